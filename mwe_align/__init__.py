@@ -1,0 +1,28 @@
+"""Multi-word expressions and copy labels, by sequence alignment.
+
+The names in `__all__` are the public API. Every module below this one is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mwe_align.errors import InputError as InputError
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `mwe --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "InputError": "errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,4 @@
+from mwe_align.cli import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,68 @@
+"""The `mwe` command. Only this package prints, draws progress bars or chooses exit codes.
+
+A command's module imports the library inside the command, so that `--help` stays quick.
+"""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from mwe_align import __version__
+from mwe_align.errors import InputError
+from mwe_align.formats.escaping import printable
+
+# Each is the function `command` in the module of the same name.
+COMMANDS: list[str] = []
+
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(printable(str(error))) from None
+        except BrokenPipeError:
+            ctx.exit(0)  # the reader has all that it wanted, as in `mwe … | head`
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{place}{error.strerror or error}")) from None
+        except MemoryError:
+            raise click.ClickException("out of memory; try a smaller input") from None
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mwe-align")
+def main() -> None:
+    """Find multi-word expressions and label copied spans, by sequence alignment."""
+
+
+def run() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` leaves no draft file
+    try:
+        main(prog_name="mwe")
+    except SystemExit as stop:
+        try:
+            sys.stdout.flush()
+        except OSError:  # already dealt with; Python would complain again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if stop.code == _INTERRUPTED:
+            os._exit(_INTERRUPTED)  # without waiting for threads that are inside a kernel
+        raise
+    raise SystemExit(0)

@@ -1,0 +1,58 @@
+"""Notices and progress bars on stderr, and the options that most commands share."""
+
+import logging
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mwe_align.errors import notices
+from mwe_align.formats.escaping import printable
+
+if TYPE_CHECKING:
+    from mwe_align.parallel import Workers
+
+
+class _StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+        click.echo(f"{wipe_progress_bar}mwe: {printable(record.getMessage())}", err=True)
+
+
+def _start_notices(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
+    handler, level = _StderrHandler(), notices.level
+    notices.addHandler(handler)
+    notices.setLevel(logging.ERROR if quiet else logging.INFO)
+
+    def stop_notices() -> None:
+        notices.removeHandler(handler)
+        notices.setLevel(level)
+
+    ctx.find_root().call_on_close(stop_notices)
+
+
+quiet_option = click.option(
+    "-q", "--quiet", is_flag=True, expose_value=False, callback=_start_notices, help="No progress or notices."
+)
+output_option = click.option("-o", "--output", default="-", metavar="FILE", help="Write here, not to stdout.")
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, metavar="NAME", help="Encoding of the input."
+)
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]"
+)
+
+
+def workers(jobs: int | None) -> "Workers":
+    """Workers that draw progress bars, if stderr is a terminal and the user did not ask for quiet."""
+    from mwe_align.parallel import Workers
+
+    watched = sys.stderr.isatty() and notices.isEnabledFor(logging.INFO)
+    return Workers(jobs, _progress_bar if watched else None)
+
+
+def _progress_bar(items: Iterable[Any], label: str, total: int | None) -> Iterable[Any]:
+    from tqdm import tqdm
+
+    return tqdm(items, desc=label, total=total, leave=False, delay=0.3, unit=" parts")

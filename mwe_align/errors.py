@@ -1,0 +1,10 @@
+"""How the library tells its user that something is wrong or worth knowing."""
+
+import logging
+
+# INFO is a status line; WARNING is something that the user may want to act on.
+notices = logging.getLogger("mwe_align")
+
+
+class InputError(ValueError):
+    """Bad input or settings. The message is one line: the place, the cause and the remedy."""

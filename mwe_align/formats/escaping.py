@@ -1,0 +1,16 @@
+"""Keeps users' text from acting as a command in a terminal or a formula in a spreadsheet."""
+
+import re
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def printable(text: str) -> str:
+    r"""Spell out control characters, so that an escape code shows as `\x1b`."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def spreadsheet_text(cell: str) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would otherwise run."""
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell

@@ -1,0 +1,53 @@
+"""An ordered map over threads, for kernels that release the GIL."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Takes results, a label and their number if known, and passes the results on as it shows progress.
+Progress = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where chunks of work run. Nothing here may change a result. `jobs=None` uses every core."""
+
+    jobs: int | None = None
+    progress: Progress | None = None
+
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item], label: str) -> Iterator[Result]:
+        """Yield `job(item)` in the order of `items`, reading only a few items ahead."""
+        total = len(items) if isinstance(items, Sized) else None
+        return self.track(self._run(job, items), label, total)
+
+    def track(self, items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+        return iter(self.progress(items, label, total) if self.progress else items)
+
+    def _run(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        jobs = self.jobs or available_cores()
+        if jobs == 1:
+            yield from map(job, items)
+            return
+        pool = ThreadPoolExecutor(jobs)
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                pending.append(pool.submit(job, item))
+                if len(pending) > 2 * jobs:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
