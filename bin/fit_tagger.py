@@ -1,0 +1,60 @@
+#!/usr/bin/env python3
+"""Refit the built-in English tagger to the tags that a spaCy pipeline gives a corpus.
+
+python bin/fit_tagger.py CORPUS SPACY_MODEL
+"""
+
+import argparse
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+
+from mwe_align.analysis.builtin import BuiltinAnalyser
+from mwe_align.analysis.language import load_language
+from mwe_align.analysis.tagger import EDGE, WEIGHTS, stretch_bounds
+from mwe_align.corpus import Passage, Vocabulary
+from mwe_align.formats.reading import read_lines
+from mwe_align.kernels.tagger import ROWS, WORD, learn_tags
+from mwe_align.tags import Tag
+
+PASSES = 12
+HIDDEN_WORDS = 0.3  # hiding words teaches the tagger to trust context in a domain that it has not seen
+
+
+def teacher_tags(model, text, tokens):
+    nlp = spacy.load(model, exclude=["parser", "ner", "lemmatizer"])
+    bounds = stretch_bounds(tokens.opens_sentence)
+    words = [text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
+    docs = (Doc(nlp.vocab, words[low:high]) for low, high in zip(bounds, bounds[1:], strict=False))
+    names = ["DET" if token.tag_ == "PRP$" else token.pos_ for doc in nlp.pipe(docs) for token in doc]
+    return np.array([Tag.__members__.get(name, Tag.X) for name in names], np.uint8)
+
+
+def fit(tokens, truth):
+    random = np.random.default_rng(0)
+    bounds = stretch_bounds(tokens.opens_clause)
+    weights, sums = np.zeros((ROWS, Tag.X), np.int32), np.zeros((ROWS, Tag.X), np.int64)
+    step = 1
+    for _ in range(PASSES):
+        attributes = np.vstack([tokens.attributes, EDGE])
+        attributes[:-1, WORD][random.random(len(tokens.attributes)) < HIDDEN_WORDS] = 1
+        order = random.permutation(len(bounds) - 1)
+        step = learn_tags(attributes, tokens.row, bounds, order, truth, weights, sums, step)
+    return np.round(weights - sums / step).clip(-127, 127).astype(np.int8)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("model")
+    parser.add_argument("--every", type=int, default=3, help="use one line in this many")
+    arguments = parser.parse_args()
+    text = "\n".join(list(read_lines(arguments.corpus))[:: arguments.every])
+    analyser = BuiltinAnalyser(load_language("en"), Vocabulary(), Vocabulary(), pretokenized=False)
+    tokens = analyser.untagged(Passage(arguments.corpus, text))
+    np.savez_compressed(str(WEIGHTS), weights=fit(tokens, teacher_tags(arguments.model, text, tokens)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""English tokens and lemmas."""
+
+import functools
+
+import regex
+import simplemma
+
+from mwe_align.analysis.spelling import INVISIBLE, normalise
+
+_ABBREVIATIONS = frozenset(
+    """mr mrs ms messrs dr prof rev hon st mt ft gen col lt sgt capt maj adm gov sen rep pres jr sr
+    inc corp co ltd bros dept univ assn ave blvd rd vs etc al approx cf fig figs eq vol pp ch
+    jan feb apr aug sept oct nov dec calif fla""".split()
+)
+_LETTERS = rf"[\p{{L}}\p{{M}}\p{{N}}{INVISIBLE}]"
+_TOKEN = regex.compile(
+    rf"""(?:https?://|www\.)\S*[\w/]
+    | (?<![\w.+-])[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+    | (?:\p{{L}}{{1,2}}\.)(?:\p{{L}}\.)+ | \p{{L}}(?:\.\p{{L}})+(?!{_LETTERS})
+    | \d+(?:[.,:/]\d+)+{_LETTERS}*
+    | (?<!{_LETTERS})['’]s(?!{_LETTERS}|['’])
+    | {_LETTERS}+(?:['’&_]{_LETTERS}+)*
+    | (\S)\1*""",
+    regex.VERBOSE,
+)
+_CLITIC = regex.compile(r"(?<=.)(?:n['’ʼ]t|['’ʼ](?:s|re|ve|ll|d|m))$", regex.IGNORECASE)
+
+# The dictionary leaves these alone because they are also nouns or adjectives.
+VERB_LEMMAS = {
+    "left": "leave",
+    "felt": "feel",
+    "rose": "rise",
+    "bit": "bite",
+    "bore": "bear",
+    "wound": "wind",
+    "means": "mean",
+    "lay": "lay",
+}
+_OWN_LEMMAS = {"'re": "be", "'m": "be", "'ve": "have", "'ll": "will", "'d": "would", "u.s": "u.s."} | {
+    word: word
+    for word in "i me us him her them my our your his its their these those less least better best".split()
+}
+
+
+def split_piece(piece: str) -> list[tuple[int, int]]:
+    """The token spans of text that holds no space."""
+    if piece.isalpha():
+        return [(0, len(piece))]
+    if piece[-1] == "." and (word := piece[:-1]).isalpha():
+        if word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isupper() and word != "I"):
+            return [(0, len(piece))]
+        return [(0, len(word)), (len(word), len(piece))]
+    spans = []
+    for token in _TOKEN.finditer(piece):
+        start, end = token.span()
+        if clitic := _CLITIC.search(token[0]):
+            spans += [(start, start + clitic.start()), (start + clitic.start(), end)]
+        elif normalise(token[0]):
+            spans.append((start, end))
+    return spans
+
+
+def lemmatise(form: str) -> str:
+    return "u.s." if form == "US" else _lemma_of_lower_case(form.lower())
+
+
+@functools.lru_cache(maxsize=1 << 17)
+def _lemma_of_lower_case(word: str) -> str:
+    if word in _OWN_LEMMAS:
+        return _OWN_LEMMAS[word]
+    if word[-1] == "." and word[:-1].isalpha():
+        return word[:-1]
+    if len(word) > 40 or not word.replace("'", "").isalpha():
+        return word
+    return simplemma.lemmatize(word, lang="en").lower()

@@ -1,0 +1,39 @@
+"""Types and small operations for the flat arrays that every stage passes on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def run_bounds(ordered: Ints) -> Ints:
+    """Where each run of equal values starts, then the length of the array."""
+    changes = np.ones(len(ordered) + 1, np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:-1])
+    return np.flatnonzero(changes)
+
+
+def bounds_of(sizes: Ints) -> Ints:
+    """Where each group starts when groups of these sizes lie end to end, then their total."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
+    """Ranges of whole groups, each holding about `size` items. There is always at least one."""
+    cuts = np.unique(bounds.searchsorted(np.arange(size, bounds[-1], size))).tolist()
+    last = len(bounds) - 1
+    edges = [0, *(cut for cut in cuts if 0 < cut < last), last]
+    return list(zip(edges[:-1], edges[1:], strict=True))
+
+
+def find(wanted: Ints, among: Ints) -> Ints:
+    """The index in `among` of each wanted value, or -1."""
+    if not len(among):
+        return np.full(wanted.shape, -1)
+    order = np.argsort(among, kind="stable")
+    found = order[np.minimum(among[order].searchsorted(wanted), len(among) - 1)]
+    return np.where(among[found] == wanted, found, -1)

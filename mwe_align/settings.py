@@ -1,0 +1,81 @@
+"""Everything that can change a result, with its default and its limits."""
+
+from dataclasses import dataclass, field
+
+from mwe_align.errors import InputError
+
+MAX_GAP = 7
+MAX_LENGTH = 12
+MAX_POINTS = 1000
+METHODS = ("align", "ngram")
+MEASURES = ("score", "frequency", "tmi", "me", "rankratio")
+KINDS = ("noun", "name", "verb-particle", "verb-object", "verb-preposition", "prepositional", "other")
+
+
+def _check_range(name: str, value: int, low: int, high: int) -> None:
+    if not isinstance(value, int) or not low <= value <= high:
+        raise InputError(f"{name} is {value!r}; give a whole number from {low} to {high:,}")
+
+
+def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} is {value!r}; give one of {', '.join(choices)}")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """How text becomes tokens, lemmas and tags."""
+
+    lang: str = "en"
+    model: str | None = None
+    pretokenized: bool = False
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """What may fill a slot. `grammar` is a path, or None for the built-in one."""
+
+    max_gap: int = 4
+    repair: bool = True
+    grammar: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_range("max_gap", self.max_gap, 0, MAX_GAP)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Points for matched words, and penalties. A gap of k words costs `gap_open + k * gap_extend`."""
+
+    content_match: int = 6
+    function_match: int = 4
+    mismatch: int = 2
+    gap_open: int = 1
+    gap_extend: int = 2
+    repair_penalty: int = 2
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            _check_range(name, value, 0 if name in ("gap_open", "repair_penalty") else 1, MAX_POINTS)
+
+
+@dataclass(frozen=True)
+class Mining:
+    """How candidates are found and kept. `never_first` and `never_last` replace the built-in lists."""
+
+    min_count: int = 5
+    max_length: int = 6
+    min_score: int = 8
+    method: str = "align"
+    exhaustive: bool = False
+    unpruned: bool = False
+    never_first: frozenset[str] | None = None
+    never_last: frozenset[str] | None = None
+    gaps: Gaps = field(default_factory=Gaps)
+    scoring: Scoring = field(default_factory=Scoring)
+
+    def __post_init__(self) -> None:
+        _check_range("min_count", self.min_count, 1, 10**9)
+        _check_range("max_length", self.max_length, 2, MAX_LENGTH)
+        _check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
+        _check_choice("method", self.method, METHODS)
