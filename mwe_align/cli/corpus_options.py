@@ -1,0 +1,54 @@
+"""The flags that say how a corpus is read and analysed, for every command that takes one."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from mwe_align.cli.console import encoding_option
+from mwe_align.settings import Analysis
+
+_FORMATS = ("auto", "text", "jsonl", "csv", "tsv", "raw-tsv", "conllu", "vertical")
+_OPTIONS = (
+    click.option("--lang", metavar="CODE", help="Language, such as fr or zh.  [default: the model's, or en]"),
+    click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline."),
+    click.option("--text-field", metavar="FIELD", help="Name or number of the text's column in a table."),
+    encoding_option,
+    click.option(
+        "--layout",
+        type=click.Choice(("auto", "lines", "wrapped")),
+        default="auto",
+        help="lines: a line end is a boundary. wrapped: only an empty line is.  [default: auto]",
+    ),
+    click.option("--pretokenized", is_flag=True, help="Tokens are separated by spaces already."),
+    click.option(
+        "--input-format",
+        type=click.Choice(_FORMATS),
+        default="auto",
+        metavar="FORMAT",
+        help=f"One of {', '.join(_FORMATS[1:])}.  [default: by suffix and content]",
+    ),
+    click.option("--delimiter", metavar="CHAR", help="Of a CSV file.  [default: detected]"),
+    click.option("--header", is_flag=True, help="With a numbered --text-field: skip the header row."),
+    click.option(
+        "--columns", metavar="NAMES", help="Of a vertical file, such as word,tag,lemma.  [default: detected]"
+    ),
+)
+
+
+def corpus_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the flags, and pass them to `command` as `reading` and `analysis`."""
+
+    @functools.wraps(command)
+    def gather(*arguments: Any, lang: str | None, model: str | None, pretokenized: bool, **rest: Any) -> Any:
+        from mwe_align.formats.corpora import Reading
+
+        reading = Reading(**{field.name: rest.pop(field.name) for field in fields(Reading)})
+        analysis = Analysis(lang or Analysis.lang, model, pretokenized)
+        return command(*arguments, reading=reading, analysis=analysis, **rest)
+
+    for option in reversed(_OPTIONS):
+        gather = option(gather)
+    return gather
