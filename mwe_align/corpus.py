@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mwe_align.errors import InputError
+from mwe_align.tags import Tag
 
 MAX_TOKENS = 1_000_000_000  # positions, and the barriers added between sentences, must fit 31 bits
+PASSAGE_CHARACTERS = 1 << 20  # the size at which readers close a passage
 
 
 class GivenToken(NamedTuple):
@@ -19,7 +21,15 @@ class GivenToken(NamedTuple):
     end: int
     form: str
     lemma: str | None
-    tag: str | None
+    tag: Tag | None
+
+
+class ConlluSentence(NamedTuple):
+    """A sentence as its file has it, so that it can be written back."""
+
+    first_line: int
+    columns: tuple[str, ...]
+    lines: str  # comments, ranges and empty nodes too, joined by LF
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,7 @@ class Passage:
     wrapped: bool = False  # a single line end is a space, and only an empty line is a boundary
     line_numbers: Sequence[int] | None = None  # of each line of `text`, if they are not consecutive
     sentences: Sequence[Sequence[GivenToken]] | None = None  # if the input is tokenised already
+    conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
 
     def line_at(self, offset: int) -> int:
         lines_before = self.text.count("\n", 0, offset)
@@ -105,7 +116,7 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
     first = kept[0]
     return Corpus(
         first.lang,
-        first.analyser,
+        " + ".join(dict.fromkeys(part.analyser for part in kept)),
         first.forms,
         first.lemmas,
         [passage for part in kept for passage in part.passages],

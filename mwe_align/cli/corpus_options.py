@@ -12,7 +12,7 @@ from mwe_align.settings import Analysis
 
 _FORMATS = ("auto", "text", "jsonl", "csv", "tsv", "raw-tsv", "conllu", "vertical")
 _OPTIONS = (
-    click.option("--lang", metavar="CODE", help="Language, such as fr or zh.  [default: the model's, or en]"),
+    click.option("--lang", metavar="CODE", help="Language, such as fr or zh.  [default: en, or the model's]"),
     click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline."),
     click.option("--text-field", metavar="FIELD", help="Name or number of the text's column in a table."),
     encoding_option,

@@ -1,13 +1,35 @@
-"""Corpus files as passages of text."""
+"""Corpus files, folders and strings as passages of text. Every command's corpus comes through here."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
 
-from mwe_align.corpus import Passage
-from mwe_align.errors import InputError
-from mwe_align.formats.reading import display_name, read_blocks
+from mwe_align.corpus import PASSAGE_CHARACTERS, Passage
+from mwe_align.errors import InputError, notices
+from mwe_align.formats.conllu import conllu_passages, looks_like_conllu
+from mwe_align.formats.folders import folder_entries, is_binary, is_hidden
+from mwe_align.formats.layout import is_wrapped, text_passages
+from mwe_align.formats.reading import (
+    MAX_LINE_CHARACTERS,
+    STDIN,
+    display_name,
+    format_suffix,
+    read_blocks,
+    split_lines,
+)
+from mwe_align.formats.tables import TABLE_FORMATS, TABLE_SUFFIXES, read_table
+from mwe_align.formats.vertical import looks_like_vertical, vertical_passages
 
-_PASSAGE_CHARACTERS = 1 << 20
+_LAYOUTS = ("auto", "lines", "wrapped")
+_INPUT_FORMATS = ("auto", "text", *TABLE_FORMATS, "conllu", "vertical")
+_ANNOTATED_SUFFIXES = dict.fromkeys(("conllu", "conllup", "cupt"), "conllu") | dict.fromkeys(
+    ("vert", "vrt", "vertical"), "vertical"
+)
+_SAMPLE_CHARACTERS, _SAMPLE_LINES = 50_000, 200
+_JSON_ROW = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 
 
 @dataclass(frozen=True)
@@ -22,25 +44,165 @@ class Reading:
     header: bool = False
     columns: str | None = None
 
+    def __post_init__(self) -> None:
+        for name, choices in (("layout", _LAYOUTS), ("input_format", _INPUT_FORMATS)):
+            if getattr(self, name) not in choices:
+                raise InputError(f"{name} is {getattr(self, name)!r}; give one of {', '.join(choices)}")
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise InputError(f"the delimiter is {self.delimiter!r}; give one character, such as ;")
+
+
+_DEFAULT = Reading()
+
 
 def corpus_files(paths: Iterable[str]) -> list[str]:
-    return list(paths)
+    """The paths, with each folder replaced by the entries in it that are not hidden."""
+    return [file for file, in_folder in _entries(paths) if not (in_folder and is_hidden(Path(file)))]
 
 
-def read_passages(paths: Iterable[str], reading: Reading = Reading()) -> Iterator[Passage]:  # noqa: B008
-    for path in paths:
-        line, offset, has_text = 1, 0, False
-        for block in read_blocks(path, reading.encoding):
-            yield Passage(display_name(path), block, line, offset)
-            line += block.count("\n")
-            offset += len(block)
-            has_text = has_text or not block.isspace()
+def read_passages(paths: Iterable[str], reading: Reading = _DEFAULT) -> Iterator[Passage]:
+    """At least one passage, or an InputError. Only files found in a folder are ever skipped."""
+    paths = list(paths)
+    files = _text_files(paths, reading.encoding)
+    # Beside files that are plainly tables, --text-field is not meant for the others.
+    all_tables = not any(format_suffix(file) in TABLE_SUFFIXES for file, _ in files)
+    empty, joined = [], []
+    for file, in_folder in files:
+        has_text = wrapped = False
+        for passage in _file_passages(file, reading, all_tables):
+            has_text, wrapped = has_text or not passage.text.isspace(), wrapped or passage.wrapped
+            yield passage
+        if not has_text and not in_folder:
+            raise InputError(f"{display_name(file)}: is empty; give a file with text in it")
         if not has_text:
-            raise InputError(f"{display_name(path)}: is empty; give a file with text in it")
+            empty.append(file)
+        if wrapped and reading.layout == "auto":
+            joined.append(display_name(file))
+    if len(empty) == len(files):
+        raise InputError(
+            f"{', '.join(paths) or 'corpus'}: holds no text files; give a file or folder with text"
+        )
+    if empty:
+        notices.warning(f"skipped as empty: {_listing(empty)}")
+    if joined:
+        notices.info(f"joined the hard-wrapped lines of {_listing(joined)}; --layout lines keeps them apart")
 
 
-def passages_from_texts(texts: Iterable[str]) -> Iterator[Passage]:
-    text = "\n".join(texts)
-    if not text.strip():
+def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[Passage]:
+    """Each string is a sentence, a paragraph or a document. Its number, from 1, stands for its line."""
+    has_text = False
+    numbered = enumerate([texts] if isinstance(texts, str) else texts, 1)
+    for passage in _batches("texts", numbered, Reading(layout=layout).layout):
+        has_text = True
+        yield passage
+    if not has_text:
         raise InputError("there is no text; give at least one string with words in it")
-    yield Passage("texts", text)
+
+
+def _entries(paths: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Each path, and whether it was found in a folder."""
+    for path in paths:
+        if path and path != STDIN and Path(path).is_dir():
+            yield from ((str(entry), True) for entry in folder_entries(Path(path)))
+        else:
+            yield path, False
+
+
+def _text_files(paths: Sequence[str], encoding: str) -> list[tuple[str, bool]]:
+    files = []
+    skipped = defaultdict(list)
+    for file, in_folder in _entries(paths):
+        if in_folder and is_hidden(Path(file)):
+            skipped["hidden"].append(file)
+        elif in_folder and is_binary(Path(file), encoding):
+            skipped["binary"].append(file)
+        elif file == STDIN or Path(file).exists():
+            files.append((file, in_folder))
+        else:  # now, and not after the work on the files before it
+            raise InputError(f"{file}: No such file or directory; check the path")
+    for reason, names in skipped.items():
+        notices.warning(f"skipped as {reason}: {_listing(names)}")
+    return files
+
+
+def _listing(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def _file_passages(path: str, reading: Reading, all_tables: bool) -> Iterator[Passage]:
+    name, suffix, form = display_name(path), format_suffix(path), reading.input_format
+    if form == "auto":
+        form = _ANNOTATED_SUFFIXES.get(suffix, "vertical" if reading.columns else "auto")
+    if reading.text_field and (
+        form in TABLE_FORMATS or (form == "auto" and (all_tables or suffix in TABLE_SUFFIXES))
+    ):
+        rows = read_table(
+            path,
+            [reading.text_field],
+            encoding=reading.encoding,
+            table_format=None if form == "auto" else form,
+            delimiter=reading.delimiter,
+            header=reading.header,
+        )
+        return _batches(name, ((row.line, row.texts[0]) for row in rows), reading.layout)
+    blocks = read_blocks(path, reading.encoding)
+    first = next(blocks, "")
+    blocks = chain([first], blocks)
+    if not first:
+        return iter(())
+    if form == "auto":
+        form = _guess_format(first, suffix)
+    if form in TABLE_FORMATS:
+        opening = first.lstrip()[:80].partition("\n")[0].rstrip()
+        raise InputError(
+            f"{name}: is a table, which starts {opening!r}; "
+            "name the field of its text with --text-field, or read all of it with --input-format text"
+        )
+    if form == "conllu":
+        return conllu_passages(name, split_lines(blocks))
+    if form == "vertical":
+        return vertical_passages(name, split_lines(blocks), reading.columns)
+    return text_passages(name, blocks, _is_wrapped(first, reading.layout))
+
+
+def _guess_format(start: str, suffix: str) -> str:
+    lines = list(split_lines([start[:_SAMPLE_CHARACTERS]]))[:_SAMPLE_LINES]
+    if looks_like_conllu(lines):
+        return "conllu"
+    if looks_like_vertical(lines):
+        return "vertical"
+    return TABLE_SUFFIXES.get(suffix) or ("jsonl" if _JSON_ROW.match(start) else "text")
+
+
+def _is_wrapped(text: str, layout: str) -> bool:
+    return layout == "wrapped" or (layout == "auto" and is_wrapped(text))
+
+
+def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterator[Passage]:
+    """Gather texts into passages, with an empty line after each. Every line of a text has its number."""
+    held: list[str] = []
+    numbers: list[int] = []
+    offset = length = 0
+    wrapped = None  # open while every text is a single line
+    for number, text in texts:
+        if not isinstance(text, str):
+            raise InputError(
+                f"{name}:{number}: is {type(text).__name__}, not a string; leave it out or convert it"
+            )
+        if len(text) > MAX_LINE_CHARACTERS:
+            raise InputError(
+                f"{name}:{number}: is past the limit of {MAX_LINE_CHARACTERS:,} characters; split it"
+            )
+        if not (text := text.rstrip()):
+            continue
+        lines = text.count("\n") + 1
+        wraps = _is_wrapped(text, layout) if lines > 1 else wrapped
+        if length >= PASSAGE_CHARACTERS or wrapped not in (None, wraps):
+            yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers)
+            held, numbers, offset, length = [], [], offset + length, 0
+        wrapped = wraps
+        held.append(f"{text}\n\n")
+        numbers += [number] * (lines + 1)
+        length += len(text) + 2
+    if held:
+        yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers)

@@ -1,10 +1,8 @@
 """Text from a file or stdin, plain or compressed. Every reader starts here."""
 
 import codecs
-import lzma
 import sys
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from mwe_align.errors import InputError
 
 STDIN = "-"
 BLOCK_BYTES = 1 << 20
+MAX_LINE_CHARACTERS = 500_000_000  # offsets within a passage must fit 31 bits
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _DOCUMENT_SIGNATURES = {
     b"%PDF-": "a PDF file; convert it to text first, for example with pdftotext",
@@ -47,37 +46,53 @@ def read_bytes(path: str) -> Iterator[bytes]:
             file = xopen(raw, "rb", threads=0)
             while piece := file.read(BLOCK_BYTES):
                 yield piece
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        except MemoryError:
+            raise
+        except Exception as error:  # each decompressor has its own, and xopen picks among several
             raise InputError(f"{name}: cannot be read ({error}); check that the file is whole") from None
 
 
 def read_blocks(path: str, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield the text in blocks of whole lines, with their line ends and without a byte order mark."""
+    """Yield the text in blocks of whole lines, with their line ends and without a byte order mark.
+
+    If the text has CRs and no LF, as from an old Mac, each CR becomes an LF.
+    """
     name = display_name(path)
-    decoder = _decoder(encoding)
-    lines_before = 0
+    decoder = make_decoder(encoding)
+    lines_before = open_length = 0
+    old_mac = False
     open_line: list[str] = []
     try:
         for number, piece in enumerate(read_bytes(path)):
-            if number == 0:
-                _refuse_documents(name, piece)
+            if number == 0 and (description := describe_document(piece)):
+                raise InputError(f"{name}: this is {description}")
             text = decoder.decode(piece)
             if number == 0:
                 text = text.removeprefix("\ufeff")
+                old_mac = "\n" not in text and "\r" in text[:-1]
+            if old_mac:
+                text = text.replace("\r", "\n")
             if "\0" in text:
                 line = lines_before + text.count("\n", 0, text.index("\0")) + 1
                 raise InputError(
                     f"{name}:{line}: holds a NUL, so it is not {encoding} text; "
                     "if it is text, name its encoding, such as --encoding utf-16-le"
                 )
+            if open_length + len(text.partition("\n")[0]) > MAX_LINE_CHARACTERS:
+                raise InputError(
+                    f"{name}:{lines_before + 1}: the line is past the limit of {MAX_LINE_CHARACTERS:,} "
+                    "characters; break it up, for example with fold -s -w 10000"
+                )
             lines_before += text.count("\n")
             if cut := text.rfind("\n") + 1:
                 yield "".join([*open_line, text[:cut]])
-                open_line.clear()
+                open_line, open_length = [], 0
             open_line.append(text[cut:])
+            open_length += len(text) - cut
         open_line.append(decoder.decode(b"", final=True))
     except UnicodeDecodeError as error:
-        line = lines_before + error.object[: error.start].decode(encoding, "replace").count("\n") + 1
+        before = error.object[: error.start].decode(encoding, "replace")
+        line = lines_before + (before.count("\n") or before.count("\r")) + 1
         raise InputError(
             f"{name}:{line}: byte 0x{error.object[error.start]:02x} is not {encoding}; "
             "name the file's encoding, such as --encoding cp1252 or --encoding utf-16"
@@ -90,19 +105,27 @@ def read_blocks(path: str, encoding: str = "utf-8") -> Iterator[str]:
 
 def read_lines(path: str, encoding: str = "utf-8") -> Iterator[str]:
     """Yield lines without their ends. A line ends at LF only, and a CR before that is dropped."""
-    for block in read_blocks(path, encoding):
+    return split_lines(read_blocks(path, encoding))
+
+
+def split_lines(blocks: Iterable[str]) -> Iterator[str]:
+    for block in blocks:
         yield from block.replace("\r\n", "\n").removesuffix("\n").split("\n")
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def make_decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)  # also refuses codecs that are not for text, such as base64
         return codecs.getincrementaldecoder(encoding)()
-    except LookupError:
+    except (LookupError, ValueError):
         raise InputError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or utf-16") from None
 
 
-def _refuse_documents(name: str, start: bytes) -> None:
+def describe_document(start: bytes) -> str | None:
+    """What a file that starts with these bytes is, and what to do about it, if it is no text file."""
+    if start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]:
+        return "a tar archive; unpack it and give the folder"
     for signature, description in _DOCUMENT_SIGNATURES.items():
         if start.startswith(signature):
-            raise InputError(f"{name}: this is {description}")
+            return description
+    return None

@@ -1,0 +1,75 @@
+"""Running text from sentences that a file gives as lists of words."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mwe_align.corpus import PASSAGE_CHARACTERS, ConlluSentence, GivenToken, Passage
+from mwe_align.tags import Tag
+
+_UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff65]")  # Chinese and Japanese
+
+
+class Word(NamedTuple):
+    form: str
+    lemma: str | None
+    tag: Tag | None
+
+
+class Written(NamedTuple):
+    """What stands in the text: one word, or several in a contraction such as French `au`."""
+
+    text: str
+    words: Sequence[Word]
+    space_after: bool
+
+
+class Sentence(NamedTuple):
+    line: int
+    tokens: Sequence[Written]
+    conllu: ConlluSentence | None = None
+
+
+def sentence_passages(name: str, sentences: Iterable[Sentence]) -> Iterator[Passage]:
+    """Passages with one sentence on each line. A sentence has at least one token."""
+    lines: list[str] = []
+    numbers: list[int] = []
+    tokens: list[list[GivenToken]] = []
+    originals: list[ConlluSentence] = []
+    offset = length = 0
+
+    def passage() -> Passage:
+        return Passage(name, "".join(lines), numbers[0], offset, False, numbers, tokens, originals or None)
+
+    for sentence in sentences:
+        if length >= PASSAGE_CHARACTERS:
+            yield passage()
+            lines, numbers, tokens, originals = [], [], [], []
+            offset, length = offset + length, 0
+        text, given = _write_out(sentence.tokens, length)
+        lines.append(f"{text}\n")
+        numbers.append(sentence.line)
+        tokens.append(given)
+        if sentence.conllu:
+            originals.append(sentence.conllu)
+        length += len(text) + 1
+    if lines:
+        yield passage()
+
+
+def _write_out(tokens: Sequence[Written], at: int) -> tuple[str, list[GivenToken]]:
+    parts: list[str] = []
+    given = []
+    space = False
+    for text, words, space_after in tokens:
+        if space and not (_UNSPACED.match(text) and _UNSPACED.match(parts[-1][-1])):
+            parts.append(" ")
+            at += 1
+        parts.append(text)
+        start, at, space = at, at + len(text), space_after
+        # The words of `don't` can each have their own letters; those of `au` share them.
+        divisible = len(words) > 1 and "".join(word.form for word in words) == text
+        for word in words:
+            given.append(GivenToken(start, start + len(word.form) if divisible else at, *word))
+            start += len(word.form) * divisible
+    return "".join(parts), given
