@@ -5,29 +5,45 @@ python bin/fit_tagger.py CORPUS SPACY_MODEL
 """
 
 import argparse
+from itertools import pairwise
 
 import numpy as np
 import spacy
 from spacy.tokens import Doc
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
-from mwe_align.analysis.language import load_language
+from mwe_align.analysis.language import load_english
 from mwe_align.analysis.tagger import EDGE, WEIGHTS, stretch_bounds
 from mwe_align.corpus import Passage, Vocabulary
 from mwe_align.formats.reading import read_lines
 from mwe_align.kernels.tagger import ROWS, WORD, learn_tags
 from mwe_align.tags import Tag
 
+HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")
 PASSES = 12
 HIDDEN_WORDS = 0.3  # hiding words teaches the tagger to trust context in a domain that it has not seen
+
+
+def universal_tag(token):
+    if token.tag_ == "PRP$":
+        return "DET"
+    # Without its slow parser, the pipeline cannot tell `have a plan` from `have planned`.
+    if token.tag_.startswith("VB") and token.lower_ in HAVE_AND_DO:
+        following = [
+            later for later in token.doc[token.i + 1 : token.i + 5] if later.tag_ not in ("RB", "PRP")
+        ]
+        has_verb = following and following[0].tag_.startswith("VB")
+        is_negated = following and token.nbor().lower_ in ("not", "n't")
+        return "AUX" if has_verb or is_negated else "VERB"
+    return token.pos_
 
 
 def teacher_tags(model, text, tokens):
     nlp = spacy.load(model, exclude=["parser", "ner", "lemmatizer"])
     bounds = stretch_bounds(tokens.opens_sentence)
     words = [text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
-    docs = (Doc(nlp.vocab, words[low:high]) for low, high in zip(bounds, bounds[1:], strict=False))
-    names = ["DET" if token.tag_ == "PRP$" else token.pos_ for doc in nlp.pipe(docs) for token in doc]
+    docs = (Doc(nlp.vocab, words[low:high]) for low, high in pairwise(bounds))
+    names = [universal_tag(token) for doc in nlp.pipe(docs) for token in doc]
     return np.array([Tag.__members__.get(name, Tag.X) for name in names], np.uint8)
 
 
@@ -51,7 +67,7 @@ def main():
     parser.add_argument("--every", type=int, default=3, help="use one line in this many")
     arguments = parser.parse_args()
     text = "\n".join(list(read_lines(arguments.corpus))[:: arguments.every])
-    analyser = BuiltinAnalyser(load_language("en"), Vocabulary(), Vocabulary(), pretokenized=False)
+    analyser = BuiltinAnalyser(load_english(), Vocabulary(), Vocabulary(), pretokenized=False)
     tokens = analyser.untagged(Passage(arguments.corpus, text))
     np.savez_compressed(str(WEIGHTS), weights=fit(tokens, teacher_tags(arguments.model, text, tokens)))
 

@@ -3,17 +3,22 @@
 import functools
 import sys
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from mwe_align.analysis.language import Language
-from mwe_align.analysis.sentences import find_hyphens, sentence_flags, sentence_openings
-from mwe_align.analysis.spelling import normalise, tag_by_spelling
+from mwe_align.analysis.sentences import find_hyphens, find_possessives, sentence_flags, sentence_openings
+from mwe_align.analysis.spelling import (
+    hide_breaks_in_words,
+    normalise,
+    normalise_with_offsets,
+    tag_by_spelling,
+)
 from mwe_align.analysis.tagger import ATTRIBUTES
 from mwe_align.arrays import Flags, Ints, bounds_of
-from mwe_align.corpus import Corpus, Passage, Vocabulary
+from mwe_align.corpus import Corpus, GivenToken, Passage, Vocabulary
 from mwe_align.kernels import pieces
 from mwe_align.parallel import Workers
 from mwe_align.tags import Tag
@@ -22,7 +27,7 @@ _SPACES = (
     " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
-_ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》「」'
+_ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】'
 
 # Columns of the table of forms; the tagger's attributes follow them.
 _LEMMA, _VERB_LEMMA, _TAG, _FLAGS, _TAGGER = range(5)
@@ -34,6 +39,7 @@ class _Pieces(NamedTuple):
     breaks: Ints
     number: Ints  # index into `distinct`
     distinct: list[str]
+    given_end: Ints | None = None  # if the input marks out its tokens; then each piece is one
 
 
 class _Spelled(NamedTuple):
@@ -55,15 +61,18 @@ class Tokens(NamedTuple):
     opens_sentence: Flags
     opens_clause: Flags
     hyphen: Flags
+    possessives: Ints  # positions
     attributes: Ints  # the tagger's, for each `row`
 
 
 class BuiltinAnalyser:
     def __init__(self, language: Language, forms: Vocabulary, lemmas: Vocabulary, pretokenized: bool) -> None:
-        self._language = language
+        self.language = language
         self._forms, self._lemmas = forms, lemmas
         self._pretokenized = pretokenized
+        self._possessive = lemmas.add("'s")
         self._pieces: dict[str, int] = {}
+        self._given: dict[str, int] = {}
         self._piece_bounds = array("q", [0])
         self._piece_tokens = array("i")
         self._facts = array("q")
@@ -79,7 +88,9 @@ class BuiltinAnalyser:
         return _lay_out(self._spell(self._cut(passage)))
 
     def _cut(self, passage: Passage) -> _Pieces:
-        text = passage.text
+        if passage.sentences is not None:
+            return _given_pieces(passage, passage.sentences)
+        text = hide_breaks_in_words(passage.text) if passage.wrapped else passage.text
         code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         start, end, hashes, breaks = pieces.cut_pieces(code_points, _character_classes(self._pretokenized))
         number, firsts = pieces.number_pieces(code_points, start, end, hashes)
@@ -87,8 +98,12 @@ class BuiltinAnalyser:
         return _Pieces(passage, start, breaks, number, [text[low:high] for low, high in spans])
 
     def _spell(self, cut: _Pieces) -> _Spelled:
-        known = self._pieces
-        ids = np.array([known.get(piece) or self._add_piece(piece) for piece in cut.distinct], np.int64)
+        known, add = (
+            (self._pieces, self._add_piece) if cut.given_end is None else (self._given, self._add_given)
+        )
+        ids = np.array(
+            [known.get(piece) or known.setdefault(piece, add(piece)) for piece in cut.distinct], np.int64
+        )
         for form in self._forms.strings[len(self._facts) // self._width :]:
             self._facts.extend(self._describe(form))
         bounds = np.frombuffer(self._piece_bounds, np.int64)
@@ -100,20 +115,26 @@ class BuiltinAnalyser:
         return _Spelled(cut, first, count, tokens, facts)
 
     def _add_piece(self, piece: str) -> int:
+        plain, offsets = normalise_with_offsets(piece)
+        if plain:
+            for start, end in [(0, len(plain))] if self._pretokenized else self.language.split_piece(plain):
+                self._piece_tokens.extend((self._forms.add(plain[start:end]), offsets[start], offsets[end]))
+        return self._close_piece()
+
+    def _add_given(self, form: str) -> int:
+        self._piece_tokens.extend((self._forms.add(normalise(form) or form), 0, 0))
+        return self._close_piece()
+
+    def _close_piece(self) -> int:
         """Ids start at 1: piece n holds the tokens from bound n - 1 to bound n."""
-        spans = [(0, len(piece))] if self._pretokenized else self._language.split_piece(piece)
-        for start, end in spans:
-            if form := normalise(piece[start:end]):
-                self._piece_tokens.extend((self._forms.add(form), start, end))
         self._piece_bounds.append(len(self._piece_tokens) // 3)
-        self._pieces[piece] = len(self._piece_bounds) - 1
-        return self._pieces[piece]
+        return len(self._piece_bounds) - 1
 
     def _describe(self, form: str) -> tuple[int, ...]:
-        language, lower = self._language, form.lower()
+        language, lower = self.language, form.lower()
         tag = tag_by_spelling(form)
         lemma = language.lemmatise(form) if tag is None else lower
-        is_stop_word = lower in language.stop_words
+        is_stop_word = tag is None and language.is_stop_word(lower, lemma)
         if tag is None:
             tag = Tag.STOP if is_stop_word else Tag.WORD
         lemma_id = self._lemmas.add(lemma)
@@ -122,26 +143,38 @@ class BuiltinAnalyser:
         return lemma_id, verb_id, tag, sentence_flags(form, tag, is_stop_word), *attributes
 
     def _finish(self, spelled: _Spelled) -> Corpus:
-        tokens, facts, tagger = _lay_out(spelled), spelled.facts, self._language.tagger
+        tokens, facts, tagger = _lay_out(spelled), spelled.facts, self.language.tagger
         if tagger:
             tag = tagger.tag(tokens.attributes, tokens.row, tokens.opens_clause).astype(np.uint8)
         else:
             tag = facts[tokens.row, _TAG].astype(np.uint8)
         tag[tokens.hyphen] = Tag.HYPHEN
+        lemma = facts[tokens.row, np.where(tag == Tag.VERB, _VERB_LEMMA, _LEMMA)].astype(np.int32)
+        if self.language.code == "en":
+            tag[tokens.possessives], lemma[tokens.possessives] = Tag.PART, self._possessive
         return Corpus(
-            self._language.code,
-            self._language.description,
+            self.language.code,
+            self.language.description,
             self._forms,
             self._lemmas,
             [spelled.pieces.passage],
             np.array([0, len(tag)]),
             np.flatnonzero(np.append(tokens.opens_sentence, True)),
             spelled.tokens[tokens.row, 0],
-            facts[tokens.row, np.where(tag == Tag.VERB, _VERB_LEMMA, _LEMMA)].astype(np.int32),
+            lemma,
             tag,
             tokens.start.astype(np.int32),
             tokens.end.astype(np.int32),
         )
+
+
+def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -> _Pieces:
+    forms = Vocabulary()
+    rows = [(token.start, token.end, forms.add(token.form)) for sentence in sentences for token in sentence]
+    start, end, number = np.array(rows, np.int32).reshape(-1, 3).T
+    breaks = np.zeros(len(rows), np.uint8)
+    breaks[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = 2
+    return _Pieces(passage, start, breaks, number, forms.strings, end)
 
 
 def _lay_out(spelled: _Spelled) -> Tokens:
@@ -155,13 +188,19 @@ def _lay_out(spelled: _Spelled) -> Tokens:
     opens_line = np.zeros(len(row) + 1, np.bool_)
     opens_line[first[:-1][cut.breaks > cut.passage.wrapped]] = True
     flags = spelled.facts[row, _FLAGS]
-    opens_sentence = opens_line[:-1] | sentence_openings(flags, start, end)
+    if cut.given_end is None:
+        opens_sentence = opens_line[:-1] | sentence_openings(flags, start, end)
+    else:
+        opens_sentence, end = opens_line[:-1], cut.given_end
     is_punctuation = spelled.facts[row, _TAG] == Tag.PUNCT
     hyphen = find_hyphens(flags, start, end, is_punctuation, opens_sentence)
     # The tagger looks past no barrier, so tags do not depend on where a line or a sentence was cut.
     barrier = is_punctuation & ~hyphen
     opens_clause = opens_sentence | barrier | np.roll(barrier, 1)
-    return Tokens(row, start, end, opens_sentence, opens_clause, hyphen, spelled.facts[:, _TAGGER:])
+    possessives = find_possessives(flags, start, end, opens_sentence)
+    return Tokens(
+        row, start, end, opens_sentence, opens_clause, hyphen, possessives, spelled.facts[:, _TAGGER:]
+    )
 
 
 @functools.cache

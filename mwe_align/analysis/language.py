@@ -1,6 +1,8 @@
 """What the built-in analyser needs to know about a language."""
 
-from collections.abc import Callable, Mapping, Set
+import functools
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import simplemma
@@ -9,28 +11,39 @@ from mwe_align.analysis import english
 from mwe_align.analysis.tagger import EnglishTagger
 from mwe_align.errors import InputError
 
+Splitter = Callable[[str], list[tuple[int, int]]]  # token spans of normalised text that holds no space
+
 
 @dataclass(frozen=True)
 class Language:
+    """The defaults use no tools, which is enough for input that brings its own analysis."""
+
     code: str
-    description: str  # the tools and their versions, for the run's signature
-    split_piece: Callable[[str], list[tuple[int, int]]]  # token spans of original text without spaces
-    lemmatise: Callable[[str], str]  # a normalised form to its lemma, in lower case
-    stop_words: Set[str]  # in lower case
+    description: str = "the input's own tokens, lemmas and tags"  # for the run's signature
+    split_piece: Splitter = english.split_piece
+    lemmatise: Callable[[str], str] = str.lower  # a normalised form to its lemma, in lower case
+    is_stop_word: Callable[[str, str], bool] = lambda lower, lemma: False
     tagger: EnglishTagger | None = None
     verb_lemmas: Mapping[str, str] = field(default_factory=dict)  # forms with another lemma as verbs
+    lacks: tuple[str, ...] = ()  # of "lemmas" and "stop words"
 
 
-def load_language(code: str) -> Language:
-    if code != "en":
-        raise InputError(f"no built-in analyser for {code!r}")
-    openers = "the a an this that these those it he she they we i you there but and in if when however"
+def language_code(lang: str) -> str:
+    """`pt` for `pt-BR` or `PT`."""
+    found = re.fullmatch(r"([a-z]{2,3})(?:[-_][\w.-]+)?", lang.lower())
+    if not found:
+        raise InputError(f"{lang!r} is not a language code; give --lang one such as en, fr, de or zh")
+    return found[1]
+
+
+@functools.cache
+def load_english() -> Language:
     return Language(
-        code,
+        "en",
         f"built-in, simplemma {simplemma.__version__}",
         english.split_piece,
         english.lemmatise,
-        frozenset(openers.split()),
+        lambda lower, lemma: lower in english.STOP_WORDS,
         EnglishTagger(),
         english.VERB_LEMMAS,
     )

@@ -5,9 +5,11 @@ import numpy as np
 from mwe_align.arrays import Flags, Ints
 from mwe_align.tags import Tag
 
-_TERMINAL, _CLOSER, _ABBREVIATION, _CONTINUES, _OPENER, _DASH = (1 << bit for bit in range(6))
+_TERMINAL, _CLOSER, _ABBREVIATION, _CONTINUES, _OPENER, _DASH, _QUOTE, _ENDS_IN_S = (
+    1 << bit for bit in range(8)
+)
 _TERMINALS = ".!?…。！？؟।։"
-_CLOSERS = "\"')]”»」）"
+_CLOSERS = "\"')]”»」』）"
 _MOST_CLOSERS = 3
 
 
@@ -19,11 +21,13 @@ def sentence_flags(form: str, tag: Tag, is_stop_word: bool) -> int:
             | _CLOSER * (form[0] in _CLOSERS)
             | _CONTINUES * (form[0] in ",;:)]" or form[0] in _TERMINALS)
             | _DASH * (form == "-")
+            | _QUOTE * (form in ("'", "`"))
         )
     return (
         _ABBREVIATION * (form[-1] == ".")
         | _CONTINUES * form[0].islower()
         | _OPENER * (is_stop_word and form.istitle())
+        | _ENDS_IN_S * (form[-1] in "sS")
     )
 
 
@@ -44,10 +48,21 @@ def sentence_openings(flags: Ints, start: Ints, end: Ints) -> Flags:
 def find_hyphens(flags: Ints, start: Ints, end: Ints, is_punctuation: Flags, opens_sentence: Flags) -> Flags:
     """Mark hyphens that touch a word on both sides."""
     attached = (start == _previous(end)) & ~opens_sentence
-    hyphen = (flags & _DASH > 0) & attached & _previous(~is_punctuation)
+    hyphen: Flags = (flags & _DASH > 0) & attached & _previous(~is_punctuation)
     hyphen[:-1] &= (attached & ~is_punctuation)[1:]
     hyphen[-1:] = False
     return hyphen
+
+
+def find_possessives(flags: Ints, start: Ints, end: Ints, opens_sentence: Flags) -> Ints:
+    """The apostrophes of English plurals, as in `workers' rights`: those that close no quotation."""
+    quotes = np.flatnonzero(flags & _QUOTE)
+    sentence = np.flatnonzero(opens_sentence).searchsorted(quotes, "right")
+    follows_s = (flags[quotes - 1] & _ENDS_IN_S > 0) & (start[quotes] == end[quotes - 1])
+    follows_s &= ~opens_sentence[quotes]
+    after_another = np.maximum.accumulate(np.where(follows_s, 0, sentence)) == sentence
+    possessives: Ints = quotes[~after_another]
+    return possessives
 
 
 def _previous(column: np.ndarray) -> np.ndarray:

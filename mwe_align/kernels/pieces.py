@@ -7,7 +7,7 @@ from mwe_align.kernels.jit import inline, kernel
 
 # Classes of character. TRAILING is cut off only before a space or punctuation: `1,000` stays whole.
 INSIDE, SPACE, ALONE, TRAILING = range(4)
-_LINE_FEED, _CARRIAGE_RETURN = 10, 13
+_LINE_FEED, _CARRIAGE_RETURN, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 10, 13, 0x2028, 0x2029
 
 
 @inline
@@ -31,7 +31,8 @@ def cut_pieces(text: Ints, classes: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         kind = _class_at(text, classes, at)
         if kind == SPACE:
             lone_return = text[at] == _CARRIAGE_RETURN and (at + 1 == len(text) or text[at + 1] != _LINE_FEED)
-            line_ends += text[at] == _LINE_FEED or lone_return
+            line_ends += text[at] == _LINE_FEED or text[at] == _LINE_SEPARATOR or lone_return
+            line_ends += 2 * (text[at] == _PARAGRAPH_SEPARATOR)
             at += 1
             continue
         start[count] = at
@@ -48,7 +49,7 @@ def cut_pieces(text: Ints, classes: Ints) -> tuple[Ints, Ints, Ints, Ints]:
 
 @kernel
 def number_pieces(text: Ints, start: Ints, end: Ints, hashes: Ints) -> tuple[Ints, Ints]:
-    """Number the distinct pieces in order of arrival. Returns each piece's number, and each number's first."""
+    """Number distinct pieces in order of arrival. Returns each piece's number, and each number's first."""
     size = 16
     while size < 2 * len(start):
         size *= 2
