@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-        click.echo(f"{wipe_progress_bar}mwe: {printable(record.getMessage())}", err=True)
+        with suppress(BrokenPipeError):  # that nobody reads the notices is no reason to stop the work
+            click.echo(f"{wipe_progress_bar}mwe: {printable(record.getMessage())}", err=True)
 
 
 def _start_notices(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:

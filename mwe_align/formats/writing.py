@@ -10,9 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
+from xopen import xopen
+
 from mwe_align.errors import InputError
+from mwe_align.formats.reading import STDIN
 
 STDOUT = "-"
+_drafts: set[str] = set()  # the folders of output that is being written
 
 
 def check_output(path: str, inputs: Iterable[str]) -> None:
@@ -20,19 +24,29 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
     if path == STDOUT:
         return
     target = Path(path)
-    if target.is_dir():
+    if target.is_dir() or not path or path.endswith(os.sep):
         raise InputError(f"{path}: is a folder; give -o a file name")
     if not target.parent.is_dir():
         raise InputError(f"{path}: the folder {target.parent} does not exist; create it first")
     if not _is_stream(target) and not os.access(target.resolve().parent, os.W_OK):
         raise InputError(f"{path}: its folder is not writable; give -o another place")
-    if target.is_file() and any(Path(name).exists() and target.samefile(name) for name in inputs):
-        raise InputError(f"{path}: is also an input; give -o another name")
+    if target.is_file():
+        sources = (Path("/dev/stdin" if name == STDIN else name) for name in inputs)
+        if any(source.exists() and target.samefile(source) for source in sources):
+            raise InputError(f"{path}: is also an input; give -o another name")
+        if not os.access(target, os.W_OK):
+            raise InputError(f"{path}: is read-only; give -o another name")
+
+
+def discard_drafts() -> None:
+    """For a process that is about to end without leaving the blocks that it is in."""
+    for folder in list(_drafts):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
 def open_binary_output(path: str) -> Iterator[BinaryIO]:
-    """A file that replaces `path` only when the block ends without an error."""
+    """A file that replaces `path` only when the block ends without an error. Its suffix may compress it."""
     if path == STDOUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -45,11 +59,13 @@ def open_binary_output(path: str) -> Iterator[BinaryIO]:
         target = Path(path).resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".mwe-") as folder:
             draft = Path(folder, target.name)
-            with draft.open("wb") as file:
+            _drafts.add(folder)
+            with xopen(draft, "wb", threads=0) as file:
                 yield file
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+            _drafts.discard(folder)
     except BrokenPipeError:
         raise
     except OSError as error:
