@@ -1,12 +1,15 @@
 """Multi-word expressions and copy labels, by sequence alignment.
 
-The names in `__all__` are the public API. Every module below this one is private.
+The names in `__all__`, here and in `mwe_align.hf`, are the public API. Every other module is private.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mwe_align.biocopy.labels import bio_tags as bio_tags
+    from mwe_align.biocopy.labels import bio_tags_batch as bio_tags_batch
+    from mwe_align.biocopy.mask import allowed_tokens as allowed_tokens
     from mwe_align.errors import InputError as InputError
 
 __version__ = "0.1.0"
@@ -14,6 +17,9 @@ __version__ = "0.1.0"
 # Loaded on first use, so that `mwe --help` does not wait for NumPy and Numba.
 _HOMES = {
     "InputError": "errors",
+    "allowed_tokens": "biocopy.mask",
+    "bio_tags": "biocopy.labels",
+    "bio_tags_batch": "biocopy.labels",
 }
 __all__ = list(_HOMES)
 

@@ -5,7 +5,10 @@ A command's module imports the library inside the command, so that `--help` stay
 
 import os
 import signal
+import socket
 import sys
+import threading
+import time
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -16,9 +19,10 @@ from mwe_align.errors import InputError
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
-COMMANDS: list[str] = []
+COMMANDS: list[str] = ["bio-tag", "train", "generate"]
 
 _INTERRUPTED = 128 + signal.SIGINT
+_SECONDS_TO_STOP = 1
 
 
 class _Commands(click.Group):
@@ -53,15 +57,36 @@ def main() -> None:
     """Find multi-word expressions and label copied spans, by sequence alignment."""
 
 
-def run() -> NoReturn:
+def _enforce_interrupts() -> None:
+    """End the process soon after Ctrl-C, even if it is inside a kernel or the compiler swallows the error."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` leaves no draft file
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())
+    if hasattr(os, "register_at_fork"):  # a child's signals are its own
+        os.register_at_fork(after_in_child=lambda: signal.set_wakeup_fd(-1))
+
+    def watch() -> None:
+        while receiver.recv(1)[0] not in (signal.SIGINT, signal.SIGTERM):
+            pass
+        time.sleep(_SECONDS_TO_STOP)
+        if writing := sys.modules.get("mwe_align.formats.writing"):
+            writing.discard_drafts()
+        os._exit(_INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def run() -> NoReturn:
+    _enforce_interrupts()
     try:
         main(prog_name="mwe")
     except SystemExit as stop:
-        try:
-            sys.stdout.flush()
-        except OSError:  # already dealt with; Python would complain again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # already dealt with; Python would complain again as it exits
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if stop.code == _INTERRUPTED:
             os._exit(_INTERRUPTED)  # without waiting for threads that are inside a kernel
         raise

@@ -1,0 +1,189 @@
+"""B, I and O labels that say which target tokens are copied from the source."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Sized
+from contextlib import nullcontext
+from itertools import chain, pairwise, repeat
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mwe_align.errors import InputError
+from mwe_align.kernels import copy_matching
+
+TAGS = "OBI"  # a tag's place here is its id
+OUTSIDE, BEGIN, INSIDE = range(3)
+METHODS = {
+    "lcs": copy_matching.LCS,
+    "reference": copy_matching.REFERENCE,
+    "fragments": copy_matching.FRAGMENTS,
+}
+MAX_CELLS = 500_000_000  # source tokens times target tokens; the table takes a byte for each
+NEVER = object()  # in place of a token, it is equal to nothing
+
+_CHUNK_LENGTH = 1 << 19
+_CHUNK_CELLS = 1 << 27
+_one_large_table = threading.Lock()  # so that peak memory does not grow with the number of threads
+
+Equivalence = Callable[[Any], Hashable]
+Item = TypeVar("Item")
+
+
+class Side(NamedTuple):
+    """The sources or the targets of some pairs, end to end, numbered as the kernel needs them."""
+
+    numbers: NDArray[np.int32]
+    bounds: NDArray[np.int64]
+
+
+class Spans(NamedTuple):
+    """The copied spans of some pairs, in target order."""
+
+    target: NDArray[np.int64]  # where each starts among the tokens of all targets
+    source: NDArray[np.int32]  # where each starts in its own source
+    length: NDArray[np.int64]
+
+
+def bio_tags(
+    source: Sequence[Hashable],
+    target: Sequence[Hashable],
+    *,
+    method: str = "lcs",
+    min_span: int = 1,
+    equivalence: Equivalence | None = None,
+) -> list[str]:
+    """One of "B", "I" and "O" for each target token.
+
+    `method` is "lcs", "reference" or "fragments". Spans shorter than `min_span` become "O". Two tokens
+    count as equal if `equivalence`, such as `str.casefold`, gives them the same value.
+
+    >>> bio_tags("new york is not old york".split(), "in new york".split())
+    ['O', 'B', 'I']
+    """
+    (tags,) = bio_tags_batch([source], [target], method=method, min_span=min_span, equivalence=equivalence)
+    return tags
+
+
+def bio_tags_batch(
+    sources: Sequence[Sequence[Hashable]],
+    targets: Sequence[Sequence[Hashable]],
+    *,
+    method: str = "lcs",
+    min_span: int = 1,
+    equivalence: Equivalence | None = None,
+) -> list[list[str]]:
+    """`bio_tags` for each source and the target in the same place."""
+    if len(sources) != len(targets):
+        raise InputError(
+            f"{len(sources)} sources but {len(targets)} targets; give one target for each source"
+        )
+    labels: list[list[str]] = []
+    for chunk in chunks(zip(sources, targets, strict=True), lambda pair: pair):
+        keys = [
+            (comparable(source, equivalence), comparable(target, equivalence)) for source, target in chunk
+        ]
+        source_side, target_side = number_pairs(keys)
+        spans = find_spans(source_side, target_side, method, min_span)
+        labels += map(list, tag_strings(spans, target_side))
+    return labels
+
+
+def match_positions(
+    source: Sequence[Hashable] | NDArray[Any], target: Sequence[Hashable] | NDArray[Any]
+) -> NDArray[np.int32]:
+    """For each target token, its source position in the longest common subsequence of fewest spans, or -1."""
+    return _match(*number_pairs([(comparable(source), comparable(target))]), "lcs", _any_pair)
+
+
+def comparable(tokens: Any, equivalence: Equivalence | None = None) -> Sequence[Any]:
+    # The items of a tensor are hashed by identity, so they would match nothing.
+    plain: Sequence[Any] = tokens.tolist() if hasattr(tokens, "tolist") else tokens
+    return list(map(equivalence, plain)) if equivalence else plain
+
+
+def chunks(items: Iterable[Item], sides: Callable[[Item], Sequence[Sized]]) -> Iterator[list[Item]]:
+    """Group pairs into pieces of work that are small in time and memory."""
+    chunk: list[Item] = []
+    length = cells = 0
+    for item in items:
+        chunk.append(item)
+        source, target = map(len, sides(item))
+        length += source + target + 64
+        cells += source * target
+        if length >= _CHUNK_LENGTH or cells >= _CHUNK_CELLS:
+            yield chunk
+            chunk, length, cells = [], 0, 0
+    if chunk:
+        yield chunk
+
+
+def bounds_of(sequences: Iterable[Sized]) -> NDArray[np.int64]:
+    return np.cumsum([0, *map(len, sequences)], dtype=np.int64)
+
+
+def number_pairs(pairs: Sequence[tuple[Sequence[Hashable], Sequence[Hashable]]]) -> tuple[Side, Side]:
+    sources, targets = [], []
+    for source, target in pairs:
+        numbers: dict[Hashable, int] = {}
+        targets.append([numbers.setdefault(token, len(numbers)) for token in target])
+        numbers.pop(NEVER, None)
+        sources.append(list(map(numbers.get, source, repeat(-1))))
+    return _side(sources), _side(targets)
+
+
+def _side(sequences: list[list[int]]) -> Side:
+    bounds = bounds_of(sequences)
+    return Side(np.fromiter(chain.from_iterable(sequences), np.int32, bounds[-1]), bounds)
+
+
+def _any_pair(_: int) -> str:
+    return "a pair"
+
+
+def find_spans(
+    sources: Side, targets: Side, method: str, min_span: int = 1, name_pair: Callable[[int], str] = _any_pair
+) -> Spans:
+    """A span goes on while both the source and the target advance by one token."""
+    positions = _match(sources, targets, method, name_pair)
+    continues = np.zeros(len(positions) + 1, bool)
+    continues[1:-1] = (positions[:-1] >= 0) & (positions[1:] == positions[:-1] + 1)
+    continues[targets.bounds] = False
+    starts = np.flatnonzero((positions >= 0) & ~continues[:-1])
+    lengths = np.flatnonzero((positions >= 0) & ~continues[1:]) + 1 - starts
+    kept = lengths >= min_span
+    return Spans(starts[kept], positions[starts[kept]], lengths[kept])
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InputError(f"unknown method {method!r}; choose one of {', '.join(METHODS)}")
+
+
+def _match(sources: Side, targets: Side, method: str, name_pair: Callable[[int], str]) -> NDArray[np.int32]:
+    check_method(method)
+    heights, widths = np.diff(sources.bounds), np.diff(targets.bounds)
+    cells = heights * widths
+    for pair in np.flatnonzero(cells > MAX_CELLS).tolist():
+        raise InputError(
+            f"{name_pair(pair)}: {heights[pair]:,} source by {widths[pair]:,} target tokens; their product "
+            f"may not pass {MAX_CELLS:,}, so split the pair or cut its source (--max-source-length)"
+        )
+    with _one_large_table if cells.max(initial=0) > MAX_CELLS // 16 else nullcontext():
+        return copy_matching.match_pairs(*sources, *targets, METHODS[method])
+
+
+def tag_ids(spans: Spans, targets: Side) -> NDArray[np.int8]:
+    """The id of the tag of every target token, end to end."""
+    changes = np.zeros(len(targets.numbers) + 1, np.int8)
+    changes[spans.target] = INSIDE
+    changes[spans.target + spans.length] -= INSIDE
+    ids = np.cumsum(changes[:-1], dtype=np.int8)
+    ids[spans.target] = BEGIN
+    return ids
+
+
+def tag_strings(spans: Spans, targets: Side) -> list[str]:
+    """Each target's tags, such as "OBI"."""
+    letters = np.frombuffer(TAGS.encode(), np.uint8)[tag_ids(spans, targets)].tobytes().decode()
+    return [letters[start:end] for start, end in pairwise(targets.bounds.tolist())]

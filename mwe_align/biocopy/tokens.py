@@ -1,0 +1,104 @@
+"""Turns pairs of texts into numbered tokens: at white space, by word or by character."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from mwe_align.biocopy.labels import Side, bounds_of, comparable, number_pairs
+from mwe_align.kernels.pair_splitting import Bounds, Codes, Ints, number_tokens, split_at_spaces
+
+_PATTERNS = {
+    "word": regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X"),
+    "char": regex.compile(r"(?!\s)\X"),
+}
+_SPACES = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the highest
+_NO_LIMIT = 1 << 40
+_UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
+_ATTACHED_MARK = regex.compile(r"\w\w[,.;:!?](?!\S)")
+_FREE_MARK = regex.compile(r"(?<!\S)[,.;:!?](?!\S)")
+
+
+class Tokens(NamedTuple):
+    """One text's tokens, for the formats that show more than tags."""
+
+    offsets: NDArray[np.int32] | Sequence[tuple[int, int]]  # each token's start and end, in characters
+    ids: list[int] | None = None  # this and `pieces` come from a model's vocabulary
+    pieces: list[str] | None = None
+
+    def characters(self, text: str, first: int, length: int) -> list[int]:
+        """The start and end in `text` of `length` tokens, without any space that subwords hold there."""
+        start, end = int(self.offsets[first][0]), int(self.offsets[first + length - 1][1])
+        inner = text[start:end].lstrip()
+        return [end - len(inner), end - len(inner) + len(inner.rstrip())]
+
+
+class Tokenized(NamedTuple):
+    sources: Side
+    targets: Side
+    details: Callable[[int], tuple[Tokens, Tokens]]  # of one pair; worked out only when asked for
+    added: int = 0  # how many special tokens each text was given
+
+
+Tokenizer = Callable[[Sequence[str], Sequence[str]], Tokenized]
+
+
+def text_tokenizer(name: str, ignore_case: bool, max_source_length: int | None) -> Tokenizer:
+    split = _by_whitespace if name == "whitespace" else partial(_by_pattern, _PATTERNS[name])
+    return partial(split, ignore_case, min(max_source_length or _NO_LIMIT, _NO_LIMIT))
+
+
+def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
+    source, target = _split(sources, most, ignore_case), _split(targets, _NO_LIMIT, ignore_case)
+    source_numbers, target_numbers = number_tokens(source, target)
+
+    def details(pair: int) -> tuple[Tokens, Tokens]:
+        # Split anew, since folding case can change a text's length.
+        return Tokens(_split([sources[pair]], most)[2]), Tokens(_split([targets[pair]], _NO_LIMIT)[2])
+
+    return Tokenized(Side(source_numbers, source[3]), Side(target_numbers, target[3]), details)
+
+
+def _split(texts: Sequence[str], most: int, fold: bool = False) -> tuple[Codes, Bounds, Ints, Bounds]:
+    if fold:
+        texts = [text.casefold() for text in texts]
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    text_bounds = bounds_of(texts)
+    return codes, text_bounds, *split_at_spaces(codes, text_bounds, _SPACES, most)
+
+
+def _by_pattern(
+    pattern: regex.Pattern[str], ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]
+) -> Tokenized:
+    def keys(text: str, most: int) -> Sequence[object]:
+        return comparable(
+            pattern.findall(text, concurrent=False)[:most], str.casefold if ignore_case else None
+        )
+
+    def tokens(text: str, most: int) -> Tokens:
+        return Tokens([found.span() for found in islice(pattern.finditer(text, concurrent=False), most)])
+
+    pairs = [
+        (keys(source, most), keys(target, _NO_LIMIT)) for source, target in zip(sources, targets, strict=True)
+    ]
+    return Tokenized(
+        *number_pairs(pairs), lambda pair: (tokens(sources[pair], most), tokens(targets[pair], _NO_LIMIT))
+    )
+
+
+def whitespace_advice(texts: Sequence[str]) -> str | None:
+    """What to tell a user whose texts should not be split at white space alone."""
+    sample = "\n".join(text[:1000].strip() for text in texts[:100])
+    runs = list(map(len, _UNSPACED_RUN.findall(sample)))
+    unspaced_script = 3 * sum(runs) > len(sample) and sum(runs) > 3 * len(runs)
+    words = sample.split()
+    if unspaced_script or (len(words) == len(sample.splitlines()) and len(sample) > 12 * len(words)):
+        return "this text has few spaces or none, so whole phrases are compared; try --tokenizer char"
+    if len(_ATTACHED_MARK.findall(sample)) > len(_FREE_MARK.findall(sample)):
+        example = next(word for word in words if _ATTACHED_MARK.search(word))
+        return f"punctuation on words, as in {example[-30:]!r}, hides copies; try --tokenizer word"
+    return None

@@ -1,0 +1,54 @@
+"""Sources and targets, from parallel files or from one table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from mwe_align.errors import InputError, notices
+from mwe_align.formats.reading import display_name, read_lines
+from mwe_align.formats.tables import Row, read_table
+
+
+@dataclass(frozen=True)
+class PairFiles:
+    """Files of one text a line if `fields` is empty, and otherwise one table. A target may be absent."""
+
+    paths: Sequence[str]
+    fields: Sequence[str] = ()
+    encoding: str = "utf-8"
+    table_format: str | None = None
+    delimiter: str | None = None
+    header: bool = False
+
+    def rows(self) -> Iterator[Row]:
+        if not self.fields:
+            return self._parallel_rows()
+        return read_table(
+            self.paths[0],
+            self.fields,
+            encoding=self.encoding,
+            table_format=self.table_format,
+            delimiter=self.delimiter,
+            header=self.header,
+        )
+
+    def place(self, row: Row) -> str:
+        return f"{display_name(self.paths[0])}:{row.line}"
+
+    def _parallel_rows(self) -> Iterator[Row]:
+        lines = zip_longest(*(read_lines(path, self.encoding) for path in self.paths))
+        number = 0
+        for number, texts in enumerate(lines, 1):
+            if None in texts:
+                longer = number + sum(1 for _ in lines)
+                counts = [number - 1 if text is None else longer for text in texts]
+                source, target = map(display_name, self.paths)
+                raise InputError(
+                    f"line counts differ: {source} has {counts[0]:,} and {target} has {counts[1]:,}; "
+                    "parallel files need one line for each pair, and empty lines count"
+                )
+            yield Row(number, texts, dict(zip(("source", "target"), texts, strict=False)))
+        if number == 1 and any("\r" in text for text in texts):
+            notices.warning(
+                "the input is one line, as a CR alone ends none; save it with LF or CRLF line ends"
+            )

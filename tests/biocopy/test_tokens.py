@@ -1,0 +1,178 @@
+import functools
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mwe_align import allowed_tokens, bio_tags
+from mwe_align.biocopy.labels import METHODS, find_spans, tag_strings
+from mwe_align.biocopy.subwords import load_subwords
+from mwe_align.biocopy.tokens import text_tokenizer, whitespace_advice
+
+T5, BART, GPT2, BERT = MODELS = (
+    "google-t5/t5-small",
+    "facebook/bart-large-cnn",
+    "openai-community/gpt2",
+    "google-bert/bert-base-uncased",
+)
+PIECES = [
+    "Paris",
+    "paris",
+    "Giuliani",
+    "ß",
+    "SS",
+    "e\u0301",
+    "中",
+    "</s>",
+    '"',
+    ",",
+    " ",
+    " ",
+    " ",
+    "\u3000",
+    "\n",
+]
+TEXT = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+
+
+@functools.cache
+def tokenizer(name, ignore_case=False, most=None):
+    if name not in MODELS:
+        return text_tokenizer(name, ignore_case, most)
+    pytest.importorskip("tokenizers", reason="needs the extra hf")
+    return load_subwords(name, ignore_case, most)
+
+
+def label(tokenize, source, target, method="lcs"):
+    tokenized = tokenize([source], [target])
+    (tags,) = tag_strings(find_spans(tokenized.sources, tokenized.targets, method), tokenized.targets)
+    return *tokenized.details(0), tags
+
+
+def texts(text, tokens):
+    return [text[start:end] for start, end in tokens.offsets]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "tokens"),
+    [
+        ("word", "Paris, it's $1,200.50 (don't)!", "Paris , it 's $ 1,200.50 ( don't ) !"),
+        ("word", "cafe\u0301-bar हिन्दी", "cafe\u0301 - bar हिन्दी"),
+        ("char", "北京 e\u0301🇫🇷。", "北 京 e\u0301 🇫🇷 。"),
+    ],
+)
+def test_splitting(name, text, tokens):
+    assert texts(text, label(tokenizer(name), "", text)[1]) == tokens.split()
+
+
+ANY_TEXT = TEXT | st.text(st.sampled_from("ab \t\x1c\x85\xa0\u2028\u200b\u3001\ud800😀"), max_size=20)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.tuples(ANY_TEXT, ANY_TEXT), min_size=1, max_size=4),
+    st.booleans(),
+    st.none() | st.integers(1, 4),
+)
+def test_the_compiled_splitter_equals_str_split(pairs, ignore_case, most):
+    tokenized = tokenizer("whitespace", ignore_case, most)(*zip(*pairs, strict=True))
+    found = tag_strings(find_spans(tokenized.sources, tokenized.targets, "fragments"), tokenized.targets)
+    for number, (source, target) in enumerate(pairs):
+        tokens = [source.split()[:most], target.split()]
+        assert list(map(texts, (source, target), tokenized.details(number))) == tokens
+        expected = bio_tags(*tokens, method="fragments", equivalence=str.casefold if ignore_case else None)
+        assert list(found[number]) == expected
+
+
+def test_words_that_share_a_hash_slot_stay_apart():
+    words = [f"w{number}" for number in range(6000)]
+    tags = label(tokenizer("whitespace"), " ".join(words[::2]), " ".join(words))[2]
+    assert tags == "BO" * 3000
+
+
+@pytest.mark.parametrize("name", ["whitespace", "word", "char", *MODELS])
+@pytest.mark.parametrize("ignore_case", [False, True])
+@settings(max_examples=40)
+@given(source=TEXT, target=TEXT)
+def test_the_mask_allows_every_target_under_its_own_labels(name, ignore_case, source, target):
+    tokenize = tokenizer(name, ignore_case)
+    for method in METHODS:
+        known, wanted, tags = label(tokenize, source, target, method)
+        if name in MODELS:
+            known, wanted, equivalence = known.ids, wanted.ids, tokenize.vocabulary.key
+        else:
+            known, wanted = texts(source, known), texts(target, wanted)
+            equivalence = str.casefold if ignore_case else None
+        start = 0
+        for place, (token, tag) in enumerate(zip(wanted, tags, strict=True)):
+            assert tag == "O" or token in allowed_tokens(
+                known, tag, wanted[start:place], equivalence=equivalence
+            )
+            start = start if tag == "I" else place
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("word", ["Paris", "Giuliani", "Kyrgyzstanis"])
+def test_a_word_that_opens_the_target_keeps_its_label(name, word):
+    _, target, tags = label(tokenizer(name), f"They saw {word} then", word)
+    pieces = sum(end > 0 for _, end in target.offsets)
+    assert tags.strip("O") == "B" + "I" * (pieces - 1)
+    assert pieces > 1 or word != "Kyrgyzstanis"
+
+
+def test_a_target_is_respelled_only_where_that_saves_a_label():
+    def pieces(source, target):
+        return label(tokenizer(BART), source, target)[1].pieces[1:-1]
+
+    assert pieces("in Paris", "Paris") == ["Paris"]
+    assert pieces("by Giuliani", "Giuliani") == ["ĠGiuliani"]
+    assert pieces("Giuliani won", "Giuliani") == pieces("nobody", "Giuliani") == ["Gi", "ul", "iani"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "tags"),
+    [(T5, "one 中 two", "BIOBO"), (BART, "one</s> two", "OBOBO"), (BERT, "one ☃ two", "OBOBO")],
+)
+def test_special_and_unknown_tokens_are_never_copied(name, text, tags):
+    assert label(tokenizer(name), text, text)[2] == tags
+
+
+def test_case_and_word_pieces():
+    assert label(tokenizer(BART), "in Paris", "In")[2] == "OOO"
+    assert label(tokenizer(BART, True), "in Paris", "In")[2] == "OBO"
+    assert label(tokenizer(BERT), "ing", "tokening")[2] == "OOOO"
+
+
+def test_the_prompt_is_not_copied():
+    tokenizer(T5)
+    source, _, tags = label(load_subwords(T5, False, None, "summarize: "), "news", "summarize news")
+    assert tags == "OBO" and source.pieces[0] == "▁summarize" and source.offsets[2] == (0, 4)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_ids_are_those_of_transformers(name, shared):
+    theirs = pytest.importorskip(
+        "transformers", reason="needs the extra model"
+    ).AutoTokenizer.from_pretrained(name)
+    for line in (shared / "data/pairs/cnndm.jsonl").read_bytes().splitlines()[:20]:
+        row = json.loads(line)
+        source, target, _ = label(tokenizer(name, False, 200), row["article"], row["highlights"])
+        assert source.ids == theirs(row["article"], truncation=True, max_length=200).input_ids
+        assert target.ids in theirs(text_target=[row["highlights"], " " + row["highlights"]]).input_ids
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("北京今天下雨 (rain), 上海没有下雨。", "--tokenizer char"),
+        ("ACGTACGTACGTACGTACGT", "--tokenizer char"),
+        ("In Paris, it rained.", "--tokenizer word"),
+        ("Mr. Smith left , sadly .", None),
+        ("北京 今天 下雨 。", None),
+        ("hello", None),
+    ],
+)
+def test_advice(text, advice):
+    given = whitespace_advice([text, ""])
+    assert advice in given if advice else given is None
