@@ -1,5 +1,6 @@
 """Types and small operations for the flat arrays that every stage passes on."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,18 @@ def bounds_of(sizes: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
+def expand_ranges(low: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """The ranges `low:low + sizes` end to end, and the bounds of each."""
+    bounds = bounds_of(sizes)
+    return np.repeat(low - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
+
+
 def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
     """Ranges of whole groups, each holding about `size` items. There is always at least one."""
     cuts = np.unique(bounds.searchsorted(np.arange(size, bounds[-1], size))).tolist()
     last = len(bounds) - 1
     edges = [0, *(cut for cut in cuts if 0 < cut < last), last]
-    return list(zip(edges[:-1], edges[1:], strict=True))
+    return list(pairwise(edges))
 
 
 def find(wanted: Ints, among: Ints) -> Ints:

@@ -8,7 +8,7 @@ MAX_GAP = 7
 MAX_LENGTH = 12
 MAX_POINTS = 1000
 METHODS = ("align", "ngram")
-MEASURES = ("score", "frequency", "tmi", "me", "rankratio")
+MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue", "keyness")
 KINDS = ("noun", "name", "verb-particle", "verb-object", "verb-preposition", "prepositional", "other")
 
 
@@ -79,3 +79,21 @@ class Mining:
         _check_range("max_length", self.max_length, 2, MAX_LENGTH)
         _check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
         _check_choice("method", self.method, METHODS)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Which expressions are listed, and in what order. No `kinds` means all."""
+
+    rank_by: str = "score"
+    top: int | None = None
+    kinds: tuple[str, ...] = ()
+    gappy: bool = False
+    terms: bool = False
+
+    def __post_init__(self) -> None:
+        _check_choice("rank_by", self.rank_by, MEASURES)
+        for kind in self.kinds:
+            _check_choice("kind", kind, KINDS)
+        if self.top is not None:
+            _check_range("top", self.top, 1, 10**12)

@@ -13,7 +13,7 @@ ROWS = 1 << 16
 _EDGE_TAG = 31
 
 
-@inline
+@kernel
 def _row(template: int, first: int, second: int) -> int:
     return (((first * 1_000_003 + second) * 64 + template) * 0x2545F4914F6CDD1D >> 40) & (ROWS - 1)
 
@@ -27,8 +27,8 @@ def _features(attributes: Ints, forms: Ints, tags: Ints, at: int, low: int, high
     after = forms[at + 1] if at + 1 < high else edge
     far_before = forms[at - 2] if at > low + 1 else edge
     far_after = forms[at + 2] if at + 2 < high else edge
-    last = np.int64(tags[at - 1]) if at > low else _EDGE_TAG
-    second_last = np.int64(tags[at - 2]) if at > low + 1 else _EDGE_TAG
+    last = int(tags[at - 1]) if at > low else _EDGE_TAG
+    second_last = int(tags[at - 2]) if at > low + 1 else _EDGE_TAG
     word, lexicon, shape = attributes[here, WORD], attributes[here, LEXICON], attributes[here, SHAPE]
     rows[0] = _row(0, word, shape)
     rows[1] = _row(1, lexicon, shape)

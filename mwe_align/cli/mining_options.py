@@ -1,0 +1,149 @@
+"""The flags of alignment, matching and mining, each set as one decorator that passes on one settings object."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from mwe_align.settings import (
+    KINDS,
+    MAX_GAP,
+    MAX_LENGTH,
+    MAX_POINTS,
+    MEASURES,
+    METHODS,
+    Gaps,
+    Mining,
+    Ranking,
+    Scoring,
+)
+
+Command = Callable[..., Any]
+
+
+def _gathered(name: str, settings: Any, *options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """A decorator that adds `options` and hands their values to the command as one `settings` object."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gather(*arguments: Any, **rest: Any) -> Any:
+            gathered = settings(**{field.name: rest.pop(field.name) for field in fields(settings)})
+            return command(*arguments, **rest, **{name: gathered})
+
+        for option in reversed(options):
+            gather = option(gather)
+        return gather
+
+    return decorate
+
+
+def _number(flag: str, settings: type, low: int, high: int | None, text: str) -> Callable[[Command], Command]:
+    default = getattr(settings, flag.lstrip("-").replace("-", "_"))
+    return click.option(flag, type=click.IntRange(low, high), default=default, show_default=True, metavar="N", help=text)
+
+
+def _read_words(_: click.Context, __: click.Parameter, path: str | None) -> frozenset[str] | None:
+    if path is None:
+        return None
+    from mwe_align.analysis.spelling import normalise
+    from mwe_align.formats.reading import read_blocks
+
+    lines = normalise("".join(read_blocks(path))).splitlines()
+    words = " ".join(line.partition("#")[0] for line in lines).replace(",", " ").replace(";", " ").split()
+    return frozenset(word.strip('"') for word in words)
+
+
+def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
+    kinds = tuple(kind.strip().lower() for value in values for kind in value.split(","))
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise click.BadParameter(f"{unknown[0]!r} is not one of {', '.join(KINDS)}")
+    return kinds
+
+
+gap_options = _gathered(
+    "gaps",
+    Gaps,
+    _number("--max-gap", Gaps, 0, MAX_GAP, "Most words in a slot."),
+    click.option("--grammar", metavar="FILE", help="Base phrases as an NLTK grammar, instead of the built-in one."),
+    click.option("--no-repair", "repair", flag_value=False, default=True, help="No grammar: a slot holds any two words."),
+)
+
+scoring_options = _gathered(
+    "scoring",
+    Scoring,
+    _number("--content-match", Scoring, 1, MAX_POINTS, "Points for a shared content word."),
+    _number("--function-match", Scoring, 1, MAX_POINTS, "Points for a shared function word."),
+    _number("--mismatch", Scoring, 1, MAX_POINTS, "Penalty for two different words."),
+    _number("--gap-open", Scoring, 0, MAX_POINTS, "Penalty for a gap."),
+    _number("--gap-extend", Scoring, 1, MAX_POINTS, "Penalty for each word of a gap."),
+    _number("--repair-penalty", Scoring, 0, MAX_POINTS, "Penalty for a gap of base phrases."),
+)
+
+ranking_options = _gathered(
+    "ranking",
+    Ranking,
+    click.option("--top", type=click.IntRange(1), metavar="N", help="Only the best N.  [default: all]"),
+    click.option(
+        "--rank-by",
+        type=click.Choice(MEASURES, case_sensitive=False),
+        default=Ranking.rank_by,
+        metavar="MEASURE",
+        help=f"One of {', '.join(MEASURES)}.  [default: {Ranking.rank_by}]",
+    ),
+    click.option(
+        "--kind", "kinds", multiple=True, callback=_read_kinds, metavar="KINDS", help=f"Only {', '.join(KINDS)}."
+    ),
+    click.option("--gappy", is_flag=True, help="Only expressions that often have a gap."),
+    click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
+)
+
+_own_mining_options = _gathered(
+    "mining",
+    Mining,
+    _number("--min-count", Mining, 1, None, "Fewest occurrences."),
+    _number("--max-length", Mining, 2, MAX_LENGTH, "Most words in an expression."),
+    _number("--min-score", Mining, 0, None, "Lowest score of an alignment that counts."),
+    click.option(
+        "--method", type=click.Choice(METHODS), default=Mining.method, show_default=True, help="ngram knows no gaps."
+    ),
+    click.option("--exhaustive", is_flag=True, help="Align all pairs of sentences; for small corpora."),
+    click.option("--unpruned", is_flag=True, help="Only the paper's filters: keep variants and fragments."),
+    click.option("--never-first", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not start one."),
+    click.option("--never-last", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not end one."),
+)
+
+
+def mining_options(command: Command) -> Command:
+    """Adds all the flags of `Mining`, which arrive as `mining`."""
+    return gap_options(scoring_options(_own_mining_options(command)))
+
+
+class GroupedCommand(click.Command):
+    """Lists options under headings, the common ones first."""
+
+    GROUPS = (
+        ("Common options", "output format top min-count lang model kind gappy terms quiet help"),
+        ("Ranking", "rank-by known reference"),
+        ("Shape of an expression", "max-gap max-length grammar never-first never-last"),
+        ("The paper's switches", "method exhaustive no-repair unpruned"),
+        ("Alignment scores", "content-match function-match mismatch gap-open gap-extend repair-penalty min-score"),
+        ("Running", "jobs scheduler"),
+    )
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        records = {
+            max(parameter.opts, key=len).lstrip("-"): record
+            for parameter in self.get_params(ctx)
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx))
+        }
+        sections = [
+            (heading, [records.pop(name) for name in names.split() if name in records])
+            for heading, names in self.GROUPS
+        ]
+        sections.insert(1, ("Other options", list(records.values())))
+        for heading, listed in sections:
+            if listed:
+                with formatter.section(heading):
+                    formatter.write_dl(listed)

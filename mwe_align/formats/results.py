@@ -1,0 +1,83 @@
+"""Writes a lexicon as TSV, CSV, JSONL or a table for the terminal."""
+
+import csv
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TextIO
+
+from wcwidth import wcswidth, wcwidth
+
+from mwe_align.formats.escaping import printable, spreadsheet_text
+from mwe_align.lexicon import Lexicon
+
+_DIGITS = ".6g"
+_LEAST_EXAMPLE_WIDTH = 20
+
+
+def write_tsv(lexicon: Lexicon, file: TextIO) -> None:
+    """No cell holds a tab or a line end, so none is quoted, and `cut` works."""
+    file.writelines("\t".join(row) + "\n" for row in _rows(lexicon, _tsv_text))
+
+
+def write_csv(lexicon: Lexicon, file: TextIO) -> None:
+    csv.writer(file, lineterminator="\n").writerows(_rows(lexicon, lambda text: spreadsheet_text(printable(text))))
+
+
+def write_jsonl(lexicon: Lexicon, file: TextIO) -> None:
+    for row in lexicon.rows():
+        rounded = {name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)}
+        line = json.dumps(row | rounded, ensure_ascii=False)
+        file.write(f"{line if line.isprintable() else json.dumps(row | rounded)}\n")
+
+
+WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
+
+
+def write_table(lexicon: Lexicon, file: TextIO, rank_by: str, width: int) -> None:
+    """The columns that a reader wants first, with as much of the example as fits."""
+    names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
+    columns = [["#", *map(str, range(1, len(lexicon) + 1))]]
+    is_text = [False]
+    for name in dict.fromkeys(name for name in names if name in lexicon.columns):
+        values = lexicon.columns[name]
+        columns.append([name, *_cells(values, printable, ".4g")])
+        is_text.append(name in ("expression", "kind", "new"))
+    widths = [max(map(wcswidth, column)) for column in columns]
+    room = width - sum(widths) - 2 * len(widths)
+    for *cells, example in zip(*columns, ["example", *lexicon.columns["example"]], strict=True):
+        padding = [" " * (wide - wcswidth(cell)) for cell, wide in zip(cells, widths, strict=True)]
+        line = [cell + pad if left else pad + cell for cell, pad, left in zip(cells, padding, is_text, strict=True)]
+        if room >= _LEAST_EXAMPLE_WIDTH:
+            line.append(_clip(printable(example), room))
+        file.write("  ".join(line).rstrip() + "\n")
+
+
+def _rows(lexicon: Lexicon, escape: Callable[[str], str]) -> Iterator[Sequence[str]]:
+    yield list(lexicon.columns)
+    yield from zip(*(_cells(values, escape, _DIGITS) for values in lexicon.columns.values()), strict=True)
+
+
+def _cells(values: Sequence[Any], escape: Callable[[str], str], digits: str) -> list[str]:
+    first = values[0] if values else ""
+    if isinstance(first, str):
+        return list(map(escape, values))
+    if isinstance(first, bool):
+        return ["yes" if value else "no" for value in values]
+    return [f"{value:{digits}}" for value in values] if isinstance(first, float) else list(map(str, values))
+
+
+def _tsv_text(text: str) -> str:
+    # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
+    text = text if text.isprintable() else printable(text)
+    return f"“{text[1:]}" if text.startswith('"') else text
+
+
+def _clip(text: str, width: int) -> str:
+    if wcswidth(text) <= width:
+        return text
+    used = 0
+    for at, character in enumerate(text):
+        used += max(wcwidth(character), 0)
+        if used > width - 2:
+            return f"{text[:at]}.."
+    return text

@@ -1,0 +1,358 @@
+"""Affine-gap alignment of word sequences: local with repair, and star.
+
+Words are lemma ids. A match of lemma x earns `points[x]`; `costs` is (mismatch, h, g, repair), where a
+gap of k words costs h + g * k. The recurrence is that of Duan et al. (2006), with d the pair's score:
+
+    G[i,j] = d(s_i, t_j) + max(G[i-1,j-1], E[i-1,j-1], F[i-1,j-1], 0)
+    E[i,j] = max(G[i,j-1] - h - g, E[i,j-1] - g,     F[i,j-1] - h - g, 0)      a blank in s
+    F[i,j] = max(G[i-1,j] - h - g, E[i-1,j] - h - g, F[i-1,j] - g,     0)      a blank in t
+
+The global form drops the zeros. Ties go to the first best cell in row order, then to stopping, G, E and F.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.arrays import Flags, Ints
+from mwe_align.kernels.jit import inline, kernel
+
+Costs = tuple[int, int, int, int]
+KEY_BASE = 0x2545F4914F6CDD1D  # a sequence's key is key * KEY_BASE + lemma + 1, word by word
+WINDOW = 128  # no window of a corpus is longer
+_G, _E, _F = range(3)
+_NEVER = -(1 << 29)
+_USED_IN_S, _USED_IN_T = -2, -3
+
+# Rows of the scratch array, which holds a pair's result. S and T are copies of the two windows.
+# PARTNER and FRAGMENT run over the words of s: the matched word of t and the fragment, or -1.
+# The others run over fragments: the score, the ends in s, and the fragment that repair put next, or -1.
+_S, _T, _PATH, PARTNER, FRAGMENT, SCORE, FIRST, LAST, NEXT, _IS_JOINED = range(10)
+
+
+class Rules(NamedTuple):
+    """What turns a fragment into a candidate. The flags are indexed by lemma."""
+
+    may_start: Flags
+    may_end: Flags
+    min_score: int
+    repair: bool
+
+
+@kernel
+def scratch_for(length: int) -> tuple[Ints, Ints]:
+    return np.empty((length + 1, length + 1, 3), np.int32), np.empty((10, length), np.int32)
+
+
+@kernel
+def _align(
+    box: tuple[int, int, int, int], points: Ints, costs: Costs, local: bool, table: Ints, work: Ints
+) -> int:
+    """Align work[S] with work[T] inside `box`, two half-open ranges, and return the score.
+
+    Sets work[PATH, i] to the j that faces word i, as a match or a mismatch, or to -1.
+    """
+    top, bottom, left, right = box
+    mismatch, opening, extending = costs[0], costs[1] + costs[2], costs[2]
+    floor = 0 if local else _NEVER
+    for i in range(top, bottom + 1):
+        table[i, left, _G] = table[i, left, _E] = floor
+        table[i, left, _F] = 0 if local else -costs[1] - extending * (i - top)
+    for j in range(left, right + 1):
+        table[top, j, _G] = table[top, j, _F] = floor
+        table[top, j, _E] = 0 if local else -costs[1] - extending * (j - left)
+    table[top, left, _G], table[top, left, _E], table[top, left, _F] = 0, floor, floor
+    best, best_i, best_j = 0, top, left
+    for i in range(top + 1, bottom + 1):
+        word = work[_S, i - 1]
+        work[_PATH, i - 1] = -1
+        reward = points[word] if word >= 0 else 0
+        g, e, f = table[i, left, _G], table[i, left, _E], table[i, left, _F]
+        diagonal = max(table[i - 1, left, _G], table[i - 1, left, _E], table[i - 1, left, _F])
+        for j in range(left + 1, right + 1):
+            g_above, e_above, f_above = table[i - 1, j, _G], table[i - 1, j, _E], table[i - 1, j, _F]
+            e = max(max(g, f) - opening, e - extending, floor)
+            f = max(max(g_above, e_above) - opening, f_above - extending, floor)
+            g = diagonal + (reward if word == work[_T, j - 1] else -mismatch)
+            diagonal = max(g_above, e_above, f_above)
+            table[i, j, _G], table[i, j, _E], table[i, j, _F] = g, e, f
+            if g > best:
+                best, best_i, best_j = g, i, j
+    i, j = (best_i, best_j) if local else (bottom, right)
+    score = value = max(table[i, j, _G], table[i, j, _E], table[i, j, _F])
+    from_e = from_f = 0  # what the state that we came from charged for following an E or an F
+    charge = 0
+    while i > top and j > left and not (local and value + charge <= 0):
+        if table[i, j, _G] - charge == value:
+            work[_PATH, i - 1] = j - 1
+            same = work[_S, i - 1] == work[_T, j - 1]
+            value = table[i, j, _G] - (points[work[_S, i - 1]] if same else -mismatch)
+            i, j, charge, from_e, from_f = i - 1, j - 1, 0, 0, 0
+        elif table[i, j, _E] - from_e == value:
+            value, j, charge, from_e, from_f = table[i, j, _E], j - 1, opening, extending, opening
+        else:
+            value, i, charge, from_e, from_f = table[i, j, _F], i - 1, opening, opening, extending
+    return int(score)
+
+
+@inline
+def _load(lemma: Ints, s: tuple[int, int], t: tuple[int, int], work: Ints) -> None:
+    for i in range(s[1] - s[0]):
+        work[_S, i] = lemma[s[0] + i]
+    for j in range(t[1] - t[0]):
+        work[_T, j] = lemma[t[0] + j]
+
+
+@kernel
+def find_fragments(
+    lemma: Ints, s: tuple[int, int], t: tuple[int, int], points: Ints, costs: Costs, table: Ints, work: Ints
+) -> int:
+    """Find the best local alignment of two ranges of `lemma`, then the best of the words left, and so on.
+
+    Returns the number of fragments; see the rows of `work`. Positions count from each range's start.
+    """
+    _load(lemma, s, t, work)
+    top, bottom, left, right = 0, s[1] - s[0], 0, t[1] - t[0]
+    for i in range(bottom):
+        work[PARTNER, i] = work[FRAGMENT, i] = -1
+    count = 0
+    while True:
+        # A local alignment starts and ends with a match, so only the box around the matches is filled.
+        box = (bottom, top, right, left)
+        for i in range(top, bottom):
+            for j in range(left, right):
+                if work[_S, i] == work[_T, j]:
+                    box = (min(box[0], i), i + 1, min(box[2], j), max(box[3], j + 1))
+        top, bottom, left, right = box
+        if top >= bottom or left >= right:
+            return count
+        work[SCORE, count] = _align(box, points, costs, True, table, work)
+        work[FIRST, count], work[NEXT, count], work[_IS_JOINED, count] = -1, -1, 0
+        for i in range(top, bottom):
+            j = work[_PATH, i]
+            if j >= 0 and work[_S, i] == work[_T, j]:
+                work[PARTNER, i], work[FRAGMENT, i], work[LAST, count] = j, count, i
+                work[_S, i], work[_T, j] = _USED_IN_S, _USED_IN_T
+                if work[FIRST, count] < 0:
+                    work[FIRST, count] = i
+        count += 1
+
+
+@kernel
+def repair_gaps(count: int, fill: Ints, s_start: int, t_start: int, costs: Costs, work: Ints) -> None:
+    """Algorithm 2: link each fragment to the nearest one after it if both gaps are empty or base phrases.
+
+    Bit k of `fill[p]` says that the k words from p may fill a slot. Better fragments choose first.
+    """
+    for earlier in range(count):
+        nearest = 1 << 30
+        i = work[LAST, earlier] + 1
+        j = work[PARTNER, i - 1] + 1
+        for later in range(count):
+            s_gap, t_gap = work[FIRST, later] - i, work[PARTNER, work[FIRST, later]] - j
+            if (
+                0 <= s_gap < 8
+                and 0 <= t_gap < 8
+                and s_gap + t_gap < nearest
+                and not work[_IS_JOINED, later]
+                and fill[s_start + i] >> s_gap & fill[t_start + j] >> t_gap & 1
+                and min(work[SCORE, earlier], work[SCORE, later]) > costs[3]
+            ):
+                nearest, work[NEXT, earlier] = s_gap + t_gap, later
+        if work[NEXT, earlier] >= 0:
+            work[_IS_JOINED, work[NEXT, earlier]] = 1
+
+
+@kernel
+def _shared_keys(
+    lemma: Ints,
+    fill: Ints,
+    pair: tuple[tuple[int, int], tuple[int, int]],
+    points: Ints,
+    costs: Costs,
+    rules: Rules,
+    scratch: tuple[Ints, Ints],
+    keys: Ints,
+) -> int:
+    """Write the keys of a pair's repaired fragments, less the words that may not stand at an edge."""
+    (s, t), (table, work) = pair, scratch
+    count = find_fragments(lemma, s, t, points, costs, table, work)
+    if rules.repair and count > 1:
+        repair_gaps(count, fill, s[0], t[0], costs, work)
+    found = 0
+    for head in range(count):
+        if work[_IS_JOINED, head]:
+            continue
+        fragment, score, key, whole_key = head, costs[3], 0, 0
+        while fragment >= 0:
+            score += work[SCORE, fragment] - costs[3]
+            for i in range(work[FIRST, fragment], work[LAST, fragment] + 1):
+                word = lemma[s[0] + i]
+                if work[FRAGMENT, i] == fragment and (key or rules.may_start[word]):
+                    is_first = key == 0
+                    key = key * KEY_BASE + word + 1
+                    if rules.may_end[word] and not is_first:
+                        whole_key = key
+            fragment = work[NEXT, fragment]
+        if whole_key and score >= rules.min_score:
+            keys[found] = whole_key
+            found += 1
+    return found
+
+
+@inline
+def _window(lemma: Ints, first: int, last: int, margin: int) -> tuple[int, int]:
+    low, high = first, last + 1
+    while low > first - margin and lemma[low - 1] >= 0:
+        low -= 1
+    while high <= last + margin and lemma[high] >= 0:
+        high += 1
+    return low, high
+
+
+@kernel
+def align_seeds(
+    lemma: Ints,
+    fill: Ints,
+    weight: Ints,
+    seeds: tuple[Ints, Ints, Ints, Ints],
+    points: Ints,
+    costs: Costs,
+    rules: Rules,
+    effort: tuple[int, int],
+) -> Flags:
+    """Whether aligning two occurrences of each seed gives exactly the seed's words.
+
+    `seeds` is (key, low, high) for each seed and then the (first, last) rows that low:high selects.
+    `effort` is the most pairs to try and the words of context. Pairs far apart in the corpus come first.
+    """
+    key, low, high, spans = seeds
+    attempts, margin = effort
+    scratch, keys = scratch_for(WINDOW), np.empty(WINDOW, np.int64)
+    confirmed = np.zeros(len(key), np.bool_)
+    for seed in range(len(key)):
+        size = high[seed] - low[seed]
+        pairs = size * (size - 1) // 2
+        for attempt in range(attempts):
+            if attempt < min(pairs, attempts - 1):
+                # Each turn of the members pairs them at another distance; together the turns cover all pairs.
+                turn, place = divmod(attempt, size)
+                one = place * max(size // attempts, 1)
+                other = (one + ((size - 1) // 2 - turn or size // 2)) % size
+            else:
+                one = other = attempt - min(pairs, attempts - 1)
+                if one >= size:
+                    break
+                if weight[spans[low[seed] + one, 0]] < 2:  # only a repeated sentence meets its copy
+                    continue
+            one, other = low[seed] + min(one, other), low[seed] + max(one, other)
+            s = _window(lemma, spans[one, 0], spans[one, 1], margin)
+            t = _window(lemma, spans[other, 0], spans[other, 1], margin)
+            for found in range(_shared_keys(lemma, fill, (s, t), points, costs, rules, scratch, keys)):
+                confirmed[seed] |= keys[found] == key[seed]
+            if confirmed[seed]:
+                break
+    return confirmed
+
+
+@kernel
+def align_all_pairs(
+    lemma: Ints,
+    fill: Ints,
+    weight: Ints,
+    windows: Ints,
+    share: tuple[int, int],
+    points: Ints,
+    costs: Costs,
+    rules: Rules,
+) -> Ints:
+    """Algorithm 1: the keys from aligning each of the windows `share` with every later window.
+
+    A window whose sentence is repeated is also aligned with its copy.
+    """
+    scratch, keys = scratch_for(WINDOW), np.empty(WINDOW, np.int64)
+    seen_in = np.full(len(points), -1, np.int64)
+    found = {0}
+    for one in range(share[0], share[1]):
+        s = (windows[one, 0], windows[one, 1])
+        for at in range(s[0], s[1]):
+            seen_in[lemma[at]] = one
+        for other in range(one + (weight[s[0]] < 2), len(windows)):
+            t = (windows[other, 0], windows[other, 1])
+            shared = 0
+            for at in range(t[0], t[1]):
+                shared += seen_in[lemma[at]] == one
+            if shared >= 2:
+                for key in range(_shared_keys(lemma, fill, (s, t), points, costs, rules, scratch, keys)):
+                    found.add(keys[key])
+    found.remove(0)
+    result = np.empty(len(found), np.int64)
+    for at, key in enumerate(found):
+        result[at] = key
+    return result
+
+
+@inline
+def _align_whole(
+    lemma: Ints, segments: Ints, one: int, other: int, points: Ints, costs: Costs, table: Ints, work: Ints
+) -> int:
+    s, t = (segments[one, 0], segments[one, 1]), (segments[other, 0], segments[other, 1])
+    _load(lemma, s, t, work)
+    return _align((0, s[1] - s[0], 0, t[1] - t[0]), points, costs, False, table, work)
+
+
+@kernel
+def star_align(
+    lemma: Ints, segments: Ints, bounds: Ints, points: Ints, costs: Costs, jury: int
+) -> tuple[Ints, Ints, Ints]:
+    """Star-align each set `bounds[k]:bounds[k + 1]` of `segments`, which are rows of (start, end).
+
+    The centre is the first to score best against the others, among `jury` evenly spaced members.
+    A blank put into the centre stays. Returns the column of every word, segment after segment;
+    each set's centre; and the sum of its members' scores against that centre.
+    """
+    longest = total = 1
+    for member in range(len(segments)):
+        longest = max(longest, segments[member, 1] - segments[member, 0])
+        total += segments[member, 1] - segments[member, 0]
+    table, work = scratch_for(longest)
+    column = np.empty(total - 1, np.int32)
+    centres, scores = np.empty(len(bounds) - 1, np.int64), np.zeros(len(bounds) - 1, np.int64)
+    standing, blanks = np.empty(jury, np.int64), np.empty(longest + 2, np.int64)
+    done = 0
+    for group in range(len(centres)):
+        low, size = bounds[group], bounds[group + 1] - bounds[group]
+        jurors = min(jury, size)
+        standing[:] = 0
+        for one in range(jurors):
+            for other in range(one + 1, jurors):
+                a, b = low + one * size // jurors, low + other * size // jurors
+                score = _align_whole(lemma, segments, a, b, points, costs, table, work)
+                standing[one] += score
+                standing[other] += score
+        centre = centres[group] = low + np.argmax(standing[:jurors]) * size // jurors
+        width = segments[centre, 1] - segments[centre, 0]
+
+        # Columns are first noted as the centre's words passed so far, and the place in the blanks after them.
+        blanks[: width + 2] = 0
+        at = done
+        for member in range(low, low + size):
+            score = _align_whole(lemma, segments, member, centre, points, costs, table, work)
+            scores[group] += score * (member != centre)
+            before = run = 0
+            for i in range(segments[member, 1] - segments[member, 0]):
+                if work[_PATH, i] >= 0:
+                    before, run = work[_PATH, i] + 1, 0
+                    column[at] = before * (longest + 1)
+                else:
+                    run += 1
+                    blanks[before + 1] = max(blanks[before + 1], run)
+                    column[at] = before * (longest + 1) + run
+                at += 1
+        for word in range(1, width + 2):
+            blanks[word] += blanks[word - 1]
+        for word in range(done, at):
+            before, run = divmod(column[word], longest + 1)
+            column[word] = before - 1 + blanks[before] + run
+        done = at
+    return column, centres, scores

@@ -1,0 +1,97 @@
+"""Sorts candidates into kinds by their tags."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.kernels.profile import Stat
+from mwe_align.mining.pool import Pool
+from mwe_align.mining.table import RIGHT, Candidates
+from mwe_align.tags import Tag
+
+
+class Kind(IntEnum):
+    """In the order of `settings.KINDS`."""
+
+    NOUN = 0
+    NAME = 1
+    VERB_PARTICLE = 2
+    VERB_OBJECT = 3
+    VERB_PREPOSITION = 4
+    PREPOSITIONAL = 5
+    OTHER = 6
+
+
+VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
+NOMINAL = (Tag.NOUN, Tag.PROPN)
+GAPPY_SHARE = 0.1
+_NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
+_VERB_FINAL = frozenset(["af", "bn", "de", "fa", "hi", "ja", "ko", "nl", "tr", "ur"])
+_CAPITAL_NOUNS = frozenset(["de", "lb"])
+
+
+def stranded_share(pool: Pool) -> Floats:
+    """For each lemma, how often no object follows it. Particles score high and prepositions low."""
+    next_tags = pool.lemmas.next_tags
+    share: Floats = next_tags[:, list(_NO_OBJECT)].sum(axis=1) / next_tags.sum(axis=1)
+    return share
+
+
+def capital_share(table: Candidates) -> Floats:
+    """How often the first word has a capital where it need not, or else the last word."""
+    mid_clause = table.stats[:, Stat.MID_CLAUSE]
+    first = table.stats[:, Stat.CAPITAL_FIRST] / np.maximum(mid_clause, 1)
+    return np.where(mid_clause > 0, first, table.share(Stat.CAPITAL_LAST))
+
+
+def classify(pool: Pool, table: Candidates) -> Ints:
+    lang = pool.corpus.lang
+    capitalised = (capital_share(table) >= 0.8) & (table.share(Stat.CAPITAL_LAST) >= 0.8)
+    if not pool.tagged:
+        return np.where(capitalised & (lang not in _CAPITAL_NOUNS), Kind.NAME, Kind.OTHER)
+
+    first, second, last = table.tags[:, 0], table.tags[:, 1], table.at_end(table.tags)
+    inside = np.arange(table.tags.shape[1]) < table.length[:, None]
+
+    def holds(*tags: Tag, skip: int = 0) -> Flags:
+        found: Flags = (np.isin(table.tags, tags) & inside)[:, skip:].any(axis=1)
+        return found
+
+    ends_in_noun = np.isin(last, NOMINAL)
+    # `developing countries`, unlike `develop a plan`, keeps one form and has no gap.
+    participle = (
+        (first == Tag.VERB)
+        & ~holds(Tag.ADP, Tag.DET, Tag.PART, Tag.PRON)
+        & (table.share(Stat.FIRST_FORM_TOP) >= 0.85)
+        & (table.share(Stat.FIRST_IS_LEMMA) < 0.15)
+        & (table.share(Stat.DISTINCT_GAPPED) < 0.2)
+    )
+    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | participle
+    postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & (lang != "en")
+    has_clause = holds(Tag.AUX, Tag.PRON, Tag.SCONJ) | (holds(Tag.VERB, skip=1) & (table.share(Stat.HYPHENATED) < 0.3))
+    is_noun = ((opens_noun & ends_in_noun) | postposed) & ~has_clause
+    is_name = is_noun & capitalised & holds(Tag.PROPN)
+
+    is_verbal = (first == Tag.VERB) & ~holds(Tag.VERB, Tag.AUX, skip=1)
+    stranded = (stranded_share(pool)[table.words[:, 1]] >= 0.3) | (
+        (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= 0.4)
+    )
+    has_particle = pool.listed("particles")[table.words[:, 1]] | ((second == Tag.ADP) & stranded)
+    has_preposition = (second == Tag.ADP) & ~has_particle
+    has_object = holds(*NOMINAL) & ~has_preposition
+    object_first = (first == Tag.NOUN) & (last == Tag.VERB) & (lang in _VERB_FINAL)
+    choices = {
+        Kind.NAME: is_name,
+        Kind.NOUN: is_noun,
+        Kind.VERB_OBJECT: (is_verbal & has_object) | object_first,
+        Kind.VERB_PARTICLE: is_verbal & has_particle,
+        Kind.VERB_PREPOSITION: is_verbal & has_preposition,
+        Kind.PREPOSITIONAL: first == Tag.ADP,
+    }
+    return np.select(list(choices.values()), list(choices), Kind.OTHER)
+
+
+def is_gappy(table: Candidates) -> Flags:
+    """Whether a slot is in regular use, and not only open to the odd adverb."""
+    return table.stats[:, Stat.GAPPED] >= GAPPY_SHARE * table.count

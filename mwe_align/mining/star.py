@@ -1,0 +1,53 @@
+"""Star alignment of each consistent set. Its columns decide the pattern's words and slots."""
+
+import numpy as np
+
+from mwe_align.align import costs_of, points_of
+from mwe_align.arrays import Ints, expand_ranges
+from mwe_align.kernels.agreement import AS_VERB, FILLED, GAPPED, agree_columns
+from mwe_align.kernels.alignment import star_align
+from mwe_align.match import NO_WORD, Patterns
+from mwe_align.mining.pool import Pool
+from mwe_align.mining.seed import Seeds
+from mwe_align.settings import Mining
+
+AGREEMENT_PERCENT = 80  # a column with one lemma in this share of the members is a word
+MEMBERS = 200  # evenly spaced members that stand for a larger set
+JURY = 5  # members that compete to be the centre
+VERB_SLOT_SHARE = 0.05  # an object may stand after a verb, so few gaps there prove a slot
+UNTAGGED_SLOT_SHARE = 0.3
+FIXED_SHARE = 0.05  # elsewhere, this share without a gap makes a fixed expression
+
+
+def star_patterns(pool: Pool, sets: Seeds, settings: Mining) -> Patterns:
+    """One pattern for each set. It has no words if too many columns agree."""
+    size = sets.high - sets.low
+    # Where no member has a gap, all members are the same words.
+    gaps = np.append(0, np.cumsum(sets.spans[:, 1] - sets.spans[:, 0] + 1, dtype=np.int64))
+    varied = gaps[sets.high] - gaps[sets.low] > size * np.count_nonzero(sets.words != NO_WORD, axis=1)
+    words, slots = sets.words.copy(), np.zeros(len(size), np.int32)
+    words[varied], slots[varied] = _align_sets(pool, sets[varied], settings)
+    return Patterns(words, slots)
+
+
+def _align_sets(pool: Pool, sets: Seeds, settings: Mining) -> tuple[Ints, Ints]:
+    size = sets.high - sets.low
+    members = np.minimum(size, MEMBERS)
+    place, bounds = expand_ranges(np.zeros_like(members), members)
+    rows = np.repeat(sets.low, members) + place * np.repeat(size, members) // np.repeat(members, members)
+    segments = sets.spans[rows] + np.array([0, 1])
+    lemma, points = pool.words.lemma, points_of(pool.lemmas.is_content, settings.scoring)
+    column, _, _ = star_align(lemma, segments, bounds, points, costs_of(settings.scoring), JURY)
+    words, counts = agree_columns(
+        lemma, pool.words.tag, segments, bounds, column, AGREEMENT_PERCENT, settings.max_length
+    )
+    share = counts / members[:, None, None]
+    gapless = 1 - share[..., GAPPED]
+    cannot_be_fixed = (gapless < FIXED_SHARE) | (gapless * sets.counts(pool)[:, None] < settings.min_count - 1e-9)
+    if pool.tagged:
+        flexible = (share[..., AS_VERB] >= 0.5) & (share[..., FILLED] >= VERB_SLOT_SHARE)
+    else:
+        flexible = share[..., GAPPED] >= UNTAGGED_SLOT_SHARE
+    is_slot = (flexible | cannot_be_fixed) & (counts[..., GAPPED] > 0)
+    is_slot = is_slot[:, :-1] & (words[:, 1:] != NO_WORD)
+    return words, (is_slot << np.arange(is_slot.shape[1])).sum(axis=1)

@@ -1,0 +1,60 @@
+"""Counted candidates, as columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.kernels.profile import Stat
+from mwe_align.match import Patterns
+from mwe_align.tags import Tag
+
+LEFT, FIRST, LAST, RIGHT = range(4)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    words: Ints
+    slots: Ints
+    length: Ints
+    stats: Ints  # a column for each Stat
+    tags: Ints  # each word's commonest tag
+    edge_tags: Ints  # [candidate, LEFT or FIRST or LAST or RIGHT, tag]
+    model: Ints  # the positions of the words of the occurrence that shows how it is spelled
+    example: Ints  # likewise, of an occurrence to quote
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def __getitem__(self, rows: Ints | Flags | slice) -> "Candidates":
+        return Candidates(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    @staticmethod
+    def join(parts: Sequence["Candidates"]) -> "Candidates":
+        columns = (column.name for column in fields(Candidates))
+        return Candidates(*(np.concatenate([getattr(part, name) for part in parts]) for name in columns))
+
+    @property
+    def patterns(self) -> Patterns:
+        return Patterns(self.words, self.slots)
+
+    @property
+    def count(self) -> Ints:
+        return self.stats[:, Stat.COUNT]
+
+    @property
+    def distinct(self) -> Ints:
+        """Occurrences, with each repeated sentence counted once."""
+        return self.stats[:, Stat.DISTINCT]
+
+    def at_end(self, by_word: Ints) -> Ints:
+        """The value for each candidate's last word, from an array with a column for each word."""
+        return by_word[np.arange(len(self)), self.length - 1]
+
+    def share(self, stat: Stat) -> Floats:
+        return self.stats[:, stat] / self.distinct
+
+    def tag_share(self, edge: int, *tags: Tag) -> Floats:
+        shares: Floats = self.edge_tags[:, edge, list(tags)].sum(axis=1) / self.distinct
+        return shares

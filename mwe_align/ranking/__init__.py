@@ -1,0 +1,1 @@
+"""The default ranking: features, the fitted model, and the scores made from it."""
