@@ -20,6 +20,7 @@ from mwe_align.kernels.tagger import ROWS, WORD, learn_tags
 from mwe_align.tags import Tag
 
 HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")
+DEMONSTRATIVES = ("this", "that", "these", "those", "which")
 PASSES = 12
 HIDDEN_WORDS = 0.3  # hiding words teaches the tagger to trust context in a domain that it has not seen
 
@@ -47,6 +48,16 @@ def teacher_tags(model, text, tokens):
     return np.array([Tag.__members__.get(name, Tag.X) for name in names], np.uint8)
 
 
+def mend_pronouns(tags, text, tokens):
+    """Without its parser, the pipeline also calls `this` and `which` determiners wherever they stand."""
+    for at in np.flatnonzero(tags[:-1] == Tag.DET):
+        if text[tokens.start[at] : tokens.end[at]].lower() in DEMONSTRATIVES:
+            following = tags[at + 2] if tags[at + 1] == Tag.ADV and at + 2 < len(tags) else tags[at + 1]
+            if following not in (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM, Tag.SYM):
+                tags[at] = Tag.PRON
+    return tags
+
+
 def fit(tokens, truth):
     random = np.random.default_rng(0)
     bounds = stretch_bounds(tokens.opens_clause)
@@ -69,7 +80,8 @@ def main():
     text = "\n".join(list(read_lines(arguments.corpus))[:: arguments.every])
     analyser = BuiltinAnalyser(load_english(), Vocabulary(), Vocabulary(), pretokenized=False)
     tokens = analyser.untagged(Passage(arguments.corpus, text))
-    np.savez_compressed(str(WEIGHTS), weights=fit(tokens, teacher_tags(arguments.model, text, tokens)))
+    truth = mend_pronouns(teacher_tags(arguments.model, text, tokens), text, tokens)
+    np.savez_compressed(str(WEIGHTS), weights=fit(tokens, truth))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mwe_align.analysis.inflection import Lemmas
 from mwe_align.analysis.language import Language
 from mwe_align.analysis.sentences import find_hyphens, find_possessives, sentence_flags, sentence_openings
 from mwe_align.analysis.spelling import (
@@ -30,7 +31,8 @@ _SPACES = (
 _ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】'
 
 # Columns of the table of forms; the tagger's attributes follow them.
-_LEMMA, _VERB_LEMMA, _TAG, _FLAGS, _TAGGER = range(5)
+_LEMMA, _VERB_LEMMA, _MODIFIER_LEMMA, _TAG, _FLAGS, _TAGGER = range(6)
+_BY_TAG = -1  # for a modifier lemma: the next word makes no difference
 
 
 class _Pieces(NamedTuple):
@@ -134,13 +136,16 @@ class BuiltinAnalyser:
         language, lower = self.language, form.lower()
         tag = tag_by_spelling(form)
         lemma = language.lemmatise(form) if tag is None else lower
+        if isinstance(lemma, Lemmas):
+            ids = [_BY_TAG if each is None else self._lemmas.add(each) for each in lemma]
+            lemma = lemma.as_verb
+        else:
+            ids = [self._lemmas.add(lemma)] * 3
+        attributes = language.tagger.attributes(form, lemma, tag) if language.tagger else ()
         is_stop_word = tag is None and language.is_stop_word(lower, lemma)
         if tag is None:
             tag = Tag.STOP if is_stop_word else Tag.WORD
-        lemma_id = self._lemmas.add(lemma)
-        verb_id = self._lemmas.add(language.verb_lemmas[lower]) if lower in language.verb_lemmas else lemma_id
-        attributes = language.tagger.attributes(form, lemma) if language.tagger else ()
-        return lemma_id, verb_id, tag, sentence_flags(form, tag, is_stop_word), *attributes
+        return *ids, tag, sentence_flags(form, tag, is_stop_word), *attributes
 
     def _finish(self, spelled: _Spelled) -> Corpus:
         tokens, facts, tagger = _lay_out(spelled), spelled.facts, self.language.tagger
@@ -149,8 +154,9 @@ class BuiltinAnalyser:
         else:
             tag = facts[tokens.row, _TAG].astype(np.uint8)
         tag[tokens.hyphen] = Tag.HYPHEN
-        lemma = facts[tokens.row, np.where(tag == Tag.VERB, _VERB_LEMMA, _LEMMA)].astype(np.int32)
+        lemma = facts[tokens.row, _LEMMA].astype(np.int32)
         if self.language.code == "en":
+            _choose_lemmas(lemma, facts, tokens, tag)
             tag[tokens.possessives], lemma[tokens.possessives] = Tag.PART, self._possessive
         return Corpus(
             self.language.code,
@@ -166,6 +172,18 @@ class BuiltinAnalyser:
             tokens.start.astype(np.int32),
             tokens.end.astype(np.int32),
         )
+
+
+def _choose_lemmas(lemma: Ints, facts: Ints, tokens: Tokens, tag: Ints) -> None:
+    """Overwrite the lemmas that depend on a form's use."""
+    at = np.flatnonzero((facts[:, _LEMMA] != facts[:, _VERB_LEMMA])[tokens.row])
+    plain, as_verb, as_modifier = facts[tokens.row[at], :_TAG].T
+    after = np.minimum(at + 1, len(tag) - 1)
+    modifies = (
+        np.isin(tag[after], (Tag.NOUN, Tag.PROPN, Tag.HYPHEN)) & ~tokens.opens_clause[after] & (after > at)
+    )
+    by_tag = np.where(np.isin(tag[at], (Tag.VERB, Tag.AUX)), as_verb, plain)
+    lemma[at] = np.where(modifies & (as_modifier != _BY_TAG), as_modifier, by_tag)
 
 
 def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -> _Pieces:

@@ -1,9 +1,6 @@
-"""English tokens and lemmas."""
-
-import functools
+"""English tokens."""
 
 import regex
-import simplemma
 
 _ABBREVIATIONS = frozenset(
     """mr mrs ms messrs dr prof rev hon st mt ft gen col lt sgt capt maj adm gov sen rep pres jr sr inc
@@ -29,22 +26,6 @@ STOP_WORDS = frozenset(
     by as if when while after before although however his her its their our my what who why how""".split()
 )
 
-# The dictionary leaves these alone because they are also nouns or adjectives.
-VERB_LEMMAS = {
-    "left": "leave",
-    "felt": "feel",
-    "rose": "rise",
-    "bit": "bite",
-    "bore": "bear",
-    "wound": "wind",
-    "means": "mean",
-    "lay": "lay",
-}
-_OWN_LEMMAS = {"'re": "be", "'m": "be", "'ve": "have", "'ll": "will", "'d": "would", "u.s": "u.s."} | {
-    word: word
-    for word in "i me us him her them my our your his its their these those less least better best".split()
-}
-
 
 def split_piece(piece: str) -> list[tuple[int, int]]:
     """The token spans of normalised text that holds no space."""
@@ -62,18 +43,3 @@ def split_piece(piece: str) -> list[tuple[int, int]]:
         else:
             spans.append((start, end))
     return spans
-
-
-def lemmatise(form: str) -> str:
-    return "u.s." if form == "US" else _lemma_of_lower_case(form.lower())
-
-
-@functools.lru_cache(maxsize=1 << 17)
-def _lemma_of_lower_case(word: str) -> str:
-    if word in _OWN_LEMMAS:
-        return _OWN_LEMMAS[word]
-    if word[-1] == "." and word[:-1].isalpha():
-        return word[:-1]
-    if len(word) > 40 or not word.replace("'", "").isalpha():
-        return word
-    return simplemma.lemmatize(word, lang="en").lower()

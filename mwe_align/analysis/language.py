@@ -2,13 +2,12 @@
 
 import functools
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-
-import simplemma
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from mwe_align.analysis import english
-from mwe_align.analysis.tagger import EnglishTagger
+from mwe_align.analysis.inflection import EnglishLemmatiser, Lemmas
+from mwe_align.analysis.tagger import EnglishTagger, read_lexicon
 from mwe_align.errors import InputError
 
 Splitter = Callable[[str], list[tuple[int, int]]]  # token spans of normalised text that holds no space
@@ -21,10 +20,9 @@ class Language:
     code: str
     description: str = "the input's own tokens, lemmas and tags"  # for the run's signature
     split_piece: Splitter = english.split_piece
-    lemmatise: Callable[[str], str] = str.lower  # a normalised form to its lemma, in lower case
+    lemmatise: Callable[[str], str | Lemmas] = str.lower  # of a normalised form, in lower case
     is_stop_word: Callable[[str, str], bool] = lambda lower, lemma: False
     tagger: EnglishTagger | None = None
-    verb_lemmas: Mapping[str, str] = field(default_factory=dict)  # forms with another lemma as verbs
     lacks: tuple[str, ...] = ()  # of "lemmas" and "stop words"
 
 
@@ -38,12 +36,12 @@ def language_code(lang: str) -> str:
 
 @functools.cache
 def load_english() -> Language:
+    lexicon = read_lexicon()
     return Language(
         "en",
-        f"built-in, simplemma {simplemma.__version__}",
+        "built-in",
         english.split_piece,
-        english.lemmatise,
+        EnglishLemmatiser(lexicon),
         lambda lower, lemma: lower in english.STOP_WORDS,
-        EnglishTagger(),
-        english.VERB_LEMMAS,
+        EnglishTagger(lexicon),
     )

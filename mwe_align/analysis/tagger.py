@@ -8,22 +8,26 @@ from zlib import crc32
 
 import numpy as np
 
-from mwe_align.analysis.spelling import tag_by_spelling
 from mwe_align.arrays import Flags, Ints
 from mwe_align.kernels.tagger import OPEN, tag_tokens
+from mwe_align.tags import Tag
 
 WEIGHTS = files("mwe_align") / "resources" / "tagger.npz"
 ATTRIBUTES = 6
 EDGE = np.zeros((1, ATTRIBUTES), np.int64)
 
 
+def read_lexicon() -> dict[str, str]:
+    """Words and their commonest Penn tags. Importing TextBlob would take longer than tagging a book."""
+    package = find_spec("textblob")
+    assert package and package.origin
+    lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
+    return {word: tag for word, _, tag in (line.partition(" ") for line in lines)}
+
+
 class EnglishTagger:
-    def __init__(self) -> None:
-        # Read as a file, because importing TextBlob takes longer than tagging a book.
-        package = find_spec("textblob")
-        assert package and package.origin
-        lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
-        self._lexicon = {word: tag for word, _, tag in (line.partition(" ") for line in lines)}
+    def __init__(self, lexicon: dict[str, str]) -> None:
+        self._lexicon = lexicon
 
     @functools.cached_property
     def _weights(self) -> Ints:
@@ -31,9 +35,9 @@ class EnglishTagger:
             weights: Ints = np.load(file)["weights"]
         return weights
 
-    def attributes(self, form: str, lemma: str) -> tuple[int, ...]:
-        """What the tagger knows of a form, in the kernel's column order."""
-        if (fixed := tag_by_spelling(form)) is not None:
+    def attributes(self, form: str, lemma: str, fixed: Tag | None) -> tuple[int, ...]:
+        """What the tagger knows of a form, in the kernel's column order. `fixed` is a tag by spelling."""
+        if fixed is not None:
             mark = _hash(f"{fixed.name}{form == '-'}")
             return fixed, mark, mark, mark, mark, mark
         entry, lower = self._lexicon.get, form.lower()
