@@ -1,0 +1,176 @@
+"""An analysed corpus in one file, whose columns are mapped into memory as they stand.
+
+The layout of version 1, all little-endian:
+    SIGNATURE; the version, the CRC-32 of all that follows the prefix, and the header's size (`_PREFIX`)
+    the header, JSON: the language, the analyser, both vocabularies, the passages, and each section's size
+    the sections, in the order of `_SECTIONS`, each padded to a multiple of 8 bytes, as is the header
+"""
+
+import json
+import mmap
+import struct
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO, overload
+
+import numpy as np
+
+from mwe_align.arrays import Ints, bounds_of
+from mwe_align.corpus import ConlluSentence, Corpus, Passage, Vocabulary
+from mwe_align.errors import InputError
+from mwe_align.formats.reading import STDIN, read_bytes
+from mwe_align.tags import Tag
+
+SIGNATURE = b"\x89mwe-align index"
+VERSION = 1
+_PREFIX = struct.Struct(f"<{len(SIGNATURE)}sIIQ")
+_COLUMNS = {
+    "passage_bounds": "<i8",
+    "sentence_bounds": "<i8",
+    "form": "<i4",
+    "lemma": "<i4",
+    "tag": "u1",
+    "start": "<i4",
+    "end": "<i4",
+}
+# Each passage has two runs of bytes in `texts`: its text, and the JSON of its line numbers and CoNLL-U lines.
+_SECTIONS = _COLUMNS | {"text_bounds": "<i8", "texts": "u1"}
+
+
+def write_index(corpus: Corpus, file: BinaryIO) -> None:
+    texts = [
+        text.encode("utf-8", "surrogatepass")
+        for passage in corpus.passages
+        for text in (passage.text, json.dumps([list(passage.line_numbers or ()), passage.conllu]))
+    ]
+    arrays = {name: getattr(corpus, name) for name in _COLUMNS}
+    arrays["text_bounds"] = bounds_of(np.array([len(text) for text in texts]))
+    arrays["texts"] = np.frombuffer(b"".join(texts), np.uint8)
+    header = {
+        "lang": corpus.lang,
+        "analyser": corpus.analyser,
+        "forms": corpus.forms.strings,
+        "lemmas": corpus.lemmas.strings,
+        "passages": [[each.source, each.first_line, each.offset, each.wrapped] for each in corpus.passages],
+        "sizes": {name: len(arrays[name]) for name in _SECTIONS},
+    }
+    sections = [
+        np.ascontiguousarray(arrays[name], kind).view(np.uint8).data for name, kind in _SECTIONS.items()
+    ]
+    parts = [memoryview(json.dumps(header).encode()), *sections]
+    padded = [each for part in parts for each in (part, memoryview(bytes(-len(part) % 8)))]
+    checksum = 0
+    for part in padded:
+        checksum = zlib.crc32(part, checksum)
+    file.write(_PREFIX.pack(SIGNATURE, VERSION, checksum, len(parts[0])))
+    file.writelines(padded)
+
+
+def is_index(path: str) -> bool:
+    """A pipe is never taken for one, because looking would use up its start."""
+    return path != STDIN and Path(path).is_file() and next(read_bytes(path), b"").startswith(SIGNATURE)
+
+
+def read_index(path: str) -> Corpus:
+    content = _content(path)
+    if len(content) < _PREFIX.size:
+        raise _damaged(path)
+    _, version, checksum, header_size = _PREFIX.unpack_from(content)
+    if version > VERSION:
+        raise InputError(
+            f"{path}: is an index of version {version}, from a later mwe-align; upgrade to read it"
+        )
+    if zlib.crc32(memoryview(content)[_PREFIX.size :]) != checksum:
+        raise _damaged(path)
+    try:
+        header = json.loads(content[_PREFIX.size : _PREFIX.size + header_size])
+        at, arrays = _PREFIX.size + header_size, {}
+        for name, kind in _SECTIONS.items():
+            at += -at % 8
+            arrays[name] = np.frombuffer(content, kind, header["sizes"][name], at)
+            at += arrays[name].nbytes
+        passages = _StoredPassages(path, header["passages"], arrays.pop("text_bounds"), arrays.pop("texts"))
+        forms, lemmas = Vocabulary(header["forms"]), Vocabulary(header["lemmas"])
+        corpus = Corpus(str(header["lang"]), str(header["analyser"]), forms, lemmas, passages, **arrays)
+        if _is_sound(corpus):
+            return corpus
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+        pass
+    raise _damaged(path)
+
+
+def _content(path: str) -> mmap.mmap | bytearray:
+    with Path(path).open("rb") as file, suppress(OSError):  # some file systems cannot map
+        if file.read(len(SIGNATURE)) == SIGNATURE:
+            # A private mapping gives writable arrays, which spares Numba a second copy of each kernel.
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+    return bytearray().join(read_bytes(path))
+
+
+def _is_sound(corpus: Corpus) -> bool:
+    """Kernels check no bounds, so whatever they use as an index is checked here."""
+    size = len(corpus.form)
+    limits = ((corpus.form, len(corpus.forms)), (corpus.lemma, len(corpus.lemmas)), (corpus.tag, len(Tag)))
+    return (
+        all(len(column) == size for column in (corpus.lemma, corpus.tag, corpus.start, corpus.end))
+        and all(not size or (column.min() >= 0 and column.max() < limit) for column, limit in limits)
+        and all(
+            bounds[0] == 0 and bounds[-1] == size and np.diff(bounds).min(initial=least) >= least
+            for bounds, least in ((corpus.passage_bounds, 0), (corpus.sentence_bounds, 1))
+        )
+        and len(corpus.passage_bounds) == len(corpus.passages) + 1 > 1
+        and set(map(type, chain(corpus.forms.strings, corpus.lemmas.strings))) <= {str}
+    )
+
+
+def _damaged(path: str) -> InputError:
+    return InputError(f"{path}: the index is damaged or cut short; make it again with mwe index")
+
+
+class _StoredPassages(Sequence[Passage]):
+    """Decodes a passage when it is first asked for."""
+
+    def __init__(self, path: str, places: list[Any], bounds: Ints, texts: Ints) -> None:
+        self._path, self._places, self._bounds, self._texts = path, places, bounds, texts
+        self._decoded: dict[int, Passage] = {}
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __iter__(self) -> Iterator[Passage]:
+        """Keeps none, so that a pass over a large index takes little memory."""
+        return map(self._decode, range(len(self)))
+
+    @overload
+    def __getitem__(self, number: int) -> Passage: ...
+    @overload
+    def __getitem__(self, number: slice) -> list[Passage]: ...
+    def __getitem__(self, number: int | slice) -> Passage | list[Passage]:
+        if isinstance(number, slice):
+            return [self[each] for each in range(len(self))[number]]
+        if number not in self._decoded:
+            self._decoded[number] = self._decode(range(len(self))[number])
+        return self._decoded[number]
+
+    def _decode(self, number: int) -> Passage:
+        try:
+            source, first_line, offset, wrapped = self._places[number]
+            low, middle, high = self._bounds[2 * number : 2 * number + 3]
+            text = str(self._texts[low:middle].data, "utf-8", "surrogatepass")
+            numbers, sentences = json.loads(self._texts[middle:high].tobytes())
+            conllu = [ConlluSentence(line, tuple(columns), lines) for line, columns, lines in sentences or ()]
+            return Passage(
+                str(source),
+                text,
+                int(first_line),
+                int(offset),
+                wrapped,
+                numbers or None,
+                None,
+                conllu or None,
+            )
+        except (ValueError, TypeError):
+            raise _damaged(self._path) from None

@@ -1,0 +1,163 @@
+"""Lists of expressions: the output of `extract`, a list that somebody typed, or those of a .cupt file."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from mwe_align.errors import InputError
+from mwe_align.formats.conllu import Row, looks_like_conllu
+from mwe_align.formats.cupt import read_cupt
+from mwe_align.formats.reading import display_name, format_suffix, read_lines
+from mwe_align.formats.tables import _json_rows as json_rows
+from mwe_align.formats.tables import _quoted_cells as quoted_cells
+from mwe_align.formats.tables import _tab_cells as tab_cells
+
+_SAMPLE_LINES = 200
+_TITLE_ROWS = 10  # how far down a header may stand
+_DELIMITERS = "\t;,|"
+_OWN_TITLES = ("expression", "pattern")
+_OTHER_TITLES = ("expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases")
+_HAS_WORDS = re.compile(r"[^\W\d_]")
+_HAS_TWO_WORDS = re.compile(r"[^\W_][^\w,;]+[^\W\d_]|[^\W\d_]_[^\W\d_]")
+_MISREAD_SLOT = ("â€¦", "‚Ä¶")  # UTF-8 opened as Windows or Mac text, then saved again
+
+
+class Listed(NamedTuple):
+    """One entry as its file has it. Only `expression` is never empty."""
+
+    expression: str
+    pattern: str = ""
+    kind: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    entries: Sequence[Listed]  # in the file's order
+    cupt: Sequence[str] = ()  # the file's lines, if its entries are marked in sentences
+
+
+def read_lexicon(path: str, encoding: str = "utf-8") -> Listing:
+    """At least one entry, or an InputError."""
+    name, lines = display_name(path), list(read_lines(path, encoding))
+    if format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:_SAMPLE_LINES]):
+        return cupt_listing(name, lines)
+    for number, line in enumerate(lines, 1):
+        if not line.isascii() and any(mark in line for mark in _MISREAD_SLOT):
+            raise InputError(
+                f"{name}:{number}: … is garbled, so the file was once opened in the wrong encoding; "
+                "import the original into the spreadsheet as UTF-8 and save it again"
+            )
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if first.lower().startswith(("<!doctype html", "<html")):
+        raise InputError(f"{name}: is a web page; in a report, tick the rows and download them as a lexicon")
+    is_json = re.match(r'[\[{]\s*["{]|[\[{]$', first)
+    entries = [entry for entry in (_from_json if is_json else _from_table)(name, lines) if entry.expression]
+    if not entries:
+        raise InputError(f"{name}: lists no expression; give one on each line, or the output of mwe extract")
+    return Listing(name, entries)
+
+
+def cupt_listing(name: str, lines: Sequence[str]) -> Listing:
+    """One entry for each set of lemmas, in its commonest order, with a slot wherever that had a gap."""
+    seen: dict[tuple[str, ...], Counter[Listed]] = {}
+    for sentence in read_cupt(name, lines):
+        for category, places in sentence.marked:
+            rows = [sentence.words[place] for place in places]
+            slots = [*(" …" * (after > place + 1) for place, after in pairwise(places)), ""]
+            lemmas = [lemma_of(row) for row in rows]
+            pattern = " ".join(lemma + slot for lemma, slot in zip(lemmas, slots, strict=True))
+            seen.setdefault(tuple(sorted(lemmas)), Counter())[Listed(pattern, pattern, category)] += 1
+    if not seen:
+        raise InputError(f"{name}: marks no expression; give a .cupt file with codes such as 1:VID")
+    return Listing(
+        name, [min(each, key=lambda entry: (-each[entry], entry)) for each in seen.values()], lines
+    )
+
+
+def lemma_of(row: Row) -> str:
+    lemma = row.get("LEMMA", "_")
+    return (row["FORM"] if lemma in ("_", "") else lemma).lower()
+
+
+def _from_json(name: str, lines: Sequence[str]) -> Iterator[Listed]:
+    key = "expression" if any('"expression"' in line.lower() for line in lines[:_SAMPLE_LINES]) else "pattern"
+    for row in json_rows(name, iter(lines), [key]):
+        fields = {title.lower(): value for title, value in row.fields.items() if isinstance(value, str)}
+        yield _entry(row.texts[0], fields.get("pattern", ""), fields.get("kind", ""))
+
+
+def _from_table(name: str, lines: Sequence[str]) -> Iterator[Listed]:
+    lines = ["" if line.startswith("#") and not _titles_in(line) else line for line in lines]
+    rows = [cells for cells in _split(name, lines, _delimiter(lines)) if any(map(str.strip, cells))]
+    for number, cells in enumerate(rows[:_TITLE_ROWS]):
+        titles = [_title(cell) for cell in cells]
+        if _is_header(titles, rows[:number]):
+            shown = next((title for title in ("expression", *_OTHER_TITLES) if title in titles), "pattern")
+            places = [
+                titles.index(title) if title in titles else None for title in (shown, "pattern", "kind")
+            ]
+            body = (row for row in rows[number + 1 :] if row != cells)  # joined files repeat their header
+            return (_entry(*(_cell(row, place) for place in places)) for row in body)
+    column = _text_column(rows[:_SAMPLE_LINES])
+    return (_entry(_cell(row, column)) for row in rows)
+
+
+def _title(cell: str) -> str:
+    return cell.strip().strip('"\ufeff').strip().lower()
+
+
+def _titles_in(line: str) -> bool:
+    return any(_title(cell) in _OWN_TITLES for cell in re.split(f"[{_DELIMITERS}]", line))
+
+
+def _is_header(titles: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
+    """In a list of one column, `pattern` or `term` below other entries may be an entry itself."""
+    if "expression" in titles:
+        return True
+    is_wider = all(sum(map(bool, titles)) > sum(bool(cell.strip()) for cell in row) for row in above)
+    return is_wider and any(title in titles for title in (*_OWN_TITLES, *_OTHER_TITLES))
+
+
+def _delimiter(lines: Sequence[str]) -> str | None:
+    """The one beside a title of ours, or else the first that most lines hold. None for a bare list."""
+    sample = list(islice((line for line in lines if line.strip()), _SAMPLE_LINES))
+    for line in sample[: 3 * _TITLE_ROWS]:
+        if _titles_in(line):
+            return max(_DELIMITERS, key=line.count) if any(mark in line for mark in _DELIMITERS) else None
+    for mark in _DELIMITERS:
+        if sum(mark in line for line in sample) > (0 if mark == "\t" else len(sample) / 2):
+            return mark
+    return None
+
+
+def _split(name: str, lines: Sequence[str], delimiter: str | None) -> Iterable[list[str]]:
+    if delimiter is None:
+        return ([re.sub(r'^\s*"(.*)"\s*$', r"\1", line).rstrip(_DELIMITERS)] for line in lines)
+    rows = tab_cells(name, iter(lines), True) if delimiter == "\t" else quoted_cells(name, lines, delimiter)
+    return (cells for _, cells in rows)
+
+
+def _text_column(rows: Sequence[Sequence[str]]) -> int:
+    """Without a header: the first column that is mostly phrases, or else the first that is mostly words."""
+    width = min(max(map(len, rows), default=0), _SAMPLE_LINES)
+    for test in (_HAS_TWO_WORDS, _HAS_WORDS):
+        for column in range(width):
+            if sum(bool(test.search(_cell(row, column))) for row in rows) > len(rows) / 3:
+                return column
+    return 0
+
+
+def _cell(row: Sequence[str], place: int | None) -> str:
+    return row[place] if place is not None and place < len(row) else ""
+
+
+def _entry(expression: str, pattern: str = "", kind: str = "") -> Listed:
+    # The apostrophe is the one that keeps a spreadsheet from running the cell.
+    expression, pattern, kind = (
+        re.sub(r"^'(?=[=+@-])", "", " ".join(cell.split())) for cell in (expression, pattern, kind)
+    )
+    return Listed(expression or pattern, pattern, kind)

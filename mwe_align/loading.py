@@ -1,0 +1,94 @@
+"""The corpus that a command was given: text to analyse, indexes that are analysed already, or both."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from mwe_align.corpus import Corpus, Vocabulary, join_corpora
+from mwe_align.errors import InputError, notices
+from mwe_align.formats.corpora import Reading, read_passages
+from mwe_align.formats.index import is_index, read_index
+from mwe_align.parallel import Workers
+from mwe_align.settings import Analysis
+
+
+def load_corpus(paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers) -> Corpus:
+    if len(paths) == 1 and is_index(paths[0]):
+        return _open_index(paths[0], analysis)
+    return join_corpora(stream_corpus(paths, reading, analysis, workers))
+
+
+def stream_corpus(
+    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
+) -> Iterator[Corpus]:
+    """One corpus for each passage, in order. They share two vocabularies, which grow as the text goes by."""
+    first: Corpus | None = None
+    for name, parts in _sources(paths, reading, analysis, workers):
+        form_ids, lemma_ids = _Translation(), _Translation()
+        for part in parts:
+            first = first or part
+            if part.lang != first.lang:
+                raise InputError(
+                    f"{name}: is read as {part.lang}, but what comes before it as {first.lang}; "
+                    "give one language at a time, and name it with --lang"
+                )
+            if part.forms is not first.forms:
+                part = replace(
+                    part,
+                    forms=first.forms,
+                    lemmas=first.lemmas,
+                    form=form_ids.between(part.forms, first.forms)[part.form],
+                    lemma=lemma_ids.between(part.lemmas, first.lemmas)[part.lemma],
+                )
+            yield part
+
+
+def _sources(
+    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
+) -> Iterator[tuple[str, Iterable[Corpus]]]:
+    for indexed, group in groupby(paths, is_index):
+        if indexed:
+            yield from ((path, _by_passage(_open_index(path, analysis))) for path in group)
+        else:
+            from mwe_align.analysis import analyse_stream  # an index needs none of its tools
+
+            files = list(group)
+            yield files[0], analyse_stream(read_passages(files, reading), analysis, workers)
+
+
+def _open_index(path: str, analysis: Analysis) -> Corpus:
+    corpus = read_index(path)
+    if analysis.model or (
+        analysis.lang != Analysis.lang and not analysis.lang.lower().startswith(corpus.lang)
+    ):
+        notices.warning(
+            f"{path}: an index keeps its own analysis ({corpus.lang}, {corpus.analyser}); "
+            "to change that, make it again with mwe index"
+        )
+    return corpus
+
+
+def _by_passage(corpus: Corpus) -> Iterator[Corpus]:
+    for passage, (low, high) in zip(corpus.passages, pairwise(corpus.passage_bounds.tolist()), strict=True):
+        first, last = corpus.sentence_bounds.searchsorted([low, high])
+        yield replace(
+            corpus,
+            passages=[passage],
+            passage_bounds=np.array([0, high - low]),
+            sentence_bounds=corpus.sentence_bounds[first : last + 1] - low,
+            **{name: getattr(corpus, name)[low:high] for name in ("form", "lemma", "tag", "start", "end")},
+        )
+
+
+class _Translation:
+    """The ids of one growing vocabulary in another."""
+
+    def __init__(self) -> None:
+        self._ids = np.zeros(0, np.int32)
+
+    def between(self, source: Vocabulary, target: Vocabulary) -> np.ndarray:
+        if new := [target.add(string) for string in source.strings[len(self._ids) :]]:
+            self._ids = np.append(self._ids, np.array(new, np.int32))
+        return self._ids
