@@ -31,9 +31,13 @@ class Comparison:
         self._scoring, self._width = settings.scoring, width
         self._points = points_of(pool.lemmas.is_content, settings.scoring)
         positions = np.flatnonzero(pool.words.lemma != BARRIER)
-        self._sentences = np.split(positions, pool.words.token[positions].searchsorted(corpus.passage_bounds[1:-1]))
+        self._sentences = np.split(
+            positions, pool.words.token[positions].searchsorted(corpus.passage_bounds[1:-1])
+        )
         if len(self._sentences) > MAX_SENTENCES:
-            raise InputError(f"{len(self._sentences)} sentences are past the limit of {MAX_SENTENCES}; give fewer")
+            raise InputError(
+                f"{len(self._sentences)} sentences are past the limit of {MAX_SENTENCES}; give fewer"
+            )
         for number, sentence in enumerate(self._sentences, 1):
             if not 0 < len(sentence) <= MAX_WORDS:
                 raise InputError(f"sentence {number} has {len(sentence)} words; give from 1 to {MAX_WORDS}")
@@ -57,8 +61,8 @@ class Comparison:
     def lcs(self) -> Iterator[str]:
         first, second = (sentence.tolist() for sentence in self._sentences)
         lemma = self._words.lemma
-        matched = zip(*match_positions(lemma[first].tolist(), lemma[second].tolist()), strict=True)
-        pairs = [(int(i), int(j)) for i, j in matched]
+        sources = match_positions(lemma[first].tolist(), lemma[second].tolist())
+        pairs = [(i, j) for j, i in enumerate(sources.tolist()) if i >= 0]
         columns = _pair_columns(first, second, pairs)
         yield f"length {len(pairs)}: {self._spell(columns, [first[i] for i, _ in pairs])}"
         yield from self._draw_pair(columns, {first[i] for i, _ in pairs}, set())
@@ -74,7 +78,9 @@ class Comparison:
             agreed.append(lemma if members * 100 >= AGREEMENT_PERCENT * len(rows) else "")
         yield f"score {star.score}, centre {star.centre + 1}: {_pattern(agreed) or 'no column agrees'}"
         labels = [*map(str, range(1, len(rows) + 1)), "="]
-        yield from draw_columns([*([self._form(at) for at in row] for row in rows), agreed], labels, self._width)
+        yield from draw_columns(
+            [*([self._form(at) for at in row] for row in rows), agreed], labels, self._width
+        )
 
     def _draw_fragment(self, fragment: Fragment) -> Iterator[str]:
         (top, left), (bottom, right) = fragment.pairs[0], fragment.pairs[-1]
@@ -87,7 +93,9 @@ class Comparison:
         ]
         repaired = [tuple(pair) for pair in gaps]
         yield f"score {fragment.score}: {self._spell(columns, matched)}"
-        yield from self._draw_pair(columns, set(matched), {at for pair in repaired for gap in pair for at in gap})
+        yield from self._draw_pair(
+            columns, set(matched), {at for pair in repaired for gap in pair for at in gap}
+        )
         for pair in repaired:
             fillers = (" ".join(map(self._form, gap)) for gap in pair)
             yield printable(f"repaired gap: {' / '.join(f'[{filler}]' for filler in fillers)}")
@@ -104,7 +112,11 @@ class Comparison:
         return self._lemmas[self._words.lemma[position]]
 
     def _form(self, position: int) -> str:
-        return BLANK if position < 0 else self._corpus.forms.strings[self._corpus.form[self._words.token[position]]]
+        return (
+            BLANK
+            if position < 0
+            else self._corpus.forms.strings[self._corpus.form[self._words.token[position]]]
+        )
 
 
 def _clauses(positions: np.ndarray) -> list[Span]:

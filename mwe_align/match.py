@@ -34,7 +34,13 @@ class Patterns:
     def spell(self, lemmas: Sequence[str]) -> list[str]:
         """Each pattern as text, such as `take … into account`."""
         return [
-            " ".join([f"{lemmas[word]} {SLOT}" if slots >> at & 1 else lemmas[word] for at, word in enumerate(row) if word >= 0])
+            " ".join(
+                [
+                    f"{lemmas[word]} {SLOT}" if slots >> at & 1 else lemmas[word]
+                    for at, word in enumerate(row)
+                    if word >= 0
+                ]
+            )
             for row, slots in zip(self.words.tolist(), self.slots.tolist(), strict=True)
         ]
 
@@ -73,5 +79,5 @@ def find_occurrences(patterns: Patterns, words: Words, starts: Ints | None = Non
     """
     if starts is None:
         starts = np.flatnonzero(np.isin(words.lemma, patterns.words[:, 0], kind="table")).astype(np.int32)
-    trie = build_trie(np.ascontiguousarray(patterns.words, np.int32), patterns.slots.astype(np.int32))
+    trie = build_trie(patterns.words, patterns.slots)
     return Occurrences(*find_matches(trie, words.lemma, words.fill, starts, len(patterns)).T)

@@ -8,14 +8,13 @@ import numpy as np
 
 from mwe_align import __version__
 from mwe_align.arrays import Ints
-from mwe_align.corpus import Corpus
 from mwe_align.errors import InputError, notices
 from mwe_align.kernels.profile import Stat
 from mwe_align.lexicon import Lexicon
 from mwe_align.mining.association import Association
-from mwe_align.mining.display import examples, expressions
 from mwe_align.mining.kinds import is_gappy
 from mwe_align.mining.stages import Mined
+from mwe_align.mining.store import Store
 from mwe_align.parallel import Workers
 from mwe_align.ranking.keyness import keyness
 from mwe_align.ranking.score import default_score
@@ -30,19 +29,19 @@ class Ranked:
     values: dict[str, np.ndarray]  # by column name, in the order of `rows`
 
 
-def rank(mined: Mined, ranking: Ranking, workers: Workers, reference: Corpus | None = None) -> Ranked:
+def rank(mined: Mined, ranking: Ranking, workers: Workers, reference: Store | None = None) -> Ranked:
     """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier in the corpus."""
     if ranking.rank_by == "keyness" and reference is None:
         raise InputError("ranking by keyness needs a corpus to compare with; give --reference")
     rows = mined.kept
-    table, kinds = mined.table[rows], mined.kinds[rows]
-    association = Association(mined.pool, table, mined.settings.min_count, workers)
+    association = Association(mined)
+    table, kinds = association.table, mined.kinds[rows]
     values = {"score": default_score(mined, association, ranking.terms, workers)}
     for name in (*_ALWAYS_SHOWN, ranking.rank_by):
         if name not in ("score", "frequency", "keyness"):
             values[name] = getattr(association, name)
     if reference is not None:
-        values["keyness"] = keyness(mined, reference, workers)
+        values["keyness"] = keyness(mined, reference)
 
     listed = np.isin(kinds, [KINDS.index(kind) for kind in ranking.kinds or KINDS])
     if ranking.gappy:
@@ -56,30 +55,30 @@ def rank(mined: Mined, ranking: Ranking, workers: Workers, reference: Corpus | N
 
 
 def lexicon_of(mined: Mined, ranked: Ranked) -> Lexicon:
-    pool, table, kinds = mined.pool, mined.table[ranked.rows], mined.kinds[ranked.rows]
+    table, kinds = mined.table[ranked.rows], mined.kinds[ranked.rows]
     values: dict[str, Sequence[Any]] = {name: column.tolist() for name, column in ranked.values.items()}
     columns = {
-        "expression": expressions(pool, table, kinds),
-        "pattern": table.patterns.spell(pool.lemmas.strings),
+        "expression": mined.store.expressions(table, kinds),
+        "pattern": table.patterns.spell(mined.lemmas.strings),
         "kind": [KINDS[kind] for kind in kinds.tolist()],
         "count": table.count.tolist(),
         "gapped": table.stats[:, Stat.GAPPED].tolist(),
         **{name: values.pop(name) for name in ("score", *_ALWAYS_SHOWN)},
-        "example": list(examples(pool, table)),
+        "example": mined.store.examples(table),
     }
     return Lexicon(columns | values)
 
 
 def signature(mined: Mined, ranking: Ranking) -> str:
     """The version, the analyser and every setting behind a result, on one line."""
-    corpus, settings = mined.pool.corpus, asdict(mined.settings)
+    settings = asdict(mined.settings)
     settings |= settings.pop("gaps") | settings.pop("scoring") | asdict(ranking)
     words = [
         name.replace("_", "-") + ("" if value is True else f"={_brief(value)}")
         for name, value in settings.items()
         if value is not False and value not in (None, ())
     ]
-    return f"mwe-align {__version__} lang={corpus.lang} analyser=({corpus.analyser}) {' '.join(words)}"
+    return f"mwe-align {__version__} lang={mined.lemmas.lang} analyser=({mined.store.analyser}) {' '.join(words)}"
 
 
 def _brief(value: object) -> str:
@@ -95,5 +94,5 @@ def _explain_empty(mined: Mined, found: int) -> None:
     else:
         remedy = f"a lower --min-count, such as {max(2, least // 2)}, or " if least > 2 else ""
         notices.warning(
-            f"no expression occurs {least} times in these {mined.pool.size:,} words; try {remedy}more text"
+            f"no expression occurs {least} times in these {mined.lemmas.size:,} words; try {remedy}more text"
         )

@@ -74,5 +74,9 @@ def command(
         elif len(lexicon):
             write_table(lexicon, file, ranking.rank_by, shutil.get_terminal_size().columns)
     if len(lexicon):
-        more = "; --top N shows more, and -o FILE saves all" if len(lexicon) == shown.top != ranking.top else ""
-        notices.info(f"{len(lexicon):,} of {len(mined.kept):,} expressions in {mined.pool.size:,} words{more}")
+        more = (
+            "; --top N shows more, and -o FILE saves all" if len(lexicon) == shown.top != ranking.top else ""
+        )
+        notices.info(
+            f"{len(lexicon):,} of {len(mined.kept):,} expressions in {mined.lemmas.size:,} words{more}"
+        )

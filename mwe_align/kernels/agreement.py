@@ -3,16 +3,16 @@
 import numpy as np
 
 from mwe_align.arrays import Ints
-from mwe_align.kernels.jit import kernel
+from mwe_align.kernels.jit import lean, prefetch
 from mwe_align.tags import Tag
 
 # What is counted for each word of a pattern: the members in which it is a verb, those with any word
 # between it and the next, and those with more there than adverbs.
 AS_VERB, GAPPED, FILLED = range(3)
+_TOO_LONG = -2
 _VERB, _ADV = int(Tag.VERB), int(Tag.ADV)
 
 
-@kernel
 def agree_columns(
     lemma: Ints, tag: Ints, segments: Ints, bounds: Ints, column: Ints, percent: int, max_length: int
 ) -> tuple[Ints, Ints]:
@@ -24,19 +24,39 @@ def agree_columns(
     sets = len(bounds) - 1
     words = np.full((sets, max_length), -1, np.int32)
     counts = np.zeros((sets, max_length, 3), np.int32)
-    widest = column.max() + 1 if len(column) else 0
-    leader, lead, place = np.empty(widest, np.int32), np.empty(widest, np.int32), np.empty(widest, np.int32)
-    done = 0
-    for group in range(sets):
+    scratch = np.empty((3, column.max(initial=0) + 1), np.int32)
+    _agree(lemma, tag, segments, bounds, column, percent, scratch, words, counts)
+    words[words[:, -1] == _TOO_LONG] = -1
+    return words, counts
+
+
+@lean
+def _agree(
+    lemma: Ints,
+    tag: Ints,
+    segments: Ints,
+    bounds: Ints,
+    column: Ints,
+    percent: int,
+    scratch: Ints,
+    words: Ints,
+    counts: Ints,
+) -> None:
+    leader, lead, place = scratch[0], scratch[1], scratch[2]
+    max_length, done = words.shape[1], 0
+    for group in range(len(words)):
         low, high = bounds[group], bounds[group + 1]
         end, width = done, 0
         for member in range(low, high):
+            prefetch(lemma, segments[member, 0])
+            prefetch(tag, segments[member, 0])
             end += segments[member, 1] - segments[member, 0]
             width = max(width, column[end - 1] + 1)
 
         # Boyer and Moore's majority vote, then a count of the one lemma that can have a majority.
-        for counting in (False, True):
-            lead[:width] = 0
+        for counting in range(2):
+            for here in range(width):
+                lead[here] = 0
             at = done
             for member in range(low, high):
                 for position in range(segments[member, 0], segments[member, 1]):
@@ -57,7 +77,7 @@ def agree_columns(
 
         at, done = done, end
         if length > max_length:
-            words[group] = -1
+            words[group, max_length - 1] = _TOO_LONG
             continue
         for member in range(low, high):
             gapped = filled = -1
@@ -72,4 +92,3 @@ def agree_columns(
                         counts[group, word, FILLED] += filled != word
                         filled = word
                 at += 1
-    return words, counts

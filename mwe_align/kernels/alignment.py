@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.arrays import Flags, Ints
-from mwe_align.kernels.jit import inline, kernel
+from mwe_align.kernels.jit import inline, kernel, lean, prefetch
 
 Costs = tuple[int, int, int, int]
 KEY_BASE = 0x2545F4914F6CDD1D  # a sequence's key is key * KEY_BASE + lemma + 1, word by word
@@ -39,12 +39,11 @@ class Rules(NamedTuple):
     repair: bool
 
 
-@kernel
 def scratch_for(length: int) -> tuple[Ints, Ints]:
     return np.empty((length + 1, length + 1, 3), np.int32), np.empty((10, length), np.int32)
 
 
-@kernel
+@lean
 def _align(
     box: tuple[int, int, int, int], points: Ints, costs: Costs, local: bool, table: Ints, work: Ints
 ) -> int:
@@ -103,7 +102,7 @@ def _load(lemma: Ints, s: tuple[int, int], t: tuple[int, int], work: Ints) -> No
         work[_T, j] = lemma[t[0] + j]
 
 
-@kernel
+@lean
 def find_fragments(
     lemma: Ints, s: tuple[int, int], t: tuple[int, int], points: Ints, costs: Costs, table: Ints, work: Ints
 ) -> int:
@@ -138,7 +137,7 @@ def find_fragments(
         count += 1
 
 
-@kernel
+@lean
 def repair_gaps(count: int, fill: Ints, s_start: int, t_start: int, costs: Costs, work: Ints) -> None:
     """Algorithm 2: link each fragment to the nearest one after it if both gaps are empty or base phrases.
 
@@ -163,7 +162,7 @@ def repair_gaps(count: int, fill: Ints, s_start: int, t_start: int, costs: Costs
             work[_IS_JOINED, work[NEXT, earlier]] = 1
 
 
-@kernel
+@lean
 def _shared_keys(
     lemma: Ints,
     fill: Ints,
@@ -210,7 +209,7 @@ def _window(lemma: Ints, first: int, last: int, margin: int) -> tuple[int, int]:
     return low, high
 
 
-@kernel
+@lean
 def align_seeds(
     lemma: Ints,
     fill: Ints,
@@ -220,17 +219,21 @@ def align_seeds(
     costs: Costs,
     rules: Rules,
     effort: tuple[int, int],
-) -> Flags:
-    """Whether aligning two occurrences of each seed gives exactly the seed's words.
+    scratch: tuple[Ints, Ints],
+    keys: Ints,
+    confirmed: Flags,
+) -> None:
+    """Set in `confirmed` whether aligning two occurrences of each seed gives exactly the seed's words.
 
     `seeds` is (key, low, high) for each seed and then the (first, last) rows that low:high selects.
     `effort` is the most pairs to try and the words of context. Pairs far apart in the corpus come first.
     """
     key, low, high, spans = seeds
     attempts, margin = effort
-    scratch, keys = scratch_for(WINDOW), np.empty(WINDOW, np.int64)
-    confirmed = np.zeros(len(key), np.bool_)
     for seed in range(len(key)):
+        if seed + 1 < len(key):
+            prefetch(lemma, spans[low[seed + 1], 0])
+            prefetch(lemma, spans[(low[seed + 1] + high[seed + 1] - 1) // 2, 0])
         size = high[seed] - low[seed]
         pairs = size * (size - 1) // 2
         for attempt in range(attempts):
@@ -252,7 +255,6 @@ def align_seeds(
                 confirmed[seed] |= keys[found] == key[seed]
             if confirmed[seed]:
                 break
-    return confirmed
 
 
 @kernel
@@ -265,12 +267,13 @@ def align_all_pairs(
     points: Ints,
     costs: Costs,
     rules: Rules,
+    scratch: tuple[Ints, Ints],
 ) -> Ints:
     """Algorithm 1: the keys from aligning each of the windows `share` with every later window.
 
     A window whose sentence is repeated is also aligned with its copy.
     """
-    scratch, keys = scratch_for(WINDOW), np.empty(WINDOW, np.int64)
+    keys = np.empty(WINDOW, np.int64)
     seen_in = np.full(len(points), -1, np.int64)
     found = {0}
     for one in range(share[0], share[1]):
@@ -292,16 +295,22 @@ def align_all_pairs(
     return result
 
 
-@inline
+@lean
 def _align_whole(
     lemma: Ints, segments: Ints, one: int, other: int, points: Ints, costs: Costs, table: Ints, work: Ints
 ) -> int:
     s, t = (segments[one, 0], segments[one, 1]), (segments[other, 0], segments[other, 1])
     _load(lemma, s, t, work)
-    return _align((0, s[1] - s[0], 0, t[1] - t[0]), points, costs, False, table, work)
+    # Most members of a set are the same words, and those need no table.
+    length, same, score = s[1] - s[0], 0, 0
+    while same < length == t[1] - t[0] and work[_S, same] == work[_T, same]:
+        work[_PATH, same] = same
+        score, same = score + points[work[_S, same]], same + 1
+    if same == length:
+        return score
+    return _align((0, length, 0, t[1] - t[0]), points, costs, False, table, work)
 
 
-@kernel
 def star_align(
     lemma: Ints, segments: Ints, bounds: Ints, points: Ints, costs: Costs, jury: int
 ) -> tuple[Ints, Ints, Ints]:
@@ -311,30 +320,50 @@ def star_align(
     A blank put into the centre stays. Returns the column of every word, segment after segment;
     each set's centre; and the sum of its members' scores against that centre.
     """
-    longest = total = 1
-    for member in range(len(segments)):
-        longest = max(longest, segments[member, 1] - segments[member, 0])
-        total += segments[member, 1] - segments[member, 0]
-    table, work = scratch_for(longest)
-    column = np.empty(total - 1, np.int32)
-    centres, scores = np.empty(len(bounds) - 1, np.int64), np.zeros(len(bounds) - 1, np.int64)
-    standing, blanks = np.empty(jury, np.int64), np.empty(longest + 2, np.int64)
-    done = 0
+    lengths = segments[:, 1] - segments[:, 0]
+    longest = int(lengths.max(initial=1))
+    column = np.empty(lengths.sum(), np.int32)
+    centres, scores = np.zeros((2, len(bounds) - 1), np.int64)
+    scratch = *scratch_for(longest), np.empty(jury, np.int64), np.empty(longest + 2, np.int64)
+    _star(lemma, segments, bounds, points, costs, scratch, column, centres, scores)
+    return column, centres, scores
+
+
+@lean
+def _star(
+    lemma: Ints,
+    segments: Ints,
+    bounds: Ints,
+    points: Ints,
+    costs: Costs,
+    scratch: tuple[Ints, Ints, Ints, Ints],
+    column: Ints,
+    centres: Ints,
+    scores: Ints,
+) -> None:
+    table, work, standing, blanks = scratch
+    stride, done = len(blanks), 0
     for group in range(len(centres)):
         low, size = bounds[group], bounds[group + 1] - bounds[group]
-        jurors = min(jury, size)
-        standing[:] = 0
+        for member in range(low, low + size):
+            prefetch(lemma, segments[member, 0])
+        jurors, leader = min(len(standing), size), 0
+        for one in range(jurors):
+            standing[one] = 0
         for one in range(jurors):
             for other in range(one + 1, jurors):
                 a, b = low + one * size // jurors, low + other * size // jurors
                 score = _align_whole(lemma, segments, a, b, points, costs, table, work)
                 standing[one] += score
                 standing[other] += score
-        centre = centres[group] = low + np.argmax(standing[:jurors]) * size // jurors
+            if standing[one] > standing[leader]:
+                leader = one
+        centre = centres[group] = low + leader * size // jurors
         width = segments[centre, 1] - segments[centre, 0]
 
         # Columns are first noted as the centre's words passed so far, and the place in the blanks after them.
-        blanks[: width + 2] = 0
+        for word in range(width + 2):
+            blanks[word] = 0
         at = done
         for member in range(low, low + size):
             score = _align_whole(lemma, segments, member, centre, points, costs, table, work)
@@ -343,16 +372,14 @@ def star_align(
             for i in range(segments[member, 1] - segments[member, 0]):
                 if work[_PATH, i] >= 0:
                     before, run = work[_PATH, i] + 1, 0
-                    column[at] = before * (longest + 1)
                 else:
                     run += 1
                     blanks[before + 1] = max(blanks[before + 1], run)
-                    column[at] = before * (longest + 1) + run
+                column[at] = before * stride + run
                 at += 1
         for word in range(1, width + 2):
             blanks[word] += blanks[word - 1]
         for word in range(done, at):
-            before, run = divmod(column[word], longest + 1)
+            before, run = divmod(column[word], stride)
             column[word] = before - 1 + blanks[before] + run
         done = at
-    return column, centres, scores

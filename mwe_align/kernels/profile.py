@@ -6,13 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.arrays import Ints
-from mwe_align.kernels.jit import kernel
+from mwe_align.kernels.jit import lean, prefetch
 from mwe_align.tags import Tag
 
-# What a form is like.
-CAPITALISED, IS_LEMMA = 1, 2
+# The marks of a word in the stream.
+CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE = 1, 2, 4, 8
+WHOLE = 240  # shares of tags are stored in one byte, in these parts
+LEFT, FIRST, LAST, RIGHT = range(4)
+
 _TAGS = len(Tag)
+_DET, _PRON, _NOUN, _PROPN, _VERB = map(int, (Tag.DET, Tag.PRON, Tag.NOUN, Tag.PROPN, Tag.VERB))
 _BURST = 2000  # words; occurrences nearer than this probably share a document
+_MIX = 0x2545F4914F6CDD1D
+_AHEAD = 6
+_GAP_BITS = 3
 
 
 class Stat(IntEnum):
@@ -24,167 +31,203 @@ class Stat(IntEnum):
     DISTINCT_GAPPED = 3
     GAP_WORDS = 4
     GAP_DETERMINER = 5  # the first gap opens with one
-    GAP_PRONOUN = 6  # is one pronoun
-    GAP_NOUN = 7  # ends in a noun
-    BURSTS = 8
-    HYPHENATED = 9
-    MID_CLAUSE = 10
-    CAPITAL_FIRST = 11  # among those in mid-clause
-    CAPITAL_LAST = 12
-    FIRST_IS_LEMMA = 13
-    LAST_IS_LEMMA = 14
-    LEFT_TOP = 15  # occurrences after the commonest left neighbour
-    LEFT_KINDS = 16  # distinct left neighbours
-    RIGHT_TOP = 17
-    RIGHT_KINDS = 18
-    LEFT_WORD = 19  # the commonest left neighbour, or -1
-    RIGHT_WORD = 20
-    FIRST_FORM_TOP = 21
-    SPELLING_TOP = 22  # occurrences spelled as the model is
+    GAP_POSSESSIVE = 6  # opens with a possessive
+    GAP_PRONOUN = 7  # is one pronoun
+    GAP_NOUN = 8  # ends in a noun
+    BURSTS = 9
+    HYPHENATED = 10
+    MID_CLAUSE = 11
+    CAPITAL_FIRST = 12  # among those in mid-clause
+    CAPITAL_LAST = 13
+    FIRST_IS_LEMMA = 14
+    LAST_IS_LEMMA = 15
+    # For each thing voted on: the occurrences that have its commonest value, then the number of values.
+    LEFT_TOP = 16
+    LEFT_KINDS = 17
+    RIGHT_TOP = 18
+    RIGHT_KINDS = 19
+    SETTING_TOP = 20  # the two words before and the two after
+    SETTING_KINDS = 21
+    FIRST_FORM_TOP = 22
+    FIRST_FORM_KINDS = 23
+    DETERMINER_TOP = 24  # of the gaps, counting none as one
+    DETERMINER_KINDS = 25
+    SPELLING_TOP = 26  # among those with the commonest determiners
+    SPELLING_KINDS = 27
 
 
-_STATS = len(Stat)
+_LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _DETERMINERS, _SPELLING = range(6)
 
 
 class Text(NamedTuple):
-    """The word stream's columns, then the corpus's forms, and facts by form and by lemma."""
+    """Columns of the word stream."""
 
     lemma: Ints
     tag: Ints
     weight: Ints
-    token: Ints
     form: Ints
-    form_flags: Ints
-    opener: Ints  # a lemma's class as the determiner of a gap
+    marks: Ints
 
 
-@kernel
-def _tally(values: Ints, votes: Ints, size: int, table: Ints) -> tuple[int, int, int, int]:
-    """The value with most votes (the first to get them), its votes and members, and the distinct values.
+class Profiles(NamedTuple):
+    stats: Ints  # a column for each Stat
+    tags: Ints  # each word's commonest tag
+    edge_tags: Ints  # [pattern, LEFT or FIRST or LAST or RIGHT, tag], in parts of WHOLE
+    chosen: Ints  # two occurrences: the model for the spelling, and an example
 
-    Values without votes are ignored; if all are, the winner is -1.
+
+def profile_patterns(text: Text, found: Ints, bounds: Ints, lengths: Ints, width: int) -> Profiles:
+    """Pattern k has `lengths[k]` words, and occurs at the rows `bounds[k]:bounds[k + 1]` of `found`.
+
+    A row is (first, last, gaps, place in the whole corpus). The model is the commonest spelling, with a bias
+    to dictionary forms. The example has a gap if a gap is typical. Ties go to the earlier occurrence.
     """
+    count, largest = len(lengths), int(np.diff(bounds).max(initial=1))
+    profiles = Profiles(
+        np.zeros((count, len(Stat)), np.int32),
+        np.zeros((count, width), np.uint8),
+        np.zeros((count, 4, _TAGS), np.uint8),
+        np.zeros((count, 2), np.int64),
+    )
+    ballots, table = np.empty((6, 2, largest), np.int64), np.empty((4 * largest + 4, 3), np.int64)
+    _profile(text, found, bounds, lengths, profiles, np.empty((4 + width, _TAGS), np.int64), ballots, table)
+    return profiles
+
+
+@lean
+def _profile(
+    text: Text,
+    found: Ints,
+    bounds: Ints,
+    lengths: Ints,
+    profiles: Profiles,
+    tag_counts: Ints,
+    ballots: Ints,
+    table: Ints,
+) -> None:
+    """`tag_counts` has a row for each edge and then each word; `ballots` is [question, value or votes, member]."""
+    stats, usual_tags, edge_tags, chosen = profiles
+    for pattern in range(len(lengths)):
+        low, size, length = bounds[pattern], bounds[pattern + 1] - bounds[pattern], lengths[pattern]
+        stat = stats[pattern]
+        for row in range(4 + length):
+            for tag in range(_TAGS):
+                tag_counts[row, tag] = 0
+        for member in range(size):
+            _observe(text, found, low, member, length, stat, tag_counts, ballots)
+        for tag in range(_TAGS):
+            for edge in range(4):
+                edge_tags[pattern, edge, tag] = tag_counts[edge, tag] * WHOLE / size + 0.5
+            for place in range(length):
+                if tag_counts[4 + place, tag] > tag_counts[4 + place, usual_tags[pattern, place]]:
+                    usual_tags[pattern, place] = tag
+
+        winner = 0
+        for question in range(6):
+            if question == _SPELLING:
+                for member in range(size):
+                    ballots[_SPELLING, 1, member] *= ballots[_DETERMINERS, 0, member] == winner
+            winner, top, kinds = _elect(ballots[question], size, table)
+            stat[Stat.LEFT_TOP.value + 2 * question], stat[Stat.LEFT_KINDS.value + 2 * question] = top, kinds
+
+        wants_gap = 8 * stat[Stat.DISTINCT_GAPPED.value] >= size
+        shortest, best_example = 1 << 30, -1
+        for member in range(size):
+            span = found[low + member, 1] - found[low + member, 0]
+            is_usual = ballots[_SPELLING, 0, member] == winner and ballots[_SPELLING, 1, member] > 0
+            if is_usual and span < shortest:
+                shortest, chosen[pattern, 0] = span, low + member
+            merit = 2 * (wants_gap == (span >= length)) + is_usual
+            if merit > best_example:
+                best_example, chosen[pattern, 1] = merit, low + member
+
+
+@lean
+def _observe(
+    text: Text, found: Ints, low: int, member: int, length: int, stat: Ints, tag_counts: Ints, ballots: Ints
+) -> None:
+    """Add one occurrence to the counts, and fill in its ballots."""
+    lemma, tag, weight, form, marks = text
+    row = low + member
+    if row + _AHEAD < len(found):
+        soon = found[row + _AHEAD, 0]
+        prefetch(lemma, soon)
+        prefetch(tag, soon)
+        prefetch(weight, soon)
+        prefetch(form, soon)
+        prefetch(marks, soon)
+    first, last, gaps = found[row, 0], found[row, 1], found[row, 2]
+    at, determiners, spelling, hyphens = first, 0, np.int64(form[first]), 0
+    tag_counts[4, tag[first]] += 1
+    for place in range(1, length):
+        gap = gaps >> _GAP_BITS * (place - 1) & (1 << _GAP_BITS) - 1
+        opening, determiner = at + 1, 0
+        at += gap + 1
+        if gap and tag[opening] == _DET:
+            determiner = 1 if marks[opening] & POSSESSIVE else 2 + lemma[opening]
+        if gap and opening == first + place:
+            stat[Stat.GAP_DETERMINER.value] += tag[opening] == _DET
+            stat[Stat.GAP_POSSESSIVE.value] += marks[opening] & POSSESSIVE > 0
+            stat[Stat.GAP_PRONOUN.value] += (gap == 1) & (tag[opening] == _PRON)
+            stat[Stat.GAP_NOUN.value] += (tag[at - 1] == _NOUN) | (tag[at - 1] == _PROPN)
+        hyphen = marks[at] & AFTER_HYPHEN * (gap == 0)
+        hyphens += hyphen
+        determiners = determiners * _MIX + determiner
+        spelling = (spelling * 1_000_003 + hyphen) * _MIX + form[at]
+        tag_counts[4 + place, tag[at]] += 1
+    tag_counts[LEFT, tag[first - 1]] += 1
+    tag_counts[FIRST, tag[first]] += 1
+    tag_counts[LAST, tag[last]] += 1
+    tag_counts[RIGHT, tag[last + 1]] += 1
+
+    left, right = lemma[first - 1], lemma[last + 1]
+    is_capitalised, is_lemma = marks[first] & CAPITALISED > 0, marks[first] & IS_LEMMA > 0
+    stat[Stat.COUNT.value] += weight[first]
+    stat[Stat.GAPPED.value] += weight[first] * (gaps > 0)
+    stat[Stat.DISTINCT.value] += 1
+    stat[Stat.DISTINCT_GAPPED.value] += gaps > 0
+    stat[Stat.GAP_WORDS.value] += last - first + 1 - length
+    stat[Stat.BURSTS.value] += member == 0 or found[row, 3] - found[row - 1, 3] > _BURST
+    stat[Stat.HYPHENATED.value] += (gaps == 0) & (hyphens > 0)
+    stat[Stat.MID_CLAUSE.value] += left >= 0
+    stat[Stat.CAPITAL_FIRST.value] += (left >= 0) & is_capitalised
+    stat[Stat.CAPITAL_LAST.value] += marks[last] & CAPITALISED > 0
+    stat[Stat.FIRST_IS_LEMMA.value] += is_lemma
+    stat[Stat.LAST_IS_LEMMA.value] += marks[last] & IS_LEMMA > 0
+
+    setting = (left * _MIX + lemma[first - 1 - (left >= 0)]) * _MIX + right
+    setting = setting * _MIX + lemma[last + 1 + (right >= 0)]
+    # A capital that opens a clause says little about the word.
+    votes = 1 if is_capitalised and left < 0 else 64
+    votes *= (8 if tag[first] == _VERB and is_lemma else 1) * (3 if marks[last] & IS_LEMMA else 1)
+    ballots[_LEFT_WORD, 0, member], ballots[_LEFT_WORD, 1, member] = left, left >= 0
+    ballots[_RIGHT_WORD, 0, member], ballots[_RIGHT_WORD, 1, member] = right, right >= 0
+    ballots[_SETTING, 0, member], ballots[_SETTING, 1, member] = setting, 1
+    ballots[_FIRST_FORM, 0, member], ballots[_FIRST_FORM, 1, member] = form[first], 1
+    ballots[_DETERMINERS, 0, member], ballots[_DETERMINERS, 1, member] = determiners, 1
+    ballots[_SPELLING, 0, member], ballots[_SPELLING, 1, member] = spelling, votes
+
+
+@lean
+def _elect(ballots: Ints, size: int, table: Ints) -> tuple[int, int, int]:
+    """The value with most votes (the first to get them), its members, and the number of values with a vote."""
     cells = 4
     while cells < 2 * size:
         cells *= 2
     for cell in range(cells):
         table[cell, 1] = 0
-    best, most, kinds = -1, 0, 0
+    winner = most = members = kinds = 0
     for at in range(size):
-        if votes[at]:
-            cell = (values[at] * 0x2545F4914F6CDD1D >> 32) & (cells - 1)
-            while table[cell, 1] and table[cell, 0] != values[at]:
+        value, votes = ballots[0, at], ballots[1, at]
+        if votes:
+            cell = (value * _MIX >> 32) & (cells - 1)
+            while table[cell, 1] and table[cell, 0] != value:
                 cell = (cell + 1) & (cells - 1)
             if table[cell, 1] == 0:
-                table[cell, 0], table[cell, 2] = values[at], 0
+                table[cell, 0], table[cell, 2] = value, 0
                 kinds += 1
-            table[cell, 1] += votes[at]
+            table[cell, 1] += votes
             table[cell, 2] += 1
             if table[cell, 1] > most:
-                best, most = cell, table[cell, 1]
-    return (table[best, 0], most, table[best, 2], kinds) if most else (-1, 0, 0, 0)
-
-
-@kernel
-def _spelling(text: Text, positions: Ints, row: int, length: int) -> tuple[int, int]:
-    """Hashes of the determiners that open the gaps, and of the words' forms and hyphens."""
-    determiners = forms = 0
-    for place in range(length):
-        at = positions[row, place]
-        determiner = hyphen = 0
-        if place:
-            after = positions[row, place - 1] + 1
-            if at == after:
-                hyphen = text.token[at] - text.token[at - 1] - 1
-            elif text.tag[after] == Tag.DET:
-                determiner = 1 + text.opener[text.lemma[after]]
-        determiners = determiners * 0x2545F4914F6CDD1D + determiner
-        forms = (forms * 1_000_003 + hyphen) * 0x2545F4914F6CDD1D + text.form[text.token[at]]
-    return determiners, forms
-
-
-@kernel
-def profile_patterns(text: Text, positions: Ints, bounds: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """Pattern k has `lengths[k]` words, and occurs at rows `bounds[k]:bounds[k + 1]` of `positions`.
-
-    Returns its Stat columns; its words' commonest tags; tag counts for the left neighbour, the first word,
-    the last word and the right neighbour; and two rows of `positions`: the model for its spelling, which is
-    the commonest with a bias to dictionary forms, and an example, which has a gap if the gap is typical.
-    """
-    lemma, tag, weight, token, form, form_flags, _ = text
-    patterns = len(lengths)
-    stats = np.zeros((patterns, _STATS), np.int32)
-    usual_tags = np.zeros((patterns, positions.shape[1]), np.uint8)
-    edge_tags = np.zeros((patterns, 4, _TAGS), np.int32)
-    chosen = np.zeros((patterns, 2), np.int64)
-    largest = 1
-    for pattern in range(patterns):
-        largest = max(largest, bounds[pattern + 1] - bounds[pattern])
-    values, votes = np.empty((5, largest), np.int64), np.ones((5, largest), np.int64)
-    table = np.empty((4 * largest + 4, 3), np.int64)
-    word_tags = np.empty((positions.shape[1], _TAGS), np.int32)
-    for pattern in range(patterns):
-        low, size, length = bounds[pattern], bounds[pattern + 1] - bounds[pattern], lengths[pattern]
-        stat = stats[pattern]
-        word_tags[:length] = 0
-        for member in range(size):
-            row = low + member
-            first, last = positions[row, 0], positions[row, length - 1]
-            gap_words = last - first + 1 - length
-            gap_seen = False
-            for place in range(length):
-                word_tags[place, tag[positions[row, place]]] += 1
-                if place and not gap_seen and positions[row, place] > positions[row, place - 1] + 1:
-                    opening, closing = positions[row, place - 1] + 1, positions[row, place] - 1
-                    stat[Stat.GAP_DETERMINER.value] += tag[opening] == Tag.DET
-                    stat[Stat.GAP_PRONOUN.value] += opening == closing and tag[opening] == Tag.PRON
-                    stat[Stat.GAP_NOUN.value] += tag[closing] == Tag.NOUN or tag[closing] == Tag.PROPN
-                    gap_seen = True
-            for edge, at in enumerate((first - 1, first, last, last + 1)):
-                edge_tags[pattern, edge, tag[at]] += 1
-            first_flags, last_flags = form_flags[form[token[first]]], form_flags[form[token[last]]]
-            mid_clause = lemma[first - 1] >= 0
-            stat[Stat.COUNT.value] += weight[first]
-            stat[Stat.GAPPED.value] += weight[first] * gap_seen
-            stat[Stat.DISTINCT_GAPPED.value] += gap_seen
-            stat[Stat.GAP_WORDS.value] += gap_words
-            stat[Stat.BURSTS.value] += member == 0 or first - positions[row - 1, 0] > _BURST
-            stat[Stat.HYPHENATED.value] += not gap_seen and token[last] - token[first] > last - first
-            stat[Stat.MID_CLAUSE.value] += mid_clause
-            stat[Stat.CAPITAL_FIRST.value] += mid_clause and first_flags & CAPITALISED > 0
-            stat[Stat.CAPITAL_LAST.value] += last_flags & CAPITALISED > 0
-            stat[Stat.FIRST_IS_LEMMA.value] += first_flags & IS_LEMMA > 0
-            stat[Stat.LAST_IS_LEMMA.value] += last_flags & IS_LEMMA > 0
-            values[0, member], votes[0, member] = lemma[first - 1], mid_clause
-            values[1, member], votes[1, member] = lemma[last + 1], lemma[last + 1] >= 0
-            values[2, member] = form[token[first]]
-            values[4, member], values[3, member] = _spelling(text, positions, row, length)
-            # A capital that opens a clause says little about the word.
-            vote = 1 if first_flags & CAPITALISED and not mid_clause else 64
-            vote *= 8 if tag[first] == Tag.VERB and first_flags & IS_LEMMA else 1
-            votes[3, member] = vote * (3 if last_flags & IS_LEMMA else 1)
-        stat[Stat.DISTINCT.value] = size
-        for place in range(length):
-            usual_tags[pattern, place] = np.argmax(word_tags[place])
-        word, top, _, kinds = _tally(values[0], votes[0], size, table)
-        stat[Stat.LEFT_WORD.value], stat[Stat.LEFT_TOP.value], stat[Stat.LEFT_KINDS.value] = word, top, kinds
-        word, top, _, kinds = _tally(values[1], votes[1], size, table)
-        stat[Stat.RIGHT_WORD.value], stat[Stat.RIGHT_TOP.value], stat[Stat.RIGHT_KINDS.value] = word, top, kinds
-        stat[Stat.FIRST_FORM_TOP.value] = _tally(values[2], votes[2], size, table)[1]
-        determiners = _tally(values[4], votes[4], size, table)[0]
-        for member in range(size):
-            votes[3, member] *= values[4, member] == determiners
-        spelling, _, members, _ = _tally(values[3], votes[3], size, table)
-        stat[Stat.SPELLING_TOP.value] = members
-
-        wants_gap = 8 * stat[Stat.DISTINCT_GAPPED.value] >= size
-        shortest, best_example = 1 << 30, -1
-        for member in range(size):
-            first, last = positions[low + member, 0], positions[low + member, length - 1]
-            is_usual = values[3, member] == spelling and values[4, member] == determiners
-            if is_usual and last - first < shortest:
-                shortest, chosen[pattern, 0] = last - first, low + member
-            merit = 2 * (wants_gap == (last - first >= length)) + is_usual
-            if merit > best_example:
-                best_example, chosen[pattern, 1] = merit, low + member
-    return stats, usual_tags, edge_tags, chosen
+                winner, most, members = value, table[cell, 1], table[cell, 2]
+    return winner, members, kinds

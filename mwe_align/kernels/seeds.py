@@ -1,88 +1,121 @@
 """Seeds: chains of words, with or without gaps between them, that occur often enough to be worth aligning."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mwe_align.arrays import Ints
-from mwe_align.kernels.jit import inline, kernel
+from mwe_align.kernels.jit import lean, prefetch
+
+_AHEAD = 8
+# What is noted for each word that follows the seed at hand.
+_COUNT, _SIZE, _LATEST, _GAP_START, _GAP_LENGTH, _CURSOR = range(6)
 
 
-@kernel
+class Extended(NamedTuple):
+    """Seed k is seed `parents[k]` and then `words[k]`. It occurs at `spans[bounds[k]:bounds[k + 1]]`."""
+
+    parents: Ints
+    words: Ints
+    counts: Ints
+    bounds: Ints
+    spans: Ints
+
+
 def group_by_value(values: Ints, size: int) -> tuple[Ints, Ints]:
     """A stable counting sort: the indices of each value in `range(size)`, and where each value's start."""
-    bounds = np.zeros(size + 2, np.int64)
-    for value in values:
-        if value >= 0:
-            bounds[value + 2] += 1
-    for value in range(size):
-        bounds[value + 2] += bounds[value + 1]
-    order = np.empty(bounds[-1], np.int32)
-    for at, value in enumerate(values):
-        if value >= 0:
-            order[bounds[value + 1]] = at
-            bounds[value + 1] += 1
-    return order, bounds[:-1]
+    order, bounds = np.empty(len(values), np.int32), np.zeros(size + 2, np.int64)
+    _group(values.astype(np.int32, copy=False), order, bounds)
+    return order[: bounds[-1]], bounds[:-1]
 
 
-@inline
-def _same_gap(lemma: Ints, one: int, other: int, length: int) -> bool:
-    same = True
-    for offset in range(length):
-        same &= lemma[one + offset] == lemma[other + offset]
-    return same
-
-
-@kernel
 def extend_seeds(
-    lemma: Ints, fill: Ints, weight: Ints, bounds: Ints, spans: Ints, min_count: int, tally: Ints
-) -> tuple[Ints, Ints, Ints, Ints]:
-    """Lengthen each seed by every word that follows it often enough, at once or after a slot's filler.
+    stream: tuple[Ints, Ints, Ints], bounds: Ints, spans: Ints, min_count: int, lemmas: int, max_gap: int
+) -> Extended:
+    """Lengthen each seed by every lemma below `lemmas` that follows it often enough, at once or after a filler.
 
-    Seed k occurs at the (first, last) rows `bounds[k]:bounds[k + 1]` of `spans`. Bit k of `fill[p]` says
-    that the k words from p may be skipped. `tally` is scratch, all zero, with a row of six per lemma.
-    Returns the longer seeds' parents, last words, bounds and spans.
-
+    `stream` is (lemma, fill, weight); bit k of `fill[p]` says that the k words from p may be skipped.
+    Seed k occurs at the (first, last) rows `bounds[k]:bounds[k + 1]` of `spans`.
     A seed that skips the same words everywhere is left out: no alignment would leave them unmatched.
     """
-    room = 0
-    for member in range(len(spans)):
-        allowed = fill[spans[member, 1] + 1]
-        while allowed:
-            room, allowed = room + 1, allowed & (allowed - 1)
-    parents, words = np.empty(room, np.int32), np.empty(room, np.int32)
-    new_bounds, new_spans = np.zeros(room + 1, np.int64), np.empty((room, 2), np.int32)
-    links = np.empty((room, 3), np.int32)  # word, first, last
-    count, size, latest, gap_start, gap_length, cursor = range(6)
-    seeds = 0
+    room = len(spans) * (max_gap + 1)  # pages that are never touched cost nothing
+    seeds, new_bounds = np.empty((room, 3), np.int32), np.zeros(room + 1, np.int64)
+    new_spans, links = np.empty((room, 2), np.int32), np.empty((room, 3), np.int32)
+    tally = np.zeros((lemmas, 6), np.int32)
+    found = _extend(*stream, bounds, spans, min_count, max_gap, tally, links, seeds, new_bounds, new_spans)
+    return Extended(*seeds[:found].T.copy(), new_bounds[: found + 1].copy(), new_spans[: new_bounds[found]])
+
+
+@lean
+def _group(values: Ints, order: Ints, bounds: Ints) -> None:
+    for at in range(len(values)):
+        if 0 <= values[at] < len(bounds) - 2:
+            bounds[values[at] + 2] += 1
+    for value in range(2, len(bounds)):
+        bounds[value] += bounds[value - 1]
+    for at in range(len(values)):
+        if 0 <= values[at] < len(bounds) - 2:
+            order[bounds[values[at] + 1]] = at
+            bounds[values[at] + 1] += 1
+
+
+@lean
+def _extend(
+    lemma: Ints,
+    fill: Ints,
+    weight: Ints,
+    bounds: Ints,
+    spans: Ints,
+    min_count: int,
+    max_gap: int,
+    tally: Ints,
+    links: Ints,
+    seeds: Ints,
+    new_bounds: Ints,
+    new_spans: Ints,
+) -> int:
+    """A link is a word that follows one occurrence, with that occurrence's new first and last positions."""
+    found = 0
     for seed in range(len(bounds) - 1):
         used = 0
         for member in range(bounds[seed], bounds[seed + 1]):
+            if member + _AHEAD < len(spans):
+                prefetch(lemma, spans[member + _AHEAD, 1] + 2)
+                prefetch(fill, spans[member + _AHEAD, 1] + 1)
+                prefetch(weight, spans[member + _AHEAD, 1] + 1)
             after = spans[member, 1] + 1
-            for gap in range(8):
-                if not fill[after] >> gap & 1 or tally[lemma[after + gap], latest] == member + 1:
-                    continue
+            allowed = fill[after] & (2 << max_gap) - 1
+            gap = -1
+            while allowed >> gap + 1:
+                gap += 1
                 word = lemma[after + gap]
-                if tally[word, size] == 0:
-                    tally[word, gap_start], tally[word, gap_length] = after, gap
-                elif gap != tally[word, gap_length] or not _same_gap(lemma, tally[word, gap_start], after, gap):
-                    tally[word, gap_length] = 0
-                tally[word, count] += weight[after]
-                tally[word, size] += 1
-                tally[word, latest] = member + 1
+                if not allowed >> gap & 1 or word >= len(tally) or tally[word, _LATEST] == member + 1:
+                    continue
+                if tally[word, _SIZE] == 0:
+                    tally[word, _GAP_START], tally[word, _GAP_LENGTH] = after, gap
+                elif tally[word, _GAP_LENGTH]:
+                    same = gap == tally[word, _GAP_LENGTH]
+                    for offset in range(gap * same):
+                        same &= lemma[tally[word, _GAP_START] + offset] == lemma[after + offset]
+                    tally[word, _GAP_LENGTH] *= same
+                tally[word, _COUNT] += weight[after]
+                tally[word, _SIZE] += 1
+                tally[word, _LATEST] = member + 1
                 links[used, 0], links[used, 1], links[used, 2] = word, spans[member, 0], after + gap
                 used += 1
         for link in range(used):
             word = links[link, 0]
-            if tally[word, count] < min_count or tally[word, gap_length]:
+            if tally[word, _COUNT] < min_count or tally[word, _GAP_LENGTH]:
                 continue
-            if tally[word, size]:
-                parents[seeds], words[seeds], tally[word, cursor] = seed, word, new_bounds[seeds]
-                new_bounds[seeds + 1] = new_bounds[seeds] + tally[word, size]
-                tally[word, size] = 0
-                seeds += 1
-            row = tally[word, cursor]
+            if tally[word, _SIZE]:
+                seeds[found, 0], seeds[found, 1], seeds[found, 2] = seed, word, tally[word, _COUNT]
+                tally[word, _CURSOR] = new_bounds[found]
+                new_bounds[found + 1] = new_bounds[found] + tally[word, _SIZE]
+                tally[word, _SIZE] = 0
+                found += 1
+            row = tally[word, _CURSOR]
             new_spans[row, 0], new_spans[row, 1] = links[link, 1], links[link, 2]
-            tally[word, cursor] += 1
+            tally[word, _CURSOR] += 1
         for link in range(used):
-            word = links[link, 0]
-            tally[word, count] = tally[word, size] = tally[word, latest] = 0
-    return parents[:seeds].copy(), words[:seeds].copy(), new_bounds[: seeds + 1].copy(), new_spans[: new_bounds[seeds]]
+            tally[links[link, 0], _COUNT] = tally[links[link, 0], _SIZE] = 0
+    return found

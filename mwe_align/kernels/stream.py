@@ -3,25 +3,19 @@
 import numpy as np
 
 from mwe_align.arrays import Flags, Ints
-from mwe_align.kernels.jit import kernel
+from mwe_align.kernels.jit import lean
 from mwe_align.tags import Tag
 
 _PUNCT, _HYPHEN = int(Tag.PUNCT), int(Tag.HYPHEN)
+_LONGEST_PHRASE = 15
 
 
-@kernel
 def hash_sentences(form: Ints, lemma: Ints, tag: Ints, bounds: Ints) -> Ints:
-    hashes = np.zeros(len(bounds) - 1, np.int64)
-    for sentence in range(len(hashes)):
-        hashed = 1
-        for at in range(bounds[sentence], bounds[sentence + 1]):
-            hashed = (hashed ^ hashed >> 29) * 0x2545F4914F6CDD1D + (np.int64(form[at]) << 32 | lemma[at])
-            hashed = hashed * 31 + tag[at]
-        hashes[sentence] = hashed
+    hashes = np.empty(len(bounds) - 1, np.int64)
+    _hash(form, lemma, tag, bounds, hashes)
     return hashes
 
 
-@kernel
 def list_words(tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints, Ints]:
     """The token of each word, with one -1 before, between and after the clauses, and its sentence's copies.
 
@@ -29,6 +23,39 @@ def list_words(tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints, Ints]:
     """
     token = np.full(len(tag) + len(bounds), -1, np.int32)
     weight = np.zeros(len(token), np.int32)
+    size = _list(tag, bounds, copies, token, weight)
+    return token[:size], weight[:size]
+
+
+def measure_phrases(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags) -> Ints:
+    """Bit k of each position: the k words from there are a phrase.
+
+    `moves[state, literal[lemma], tag]` is the grammar's automaton. It starts in state 1, and 0 is dead.
+    """
+    phrases = np.zeros(len(lemma), np.uint16)
+    _measure(lemma, tag, literal, moves, accepts, phrases)
+    return phrases
+
+
+def count_lemmas(lemma: Ints, tag: Ints, weight: Ints, lemmas: int) -> tuple[Ints, Ints]:
+    """Each lemma's weighted count, and unweighted ones: [lemma, 0, its tag] and [lemma, 1, the next tag]."""
+    count, by_tag = np.zeros(lemmas, np.int64), np.zeros((lemmas, 2, len(Tag)), np.int32)
+    _count(lemma, tag, weight, count, by_tag)
+    return count, by_tag
+
+
+@lean
+def _hash(form: Ints, lemma: Ints, tag: Ints, bounds: Ints, hashes: Ints) -> None:
+    for sentence in range(len(hashes)):
+        hashed = 1
+        for at in range(bounds[sentence], bounds[sentence + 1]):
+            hashed = (hashed ^ hashed >> 29) * 0x2545F4914F6CDD1D + (np.int64(form[at]) << 32 | lemma[at])
+            hashed = hashed * 31 + tag[at]
+        hashes[sentence] = hashed
+
+
+@lean
+def _list(tag: Ints, bounds: Ints, copies: Ints, token: Ints, weight: Ints) -> int:
     size = 1
     for sentence in range(len(copies)):
         if copies[sentence]:
@@ -39,33 +66,23 @@ def list_words(tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints, Ints]:
                     token[size], weight[size] = at, copies[sentence]
                     size += 1
             size += token[size - 1] >= 0
-    return token[:size], weight[:size]
+    return size
 
 
-@kernel
-def measure_phrases(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags) -> Ints:
-    """Bit k of each position: the k words from there are a phrase, for k up to 15.
-
-    `moves[state, literal[lemma], tag]` is the grammar's automaton. It starts in state 1, and 0 is dead.
-    """
-    phrases = np.zeros(len(lemma), np.uint16)
+@lean
+def _measure(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags, phrases: Ints) -> None:
     for start in range(len(lemma)):
         state, at = 1, start
-        while state and lemma[at] >= 0 and at - start < 15:
+        while state and lemma[at] >= 0 and at - start < _LONGEST_PHRASE:
             state = moves[state, literal[lemma[at]], tag[at]]
             at += 1
             phrases[start] |= accepts[state] << (at - start)
-    return phrases
 
 
-@kernel
-def count_lemmas(lemma: Ints, tag: Ints, weight: Ints, lemmas: int, tags: int) -> tuple[Ints, Ints, Ints]:
-    """Each lemma's weighted count, and its unweighted counts by its own tag and by the next one."""
-    count = np.zeros(lemmas, np.int64)
-    by_tag, by_next_tag = np.zeros((lemmas, tags), np.int32), np.zeros((lemmas, tags), np.int32)
+@lean
+def _count(lemma: Ints, tag: Ints, weight: Ints, count: Ints, by_tag: Ints) -> None:
     for at in range(len(lemma)):
         if lemma[at] >= 0:
             count[lemma[at]] += weight[at]
-            by_tag[lemma[at], tag[at]] += 1
-            by_next_tag[lemma[at], tag[at + 1]] += 1
-    return count, by_tag, by_next_tag
+            by_tag[lemma[at], 0, tag[at]] += 1
+            by_tag[lemma[at], 1, tag[at + 1]] += 1

@@ -4,26 +4,24 @@ import numpy as np
 
 from mwe_align.arrays import Flags, Ints, find
 from mwe_align.match import NO_WORD, Patterns, keys_of
-from mwe_align.mining.consistent import align_everything, align_partners
-from mwe_align.mining.count import profile, text_of
-from mwe_align.mining.pool import Lemmas, Pool
-from mwe_align.mining.seed import find_seeds
+from mwe_align.mining.consistent import align_partners
+from mwe_align.mining.count import profile
+from mwe_align.mining.lemmas import Lemmas, Share
+from mwe_align.mining.pool import Pool, gaps_of
+from mwe_align.mining.seed import count_ngrams, find_seeds
 from mwe_align.mining.star import star_patterns
 from mwe_align.mining.table import Candidates
-from mwe_align.parallel import Workers
 from mwe_align.settings import Mining
 
 
-def find_candidates(pool: Pool, settings: Mining, workers: Workers) -> Candidates:
-    """Every pattern that passes the paper's filters. No two have the same words."""
-    exhaustive = settings.exhaustive and settings.method == "align"
-    aligned_keys = align_everything(pool, settings, workers) if exhaustive else None
-    text = text_of(pool)
+def mine_share(pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None) -> tuple[Candidates, Ints]:
+    """The share's patterns that pass the paper's filters, and its frequent n-grams.
 
-    def job(share: tuple[int, int]) -> Candidates:
-        return profile(pool, text, _patterns(pool, share, settings, aligned_keys), settings.min_count)
-
-    return Candidates.join(list(workers.map(job, pool.shares(), "aligning")))
+    `aligned_keys` holds what an exhaustive alignment found, and None asks for seeded alignment.
+    """
+    first_words = np.arange(*share)
+    patterns = _patterns(pool, first_words[pool.lemmas.may_start[first_words]], settings, aligned_keys)
+    return profile(pool, patterns, settings.min_count), count_ngrams(pool, first_words, settings.min_count)
 
 
 def passes_filters(words: Ints, lemmas: Lemmas) -> Flags:
@@ -36,13 +34,11 @@ def passes_filters(words: Ints, lemmas: Lemmas) -> Flags:
     return passes
 
 
-def _patterns(pool: Pool, share: tuple[int, int], settings: Mining, aligned_keys: Ints | None) -> Patterns:
-    lemmas = pool.lemmas
-    first_words = np.arange(*share)
-    first_words = first_words[lemmas.may_start[first_words] & (lemmas.count[first_words] >= settings.min_count)]
+def _patterns(pool: Pool, first_words: Ints, settings: Mining, aligned_keys: Ints | None) -> Patterns:
+    lemmas, max_gap = pool.lemmas, gaps_of(settings).max_gap
     as_seeded: list[Patterns] = []
     lengthened: list[Patterns] = []
-    for seeds in find_seeds(pool, first_words, pool.words.fill, settings.min_count, settings.max_length):
+    for seeds in find_seeds(pool, first_words, settings.min_count, settings.max_length, max_gap):
         seeds = seeds[passes_filters(seeds.words, lemmas)]
         if settings.method == "ngram":
             as_seeded.append(Patterns(seeds.words, np.zeros(len(seeds.words), np.int32)))
@@ -54,7 +50,8 @@ def _patterns(pool: Pool, share: tuple[int, int], settings: Mining, aligned_keys
         patterns = star_patterns(pool, sets, settings)
         unchanged = (patterns.words == sets.words).all(axis=1)
         as_seeded.append(patterns[unchanged])
-        lengthened.append(patterns[~unchanged & passes_filters(patterns.words, lemmas)])
+        is_sound = (patterns.words[:, 0] == sets.words[:, 0]) & (patterns.words < lemmas.frequent).all(axis=1)
+        lengthened.append(patterns[~unchanged & is_sound & passes_filters(patterns.words, lemmas)])
 
     # Of two patterns with the same words, the one from their own set saw all their occurrences.
     words = np.concatenate([patterns.words for patterns in as_seeded + lengthened])

@@ -9,7 +9,7 @@ import numpy as np
 from mwe_align.align import costs_of, points_of
 from mwe_align.arrays import Flags, Ints, expand_ranges
 from mwe_align.errors import InputError
-from mwe_align.kernels.alignment import WINDOW, Rules, align_all_pairs, align_seeds
+from mwe_align.kernels.alignment import WINDOW, Rules, align_all_pairs, align_seeds, scratch_for
 from mwe_align.match import keys_of
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.seed import Seeds
@@ -24,8 +24,8 @@ _PAIRS_PER_JOB = 2_000_000
 
 def align_partners(pool: Pool, seeds: Seeds, settings: Mining) -> Flags:
     """Which seeds come out of aligning a few pairs of their occurrences."""
-    words = pool.words
-    return align_seeds(
+    words, confirmed = pool.words, np.zeros(len(seeds.words), np.bool_)
+    align_seeds(
         words.lemma,
         words.fill,
         words.weight,
@@ -34,7 +34,11 @@ def align_partners(pool: Pool, seeds: Seeds, settings: Mining) -> Flags:
         costs_of(settings.scoring),
         _rules(pool, settings),
         (PARTNERS, settings.gaps.max_gap + 1),
+        scratch_for(WINDOW),
+        np.empty(WINDOW, np.int64),
+        confirmed,
     )
+    return confirmed
 
 
 def align_everything(pool: Pool, settings: Mining, workers: Workers) -> Ints:
@@ -46,13 +50,13 @@ def align_everything(pool: Pool, settings: Mining, workers: Workers) -> Ints:
             f"{len(windows):,}; leave the flag out or take a sample"
         )
     points, rules = points_of(pool.lemmas.is_content, settings.scoring), _rules(pool, settings)
+    costs = costs_of(settings.scoring)
     step = _PAIRS_PER_JOB // (len(windows) + 1) + 1
 
     def job(low: int) -> Ints:
         share = (low, min(low + step, len(windows)))
-        return align_all_pairs(
-            words.lemma, words.fill, words.weight, windows, share, points, costs_of(settings.scoring), rules
-        )
+        stream = words.lemma, words.fill, words.weight
+        return align_all_pairs(*stream, windows, share, points, costs, rules, scratch_for(WINDOW))
 
     found = workers.map(job, range(0, len(windows), step), "aligning all pairs")
     return np.unique(np.concatenate([np.empty(0, np.int64), *found]))

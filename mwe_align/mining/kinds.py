@@ -5,9 +5,9 @@ from enum import IntEnum
 import numpy as np
 
 from mwe_align.arrays import Flags, Floats, Ints
-from mwe_align.kernels.profile import Stat
-from mwe_align.mining.pool import Pool
-from mwe_align.mining.table import RIGHT, Candidates
+from mwe_align.kernels.profile import RIGHT, Stat
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.table import Candidates
 from mwe_align.tags import Tag
 
 
@@ -31,9 +31,9 @@ _VERB_FINAL = frozenset(["af", "bn", "de", "fa", "hi", "ja", "ko", "nl", "tr", "
 _CAPITAL_NOUNS = frozenset(["de", "lb"])
 
 
-def stranded_share(pool: Pool) -> Floats:
+def stranded_share(lemmas: Lemmas) -> Floats:
     """For each lemma, how often no object follows it. Particles score high and prepositions low."""
-    next_tags = pool.lemmas.next_tags
+    next_tags = lemmas.next_tags
     share: Floats = next_tags[:, list(_NO_OBJECT)].sum(axis=1) / next_tags.sum(axis=1)
     return share
 
@@ -45,10 +45,10 @@ def capital_share(table: Candidates) -> Floats:
     return np.where(mid_clause > 0, first, table.share(Stat.CAPITAL_LAST))
 
 
-def classify(pool: Pool, table: Candidates) -> Ints:
-    lang = pool.corpus.lang
+def classify(lemmas: Lemmas, table: Candidates) -> Ints:
+    lang = lemmas.lang
     capitalised = (capital_share(table) >= 0.8) & (table.share(Stat.CAPITAL_LAST) >= 0.8)
-    if not pool.tagged:
+    if not lemmas.tagged:
         return np.where(capitalised & (lang not in _CAPITAL_NOUNS), Kind.NAME, Kind.OTHER)
 
     first, second, last = table.tags[:, 0], table.tags[:, 1], table.at_end(table.tags)
@@ -69,15 +69,17 @@ def classify(pool: Pool, table: Candidates) -> Ints:
     )
     opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | participle
     postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & (lang != "en")
-    has_clause = holds(Tag.AUX, Tag.PRON, Tag.SCONJ) | (holds(Tag.VERB, skip=1) & (table.share(Stat.HYPHENATED) < 0.3))
+    has_clause = holds(Tag.AUX, Tag.PRON, Tag.SCONJ) | (
+        holds(Tag.VERB, skip=1) & (table.share(Stat.HYPHENATED) < 0.3)
+    )
     is_noun = ((opens_noun & ends_in_noun) | postposed) & ~has_clause
     is_name = is_noun & capitalised & holds(Tag.PROPN)
 
     is_verbal = (first == Tag.VERB) & ~holds(Tag.VERB, Tag.AUX, skip=1)
-    stranded = (stranded_share(pool)[table.words[:, 1]] >= 0.3) | (
+    stranded = (stranded_share(lemmas)[table.words[:, 1]] >= 0.3) | (
         (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= 0.4)
     )
-    has_particle = pool.listed("particles")[table.words[:, 1]] | ((second == Tag.ADP) & stranded)
+    has_particle = lemmas.listed("particles")[table.words[:, 1]] | ((second == Tag.ADP) & stranded)
     has_preposition = (second == Tag.ADP) & ~has_particle
     has_object = holds(*NOMINAL) & ~has_preposition
     object_first = (first == Tag.NOUN) & (last == Tag.VERB) & (lang in _VERB_FINAL)

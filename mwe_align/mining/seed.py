@@ -16,30 +16,30 @@ class Seeds:
     """Chains of one length. Chain k occurs at the (first, last) rows `low[k]:high[k]` of `spans`."""
 
     words: Ints  # padded with NO_WORD
+    counts: Ints  # in the whole corpus, overlapping occurrences too
     low: Ints
     high: Ints
     spans: Ints
 
     def __getitem__(self, rows: Ints | Flags) -> "Seeds":
-        return Seeds(self.words[rows], self.low[rows], self.high[rows], self.spans)
-
-    def counts(self, pool: Pool) -> Ints:
-        """Occurrences in the whole corpus, overlapping ones too."""
-        running = np.append(0, np.cumsum(pool.words.weight[self.spans[:, 0]], dtype=np.int64))
-        return running[self.high] - running[self.low]
+        return Seeds(self.words[rows], self.counts[rows], self.low[rows], self.high[rows], self.spans)
 
 
-def find_seeds(pool: Pool, first_words: Ints, fill: Ints, min_count: int, max_length: int) -> Iterator[Seeds]:
+def find_seeds(pool: Pool, first_words: Ints, min_count: int, max_length: int, max_gap: int) -> Iterator[Seeds]:
     """Yield the chains of two words that start with one of `first_words`, then those of three, and so on."""
     positions, bounds = pool.positions_of(first_words)
     spans = np.column_stack([positions, positions])
     words = np.full((len(first_words), max_length), NO_WORD, np.int32)
     words[:, 0] = first_words
-    tally = np.zeros((len(pool.lemmas.strings), 6), np.int32)
+    stream = pool.words.lemma, pool.words.fill, pool.words.weight
     for place in range(1, max_length):
-        parents, last_words, bounds, spans = extend_seeds(
-            pool.words.lemma, fill, pool.words.weight, bounds, spans, min_count, tally
-        )
-        words = words[parents]
-        words[:, place] = last_words
-        yield Seeds(words, bounds[:-1], bounds[1:], spans)
+        longer = extend_seeds(stream, bounds, spans, min_count, pool.lemmas.frequent, max_gap)
+        words, bounds, spans = words[longer.parents], longer.bounds, longer.spans
+        words[:, place] = longer.words
+        yield Seeds(words, longer.counts, bounds[:-1], bounds[1:], spans)
+
+
+def count_ngrams(pool: Pool, first_words: Ints, min_count: int) -> Ints:
+    """Rows of (three words, count) for the adjacent pairs and triples that reach the minimum count."""
+    levels = find_seeds(pool, first_words, min_count, 3, 0)
+    return np.vstack([np.column_stack([seeds.words, seeds.counts]) for seeds in levels])

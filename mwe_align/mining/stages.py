@@ -1,15 +1,18 @@
 """Runs the stages of mining in order."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
 from mwe_align.arrays import Ints
 from mwe_align.corpus import Corpus
-from mwe_align.mining.candidates import find_candidates
+from mwe_align.mining.candidates import mine_share
+from mwe_align.mining.consistent import align_everything
 from mwe_align.mining.kinds import classify
-from mwe_align.mining.pool import Pool, build_pool
+from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.prune import Verdict, prune
+from mwe_align.mining.store import LocalStore, Store
 from mwe_align.mining.table import Candidates
 from mwe_align.parallel import Workers
 from mwe_align.settings import Mining
@@ -20,21 +23,35 @@ class Mined:
     """Every candidate that passed the paper's filters, and what pruning made of it."""
 
     settings: Mining
-    pool: Pool
-    table: Candidates
+    store: Store
+    table: Candidates  # no two rows have the same words
+    ngrams: Ints  # see `count_ngrams`
     kinds: Ints
     verdict: Ints
     cause: Ints  # the candidate behind a verdict, or -1
 
     @property
+    def lemmas(self) -> Lemmas:
+        return self.store.lemmas
+
+    @cached_property
     def kept(self) -> Ints:
         return np.flatnonzero(self.verdict == Verdict.KEPT)
 
 
 def mine(corpus: Corpus, settings: Mining, workers: Workers) -> Mined:
-    pool = build_pool(corpus, settings)
-    table = find_candidates(pool, settings, workers)
-    kinds = classify(pool, table)
+    store = LocalStore(corpus, settings, workers)
+    exhaustive = settings.exhaustive and settings.method == "align"
+    return mine_store(store, settings, align_everything(store.pool, settings, workers) if exhaustive else None)
+
+
+def mine_store(store: Store, settings: Mining, aligned_keys: Ints | None = None) -> Mined:
+    found = store.map_shares(partial(mine_share, settings=settings, aligned_keys=aligned_keys), "aligning")
+    table, ngrams = Candidates.join([part for part, _ in found]), np.vstack([part for _, part in found])
+    del found
+    kinds = classify(store.lemmas, table)
     if settings.unpruned:
-        return Mined(settings, pool, table, kinds, np.full(len(table), Verdict.KEPT), np.full(len(table), -1))
-    return Mined(settings, pool, table, kinds, *prune(pool, table, kinds))
+        verdicts = np.full(len(table), Verdict.KEPT), np.full(len(table), -1)
+    else:
+        verdicts = prune(store.lemmas, table, kinds)
+    return Mined(settings, store, table, ngrams, kinds, *verdicts)

@@ -12,7 +12,7 @@ from mwe_align.mining.seed import Seeds
 from mwe_align.settings import Mining
 
 AGREEMENT_PERCENT = 80  # a column with one lemma in this share of the members is a word
-MEMBERS = 200  # evenly spaced members that stand for a larger set
+MEMBERS = 100  # evenly spaced members that stand for a larger set
 JURY = 5  # members that compete to be the centre
 VERB_SLOT_SHARE = 0.05  # an object may stand after a verb, so few gaps there prove a slot
 UNTAGGED_SLOT_SHARE = 0.3
@@ -43,8 +43,10 @@ def _align_sets(pool: Pool, sets: Seeds, settings: Mining) -> tuple[Ints, Ints]:
     )
     share = counts / members[:, None, None]
     gapless = 1 - share[..., GAPPED]
-    cannot_be_fixed = (gapless < FIXED_SHARE) | (gapless * sets.counts(pool)[:, None] < settings.min_count - 1e-9)
-    if pool.tagged:
+    cannot_be_fixed = (gapless < FIXED_SHARE) | (
+        gapless * sets.counts[:, None] < settings.min_count - 1e-9
+    )
+    if pool.lemmas.tagged:
         flexible = (share[..., AS_VERB] >= 0.5) & (share[..., FILLED] >= VERB_SLOT_SHARE)
     else:
         flexible = share[..., GAPPED] >= UNTAGGED_SLOT_SHARE

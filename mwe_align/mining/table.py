@@ -6,11 +6,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from mwe_align.arrays import Flags, Floats, Ints
-from mwe_align.kernels.profile import Stat
+from mwe_align.kernels.profile import WHOLE, Stat
 from mwe_align.match import Patterns
 from mwe_align.tags import Tag
-
-LEFT, FIRST, LAST, RIGHT = range(4)
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Candidates:
     length: Ints
     stats: Ints  # a column for each Stat
     tags: Ints  # each word's commonest tag
-    edge_tags: Ints  # [candidate, LEFT or FIRST or LAST or RIGHT, tag]
+    edge_tags: Ints  # [candidate, LEFT or FIRST or LAST or RIGHT, tag], in parts of WHOLE
     model: Ints  # the positions of the words of the occurrence that shows how it is spelled
     example: Ints  # likewise, of an occurrence to quote
 
@@ -56,5 +54,5 @@ class Candidates:
         return self.stats[:, stat] / self.distinct
 
     def tag_share(self, edge: int, *tags: Tag) -> Floats:
-        shares: Floats = self.edge_tags[:, edge, list(tags)].sum(axis=1) / self.distinct
+        shares: Floats = self.edge_tags[:, edge, list(tags)].sum(axis=1) / WHOLE
         return shares

@@ -3,26 +3,26 @@
 import numpy as np
 
 from mwe_align.arrays import Floats
-from mwe_align.corpus import Corpus
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.match import NO_WORD, Patterns
-from mwe_align.mining.count import count_patterns
-from mwe_align.mining.pool import build_pool
 from mwe_align.mining.stages import Mined
-from mwe_align.parallel import Workers
+from mwe_align.mining.store import Store, count_any
 
 SMOOTHING = 1.0  # per million words
+_ABSENT = ANY_WORD - 1
 
 
-def keyness(mined: Mined, reference: Corpus, workers: Workers) -> Floats:
-    """Kilgarriff's simple maths, for each kept candidate: the ratio of smoothed frequencies per million."""
-    table, other = mined.table[mined.kept], build_pool(reference, mined.settings)
-    ids = {lemma: number for number, lemma in enumerate(other.lemmas.strings)}
-    absent = ANY_WORD - 1
-    translation = np.array([*(ids.get(lemma, absent) for lemma in mined.pool.lemmas.strings), NO_WORD], np.int32)
-    words = translation[table.words]
-    possible = (words != absent).all(axis=1)
+def keyness(mined: Mined, reference: Store) -> Floats:
+    """Kilgarriff's simple maths, for each kept candidate: the ratio of smoothed frequencies per million.
+
+    The reference must have been stored with a minimum count of 1.
+    """
+    table, ids = mined.table[mined.kept], reference.lemmas.ids
+    translation = [ids.get(lemma, _ABSENT) for lemma in mined.lemmas.strings[: mined.lemmas.frequent]]
+    words = np.array([*translation, NO_WORD], np.int32)[table.words]
+    possible = (words != _ABSENT).all(axis=1)
     count = np.zeros(len(table))
-    count[possible] = count_patterns(other, Patterns(words, table.slots)[possible], workers)
-    here, there = 1e6 * table.count / max(mined.pool.size, 1), 1e6 * count / max(other.size, 1)
+    count[possible] = count_any(reference, Patterns(words, table.slots)[possible])
+    here = 1e6 * table.count / max(mined.lemmas.size, 1)
+    there = 1e6 * count / max(reference.lemmas.size, 1)
     return (here + SMOOTHING) / (there + SMOOTHING)

@@ -1,0 +1,89 @@
+"""What is known of each lemma over the whole corpus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mwe_align.arrays import Flags, Ints, bounds_of, split_groups
+from mwe_align.settings import Mining
+from mwe_align.tags import CONTENT_TAGS, Tag
+from mwe_align.wordlists import word_list
+from mwe_align.words import BARRIER
+
+SHARE_WORDS = 100_000  # a tenth of a second of work, so that Ctrl-C and progress bars get their turn
+
+Share = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Lemmas:
+    """The lemmas in use, commonest first and then by spelling, so that their ids follow from the content."""
+
+    lang: str
+    tagged: bool
+    size: int  # words in the whole corpus
+    strings: list[str]
+    count: Ints
+    # Only lemmas that reach the minimum count can be part of a pattern, and only they have a row in these.
+    tags: Ints  # [lemma, tag]: occurrences in distinct sentences
+    next_tags: Ints  # likewise, for the tag of the word or barrier that follows
+    # These have a row for every lemma.
+    is_content: Flags
+    may_start: Flags
+    may_end: Flags
+
+    @property
+    def frequent(self) -> int:
+        return len(self.tags)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {string: number for number, string in enumerate(self.strings)}
+
+    @cached_property
+    def shares(self) -> list[Share]:
+        """Ranges of frequent lemmas that divide the work. A pattern belongs to the share of its first word."""
+        return split_groups(bounds_of(self.tags.sum(axis=1)), SHARE_WORDS)
+
+    def listed(self, heading: str) -> Flags:
+        """Which lemmas stand under a heading of the language's word list."""
+        flags = np.zeros(len(self.strings), np.bool_)
+        flags[[self.ids[word] for word in word_list(self.lang, heading) if word in self.ids]] = True
+        return flags
+
+
+def rank_lemmas(
+    strings: Sequence[str], count: Ints, by_tag: Ints, lang: str, settings: Mining
+) -> tuple[Lemmas, Ints]:
+    """Order the result of `count_lemmas`. Also returns each lemma's new id, and BARRIER at the end."""
+    by_spelling = np.array(sorted(np.flatnonzero(count).tolist(), key=strings.__getitem__), np.int64)
+    order = by_spelling[np.argsort(-count[by_spelling], kind="stable")]
+    new_id = np.full(len(count) + 1, BARRIER, np.int32)
+    new_id[order] = np.arange(len(order))
+    ordered = [strings[old] for old in order.tolist()]
+    # A lemma is judged by its commonest tag, so that one mistagged occurrence changes nothing.
+    usual_tag = by_tag[:, 0].argmax(axis=1)[order]
+
+    def allowed(replacement: frozenset[str] | None, edge: str) -> Flags:
+        built_in = word_list(lang, f"never {edge}") | word_list(lang, "never first or last")
+        banned = built_in if replacement is None else replacement
+        words = {word.lower() for word in banned if word not in Tag.__members__}
+        for_tag = np.isin(usual_tag, [Tag[word] for word in banned if word in Tag.__members__])
+        return ~(for_tag | np.fromiter(map(words.__contains__, ordered), np.bool_, len(ordered)))
+
+    frequent = by_tag[order[count[order] >= settings.min_count]]
+    lemmas = Lemmas(
+        lang,
+        not by_tag[:, 0, Tag.WORD :].any(),
+        int(count.sum()),
+        ordered,
+        count[order],
+        frequent[:, 0],
+        frequent[:, 1],
+        np.isin(usual_tag, CONTENT_TAGS),
+        allowed(settings.never_first, "first"),
+        allowed(settings.never_last, "last"),
+    )
+    return lemmas, new_id

@@ -1,0 +1,71 @@
+"""What mining and ranking ask of a corpus, wherever it is held, and the answer for one held in this process."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from mwe_align.arrays import Ints
+from mwe_align.corpus import Corpus
+from mwe_align.match import Patterns, keys_of
+from mwe_align.mining import display
+from mwe_align.mining.count import count_patterns
+from mwe_align.mining.lemmas import Lemmas, Share
+from mwe_align.mining.pool import Pool, build_pool
+from mwe_align.mining.table import Candidates
+from mwe_align.parallel import Workers
+from mwe_align.settings import Mining
+
+Result = TypeVar("Result")
+
+
+class Store(Protocol):
+    lemmas: Lemmas
+    analyser: str
+
+    def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
+        """Run `job` for each of the lemmas' shares, on a pool that holds the contexts of that share."""
+
+    def count_in_order(self, patterns: Patterns) -> Ints:
+        """Count distinct patterns of two words or more, which are sorted by their first word."""
+
+    def expressions(self, table: Candidates, kinds: Ints) -> list[str]: ...
+
+    def examples(self, table: Candidates) -> list[str]: ...
+
+
+class LocalStore:
+    def __init__(self, corpus: Corpus, settings: Mining, workers: Workers) -> None:
+        self.corpus, self.pool, self._workers = corpus, build_pool(corpus, settings), workers
+        self.lemmas, self.analyser = self.pool.lemmas, corpus.analyser
+
+    def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
+        return list(self._workers.map(lambda share: job(self.pool, share), self.lemmas.shares, label))
+
+    def count_in_order(self, patterns: Patterns) -> Ints:
+        return count_by_share(self.pool, patterns, self._workers)
+
+    def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
+        return display.expressions(self.corpus, self.pool, table, kinds)
+
+    def examples(self, table: Candidates) -> list[str]:
+        return display.examples(self.corpus, self.pool, table)
+
+
+def count_by_share(pool: Pool, patterns: Patterns, workers: Workers) -> Ints:
+    cuts = patterns.words[:, 0].searchsorted([high for _, high in pool.lemmas.shares[:-1]])
+    parts = np.split(np.arange(len(patterns)), cuts)
+    counts = workers.map(lambda rows: count_patterns(pool, patterns[rows]), parts, "counting")
+    return np.concatenate(list(counts))
+
+
+def count_any(store: Store, patterns: Patterns) -> Ints:
+    """The count of each pattern. They may repeat, and may be single words."""
+    keys = keys_of(patterns.words) * 4099 + patterns.slots
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    distinct = patterns[first]
+    counts = store.lemmas.count[distinct.words[:, 0]]
+    longer = np.flatnonzero(distinct.length > 1)
+    longer = longer[np.argsort(distinct.words[longer, 0], kind="stable")]
+    counts[longer] = store.count_in_order(distinct[longer])
+    return counts[inverse]
