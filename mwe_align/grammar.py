@@ -61,7 +61,9 @@ def parse_rules(path: str) -> list[Rule]:
     defined = {production.lhs() for production in productions}
     for symbol in (start, *(symbol for production in productions for symbol in production.rhs())):
         if not isinstance(symbol, str) and symbol not in defined:
-            raise InputError(f"{path}: no rule defines {symbol}; add one, or quote it if it is a tag or lemma")
+            raise InputError(
+                f"{path}: no rule defines {symbol}; add one, or quote it if it is a tag or lemma"
+            )
         if isinstance(symbol, str) and symbol.isupper() and symbol not in Tag.__members__:
             raise InputError(f"{path}: {symbol} is not a universal tag; use one such as NOUN, or lower case")
     return [
@@ -86,7 +88,9 @@ def _expand(rules: Sequence[Rule], longest: int, name: str) -> Phrases:
             sizes_seen[number], changed = sizes, True
             phrases: set[tuple[str, ...]] = {()}
             for symbol in right:
-                fitting = [[tail for tail in derived[symbol] if len(tail) <= room] for room in range(longest + 1)]
+                fitting = [
+                    [tail for tail in derived[symbol] if len(tail) <= room] for room in range(longest + 1)
+                ]
                 if sum(len(fitting[longest - len(head)]) for head in phrases) > MAX_PHRASES:
                     raise _too_large(name, f"{MAX_PHRASES:,} phrases")
                 phrases = {head + tail for head in phrases for tail in fitting[longest - len(head)]}
@@ -117,7 +121,9 @@ def _compile(phrases: Phrases, name: str) -> Automaton:
             after[ending[0]].add(ending[1:])
         by_tag = [frozenset(after[tag.name]) for tag in Tag]
         plain = [number_of(rest) for rest in by_tag]
-        named = ([number_of(rest | after[word]) for rest in by_tag] if after[word] else plain for word in literals)
+        named = (
+            [number_of(rest | after[word]) for rest in by_tag] if after[word] else plain for word in literals
+        )
         moves.append(np.array([plain, *named], np.int16))
     return Automaton(literals, np.array(moves), np.array([() in endings for endings in states]))
 

@@ -16,7 +16,9 @@ from mwe_align.settings import Analysis, Gaps, Mining, Scoring
     type=click.Choice(("local", "lcs", "star")),
     help="lcs: a longest common subsequence.  [default: local for two sentences, star for more]",
 )
-@click.option("--lang", default=Analysis.lang, show_default=True, metavar="CODE", help="Language, such as fr or zh.")
+@click.option(
+    "--lang", default=Analysis.lang, show_default=True, metavar="CODE", help="Language, such as fr or zh."
+)
 @click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline.")
 @gap_options
 @scoring_options

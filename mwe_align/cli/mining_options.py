@@ -23,7 +23,9 @@ from mwe_align.settings import (
 Command = Callable[..., Any]
 
 
-def _gathered(name: str, settings: Any, *options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def _gathered(
+    name: str, settings: Any, *options: Callable[[Command], Command]
+) -> Callable[[Command], Command]:
     """A decorator that adds `options` and hands their values to the command as one `settings` object."""
 
     def decorate(command: Command) -> Command:
@@ -41,7 +43,9 @@ def _gathered(name: str, settings: Any, *options: Callable[[Command], Command]) 
 
 def _number(flag: str, settings: type, low: int, high: int | None, text: str) -> Callable[[Command], Command]:
     default = getattr(settings, flag.lstrip("-").replace("-", "_"))
-    return click.option(flag, type=click.IntRange(low, high), default=default, show_default=True, metavar="N", help=text)
+    return click.option(
+        flag, type=click.IntRange(low, high), default=default, show_default=True, metavar="N", help=text
+    )
 
 
 def _read_words(_: click.Context, __: click.Parameter, path: str | None) -> frozenset[str] | None:
@@ -66,8 +70,16 @@ gap_options = _gathered(
     "gaps",
     Gaps,
     _number("--max-gap", Gaps, 0, MAX_GAP, "Most words in a slot."),
-    click.option("--grammar", metavar="FILE", help="Base phrases as an NLTK grammar, instead of the built-in one."),
-    click.option("--no-repair", "repair", flag_value=False, default=True, help="No grammar: a slot holds any two words."),
+    click.option(
+        "--grammar", metavar="FILE", help="Base phrases as an NLTK grammar, instead of the built-in one."
+    ),
+    click.option(
+        "--no-repair",
+        "repair",
+        flag_value=False,
+        default=True,
+        help="No grammar: a slot holds any two words.",
+    ),
 )
 
 scoring_options = _gathered(
@@ -93,7 +105,12 @@ ranking_options = _gathered(
         help=f"One of {', '.join(MEASURES)}.  [default: {Ranking.rank_by}]",
     ),
     click.option(
-        "--kind", "kinds", multiple=True, callback=_read_kinds, metavar="KINDS", help=f"Only {', '.join(KINDS)}."
+        "--kind",
+        "kinds",
+        multiple=True,
+        callback=_read_kinds,
+        metavar="KINDS",
+        help=f"Only {', '.join(KINDS)}.",
     ),
     click.option("--gappy", is_flag=True, help="Only expressions that often have a gap."),
     click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
@@ -106,12 +123,20 @@ _own_mining_options = _gathered(
     _number("--max-length", Mining, 2, MAX_LENGTH, "Most words in an expression."),
     _number("--min-score", Mining, 0, None, "Lowest score of an alignment that counts."),
     click.option(
-        "--method", type=click.Choice(METHODS), default=Mining.method, show_default=True, help="ngram knows no gaps."
+        "--method",
+        type=click.Choice(METHODS),
+        default=Mining.method,
+        show_default=True,
+        help="ngram knows no gaps.",
     ),
     click.option("--exhaustive", is_flag=True, help="Align all pairs of sentences; for small corpora."),
     click.option("--unpruned", is_flag=True, help="Only the paper's filters: keep variants and fragments."),
-    click.option("--never-first", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not start one."),
-    click.option("--never-last", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not end one."),
+    click.option(
+        "--never-first", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not start one."
+    ),
+    click.option(
+        "--never-last", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not end one."
+    ),
 )
 
 
@@ -128,7 +153,10 @@ class GroupedCommand(click.Command):
         ("Ranking", "rank-by known reference"),
         ("Shape of an expression", "max-gap max-length grammar never-first never-last"),
         ("The paper's switches", "method exhaustive no-repair unpruned"),
-        ("Alignment scores", "content-match function-match mismatch gap-open gap-extend repair-penalty min-score"),
+        (
+            "Alignment scores",
+            "content-match function-match mismatch gap-open gap-extend repair-penalty min-score",
+        ),
         ("Running", "jobs scheduler"),
     )
 

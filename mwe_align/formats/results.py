@@ -20,12 +20,16 @@ def write_tsv(lexicon: Lexicon, file: TextIO) -> None:
 
 
 def write_csv(lexicon: Lexicon, file: TextIO) -> None:
-    csv.writer(file, lineterminator="\n").writerows(_rows(lexicon, lambda text: spreadsheet_text(printable(text))))
+    csv.writer(file, lineterminator="\n").writerows(
+        _rows(lexicon, lambda text: spreadsheet_text(printable(text)))
+    )
 
 
 def write_jsonl(lexicon: Lexicon, file: TextIO) -> None:
     for row in lexicon.rows():
-        rounded = {name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)}
+        rounded = {
+            name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)
+        }
         line = json.dumps(row | rounded, ensure_ascii=False)
         file.write(f"{line if line.isprintable() else json.dumps(row | rounded)}\n")
 
@@ -46,7 +50,10 @@ def write_table(lexicon: Lexicon, file: TextIO, rank_by: str, width: int) -> Non
     room = width - sum(widths) - 2 * len(widths)
     for *cells, example in zip(*columns, ["example", *lexicon.columns["example"]], strict=True):
         padding = [" " * (wide - wcswidth(cell)) for cell, wide in zip(cells, widths, strict=True)]
-        line = [cell + pad if left else pad + cell for cell, pad, left in zip(cells, padding, is_text, strict=True)]
+        line = [
+            cell + pad if left else pad + cell
+            for cell, pad, left in zip(cells, padding, is_text, strict=True)
+        ]
         if room >= _LEAST_EXAMPLE_WIDTH:
             line.append(_clip(printable(example), room))
         file.write("  ".join(line).rstrip() + "\n")

@@ -1,0 +1,1 @@
+"""Finds a lexicon's expressions in any text."""

@@ -1,0 +1,98 @@
+"""Marks a lexicon's expressions in a corpus, with one rule for those that overlap."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.annotation.learned import LearnedFinder
+from mwe_align.annotation.listed import ListedFinder
+from mwe_align.annotation.search import Found
+from mwe_align.arrays import Ints
+from mwe_align.corpus import Corpus, join_corpora
+from mwe_align.formats.lexicons import Listed, Listing
+from mwe_align.settings import Gaps
+from mwe_align.words import Words
+
+_BATCH_TOKENS = 50_000
+_TAKEN = -1
+
+
+class Match(NamedTuple):
+    entry: Listed
+    runs: list[tuple[int, int]]  # half-open ranges of tokens, with the hyphens inside them; gaps lie between
+
+    @property
+    def tokens(self) -> list[int]:
+        return [token for run in self.runs for token in range(*run)]
+
+
+class Annotator:
+    def __init__(self, listing: Listing, lang: str, gaps: Gaps) -> None:
+        self._entries = listing.entries
+        self._finder = LearnedFinder(listing, lang, gaps) if listing.cupt else ListedFinder(listing.entries, lang, gaps)
+        self.unusable = self._finder.unusable
+        self.counts = np.zeros(len(listing.entries), np.int64)  # matches so far, by entry
+
+    def matches(self, corpus: Corpus) -> list[Match]:
+        """In the order of the text."""
+        words, found, entry = self._finder.find(corpus)
+        rows = _choose(found, len(words.token))
+        self.counts += np.bincount(entry[rows], minlength=len(self.counts))
+        entries = (self._entries[number] for number in entry[rows].tolist())
+        return list(map(Match, entries, _runs(words, found[rows])))
+
+
+def batches(parts: Iterable[Corpus]) -> Iterator[Corpus]:
+    """Join small parts, so that a folder of short files is as quick as one long file."""
+    held: list[Corpus] = []
+    size = 0
+    for part in parts:
+        if held and part.analyser != held[0].analyser:
+            yield join_corpora(held)
+            held, size = [], 0
+        held.append(part)
+        size += len(part.form)
+        if size >= _BATCH_TOKENS:
+            yield join_corpora(held)
+            held, size = [], 0
+    if held:
+        yield join_corpora(held)
+
+
+def _choose(found: Found, size: int) -> Ints:
+    """The rows that stand, in the order of the text: the most words first, then the least gap, then leftmost.
+
+    A match falls if it shares a word with one that stands, or interlocks with it. It may lie in its gap.
+    """
+    order = np.lexsort((found.phrase, *found.positions.T[::-1], found.gap, -found.length))
+    # Each word's region: taken, or the number of the innermost gap that it lies in.
+    region = [0] * size
+    chosen, gaps = [], 0
+    rows = zip(order.tolist(), found.positions[order].tolist(), found.length[order].tolist(), strict=True)
+    for row, positions, length in rows:
+        first, last = positions[0], positions[-1]
+        own = region[first]
+        if own == _TAKEN or region[last] != own or any(region[at] != own for at in positions[1 : length - 1]):
+            continue
+        chosen.append(row)
+        for at in positions:
+            region[at] = _TAKEN
+        if last - first >= length:
+            for before, after in pairwise(positions[:length]):
+                gaps += 1
+                region[before + 1 : after] = [gaps if each == own else each for each in region[before + 1 : after]]
+    kept = np.array(chosen, np.int64)
+    return kept[np.argsort(found.positions[kept, 0])]
+
+
+def _runs(words: Words, found: Found) -> list[list[tuple[int, int]]]:
+    tokens = words.token[found.positions]
+    runs = [[run] for run in zip(tokens[:, 0].tolist(), (tokens[:, -1] + 1).tolist(), strict=True)]
+    rows, places = np.nonzero(np.diff(found.positions, axis=1) > 1)
+    gaps = zip(rows.tolist(), (tokens[rows, places] + 1).tolist(), tokens[rows, places + 1].tolist(), strict=True)
+    for row, low, high in gaps:
+        start, end = runs[row].pop()
+        runs[row] += [(start, low), (high, end)]
+    return runs
