@@ -54,11 +54,15 @@ def rank(mined: Mined, ranking: Ranking, workers: Workers, reference: Store | No
     return Ranked(rows[order], {name: column[order] for name, column in values.items()})
 
 
+def expressions_of(mined: Mined, rows: Ints) -> list[str]:
+    return mined.store.expressions(mined.table[rows], mined.kinds[rows])
+
+
 def lexicon_of(mined: Mined, ranked: Ranked) -> Lexicon:
     table, kinds = mined.table[ranked.rows], mined.kinds[ranked.rows]
     values: dict[str, Sequence[Any]] = {name: column.tolist() for name, column in ranked.values.items()}
     columns = {
-        "expression": mined.store.expressions(table, kinds),
+        "expression": expressions_of(mined, ranked.rows),
         "pattern": table.patterns.spell(mined.lemmas.strings),
         "kind": [KINDS[kind] for kind in kinds.tolist()],
         "count": table.count.tolist(),

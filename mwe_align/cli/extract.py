@@ -52,19 +52,22 @@ def command(
     """
     if ranking.rank_by == "keyness" and not reference:
         raise click.UsageError("--rank-by keyness needs --reference")
-    from mwe_align.analysis import analyse
-    from mwe_align.formats.corpora import corpus_files, read_passages
+    from mwe_align.formats.corpora import corpus_files
     from mwe_align.formats.reading import format_suffix
     from mwe_align.formats.results import WRITERS, write_table
     from mwe_align.formats.writing import STDOUT, check_output, open_output
+    from mwe_align.loading import load_corpus
     from mwe_align.mining.stages import mine
+    from mwe_align.mining.store import LocalStore
     from mwe_align.pipeline import lexicon_of, rank, signature
 
     check_output(output, corpus_files((*corpus, *reference)))
     on_screen = output == STDOUT and not output_format and sys.stdout.isatty()
     pool = workers(jobs)
-    compared = analyse(read_passages(reference, reading), analysis, pool) if reference else None
-    mined = mine(analyse(read_passages(corpus, reading), analysis, pool), mining, pool)
+    compared = None
+    if reference:
+        compared = LocalStore(load_corpus(reference, reading, analysis, pool), replace(mining, min_count=1), pool)
+    mined = mine(load_corpus(corpus, reading, analysis, pool), mining, pool)
     notices.info(signature(mined, ranking))
     shown = replace(ranking, top=ranking.top or SCREEN_ROWS) if on_screen else ranking
     lexicon = lexicon_of(mined, rank(mined, shown, pool, compared))

@@ -35,9 +35,7 @@ class Association:
         counts[:, :2] = self.word_counts[:, 1::-1]
         rows, places = np.nonzero((table.words != NO_WORD) & (table.length > 2)[:, None])
         reductions = keep_words(table.patterns[rows], ~(1 << places))
-        counts[rows, places] = np.maximum(
-            count_any(self._store, reductions), table.count[rows]
-        )
+        counts[rows, places] = np.maximum(count_any(self._store, reductions), table.count[rows])
         return counts
 
     @property

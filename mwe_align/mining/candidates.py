@@ -14,7 +14,9 @@ from mwe_align.mining.table import Candidates
 from mwe_align.settings import Mining
 
 
-def mine_share(pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None) -> tuple[Candidates, Ints]:
+def mine_share(
+    pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None = None
+) -> tuple[Candidates, Ints]:
     """The share's patterns that pass the paper's filters, and its frequent n-grams.
 
     `aligned_keys` holds what an exhaustive alignment found, and None asks for seeded alignment.

@@ -66,7 +66,10 @@ def _slices(corpus: Corpus, first: Ints, last: Ints) -> list[str]:
     numbers = corpus.passage_bounds.searchsorted(first, "right") - 1
     spans = zip(numbers.tolist(), corpus.start[first].tolist(), corpus.end[last].tolist(), strict=True)
     texts = (passages[number].text[start:end] for number, start, end in spans)
-    return [text if text.isascii() and text.isprintable() and "  " not in text else plain_text(text) for text in texts]
+    return [
+        text if text.isascii() and text.isprintable() and "  " not in text else plain_text(text)
+        for text in texts
+    ]
 
 
 def _rebuild(corpus: Corpus, pool: Pool, table: Candidates, as_lemma: list[bool]) -> Iterator[str]:

@@ -20,12 +20,23 @@ HABIT = 12  # with fewer occurrences, a noun phrase may keep to one preposition 
 
 class Verdict(IntEnum):
     KEPT = 0
-    LOOSE = 1  # a slot where no object can stand
-    RAGGED = 2  # starts or ends in the middle of a phrase
-    CLAUSE = 3  # holds a subject or a second verb
-    VARIANT = 4  # counted under another entry
-    STRAY = 5  # an expression and a neighbour
+    LOOSE = 1
+    RAGGED = 2
+    CLAUSE = 3
+    VARIANT = 4
+    STRAY = 5
     FRAGMENT = 6
+
+
+# Why a candidate is not listed. The braces stand for the candidate that caused it.
+REASONS = {
+    Verdict.LOOSE: "it has a slot where no object or modifier belongs",
+    Verdict.RAGGED: "it starts or ends in the middle of a phrase",
+    Verdict.CLAUSE: "it holds a subject or a second verb",
+    Verdict.VARIANT: "it is a variant, counted under {}",
+    Verdict.STRAY: "it is {} and a stray neighbour",
+    Verdict.FRAGMENT: "it is a fragment of {}",
+}
 
 
 def prune(lemmas: Lemmas, table: Candidates, kinds: Ints) -> tuple[Ints, Ints]:

@@ -25,7 +25,9 @@ class Seeds:
         return Seeds(self.words[rows], self.counts[rows], self.low[rows], self.high[rows], self.spans)
 
 
-def find_seeds(pool: Pool, first_words: Ints, min_count: int, max_length: int, max_gap: int) -> Iterator[Seeds]:
+def find_seeds(
+    pool: Pool, first_words: Ints, min_count: int, max_length: int, max_gap: int
+) -> Iterator[Seeds]:
     """Yield the chains of two words that start with one of `first_words`, then those of three, and so on."""
     positions, bounds = pool.positions_of(first_words)
     spans = np.column_stack([positions, positions])

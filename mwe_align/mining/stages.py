@@ -1,5 +1,6 @@
 """Runs the stages of mining in order."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -39,16 +40,32 @@ class Mined:
         return np.flatnonzero(self.verdict == Verdict.KEPT)
 
 
-def mine(corpus: Corpus, settings: Mining, workers: Workers) -> Mined:
+def mine(
+    corpus: Corpus, settings: Mining, workers: Workers, first_words: Collection[str] | None = None
+) -> Mined:
+    """With `first_words`, only patterns that start with one of these lemmas are found.
+
+    Their words, slots and counts are those of a whole run, but a verdict may lack its cause.
+    """
     store = LocalStore(corpus, settings, workers)
-    exhaustive = settings.exhaustive and settings.method == "align"
-    return mine_store(store, settings, align_everything(store.pool, settings, workers) if exhaustive else None)
+    job = partial(mine_share, settings=settings)
+    if settings.exhaustive and settings.method == "align":
+        job = partial(job, aligned_keys=align_everything(store.pool, settings, workers))
+    if first_words is None:
+        return _judge(store, settings, store.map_shares(job, "aligning"))
+    ids, frequent = store.lemmas.ids, store.lemmas.frequent
+    wanted = sorted({ids[word] for word in first_words if ids.get(word, frequent) < frequent})
+    shares = [(lemma, lemma + 1) for lemma in wanted] or [(0, 0)]
+    return _judge(store, settings, [job(store.pool, share) for share in shares])
 
 
-def mine_store(store: Store, settings: Mining, aligned_keys: Ints | None = None) -> Mined:
-    found = store.map_shares(partial(mine_share, settings=settings, aligned_keys=aligned_keys), "aligning")
+def mine_store(store: Store, settings: Mining) -> Mined:
+    return _judge(store, settings, store.map_shares(partial(mine_share, settings=settings), "aligning"))
+
+
+def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]]) -> Mined:
     table, ngrams = Candidates.join([part for part, _ in found]), np.vstack([part for _, part in found])
-    del found
+    found.clear()
     kinds = classify(store.lemmas, table)
     if settings.unpruned:
         verdicts = np.full(len(table), Verdict.KEPT), np.full(len(table), -1)
