@@ -54,12 +54,12 @@ def read_table(
     if len(sample) == 1 and sample[0].endswith("\r") and sample[0].count("\r") > 1:
         raise InputError(f"{name}:1: its lines end in CR alone; save it with LF or CRLF line ends")
     if table_format == "jsonl":
-        yield from _json_rows(name, lines, wanted)
+        yield from json_rows(name, lines, wanted)
         return
     if table_format == "csv":
-        rows = _quoted_cells(name, lines, delimiter or _find_delimiter(name, sample, wanted))
+        rows = quoted_cells(name, lines, delimiter or _find_delimiter(name, sample, wanted))
     else:
-        rows = _tab_cells(name, lines, may_quote=table_format == "tsv")
+        rows = tab_cells(name, lines, may_quote=table_format == "tsv")
     yield from _named_rows(name, (row for row in rows if any(map(str.strip, row[1]))), wanted, header)
 
 
@@ -93,7 +93,7 @@ def _listing(names: Iterable[str]) -> str:
     return ", ".join(repr(name if len(name) <= 24 else f"{name[:23]}…") for name in islice(names, 12))
 
 
-def _json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterator[Row]:
+def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterator[Row]:
     keys = None
     for number, line in enumerate(lines, 1):
         if not line or line.isspace():
@@ -131,7 +131,7 @@ def _json_text(name: str, line: int, fields: dict[str, Any], key: str) -> str:
     return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
 
-def _quoted_cells(name: str, lines: Iterable[str], delimiter: str, lines_before: int = 0) -> Iterator[_Cells]:
+def quoted_cells(name: str, lines: Iterable[str], delimiter: str, lines_before: int = 0) -> Iterator[_Cells]:
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
     hidden = (line.replace("\r", _HIDDEN_CR) + "\n" for line in lines)
     reader = csv.reader(hidden, delimiter=delimiter, strict=True, skipinitialspace=delimiter not in " \t")
@@ -147,7 +147,7 @@ def _quoted_cells(name: str, lines: Iterable[str], delimiter: str, lines_before:
         raise InputError(f"{name}:{start}: a quoted cell does not end at a delimiter; {remedy}") from None
 
 
-def _tab_cells(name: str, lines: Iterator[str], may_quote: bool) -> Iterator[_Cells]:
+def tab_cells(name: str, lines: Iterator[str], may_quote: bool) -> Iterator[_Cells]:
     """Spreadsheets quote TSV cells and scripts do not. The lines from the first quote on tell which."""
     number = 0
     while (line := next(lines, None)) is not None:
@@ -155,7 +155,7 @@ def _tab_cells(name: str, lines: Iterator[str], may_quote: bool) -> Iterator[_Ce
             may_quote = False
             sample, lines = _peek(chain([line], lines))
             if _is_quoted_tsv(sample):
-                yield from _quoted_cells(name, lines, "\t", number)
+                yield from quoted_cells(name, lines, "\t", number)
         else:
             number += 1
             yield number, line.split("\t")
@@ -174,7 +174,7 @@ def _sample_rows(sample: list[str], delimiter: str) -> list[list[str]]:
     """The rows that are not empty, up to the first that is malformed or cut off."""
     rows = []
     try:
-        for _, cells in _quoted_cells("", sample, delimiter):
+        for _, cells in quoted_cells("", sample, delimiter):
             if any(map(str.strip, cells)):
                 rows.append(cells)
     except InputError:
