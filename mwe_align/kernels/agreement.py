@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mwe_align.arrays import Ints
+from mwe_align.arrays import Flags, Ints
 from mwe_align.kernels.jit import lean, prefetch
 from mwe_align.tags import Tag
 
@@ -14,18 +14,19 @@ _VERB, _ADV = int(Tag.VERB), int(Tag.ADV)
 
 
 def agree_columns(
-    lemma: Ints, tag: Ints, segments: Ints, bounds: Ints, column: Ints, percent: int, max_length: int
+    lemma: Ints, tag: Ints, segments: Ints, bounds: Ints, column: Ints, percent: int, seeds: Ints, optional: Flags
 ) -> tuple[Ints, Ints]:
     """For each set, the lemmas that `percent` (over 50) of its members have in one column, and their counts.
 
+    An `optional` lemma counts only if it is in the set's row of `seeds`, of shape (sets, max_length).
     Returns lemmas of shape (sets, max_length), padded with -1 and empty if there are too many,
     and counts of shape (sets, max_length, 3). `column` is as `star_align` returns it.
     """
-    sets = len(bounds) - 1
+    sets, max_length = seeds.shape
     words = np.full((sets, max_length), -1, np.int32)
     counts = np.zeros((sets, max_length, 3), np.int32)
     scratch = np.empty((3, column.max(initial=0) + 1), np.int32)
-    _agree(lemma, tag, segments, bounds, column, percent, scratch, words, counts)
+    _agree(lemma, tag, segments, bounds, column, percent, seeds, optional, scratch, words, counts)
     words[words[:, -1] == _TOO_LONG] = -1
     return words, counts
 
@@ -38,6 +39,8 @@ def _agree(
     bounds: Ints,
     column: Ints,
     percent: int,
+    seeds: Ints,
+    optional: Flags,
     scratch: Ints,
     words: Ints,
     counts: Ints,
@@ -68,6 +71,10 @@ def _agree(
         length = 0
         for here in range(width):
             agreed = lead[here] * 100 >= percent * (high - low)
+            if agreed and optional[leader[here]]:
+                agreed = False
+                for word in range(max_length):
+                    agreed |= seeds[group, word] == leader[here]
             length += agreed
             place[here] = length - 1  # the last word at or before this column
             if not agreed:

@@ -35,6 +35,7 @@ class Rules(NamedTuple):
 
     may_start: Flags
     may_end: Flags
+    is_determiner: Flags
     min_score: int
     repair: bool
 
@@ -173,7 +174,11 @@ def _shared_keys(
     scratch: tuple[Ints, Ints],
     keys: Ints,
 ) -> int:
-    """Write the keys of a pair's repaired fragments, less the words that may not stand at an edge."""
+    """Write the keys of a pair's repaired fragments, less the words that may not stand at an edge.
+
+    A fragment with determiners inside has a second key without them: `play a key role` and `play a big role`
+    vouch for `play role` too.
+    """
     (s, t), (table, work) = pair, scratch
     count = find_fragments(lemma, s, t, points, costs, table, work)
     if rules.repair and count > 1:
@@ -182,7 +187,7 @@ def _shared_keys(
     for head in range(count):
         if work[_IS_JOINED, head]:
             continue
-        fragment, score, key, whole_key = head, costs[3], 0, 0
+        fragment, score, key, bare_key, whole_key, whole_bare_key = head, costs[3], 0, 0, 0, 0
         while fragment >= 0:
             score += work[SCORE, fragment] - costs[3]
             for i in range(work[FIRST, fragment], work[LAST, fragment] + 1):
@@ -190,12 +195,14 @@ def _shared_keys(
                 if work[FRAGMENT, i] == fragment and (key or rules.may_start[word]):
                     is_first = key == 0
                     key = key * KEY_BASE + word + 1
+                    if is_first or not rules.is_determiner[word]:
+                        bare_key = bare_key * KEY_BASE + word + 1
                     if rules.may_end[word] and not is_first:
-                        whole_key = key
+                        whole_key, whole_bare_key = key, bare_key
             fragment = work[NEXT, fragment]
         if whole_key and score >= rules.min_score:
-            keys[found] = whole_key
-            found += 1
+            keys[found], keys[found + 1] = whole_key, whole_bare_key
+            found += 1 + (whole_key != whole_bare_key)
     return found
 
 

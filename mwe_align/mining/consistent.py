@@ -63,7 +63,8 @@ def align_everything(pool: Pool, settings: Mining, workers: Workers) -> Ints:
 
 
 def _rules(pool: Pool, settings: Mining) -> Rules:
-    return Rules(pool.lemmas.may_start, pool.lemmas.may_end, settings.min_score, pool.words.repairs)
+    lemmas = pool.lemmas
+    return Rules(lemmas.may_start, lemmas.may_end, lemmas.is_determiner, settings.min_score, pool.words.repairs)
 
 
 def _windows(lemma: Ints) -> Ints:

@@ -31,6 +31,7 @@ class Lemmas:
     next_tags: Ints  # likewise, for the tag of the word or barrier that follows
     # These have a row for every lemma.
     is_content: Flags
+    is_determiner: Flags
     may_start: Flags
     may_end: Flags
 
@@ -83,6 +84,7 @@ def rank_lemmas(
         frequent[:, 0],
         frequent[:, 1],
         np.isin(usual_tag, CONTENT_TAGS),
+        usual_tag == Tag.DET,
         allowed(settings.never_first, "first"),
         allowed(settings.never_last, "last"),
     )

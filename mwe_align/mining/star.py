@@ -38,8 +38,9 @@ def _align_sets(pool: Pool, sets: Seeds, settings: Mining) -> tuple[Ints, Ints]:
     segments = sets.spans[rows] + np.array([0, 1])
     lemma, points = pool.words.lemma, points_of(pool.lemmas.is_content, settings.scoring)
     column, _, _ = star_align(lemma, segments, bounds, points, costs_of(settings.scoring), JURY)
+    # However regular, a determiner stays in its slot, where modifiers may join it: `take a closer look`.
     words, counts = agree_columns(
-        lemma, pool.words.tag, segments, bounds, column, AGREEMENT_PERCENT, settings.max_length
+        lemma, pool.words.tag, segments, bounds, column, AGREEMENT_PERCENT, sets.words, pool.lemmas.is_determiner
     )
     share = counts / members[:, None, None]
     gapless = 1 - share[..., GAPPED]
