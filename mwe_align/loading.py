@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from mwe_align.formats.corpora import Reading, read_passages
 from mwe_align.formats.index import is_index, read_index
 from mwe_align.parallel import Workers
 from mwe_align.settings import Analysis
+
+_BATCH_TOKENS = 50_000
 
 
 def load_corpus(paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers) -> Corpus:
@@ -43,6 +45,32 @@ def stream_corpus(
                     lemma=lemma_ids.between(part.lemmas, first.lemmas)[part.lemma],
                 )
             yield part
+
+
+def stream_batches(
+    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
+) -> tuple[str, Iterator[Corpus]]:
+    """The corpus's language, which an index or a pipeline may decide, and the corpus in parts."""
+    parts = _batches(stream_corpus(paths, reading, analysis, workers))
+    first = next(parts)
+    return first.lang, chain([first], parts)
+
+
+def _batches(parts: Iterable[Corpus]) -> Iterator[Corpus]:
+    """Join small parts, so that a folder of short files is as quick as one long file."""
+    held: list[Corpus] = []
+    size = 0
+    for part in parts:
+        if held and part.analyser != held[0].analyser:
+            yield join_corpora(held)
+            held, size = [], 0
+        held.append(part)
+        size += len(part.form)
+        if size >= _BATCH_TOKENS:
+            yield join_corpora(held)
+            held, size = [], 0
+    if held:
+        yield join_corpora(held)
 
 
 def _sources(

@@ -78,6 +78,10 @@ def mark_slots(text: str) -> str:
     return f" {SLOT} ".join(part for part in parts if part)
 
 
+def has_slot(entry: Listed) -> bool:
+    return SLOT in mark_slots(entry.pattern or entry.expression)
+
+
 def split_words(text: str) -> Phrase:
     """Text whose words are set apart by spaces, such as a pattern."""
     words: list[str] = []

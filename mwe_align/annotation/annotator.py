@@ -1,6 +1,5 @@
 """Marks a lexicon's expressions in a corpus, with one rule for those that overlap."""
 
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,12 +9,11 @@ from mwe_align.annotation.learned import LearnedFinder
 from mwe_align.annotation.listed import ListedFinder
 from mwe_align.annotation.search import Found
 from mwe_align.arrays import Ints
-from mwe_align.corpus import Corpus, join_corpora
+from mwe_align.corpus import Corpus
 from mwe_align.formats.lexicons import Listed, Listing
 from mwe_align.settings import Gaps
 from mwe_align.words import Words
 
-_BATCH_TOKENS = 50_000
 _TAKEN = -1
 
 
@@ -31,7 +29,9 @@ class Match(NamedTuple):
 class Annotator:
     def __init__(self, listing: Listing, lang: str, gaps: Gaps) -> None:
         self._entries = listing.entries
-        self._finder = LearnedFinder(listing, lang, gaps) if listing.cupt else ListedFinder(listing.entries, lang, gaps)
+        self._finder = (
+            LearnedFinder(listing, lang, gaps) if listing.cupt else ListedFinder(listing.entries, lang, gaps)
+        )
         self.unusable = self._finder.unusable
         self.counts = np.zeros(len(listing.entries), np.int64)  # matches so far, by entry
 
@@ -42,23 +42,6 @@ class Annotator:
         self.counts += np.bincount(entry[rows], minlength=len(self.counts))
         entries = (self._entries[number] for number in entry[rows].tolist())
         return list(map(Match, entries, _runs(words, found[rows])))
-
-
-def batches(parts: Iterable[Corpus]) -> Iterator[Corpus]:
-    """Join small parts, so that a folder of short files is as quick as one long file."""
-    held: list[Corpus] = []
-    size = 0
-    for part in parts:
-        if held and part.analyser != held[0].analyser:
-            yield join_corpora(held)
-            held, size = [], 0
-        held.append(part)
-        size += len(part.form)
-        if size >= _BATCH_TOKENS:
-            yield join_corpora(held)
-            held, size = [], 0
-    if held:
-        yield join_corpora(held)
 
 
 def _choose(found: Found, size: int) -> Ints:
@@ -82,7 +65,9 @@ def _choose(found: Found, size: int) -> Ints:
         if last - first >= length:
             for before, after in pairwise(positions[:length]):
                 gaps += 1
-                region[before + 1 : after] = [gaps if each == own else each for each in region[before + 1 : after]]
+                region[before + 1 : after] = [
+                    gaps if each == own else each for each in region[before + 1 : after]
+                ]
     kept = np.array(chosen, np.int64)
     return kept[np.argsort(found.positions[kept, 0])]
 
@@ -91,7 +76,9 @@ def _runs(words: Words, found: Found) -> list[list[tuple[int, int]]]:
     tokens = words.token[found.positions]
     runs = [[run] for run in zip(tokens[:, 0].tolist(), (tokens[:, -1] + 1).tolist(), strict=True)]
     rows, places = np.nonzero(np.diff(found.positions, axis=1) > 1)
-    gaps = zip(rows.tolist(), (tokens[rows, places] + 1).tolist(), tokens[rows, places + 1].tolist(), strict=True)
+    gaps = zip(
+        rows.tolist(), (tokens[rows, places] + 1).tolist(), tokens[rows, places + 1].tolist(), strict=True
+    )
     for row, low, high in gaps:
         start, end = runs[row].pop()
         runs[row] += [(start, low), (high, end)]

@@ -42,7 +42,8 @@ class Search:
         padding = [NO_WORD] * self._width
         rows = [[*map(vocabulary.add, phrase.words), *padding[len(phrase.words) :]] for phrase in phrases]
         self._patterns = Patterns(
-            np.array(rows, np.int32).reshape(-1, self._width), np.array([each.slots for each in phrases], np.int32)
+            np.array(rows, np.int32).reshape(-1, self._width),
+            np.array([each.slots for each in phrases], np.int32),
         )
         self._length = self._patterns.length
         self._of_lemma = _Lookup(lambda lemma: vocabulary.ids.get(lemma, _UNLISTED))

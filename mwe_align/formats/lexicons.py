@@ -11,9 +11,7 @@ from mwe_align.errors import InputError
 from mwe_align.formats.conllu import Row, looks_like_conllu
 from mwe_align.formats.cupt import read_cupt
 from mwe_align.formats.reading import display_name, format_suffix, read_lines
-from mwe_align.formats.tables import _json_rows as json_rows
-from mwe_align.formats.tables import _quoted_cells as quoted_cells
-from mwe_align.formats.tables import _tab_cells as tab_cells
+from mwe_align.formats.tables import json_rows, quoted_cells, tab_cells
 
 _SAMPLE_LINES = 200
 _TITLE_ROWS = 10  # how far down a header may stand
@@ -42,8 +40,16 @@ class Listing:
 
 def read_lexicon(path: str, encoding: str = "utf-8") -> Listing:
     """At least one entry, or an InputError."""
-    name, lines = display_name(path), list(read_lines(path, encoding))
-    if format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:_SAMPLE_LINES]):
+    return parse_lexicon(path, list(read_lines(path, encoding)))
+
+
+def is_cupt(path: str, lines: Sequence[str]) -> bool:
+    return format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:_SAMPLE_LINES])
+
+
+def parse_lexicon(path: str, lines: Sequence[str]) -> Listing:
+    name = display_name(path)
+    if is_cupt(path, lines):
         return cupt_listing(name, lines)
     for number, line in enumerate(lines, 1):
         if not line.isascii() and any(mark in line for mark in _MISREAD_SLOT):

@@ -1,0 +1,1 @@
+"""Scores a ranked list, or marked text, against gold."""

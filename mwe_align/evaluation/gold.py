@@ -1,0 +1,83 @@
+"""Gold expressions, from a list, a .cupt file or WordNet, and those of them that a corpus holds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mwe_align.annotation.listed import ListedFinder
+from mwe_align.corpus import Corpus
+from mwe_align.errors import InputError, notices
+from mwe_align.evaluation.keys import Key, key_of
+from mwe_align.formats.lexicons import Listed, Listing
+from mwe_align.phrases import has_slot
+from mwe_align.settings import Gaps
+
+WORDNET = "wordnet"
+
+
+@dataclass(frozen=True)
+class Gold:
+    name: str
+    lang: str
+    entries: Mapping[Key, Sequence[Listed]]  # the spellings of each expression
+    gappy: frozenset[Key]
+
+
+def read_wordnet() -> Listing:
+    """The multi-word entries of the WordNet that NLTK finds."""
+    import nltk.data
+
+    names: set[str] = set()
+    # NLTK's own reader would first load every synset, and ask for the multilingual data too.
+    for part in ("noun", "verb", "adj", "adv"):
+        try:
+            with nltk.data.find(f"corpora/wordnet/index.{part}").open() as file:
+                names.update(line.partition(" ")[0] for line in file.read().decode().splitlines())
+        except LookupError:
+            raise InputError("NLTK finds no WordNet; run: python -m nltk.downloader wordnet") from None
+    return Listing(WORDNET, [Listed(name.replace("_", " ")) for name in sorted(names) if "_" in name])
+
+
+def gold_of(listing: Listing, lang: str = "en") -> Gold:
+    """An entry is gappy if it has a slot, or its kind is `gappy`."""
+    entries: dict[Key, list[Listed]] = {}
+    single = 0
+    for entry in listing.entries:
+        if len(key := key_of(entry.expression, lang)) > 1:
+            entries.setdefault(key, []).append(entry)
+        else:
+            single += 1
+    if not entries:
+        raise InputError(f"{listing.name}: lists only single words; give one expression on each line")
+    if single and listing.name != WORDNET:
+        notices.info(f"{listing.name}: left out {single:,} entries of one word")
+    gappy = (key for key, spellings in entries.items() if any(map(_is_gappy, spellings)))
+    return Gold(listing.name, lang, entries, frozenset(gappy))
+
+
+def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) -> Gold:
+    """The gold that occurs `min_count` times in a corpus, which may come in parts.
+
+    If the gold calls no entry gappy, those are that have a gap in half of their occurrences or more.
+    """
+    keys = list(gold.entries)
+    finder = ListedFinder([entry for key in keys for entry in gold.entries[key]], gold.lang, gaps)
+    owner = np.repeat(np.arange(len(keys)), [len(gold.entries[key]) for key in keys])
+    count, gapped = np.zeros((2, len(keys)), np.int64)
+    for part in parts:
+        words, found, entry = finder.find(part)
+        places = owner[entry] * len(words.token) + found.positions[:, 0]
+        count += np.bincount(np.unique(places) // len(words.token), minlength=len(keys))
+        gapped += np.bincount(np.unique(places[found.gap > 0]) // len(words.token), minlength=len(keys))
+    kept = {keys[row]: gold.entries[keys[row]] for row in np.flatnonzero(count >= min_count)}
+    if not kept:
+        raise InputError(
+            f"{gold.name}: no entry occurs {min_count} times in the corpus; lower --min-count or check --lang"
+        )
+    gappy = gold.gappy or frozenset(keys[row] for row in np.flatnonzero(2 * gapped >= count))
+    return Gold(gold.name, gold.lang, kept, gappy.intersection(kept))
+
+
+def _is_gappy(entry: Listed) -> bool:
+    return entry.kind.lower() == "gappy" or has_slot(entry)

@@ -1,0 +1,42 @@
+"""What two spellings of an expression must share to count as the same."""
+
+import functools
+
+import regex
+import simplemma
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from mwe_align.phrases import mark_slots
+from mwe_align.wordlists import word_list
+
+Key = tuple[str, ...]
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_POSSESSIVE = regex.compile(r"(?<=\w) ?'s\b")
+_UNSPACED = ("ja", "th", "zh")
+_LONGEST_WORD = 100
+
+
+def key_of(expression: str, lang: str) -> Key:
+    """Its lemmas, without slots, punctuation, or English articles and possessives inside it.
+
+    They are simplemma's and not our analyser's, so that another tool's list is scored as fairly as ours.
+    """
+    text = mark_slots(expression).lower()
+    words = _WORD.findall(_POSSESSIVE.sub("", text) if lang == "en" else text)
+    if lang in _UNSPACED:  # tools disagree on where the words end
+        return tuple("".join(words))
+    if lang == "en" and len(words) > 2:
+        words[1:-1] = [word for word in words[1:-1] if word not in _optional_words()]
+    return tuple([_lemma(word, lang) for word in words])
+
+
+@functools.cache
+def _optional_words() -> frozenset[str]:
+    return word_list("en", "possessives") | {"a", "an", "the"}
+
+
+@functools.lru_cache(1 << 18)
+def _lemma(word: str, lang: str) -> str:
+    known = lang in SUPPORTED_LANGUAGES and len(word) <= _LONGEST_WORD
+    return simplemma.lemmatize(word, lang=lang).lower() if known else word

@@ -1,0 +1,37 @@
+"""Rows of cells, as TSV for programs or in columns for people."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from wcwidth import wcswidth, wcwidth
+
+from mwe_align.formats.escaping import printable
+
+
+def tsv_line(cells: Iterable[object]) -> str:
+    """No cell holds a tab or a line end, or opens with a straight quote, so none needs quoting."""
+    texts = (printable(str(cell)) for cell in cells)
+    return "\t".join(f"“{text[1:]}" if text.startswith('"') else text for text in texts)
+
+
+def aligned(rows: Sequence[Sequence[object]], sides: str) -> Iterator[str]:
+    """`sides` has `<` or `>` for each column, and its last one serves for the rest."""
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
+    sides = sides.ljust(len(widths), sides[-1])
+    for row in cells:
+        yield "  ".join(map(pad, row, widths, sides)).rstrip()
+
+
+def pad(text: str, width: int, side: str) -> str:
+    spaces = " " * (width - wcswidth(text))
+    return text + spaces if side == "<" else spaces + text
+
+
+def clip(text: str, width: int) -> str:
+    """The longest start of the text that fits so many cells of a terminal."""
+    if text.isascii():
+        return text[:width]
+    for at, character in enumerate(text):
+        if (width := width - max(wcwidth(character), 0)) < 0:
+            return text[:at]
+    return text
