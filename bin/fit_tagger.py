@@ -13,10 +13,12 @@ from spacy.tokens import Doc
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.language import load_english
-from mwe_align.analysis.tagger import EDGE, WEIGHTS, stretch_bounds
+from mwe_align.analysis.tagger import WEIGHTS
+from mwe_align.arrays import expand_ranges
 from mwe_align.corpus import Passage, Vocabulary
 from mwe_align.formats.reading import read_lines
-from mwe_align.kernels.tagger import ROWS, WORD, learn_tags
+from mwe_align.kernels.tagger import ROWS, TAGS, WORD, learn_tags
+from mwe_align.kernels.tokens import OPENS_CLAUSE, OPENS_SENTENCE
 from mwe_align.tags import Tag
 
 HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")
@@ -39,9 +41,13 @@ def universal_tag(token):
     return token.pos_
 
 
+def stretch_bounds(opens):
+    return np.flatnonzero(np.append(opens, True))
+
+
 def teacher_tags(model, text, tokens):
     nlp = spacy.load(model, exclude=["parser", "ner", "lemmatizer"])
-    bounds = stretch_bounds(tokens.opens_sentence)
+    bounds = stretch_bounds(tokens.marks & OPENS_SENTENCE)
     words = [text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
     docs = (Doc(nlp.vocab, words[low:high]) for low, high in pairwise(bounds))
     names = [universal_tag(token) for doc in nlp.pipe(docs) for token in doc]
@@ -60,14 +66,17 @@ def mend_pronouns(tags, text, tokens):
 
 def fit(tokens, truth):
     random = np.random.default_rng(0)
-    bounds = stretch_bounds(tokens.opens_clause)
-    weights, sums = np.zeros((ROWS, Tag.X), np.int32), np.zeros((ROWS, Tag.X), np.int64)
+    opens = tokens.marks & OPENS_CLAUSE
+    bounds = stretch_bounds(opens)
+    weights, sums = np.zeros((ROWS, TAGS), np.int32), np.zeros((ROWS, TAGS), np.int64)
+    tags = np.zeros(len(truth), np.uint8)
     step = 1
     for _ in range(PASSES):
-        attributes = np.vstack([tokens.attributes, EDGE])
-        attributes[:-1, WORD][random.random(len(tokens.attributes)) < HIDDEN_WORDS] = 1
-        order = random.permutation(len(bounds) - 1)
-        step = learn_tags(attributes, tokens.row, bounds, order, truth, weights, sums, step)
+        attributes = tokens.attributes.copy()
+        attributes[:, WORD][random.random(len(tokens.attributes)) < HIDDEN_WORDS] = 1
+        stretches = random.permutation(len(bounds) - 1)
+        order, _ = expand_ranges(bounds[stretches], np.diff(bounds)[stretches])
+        step = learn_tags(attributes, tokens.form, opens, order, truth, weights, sums, tags, step)
     return np.round(weights - sums / step).clip(-127, 127).astype(np.int8)
 
 

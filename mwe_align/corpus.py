@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from mwe_align.errors import InputError
 from mwe_align.tags import Tag
 
 MAX_TOKENS = 1_000_000_000  # positions, and the barriers added between sentences, must fit 31 bits
+MAX_FORMS = 100_000_000  # so that the ids of their lemmas, three a form at most, fit 31 bits
 PASSAGE_CHARACTERS = 1 << 20  # the size at which readers close a passage
 
 
@@ -62,6 +64,12 @@ class Vocabulary:
         if number == len(self.strings):
             self.strings.append(string)
         return number
+
+    def add_all(self, strings: Iterable[str]) -> list[int]:
+        ids = self.ids
+        numbers = [ids.setdefault(string, len(ids)) for string in strings]
+        self.strings += reversed(list(islice(reversed(ids), len(ids) - len(self.strings))))
+        return numbers
 
     def __len__(self) -> int:
         return len(self.strings)

@@ -13,7 +13,6 @@ from mwe_align.analysis.annotations import apply_given, is_annotated
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.identification import other_language
 from mwe_align.analysis.language import Language, language_code, load_english
-from mwe_align.analysis.multilingual import load_language
 from mwe_align.corpus import Corpus, Passage, Vocabulary, join_corpora
 from mwe_align.errors import InputError, notices
 from mwe_align.parallel import Workers
@@ -86,7 +85,12 @@ class _Run:
     @cached_property
     def _analyser(self) -> BuiltinAnalyser:
         needs_tokenizer = not self._model and not self._pretokenized
-        language = load_english() if self._code == "en" else load_language(self._code, needs_tokenizer)
+        if self._code == "en":
+            language = load_english()
+        else:
+            from mwe_align.analysis.multilingual import load_language  # English need not wait for simplemma
+
+            language = load_language(self._code, needs_tokenizer)
         if self._model:
             language = replace(language, split_piece=self._model.split_piece)
         return BuiltinAnalyser(language, *self._vocabularies, self._pretokenized)

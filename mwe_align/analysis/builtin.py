@@ -1,70 +1,44 @@
-"""The analyser that needs no download. Python sees each distinct word once; arrays do the rest."""
+"""The analyser that needs no download. Python sees each distinct word once; kernels do the rest."""
 
 import functools
-import sys
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.analysis.inflection import Lemmas
+from mwe_align.analysis import english
 from mwe_align.analysis.language import Language
-from mwe_align.analysis.sentences import find_hyphens, find_possessives, sentence_flags, sentence_openings
-from mwe_align.analysis.spelling import (
-    hide_breaks_in_words,
-    normalise,
-    normalise_with_offsets,
-    tag_by_spelling,
-)
+from mwe_align.analysis.pieces import Pieces, PieceTable, Rows, cut_passage
+from mwe_align.analysis.sentences import sentence_flags
+from mwe_align.analysis.spelling import normalise, normalise_with_offsets, tag_by_spelling
 from mwe_align.analysis.tagger import ATTRIBUTES
-from mwe_align.arrays import Flags, Ints, bounds_of
-from mwe_align.corpus import Corpus, GivenToken, Passage, Vocabulary
-from mwe_align.kernels import pieces
+from mwe_align.arrays import Ints
+from mwe_align.corpus import MAX_FORMS, Corpus, Passage, Vocabulary
+from mwe_align.errors import InputError
+from mwe_align.kernels import tokens
 from mwe_align.parallel import Workers
 from mwe_align.tags import Tag
 
-_SPACES = (
-    " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
-    "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
-)
-_ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】'
-
-# Columns of the table of forms; the tagger's attributes follow them.
-_LEMMA, _VERB_LEMMA, _MODIFIER_LEMMA, _TAG, _FLAGS, _TAGGER = range(6)
-_BY_TAG = -1  # for a modifier lemma: the next word makes no difference
-
-
-class _Pieces(NamedTuple):
-    passage: Passage
-    start: Ints
-    breaks: Ints
-    number: Ints  # index into `distinct`
-    distinct: list[str]
-    given_end: Ints | None = None  # if the input marks out its tokens; then each piece is one
-
 
 class _Spelled(NamedTuple):
-    """A passage's distinct pieces as tokens, with all that is known of each token's form."""
+    """A passage's pieces, with the tables as they stood once its words were in them."""
 
-    pieces: _Pieces
-    first_token: Ints
-    token_count: Ints
-    tokens: Ints  # rows of form, start and end within the piece
-    facts: Ints  # a row of the table of forms for each row of `tokens`
+    pieces: Pieces
+    rows: Ints  # of `bounds`, for each of the passage's distinct pieces
+    bounds: Ints
+    spellings: Ints
+    facts: Ints
+    attributes: Ints
 
 
 class Tokens(NamedTuple):
     """A passage before it is tagged."""
 
-    row: Ints  # index into the tokens of the distinct pieces
+    form: Ints
     start: Ints
     end: Ints
-    opens_sentence: Flags
-    opens_clause: Flags
-    hyphen: Flags
-    possessives: Ints  # positions
-    attributes: Ints  # the tagger's, for each `row`
+    marks: Ints
+    attributes: Ints  # the tagger's, for each form
 
 
 class BuiltinAnalyser:
@@ -73,159 +47,134 @@ class BuiltinAnalyser:
         self._forms, self._lemmas = forms, lemmas
         self._pretokenized = pretokenized
         self._possessive = lemmas.add("'s")
-        self._pieces: dict[str, int] = {}
-        self._given: dict[str, int] = {}
-        self._piece_bounds = array("q", [0])
-        self._piece_tokens = array("i")
-        self._facts = array("q")
-        self._width = _TAGGER + (ATTRIBUTES if language.tagger else 0)
+        self._pieces = PieceTable()
+        self._bounds, self._spellings = Rows(np.int64), Rows(np.int32, 3)
+        self._bounds.extend([0])
+        self._facts, self._attributes = Rows(np.int32, tokens.FLAGS + 1), Rows(np.uint32, ATTRIBUTES)
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
         """One corpus for each passage. Only this thread touches the vocabularies."""
-        spelled = (self._spell(self._cut(passage)) for passage in passages)
+        cut = functools.partial(cut_passage, pretokenized=self._pretokenized)
+        spelled = map(self._spell, Workers(workers.jobs).map(cut, passages, "cutting"))
         return workers.map(self._finish, spelled, "analysing")
 
     def untagged(self, passage: Passage) -> Tokens:
         """What the tagger is given, for fitting it."""
-        return _lay_out(self._spell(self._cut(passage)))
+        return _lay_out(self._spell(cut_passage(passage, self._pretokenized)))
 
-    def _cut(self, passage: Passage) -> _Pieces:
-        if passage.sentences is not None:
-            return _given_pieces(passage, passage.sentences)
-        text = hide_breaks_in_words(passage.text) if passage.wrapped else passage.text
-        code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        start, end, hashes, breaks = pieces.cut_pieces(code_points, _character_classes(self._pretokenized))
-        number, firsts = pieces.number_pieces(code_points, start, end, hashes)
-        spans = zip(start[firsts].tolist(), end[firsts].tolist(), strict=True)
-        return _Pieces(passage, start, breaks, number, [text[low:high] for low, high in spans])
-
-    def _spell(self, cut: _Pieces) -> _Spelled:
-        known, add = (
-            (self._pieces, self._add_piece) if cut.given_end is None else (self._given, self._add_given)
-        )
-        ids = np.array(
-            [known.get(piece) or known.setdefault(piece, add(piece)) for piece in cut.distinct], np.int64
-        )
-        for form in self._forms.strings[len(self._facts) // self._width :]:
-            self._facts.extend(self._describe(form))
-        bounds = np.frombuffer(self._piece_bounds, np.int64)
-        count = bounds[ids] - bounds[ids - 1]
-        first = bounds_of(count)
-        rows = np.repeat(bounds[ids - 1] - first[:-1], count) + np.arange(first[-1])
-        tokens = np.frombuffer(self._piece_tokens, np.int32).reshape(-1, 3)[rows]
-        facts = np.frombuffer(self._facts, np.int64).reshape(-1, self._width)[tokens[:, 0]]
-        return _Spelled(cut, first, count, tokens, facts)
-
-    def _add_piece(self, piece: str) -> int:
-        plain, offsets = normalise_with_offsets(piece)
-        if plain:
-            for start, end in [(0, len(plain))] if self._pretokenized else self.language.split_piece(plain):
-                self._piece_tokens.extend((self._forms.add(plain[start:end]), offsets[start], offsets[end]))
-        return self._close_piece()
-
-    def _add_given(self, form: str) -> int:
-        self._piece_tokens.extend((self._forms.add(normalise(form) or form), 0, 0))
-        return self._close_piece()
-
-    def _close_piece(self) -> int:
-        """Ids start at 1: piece n holds the tokens from bound n - 1 to bound n."""
-        self._piece_bounds.append(len(self._piece_tokens) // 3)
-        return len(self._piece_bounds) - 1
-
-    def _describe(self, form: str) -> tuple[int, ...]:
-        language, lower = self.language, form.lower()
-        tag = tag_by_spelling(form)
-        lemma = language.lemmatise(form) if tag is None else lower
-        if isinstance(lemma, Lemmas):
-            ids = [_BY_TAG if each is None else self._lemmas.add(each) for each in lemma]
-            lemma = lemma.as_verb
+    def _spell(self, cut: Pieces) -> _Spelled:
+        if isinstance(cut.distinct, PieceTable):
+            known = len(self._pieces)
+            rows = self._pieces.number_all(cut.distinct)
+            self._check_size(cut.passage, len(self._pieces))
+            self._add_pieces(self._pieces.strings(known))
+            bounds, spellings = self._bounds.view, self._spellings.view
         else:
-            ids = [self._lemmas.add(lemma)] * 3
-        attributes = language.tagger.attributes(form, lemma, tag) if language.tagger else ()
-        is_stop_word = tag is None and language.is_stop_word(lower, lemma)
-        if tag is None:
-            tag = Tag.STOP if is_stop_word else Tag.WORD
-        return *ids, tag, sentence_flags(form, tag, is_stop_word), *attributes
+            rows, bounds = np.arange(len(cut.distinct), dtype=np.int32), np.arange(len(cut.distinct) + 1)
+            spellings = np.zeros((len(rows), 3), np.int32)
+            spellings[:, 0] = self._forms.add_all(normalise(form) or form for form in cut.distinct)
+        self._check_size(cut.passage, len(self._forms))
+        self._describe(self._forms.strings[self._facts.size :])
+        return _Spelled(cut, rows, bounds, spellings, self._facts.view, self._attributes.view)
+
+    def _check_size(self, passage: Passage, distinct: int) -> None:
+        if distinct > MAX_FORMS:
+            raise InputError(
+                f"{passage.source}: the corpus is past the limit of {MAX_FORMS:,} distinct words; "
+                "remove identifiers and other noise, or split it and run on each part"
+            )
+
+    def _add_pieces(self, pieces: list[str]) -> None:
+        split = self.language.split_piece
+        keeps_words = self._pretokenized or split is english.split_piece
+        forms: list[str] = []
+        margins: list[int] = []
+        ends = []
+        for piece in pieces:
+            if keeps_words and piece.isascii() and piece.isalpha():
+                forms.append(piece)
+                margins += 0, 0
+            else:
+                plain, offsets = normalise_with_offsets(piece)
+                for start, end in (
+                    () if not plain else [(0, len(plain))] if self._pretokenized else split(plain)
+                ):
+                    forms.append(plain[start:end])
+                    margins += offsets[start], len(piece) - offsets[end]
+            ends.append(len(forms))
+        self._bounds.extend(np.array(ends, np.int64) + self._spellings.size)
+        self._spellings.extend(np.column_stack([self._forms.add_all(forms), np.reshape(margins, (-1, 2))]))
+
+    def _describe(self, forms: list[str]) -> None:
+        """Add a row to the tables for each new form."""
+        language = self.language
+        lemmatise, is_stop_word = language.lemmatise, language.is_stop_word
+        lowers = list(map(str.lower, forms))
+        fixed = [None if form.isalpha() else tag_by_spelling(form) for form in forms]
+        found = [
+            lemmatise(form) if tag is None else form.lower() for form, tag in zip(forms, fixed, strict=True)
+        ]
+        lemmas = [each if isinstance(each, str) else each.as_verb for each in found]
+        facts = np.empty((len(forms), tokens.FLAGS + 1), np.int32)
+        facts[:, : tokens.TAG] = np.array(self._lemmas.add_all(lemmas))[:, None]
+        for row, each in enumerate(found):
+            if not isinstance(each, str):
+                facts[row, : tokens.TAG] = [
+                    tokens.BY_TAG if one is None else self._lemmas.add(one) for one in each
+                ]
+        stop, word = int(Tag.STOP), int(Tag.WORD)
+        facts[:, tokens.TAG] = [
+            (stop if is_stop_word(lower, lemma) else word) if tag is None else tag
+            for lower, lemma, tag in zip(lowers, lemmas, fixed, strict=True)
+        ]
+        facts[:, tokens.FLAGS] = sentence_flags(forms, facts[:, tokens.TAG])
+        self._facts.extend(facts)
+        if language.tagger:
+            self._attributes.extend(language.tagger.attributes(forms, lemmas, fixed))
 
     def _finish(self, spelled: _Spelled) -> Corpus:
-        tokens, facts, tagger = _lay_out(spelled), spelled.facts, self.language.tagger
-        if tagger:
-            tag = tagger.tag(tokens.attributes, tokens.row, tokens.opens_clause).astype(np.uint8)
+        form, start, end, marks, attributes = _lay_out(spelled)
+        if tagger := self.language.tagger:
+            tag = tagger.tag(attributes, form, marks & tokens.OPENS_CLAUSE)
         else:
-            tag = facts[tokens.row, _TAG].astype(np.uint8)
-        tag[tokens.hyphen] = Tag.HYPHEN
-        lemma = facts[tokens.row, _LEMMA].astype(np.int32)
-        if self.language.code == "en":
-            _choose_lemmas(lemma, facts, tokens, tag)
-            tag[tokens.possessives], lemma[tokens.possessives] = Tag.PART, self._possessive
+            tag = spelled.facts[form, tokens.TAG].astype(np.uint8)
+        lemma = np.empty(len(form), np.int32)
+        possessive = self._possessive if self.language.code == "en" else -1
+        tokens.choose_lemmas(form, marks, spelled.facts, possessive, tag, lemma)
         return Corpus(
             self.language.code,
             self.language.description,
             self._forms,
             self._lemmas,
             [spelled.pieces.passage],
-            np.array([0, len(tag)]),
-            np.flatnonzero(np.append(tokens.opens_sentence, True)),
-            spelled.tokens[tokens.row, 0],
+            np.array([0, len(form)]),
+            np.flatnonzero(np.append(marks & tokens.OPENS_SENTENCE > 0, True)),
+            form,
             lemma,
             tag,
-            tokens.start.astype(np.int32),
-            tokens.end.astype(np.int32),
+            start,
+            end,
         )
 
 
-def _choose_lemmas(lemma: Ints, facts: Ints, tokens: Tokens, tag: Ints) -> None:
-    """Overwrite the lemmas that depend on a form's use."""
-    at = np.flatnonzero((facts[:, _LEMMA] != facts[:, _VERB_LEMMA])[tokens.row])
-    plain, as_verb, as_modifier = facts[tokens.row[at], :_TAG].T
-    after = np.minimum(at + 1, len(tag) - 1)
-    modifies = (
-        np.isin(tag[after], (Tag.NOUN, Tag.PROPN, Tag.HYPHEN)) & ~tokens.opens_clause[after] & (after > at)
-    )
-    by_tag = np.where(np.isin(tag[at], (Tag.VERB, Tag.AUX)), as_verb, plain)
-    lemma[at] = np.where(modifies & (as_modifier != _BY_TAG), as_modifier, by_tag)
-
-
-def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -> _Pieces:
-    forms = Vocabulary()
-    rows = [(token.start, token.end, forms.add(token.form)) for sentence in sentences for token in sentence]
-    start, end, number = np.array(rows, np.int32).reshape(-1, 3).T
-    breaks = np.zeros(len(rows), np.uint8)
-    breaks[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = 2
-    return _Pieces(passage, start, breaks, number, forms.strings, end)
-
-
 def _lay_out(spelled: _Spelled) -> Tokens:
-    """Expand the passage's pieces into tokens, and find where its sentences start."""
-    cut = spelled.pieces
-    count = spelled.token_count[cut.number]
-    first = bounds_of(count)
-    row = np.repeat(spelled.first_token[cut.number] - first[:-1], count) + np.arange(first[-1])
-    piece_start = np.repeat(cut.start, count)
-    start, end = piece_start + spelled.tokens[row, 1], piece_start + spelled.tokens[row, 2]
-    opens_line = np.zeros(len(row) + 1, np.bool_)
-    opens_line[first[:-1][cut.breaks > cut.passage.wrapped]] = True
-    flags = spelled.facts[row, _FLAGS]
-    if cut.given_end is None:
-        opens_sentence = opens_line[:-1] | sentence_openings(flags, start, end)
-    else:
-        opens_sentence, end = opens_line[:-1], cut.given_end
-    is_punctuation = spelled.facts[row, _TAG] == Tag.PUNCT
-    hyphen = find_hyphens(flags, start, end, is_punctuation, opens_sentence)
-    # The tagger looks past no barrier, so tags do not depend on where a line or a sentence was cut.
-    barrier = is_punctuation & ~hyphen
-    opens_clause = opens_sentence | barrier | np.roll(barrier, 1)
-    possessives = find_possessives(flags, start, end, opens_sentence)
-    return Tokens(
-        row, start, end, opens_sentence, opens_clause, hyphen, possessives, spelled.facts[:, _TAGGER:]
+    """Expand the passage's pieces into tokens, and find where its sentences and clauses start."""
+    cut, rows, bounds = spelled.pieces, spelled.rows, spelled.bounds
+    size = int((bounds[rows + 1] - bounds[rows])[cut.number].sum())
+    form, start, end, marks = (np.empty(size, kind) for kind in (np.int32, np.int32, np.int32, np.uint8))
+    least_breaks = 2 if cut.passage.wrapped else 1
+    tokens.expand_pieces(
+        rows[cut.number],
+        cut.start,
+        cut.end,
+        cut.breaks,
+        least_breaks,
+        bounds,
+        spelled.spellings,
+        form,
+        start,
+        end,
+        marks,
     )
-
-
-@functools.cache
-def _character_classes(pretokenized: bool) -> Ints:
-    classes = np.full(sys.maxunicode + 1, pieces.INSIDE, np.uint8)
-    if not pretokenized:
-        classes[list(map(ord, _ALWAYS_ALONE))] = pieces.ALONE
-        classes[list(map(ord, ",:"))] = pieces.TRAILING
-    classes[list(map(ord, _SPACES))] = pieces.SPACE
-    return classes
+    tokens.mark_tokens(form, start, end, spelled.facts, cut.passage.sentences is None, marks)
+    return Tokens(form, start, end, marks, spelled.attributes)

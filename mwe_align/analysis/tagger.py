@@ -8,13 +8,12 @@ from zlib import crc32
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Ints
+from mwe_align.arrays import Ints
 from mwe_align.kernels.tagger import OPEN, tag_tokens
 from mwe_align.tags import Tag
 
 WEIGHTS = files("mwe_align") / "resources" / "tagger.npz"
 ATTRIBUTES = 6
-EDGE = np.zeros((1, ATTRIBUTES), np.int64)
 
 
 def read_lexicon() -> dict[str, str]:
@@ -35,29 +34,39 @@ class EnglishTagger:
             weights: Ints = np.load(file)["weights"]
         return weights
 
-    def attributes(self, form: str, lemma: str, fixed: Tag | None) -> tuple[int, ...]:
-        """What the tagger knows of a form, in the kernel's column order. `fixed` is a tag by spelling."""
-        if fixed is not None:
-            mark = _hash(f"{fixed.name}{form == '-'}")
-            return fixed, mark, mark, mark, mark, mark
-        entry, lower = self._lexicon.get, form.lower()
-        if len(form) > 1 and form.isupper() and lower in self._lexicon and form != "US":
-            form = lower  # capitals for emphasis, not an acronym
-        stem = lemma.removesuffix("e")
-        inflects = any(f"{base}ed" in self._lexicon for base in (stem, lemma + lemma[-1]))
-        family = f"{entry(lower)} {entry(lemma)} {entry(lemma + 's')} {inflects}"
-        shape = form[0].isupper() + 2 * form.isupper() + 4 * (not form.isalpha()) + 1
-        known = entry(form) or entry(lower) or lower[-1]
-        return OPEN, _hash(lower), _hash(known), _hash(family), _hash(lower[-3:]), shape
+    def attributes(self, forms: list[str], lemmas: list[str], fixed: list[Tag | None]) -> list[int]:
+        """What the tagger knows of each form, row after row. `fixed` holds the tags that spelling gives."""
+        lexicon, entry = self._lexicon, self._lexicon.get
+        rows: list[int] = []
+        for form, lemma, tag in zip(forms, lemmas, fixed, strict=True):
+            if tag is not None:
+                rows += tag, *[_hash_of(tag.name, form == "-")] * 5
+                continue
+            lower = form.lower()
+            own = known = entry(lower)
+            shape = 1 if form.isalpha() else 5
+            # Capitals on a word that the lexicon has are for emphasis, and make no acronym.
+            if form != lower and not (own and form.isupper() and len(form) > 1 and form != "US"):
+                known, shape = entry(form) or own, shape + form[0].isupper() + 2 * form.isupper()
+            inflects = f"{lemma.removesuffix('e')}ed" in lexicon or f"{lemma}{lemma[-1]}ed" in lexicon
+            family = _hash_of(own, " ", entry(lemma), " ", entry(f"{lemma}s"), " ", inflects)
+            rows += (
+                OPEN,
+                crc32(lower.encode()),
+                crc32((known or lower[-1]).encode()),
+                family,
+                crc32(lower[-3:].encode()),
+                shape,
+            )
+        return rows
 
-    def tag(self, attributes: Ints, forms: Ints, opens: Flags) -> Ints:
+    def tag(self, attributes: Ints, forms: Ints, opens: Ints) -> Ints:
         """Tag tokens whose rows in `attributes` are `forms`. No context crosses a token that `opens`."""
-        return tag_tokens(np.vstack([attributes, EDGE]), forms, stretch_bounds(opens), self._weights)
+        tags = np.empty(len(forms), np.uint8)
+        tag_tokens(attributes, forms, opens, self._weights, tags)
+        return tags
 
 
-def stretch_bounds(opens: Flags) -> Ints:
-    return np.flatnonzero(np.append(opens, True))
-
-
-def _hash(text: str) -> int:
-    return crc32(text.encode("utf-8", "surrogatepass"))
+@functools.cache
+def _hash_of(*parts: object) -> int:
+    return crc32("".join(map(str, parts)).encode())

@@ -7,7 +7,8 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba.core import cgutils, event
-from numba.core.extending import intrinsic
+from numba.core.extending import intrinsic, register_jitable
+from numba.core.runtime import rtsys
 
 from mwe_align.errors import notices
 
@@ -26,13 +27,34 @@ def lean(function: Function) -> Function:
 
 def _compile(function: Function, **options: Any) -> Function:
     try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True, **options))
+        compiled = numba.njit(function, nogil=True, cache=True, **options)
     except RuntimeError:
         _say_once(
             "no writable folder for compiled code, so every run compiles anew; "
             "set NUMBA_CACHE_DIR to a writable folder"
         )
         return cast(Function, numba.njit(function, nogil=True, **options))
+    _load_without_compiler(getattr(compiled, "_cache", None))
+    return cast(Function, compiled)
+
+
+def _load_without_compiler(cache: Any) -> None:
+    """Before it loads machine code, Numba imports its whole compiler and SciPy, which takes 0.7 s.
+
+    Our kernels need only its runtime. A Numba whose internals differ is left to load them its own way.
+    """
+    if hasattr(cache, "_load_overload"):
+
+        def load(signature: Any, context: Any) -> Any:
+            rtsys.initialize(context)
+            return cache._load_overload(signature, context)
+
+        cache.load_overload = load
+
+
+def plain(function: Function) -> Function:
+    """A helper that is compiled once for its arguments' types, and not again for each constant among them."""
+    return cast(Function, register_jitable(_nrt=False)(function))
 
 
 def inline(function: Function) -> Function:
@@ -47,11 +69,40 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
         cell = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, arguments[1:])
         types = [cgutils.voidptr_t, *[cgutils.int32_t] * 3]
-        hint = builder.module.declare_intrinsic("llvm.prefetch", types[:1], ir.FunctionType(ir.VoidType(), types))
+        hint = builder.module.declare_intrinsic(
+            "llvm.prefetch", types[:1], ir.FunctionType(ir.VoidType(), types)
+        )
         for_reading, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))
         builder.call(hint, [builder.bitcast(cell, types[0]), for_reading, keep_near, is_data])
 
     return numba.void(array, index), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def best_column(_: Any, table: Any, rows: Any) -> Any:
+    """In a kernel: the first column after column 0 that has the highest sum over the tuple `rows`.
+
+    `table` is C-contiguous, with 16 columns of signed integers whose sums fit 27 bits. Numba does not turn
+    the plain loops into vector instructions.
+    """
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        cell = context.get_data_type(table.dtype)
+        data = context.make_array(table)(context, builder, arguments[0]).data
+        data = builder.bitcast(data, ir.VectorType(cell, 16).as_pointer())
+        lanes = ir.VectorType(cgutils.int32_t, 16)
+        sums = lanes([0] * 16)
+        for row in cgutils.unpack_tuple(builder, arguments[1]):
+            sums = builder.add(sums, builder.sext(builder.load(builder.gep(data, [row]), align=1), lanes))
+        # The low four bits of each sum are made to name its column.
+        keys = builder.add(builder.shl(sums, lanes([4] * 16)), lanes(list(range(15, -1, -1))))
+        keys = builder.insert_element(keys, cgutils.int32_t(-(1 << 31)), cgutils.int32_t(0))
+        highest = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(cgutils.int32_t, [lanes]), "llvm.vector.reduce.smax.v16i32"
+        )
+        return builder.and_(builder.not_(builder.call(highest, [keys])), cgutils.int32_t(15))
+
+    return numba.int32(table, rows), emit
 
 
 @functools.cache

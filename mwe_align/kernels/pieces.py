@@ -1,77 +1,74 @@
 """Cuts text at spaces and plain punctuation, so that each distinct piece is analysed only once."""
 
-import numpy as np
-
 from mwe_align.arrays import Ints
-from mwe_align.kernels.jit import inline, kernel
+from mwe_align.kernels.jit import lean
 
 # Classes of character. TRAILING is cut off only before a space or punctuation: `1,000` stays whole.
 INSIDE, SPACE, ALONE, TRAILING = range(4)
 _LINE_FEED, _CARRIAGE_RETURN, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 10, 13, 0x2028, 0x2029
 
 
-@inline
-def _class_at(text: Ints, classes: Ints, at: int) -> int:
-    kind: int = classes[text[at]]
-    if kind == TRAILING:
-        return ALONE if at + 1 == len(text) or classes[text[at + 1]] != INSIDE else INSIDE
-    return kind
+@lean
+def cut_pieces(text: Ints, classes: Ints, start: Ints, end: Ints, breaks: Ints) -> int:
+    """Fill in each piece's start, end, and the line ends before it (2 at most). Returns their number.
+
+    `text` is code points, and the three outputs are at least as long.
+    """
+    count, line_ends, is_open = 0, 2, False
+    for at in range(len(text)):
+        letter = text[at]
+        kind = classes[letter]
+        is_last = at + 1 == len(text)
+        if kind == INSIDE or (kind == TRAILING and not is_last and classes[text[at + 1]] == INSIDE):
+            if is_open:
+                continue
+            is_open = True
+        else:
+            if is_open:
+                end[count - 1], is_open = at, False
+            if kind == SPACE:
+                if letter == _CARRIAGE_RETURN:
+                    line_ends += is_last or text[at + 1] != _LINE_FEED
+                line_ends += (letter == _LINE_FEED) + (letter == _LINE_SEPARATOR)
+                line_ends += 2 * (letter == _PARAGRAPH_SEPARATOR)
+                continue
+        start[count], end[count], breaks[count] = at, at + 1, 2 if line_ends > 2 else line_ends
+        count, line_ends = count + 1, 0
+    if is_open:
+        end[count - 1] = len(text)
+    return count
 
 
-@kernel
-def cut_pieces(text: Ints, classes: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """For code points `text`: each piece's start, end, hash, and the line ends before it (2 at most)."""
-    start = np.empty(len(text), np.int32)
-    end = np.empty(len(text), np.int32)
-    hashes = np.empty(len(text), np.int64)
-    breaks = np.empty(len(text), np.uint8)
-    count = at = 0
-    line_ends = 2
-    while at < len(text):
-        kind = _class_at(text, classes, at)
-        if kind == SPACE:
-            lone_return = text[at] == _CARRIAGE_RETURN and (at + 1 == len(text) or text[at + 1] != _LINE_FEED)
-            line_ends += text[at] == _LINE_FEED or text[at] == _LINE_SEPARATOR or lone_return
-            line_ends += 2 * (text[at] == _PARAGRAPH_SEPARATOR)
-            at += 1
-            continue
-        start[count] = at
-        hashed = np.int64(text[at])
-        at += 1
-        while kind == INSIDE and at < len(text) and _class_at(text, classes, at) == INSIDE:
-            hashed = hashed * 1_000_003 + text[at]
-            at += 1
-        end[count], hashes[count], breaks[count] = at, hashed, min(line_ends, 2)
-        count += 1
-        line_ends = 0
-    return start[:count].copy(), end[:count].copy(), hashes[:count].copy(), breaks[:count].copy()
+@lean
+def number_pieces(
+    text: Ints, start: Ints, end: Ints, cells: Ints, letters: Ints, bounds: Ints, count: int, numbers: Ints
+) -> int:
+    """Fill `numbers`, counting distinct pieces in order of arrival. Returns the new `count`.
 
-
-@kernel
-def number_pieces(text: Ints, start: Ints, end: Ints, hashes: Ints) -> tuple[Ints, Ints]:
-    """Number distinct pieces in order of arrival. Returns each piece's number, and each number's first."""
-    size = 16
-    while size < 2 * len(start):
-        size *= 2
-    table = np.full(size, -1, np.int32)
-    numbers = np.empty(len(start), np.int32)
-    firsts = np.empty(len(start), np.int32)
-    count = 0
+    Piece k of the `count` that are known is `letters[bounds[k]:bounds[k + 1]]`, a line feed included.
+    `cells` is a hash table of k + 1, a power of two in size. All three have room for every piece to be new.
+    """
     for piece in range(len(start)):
-        cell = (hashes[piece] * 0x2545F4914F6CDD1D >> 32) & (size - 1)
-        length = end[piece] - start[piece]
-        while table[cell] >= 0:
-            known = firsts[table[cell]]
-            if hashes[known] == hashes[piece] and end[known] - start[known] == length:
+        low, length = start[piece], end[piece] - start[piece]
+        hashed = 0
+        for at in range(low, low + length):
+            hashed = hashed * 1_000_003 + text[at]
+        cell = (hashed * 0x2545F4914F6CDD1D >> 32) & (len(cells) - 1)
+        while cells[cell]:
+            known = bounds[cells[cell] - 1]
+            if bounds[cells[cell]] - known == length + 1:
                 same = 0
-                while same < length and text[start[known] + same] == text[start[piece] + same]:
+                while same < length and letters[known + same] == text[low + same]:
                     same += 1
                 if same == length:
                     break
-            cell = (cell + 1) & (size - 1)
-        if table[cell] < 0:
-            table[cell] = count
-            firsts[count] = piece
+            cell = (cell + 1) & (len(cells) - 1)
+        if not cells[cell]:
+            known = bounds[count]
+            for at in range(length):
+                letters[known + at] = text[low + at]
+            letters[known + length] = _LINE_FEED
             count += 1
-        numbers[piece] = table[cell]
-    return numbers, firsts[:count]
+            bounds[count], cells[cell] = known + length + 1, count
+        numbers[piece] = cells[cell] - 1
+    return count

@@ -1,116 +1,108 @@
 """A greedy linear tagger over hashed features, with integer weights."""
 
+from typing import Any
+
 import numpy as np
 
 from mwe_align.arrays import Ints
-from mwe_align.kernels.jit import inline, kernel
+from mwe_align.kernels.jit import best_column, lean, plain
 
 # Columns of a form's attributes. FIXED is a tag that needs no context, or OPEN; the rest are hashes.
 FIXED, WORD, LEXICON, FAMILY, SUFFIX, SHAPE = range(6)
-OPEN = -1
-FEATURES = 20
-ROWS = 1 << 16
+OPEN = 255
+ROWS, TAGS = 1 << 16, 16  # the shape of the weights
 _EDGE_TAG = 31
 
 
-@kernel
-def _row(template: int, first: int, second: int) -> int:
+@plain
+def _row(template: int, first: Any, second: Any) -> Any:
     return (((first * 1_000_003 + second) * 64 + template) * 0x2545F4914F6CDD1D >> 40) & (ROWS - 1)
 
 
-@inline
-def _features(attributes: Ints, forms: Ints, tags: Ints, at: int, low: int, high: int, rows: Ints) -> None:
-    """Fill `rows` for token `at` of the stretch `low:high`. The last row of `attributes` is the edge."""
-    edge = len(attributes) - 1
-    here = forms[at]
-    before = forms[at - 1] if at > low else edge
-    after = forms[at + 1] if at + 1 < high else edge
-    far_before = forms[at - 2] if at > low + 1 else edge
-    far_after = forms[at + 2] if at + 2 < high else edge
-    last = int(tags[at - 1]) if at > low else _EDGE_TAG
-    second_last = int(tags[at - 2]) if at > low + 1 else _EDGE_TAG
-    word, lexicon, shape = attributes[here, WORD], attributes[here, LEXICON], attributes[here, SHAPE]
-    rows[0] = _row(0, word, shape)
-    rows[1] = _row(1, lexicon, shape)
-    rows[2] = _row(2, attributes[here, FAMILY], lexicon)
-    rows[3] = _row(3, attributes[here, SUFFIX], shape)
-    rows[4] = _row(4, last, second_last)
-    rows[5] = _row(5, last, lexicon)
-    rows[6] = _row(6, last, attributes[here, FAMILY])
-    rows[7] = _row(7, attributes[before, WORD], 0)
-    rows[8] = _row(8, attributes[before, LEXICON], lexicon)
-    rows[9] = _row(9, attributes[after, WORD], 0)
-    rows[10] = _row(10, attributes[after, LEXICON], lexicon)
-    rows[11] = _row(11, attributes[after, LEXICON], last)
-    rows[12] = _row(12, attributes[after, FAMILY], 0)
-    rows[13] = _row(13, attributes[after, LEXICON], attributes[far_after, LEXICON])
-    rows[14] = _row(14, attributes[far_before, LEXICON], attributes[before, LEXICON])
-    rows[15] = _row(15, attributes[before, SHAPE] * 31 + attributes[after, SHAPE], shape)
-    rows[16] = _row(16, word, last)
-    rows[17] = _row(17, word, attributes[after, LEXICON])
-    rows[18] = _row(18, attributes[after, LEXICON] * 31 + last, lexicon)
-    rows[19] = _row(19, attributes[far_before, LEXICON] * 31 + last, lexicon)
+@lean
+def _features(attributes: Ints, forms: Ints, opens: Ints, tags: Ints, at: int) -> tuple[Any, ...]:
+    """The rows of weights for token `at`. Beyond the edges of its stretch every attribute is 0."""
+    word_before = before = shape_before = far_before = 0
+    last = second_last = _EDGE_TAG
+    if not opens[at]:
+        form, last = forms[at - 1], tags[at - 1]
+        word_before, before, shape_before = (
+            attributes[form, WORD],
+            attributes[form, LEXICON],
+            attributes[form, SHAPE],
+        )
+        if not opens[at - 1]:
+            far_before, second_last = attributes[forms[at - 2], LEXICON], tags[at - 2]
+    word_after = after = family_after = shape_after = far_after = 0
+    if at + 1 < len(forms) and not opens[at + 1]:
+        form = forms[at + 1]
+        word_after, after = attributes[form, WORD], attributes[form, LEXICON]
+        family_after, shape_after = attributes[form, FAMILY], attributes[form, SHAPE]
+        if at + 2 < len(forms) and not opens[at + 2]:
+            far_after = attributes[forms[at + 2], LEXICON]
+    form = forms[at]
+    word, lexicon = np.int64(attributes[form, WORD]), np.int64(attributes[form, LEXICON])
+    family, suffix = np.int64(attributes[form, FAMILY]), np.int64(attributes[form, SUFFIX])
+    shape = np.int64(attributes[form, SHAPE])
+    return (
+        _row(0, word, shape),
+        _row(1, lexicon, shape),
+        _row(2, family, lexicon),
+        _row(3, suffix, shape),
+        _row(4, last, second_last),
+        _row(5, last, lexicon),
+        _row(6, last, family),
+        _row(7, word_before, 0),
+        _row(8, before, lexicon),
+        _row(9, word_after, 0),
+        _row(10, after, lexicon),
+        _row(11, after, last),
+        _row(12, family_after, 0),
+        _row(13, after, far_after),
+        _row(14, far_before, before),
+        _row(15, shape_before * 31 + shape_after, shape),
+        _row(16, word, last),
+        _row(17, word, after),
+        _row(18, after * 31 + last, lexicon),
+        _row(19, far_before * 31 + last, lexicon),
+    )
 
 
-@inline
-def _best_tag(weights: Ints, rows: Ints, totals: Ints) -> int:
-    """The lowest tag wins a tie. Tag 0 is punctuation, which is never guessed."""
-    totals[:] = 0
-    for feature in range(FEATURES):
-        for tag in range(weights.shape[1]):
-            totals[tag] += weights[rows[feature], tag]
-    best = 1
-    for tag in range(2, len(totals)):
-        if totals[tag] > totals[best]:
-            best = tag
-    return best
+@lean
+def tag_tokens(attributes: Ints, forms: Ints, opens: Ints, weights: Ints, tags: Ints) -> None:
+    """Fill `tags` from left to right. A stretch starts at each token that `opens`, as the first does.
+
+    The lowest tag wins a tie. Tag 0 is punctuation, which is never guessed.
+    """
+    for at in range(len(forms)):
+        tags[at] = attributes[forms[at], FIXED]
+        if tags[at] == OPEN:
+            tags[at] = best_column(weights, _features(attributes, forms, opens, tags, at))
 
 
-@kernel
-def tag_tokens(attributes: Ints, forms: Ints, bounds: Ints, weights: Ints) -> Ints:
-    """Tag each stretch `bounds[k]:bounds[k + 1]` on its own, from left to right."""
-    tags = np.zeros(len(forms), np.uint8)
-    rows = np.empty(FEATURES, np.int64)
-    totals = np.empty(weights.shape[1], np.int32)
-    for stretch in range(len(bounds) - 1):
-        low, high = bounds[stretch], bounds[stretch + 1]
-        for at in range(low, high):
-            if attributes[forms[at], FIXED] != OPEN:
-                tags[at] = attributes[forms[at], FIXED]
-            else:
-                _features(attributes, forms, tags, at, low, high, rows)
-                tags[at] = _best_tag(weights, rows, totals)
-    return tags
-
-
-@kernel
+@lean
 def learn_tags(
     attributes: Ints,
     forms: Ints,
-    bounds: Ints,
+    opens: Ints,
     order: Ints,
     truth: Ints,
     weights: Ints,
     sums: Ints,
+    tags: Ints,
     step: int,
 ) -> int:
-    """One perceptron pass over the stretches in `order`. Returns the new `step`.
+    """One perceptron pass over the tokens in `order`, which keeps stretches whole. Returns the new `step`.
 
-    Updates `weights` and `sums`; the averaged weights are `weights - sums / step`.
+    Updates `weights` and `sums`; the averaged weights are `weights - sums / step`. `tags` is scratch.
     """
-    tags = np.zeros(len(forms), np.uint8)
-    rows = np.empty(FEATURES, np.int64)
-    totals = np.empty(weights.shape[1], np.int32)
-    for stretch in order:
-        low, high = bounds[stretch], bounds[stretch + 1]
-        for at in range(low, high):
-            if attributes[forms[at], FIXED] != OPEN:
-                tags[at] = attributes[forms[at], FIXED]
-                continue
-            _features(attributes, forms, tags, at, low, high, rows)
-            tags[at] = _best_tag(weights, rows, totals)
+    for at in order:
+        tags[at] = attributes[forms[at], FIXED]
+        if tags[at] == OPEN:
+            rows = _features(attributes, forms, opens, tags, at)
+            tags[at] = best_column(weights, rows)
             step += 1
-            if tags[at] != truth[at] and 0 < truth[at] < weights.shape[1]:
+            if tags[at] != truth[at] and 0 < truth[at] < TAGS:
                 for row in rows:
                     weights[row, truth[at]] += 1
                     weights[row, tags[at]] -= 1

@@ -1,0 +1,124 @@
+"""A passage as numbered pieces: the stretches between spaces and plain punctuation."""
+
+import functools
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from mwe_align.analysis.spelling import hide_breaks_in_words
+from mwe_align.arrays import Ints, bounds_of
+from mwe_align.corpus import GivenToken, Passage, Vocabulary
+from mwe_align.kernels import pieces
+
+_SPACES = (
+    " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+    "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
+)
+_ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】'
+
+
+class Rows:
+    """An array that grows at its end. A view of it stays valid, so other threads can read one meanwhile."""
+
+    def __init__(self, dtype: DTypeLike, *width: int) -> None:
+        self._array = np.empty((0, *width), dtype)
+        self.size = 0
+
+    @property
+    def view(self) -> Ints:
+        return self._array[: self.size]
+
+    def with_room(self, more: int) -> Ints:
+        """The rows, then at least `more` that are free."""
+        if self.size + more > len(self._array):
+            larger = np.empty((2 * self.size + more, *self._array.shape[1:]), self._array.dtype)
+            larger[: self.size] = self.view
+            self._array = larger
+        return self._array
+
+    def extend(self, values: ArrayLike) -> None:
+        rows = np.asarray(values, self._array.dtype).reshape(-1, *self._array.shape[1:])
+        self.with_room(len(rows))[self.size : self.size + len(rows)] = rows
+        self.size += len(rows)
+
+
+class PieceTable:
+    """Numbers distinct pieces, without making a Python string of any."""
+
+    def __init__(self) -> None:
+        self._cells: Ints = np.zeros(0, np.int32)
+        self._letters, self._bounds = Rows(np.uint32), Rows(np.int64)
+        self._bounds.extend([0])
+
+    def __len__(self) -> int:
+        return self._bounds.size - 1
+
+    def number(self, text: Ints, start: Ints, end: Ints) -> Ints:
+        if 2 * (len(self) + len(start)) > len(self._cells):
+            self._cells = np.zeros(1 << (2 * (len(self) + len(start))).bit_length(), np.int32)
+            self._enter(*self._spans(), known=0)  # each is written over itself
+        return self._enter(text, start, end, len(self))
+
+    def number_all(self, other: "PieceTable") -> Ints:
+        return self.number(*other._spans())
+
+    def strings(self, first: int) -> list[str]:
+        """The pieces from number `first` on."""
+        letters = self._letters.view[self._bounds.view[first] :]
+        return str(letters.data, "utf-32-le", "surrogatepass").split("\n")[:-1]
+
+    def _spans(self) -> tuple[Ints, Ints, Ints]:
+        bounds = self._bounds.view
+        return self._letters.view, bounds[:-1], bounds[1:] - 1
+
+    def _enter(self, text: Ints, start: Ints, end: Ints, known: int) -> Ints:
+        text = text.view()
+        text.flags.writeable = False  # as a passage's is, so that the kernel is compiled once
+        letters, bounds = self._letters.with_room(len(text) + len(start)), self._bounds.with_room(len(start))
+        numbers = np.empty(len(start), np.int32)
+        count = pieces.number_pieces(text, start, end, self._cells, letters, bounds, known, numbers)
+        self._letters.size, self._bounds.size = int(bounds[count]), count + 1
+        return numbers
+
+
+class Pieces(NamedTuple):
+    passage: Passage
+    start: Ints
+    end: Ints
+    breaks: Ints  # the line ends before each, 2 at most
+    number: Ints  # index into `distinct`
+    distinct: PieceTable | list[str]  # a list if the input marks out its tokens; then each piece is one
+
+
+def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
+    if passage.sentences is not None:
+        return _given_pieces(passage, passage.sentences)
+    text = hide_breaks_in_words(passage.text) if passage.wrapped else passage.text
+    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    start, end, breaks = (np.empty(len(letters), kind) for kind in (np.int64, np.int64, np.uint8))
+    count = pieces.cut_pieces(letters, _character_classes(pretokenized), start, end, breaks)
+    start, end, table = start[:count], end[:count], PieceTable()
+    return Pieces(passage, start, end, breaks[:count], table.number(letters, start, end), table)
+
+
+def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -> Pieces:
+    forms, tokens = Vocabulary(), [token for sentence in sentences for token in sentence]
+    start = np.array([token.start for token in tokens], np.int64)
+    end = np.array([token.end for token in tokens], np.int64)
+    number = np.array(forms.add_all(token.form for token in tokens), np.int32)
+    breaks = np.zeros(len(tokens), np.uint8)
+    breaks[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = 2
+    return Pieces(passage, start, end, breaks, number, forms.strings)
+
+
+@functools.cache
+def _character_classes(pretokenized: bool) -> Ints:
+    classes = np.full(sys.maxunicode + 1, pieces.INSIDE, np.uint8)
+    if not pretokenized:
+        classes[list(map(ord, _ALWAYS_ALONE))] = pieces.ALONE
+        classes[list(map(ord, ",:"))] = pieces.TRAILING
+    classes[list(map(ord, _SPACES))] = pieces.SPACE
+    return classes
