@@ -122,13 +122,13 @@ def main() -> None:
     parser.add_argument("pairs", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--base", default="google-t5/t5-small", help="a T5 model")
-    parser.add_argument("--steps", type=int, default=800)
-    parser.add_argument("--batch-size", type=int, default=8)
+    parser.add_argument("--steps", type=int, default=420)
+    parser.add_argument("--batch-size", type=int, default=4)
     parser.add_argument("--learning-rate", type=float, default=7e-4)
     parser.add_argument(
         "--dropout", type=float, default=0.0, help="of little use in so few passes, and slow on a CPU"
     )
-    parser.add_argument("--test-pairs", type=int, default=1500)
+    parser.add_argument("--test-pairs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0, help="of training; the test pairs stay the same")
     parser.add_argument("--at-once", type=int, default=2, help="runs at a time, each on one thread")
     options = parser.parse_args()
@@ -156,6 +156,7 @@ def main() -> None:
             work / name, "train", work / "train.jsonl", "--base", work / "base", *RUNS[name], *schedule, "-j1"
         )
         decode = ["generate", work / name, work / "test.jsonl", "--beams", 1, "-j1"]
+        decode += ["--batch-size", 16, "--max-target-length", 64]
         mwe(work / f"{name}.jsonl", *decode)
         if name != "plain":
             mwe(work / f"{name}-no-mask.jsonl", *decode, "--no-mask")
