@@ -10,6 +10,7 @@ from mwe_align.arrays import Flags, Ints
 from mwe_align.corpus import Corpus, Vocabulary
 from mwe_align.match import NO_WORD, Patterns, find_occurrences
 from mwe_align.phrases import Phrase, dictionary_lemma
+from mwe_align.settings import MAX_GAP
 from mwe_align.words import BARRIER, Words
 
 _UNLISTED = 0  # the id of every word that no phrase holds
@@ -34,9 +35,10 @@ class Found:
 
 
 class Search:
-    def __init__(self, phrases: Sequence[Phrase], language: Language) -> None:
-        """No two phrases may have the same words and slots."""
+    def __init__(self, phrases: Sequence[Phrase], language: Language, any_filler: bool = False) -> None:
+        """No two phrases may have the same words and slots. `any_filler` opens slots to a whole clause."""
         self._language = language
+        self._match = self._match_loosely if any_filler else self._match_strictly
         self._vocabulary = vocabulary = Vocabulary([""])
         self._width = max((len(phrase.words) for phrase in phrases), default=1)
         padding = [NO_WORD] * self._width
@@ -58,7 +60,7 @@ class Search:
         rows = np.concatenate(phrase)
         return Found(rows, self._length[rows], np.concatenate(positions))
 
-    def _match(self, words: Words) -> tuple[Ints, Ints]:
+    def _match_strictly(self, words: Words) -> tuple[Ints, Ints]:
         # For a short text, building a trie of the whole lexicon would take most of the time.
         present = np.zeros(len(self._vocabulary) + 1, np.bool_)
         present[words.lemma] = present[NO_WORD] = True
@@ -67,6 +69,20 @@ class Search:
             return rows, np.zeros((0, self._width), np.int64)
         found = find_occurrences(self._patterns[rows], words)
         return rows[found.pattern], found.positions(self._width)
+
+    def _match_loosely(self, words: Words) -> tuple[Ints, Ints]:
+        """Hide the words that no phrase holds from the matcher, so that they use up no room in a slot."""
+        kept = np.flatnonzero(words.lemma != _UNLISTED)
+        lemma = words.lemma[kept]
+        anything = np.full(len(kept), (2 << MAX_GAP) - 1, np.uint8)
+        phrase, positions = self._match_strictly(replace(words, lemma=lemma, fill=anything))
+        # Of `se … se trouve`, the matcher takes the leftmost, but the nearest belongs to the verb.
+        for place in reversed(range(self._width - 1)):
+            own, following = positions[:, place], positions[:, place + 1]
+            for step in range(MAX_GAP + 1, 0, -1):
+                nearer = (following - step > own) & (lemma[np.maximum(following - step, 0)] == lemma[own])
+                own[nearer] = following[nearer] - step
+        return phrase, kept[positions]
 
 
 class _Lookup:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -36,6 +36,7 @@ class Listing:
     name: str
     entries: Sequence[Listed]  # in the file's order
     cupt: Sequence[str] = ()  # the file's lines, if its entries are marked in sentences
+    numbers: Mapping[tuple[str, ...], int] = field(default_factory=dict)  # of those, by `lemma_set`
 
 
 def read_lexicon(path: str, encoding: str = "utf-8") -> Listing:
@@ -74,17 +75,20 @@ def cupt_listing(name: str, lines: Sequence[str]) -> Listing:
         for category, places in sentence.marked:
             rows = [sentence.words[place] for place in places]
             slots = [*(" …" * (after > place + 1) for place, after in pairwise(places)), ""]
-            lemmas = [lemma_of(row) for row in rows]
+            lemmas = [_lemma(row) for row in rows]
             pattern = " ".join(lemma + slot for lemma, slot in zip(lemmas, slots, strict=True))
-            seen.setdefault(tuple(sorted(lemmas)), Counter())[Listed(pattern, pattern, category)] += 1
+            seen.setdefault(lemma_set(rows), Counter())[Listed(pattern, pattern, category)] += 1
     if not seen:
         raise InputError(f"{name}: marks no expression; give a .cupt file with codes such as 1:VID")
-    return Listing(
-        name, [min(each, key=lambda entry: (-each[entry], entry)) for each in seen.values()], lines
-    )
+    entries = [min(each, key=lambda entry: (-each[entry], entry)) for each in seen.values()]
+    return Listing(name, entries, lines, {lemmas: number for number, lemmas in enumerate(seen)})
 
 
-def lemma_of(row: Row) -> str:
+def lemma_set(rows: Iterable[Row]) -> tuple[str, ...]:
+    return tuple(sorted(map(_lemma, rows)))
+
+
+def _lemma(row: Row) -> str:
     lemma = row.get("LEMMA", "_")
     return (row["FORM"] if lemma in ("_", "") else lemma).lower()
 

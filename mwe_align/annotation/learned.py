@@ -1,0 +1,73 @@
+"""Where the expressions that a .cupt file marks occur, in any order and with gaps like the file's."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mwe_align.analysis import analyse
+from mwe_align.annotation.evidence import Candidates, Judge
+from mwe_align.annotation.search import Found, Search
+from mwe_align.annotation.variants import Example, variants_of
+from mwe_align.arrays import Ints
+from mwe_align.corpus import Corpus
+from mwe_align.formats.conllu import conllu_passages
+from mwe_align.formats.cupt import parse_sentence
+from mwe_align.formats.lexicons import Listing, lemma_set
+from mwe_align.parallel import Workers
+from mwe_align.phrases import Phrase, language_of
+from mwe_align.settings import Analysis, Gaps
+from mwe_align.tags import Tag
+from mwe_align.words import Words, has_tags, words_of
+
+LONGEST_GAP = 20
+
+
+class LearnedFinder:
+    def __init__(self, listing: Listing, lang: str, gaps: Gaps, longest_gap: int = LONGEST_GAP) -> None:
+        """The grammar of `gaps` is only evidence here: what may fill a gap is learned from the file."""
+        self._gaps, self._longest_gap = gaps, longest_gap
+        self._corpus = analyse(conllu_passages(listing.name, listing.cupt), Analysis(lang), Workers(1))
+        self._examples = list(_examples(listing, self._corpus))
+        self._categories = [entry.kind for entry in listing.entries]
+        variants = variants_of(self._corpus, self._examples, self._categories, language_of(lang))
+        self._variants = list(variants.values())
+        phrases = [Phrase(words, (1 << len(words) - 1) - 1) for words in variants]
+        self._search = Search(phrases, language_of(lang), any_filler=True)
+        usable = {variant.entry for variant in self._variants}
+        self.unusable = [entry for number, entry in enumerate(listing.entries) if number not in usable]
+        self._judges: dict[bool, Judge] = {}
+
+    def find(self, corpus: Corpus) -> tuple[Words, Found, Ints]:
+        """The corpus's words, the occurrences in them, and the entry of each."""
+        tagged = has_tags(corpus) and has_tags(self._corpus)
+        if tagged not in self._judges:
+            self._judges[tagged] = self._fit(tagged)
+        judge, candidates = self._judges[tagged], self._candidates(corpus, tagged)
+        found = candidates.found[judge.accepts(candidates)]
+        return candidates.words, found, judge.entry[found.phrase]
+
+    def _candidates(self, corpus: Corpus, tagged: bool) -> Candidates:
+        words = words_of(corpus, self._gaps)
+        found = self._search.find(corpus, words)
+        found = found[np.diff(found.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
+        return Candidates(words, found[np.unique(found.positions, return_index=True, axis=0)[1]], tagged)
+
+    def _fit(self, tagged: bool) -> Judge:
+        candidates = self._candidates(self._corpus, tagged)
+        marked = {example.tokens for example in self._examples}
+        rows = candidates.words.token[candidates.found.positions].tolist()
+        is_marked = np.array([tuple(dict.fromkeys(row)) in marked for row in rows], np.bool_)
+        judge = Judge(self._variants, self._categories, candidates.found.positions.shape[1])
+        counts = np.bincount([each.entry for each in self._examples], minlength=len(self._categories))
+        judge.fit(candidates, is_marked, counts)
+        return judge
+
+
+def _examples(listing: Listing, corpus: Corpus) -> Iterator[Example]:
+    sentences = (sentence for passage in corpus.passages for sentence in passage.conllu or ())
+    for sentence, first in zip(sentences, corpus.sentence_bounds.tolist(), strict=False):
+        parsed = parse_sentence(listing.name, sentence)
+        for _, places in parsed.marked:
+            tokens = [first + place for place in places]
+            words = tuple(at for at in tokens if corpus.tag[at] not in (Tag.PUNCT, Tag.HYPHEN))
+            yield Example(listing.numbers[lemma_set(parsed.words[place] for place in places)], words)
