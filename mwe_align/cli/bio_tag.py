@@ -3,21 +3,23 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mwe_align.cli import console, pair_options
+from mwe_align.cli.scheduler_option import scheduler_option
 from mwe_align.errors import notices
-from mwe_align.formats.tables import Row
-from mwe_align.formats.writing import check_output, open_output
+from mwe_align.formats.pairs import PairFiles
+from mwe_align.formats.writing import open_output
 
 if TYPE_CHECKING:
-    from mwe_align.biocopy.tokens import Tokenizer
+    from mwe_align.copy_tagging import Tagged, Tagger
 
 _FORMATS = ("tags", "conll", "jsonl")
 _SHOWN_PAIRS = 5
-_COLOURS = ("green", "cyan", "magenta", "yellow", "blue")
 
 
 @click.command("bio-tag", short_help="Label the target tokens that are copied from the source.")
@@ -45,12 +47,15 @@ _COLOURS = ("green", "cyan", "magenta", "yellow", "blue")
 @pair_options.target_field_option
 @pair_options.table_options
 @console.jobs_option
+@scheduler_option
 @console.quiet_option
-def command(paths: tuple[str, ...], output: str, show: bool, jobs: int | None, **options: Any) -> None:
+def command(
+    paths: tuple[str, ...], output: str, show: bool, jobs: int | None, scheduler: str | None, **options: Any
+) -> None:
     """Give each target token a tag: B begins a span copied from the source, I continues it, O is not copied.
 
     Reads two parallel files with one text a line, or one JSONL, CSV or TSV file of pairs. Files may be
-    compressed, and - is stdin.
+    compressed, - is stdin, and a folder stands for its files in the order of their names.
 
     \b
       mwe bio-tag train.src train.tgt -o train.tags
@@ -59,73 +64,52 @@ def command(paths: tuple[str, ...], output: str, show: bool, jobs: int | None, *
     """
     files = pair_options.pair_files(paths, ["source", "target"], options)
     chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
-    check_output(output, paths)
+    _check_tokenizer(options["tokenizer"], options["prefix"])
+    pair_options.check_output_is_apart(output, paths)
 
-    from mwe_align.biocopy.labels import chunks, find_spans
-    from mwe_align.biocopy.summary import Summary, summarise
-    from mwe_align.formats.labels import WRITERS, Labelled, for_a_human
+    from mwe_align.biocopy.summary import Summary
+    from mwe_align.copy_tagging import Tagger
 
-    tokenize = _tokenizer(options)
-
-    def label(rows: list[Row]) -> Labelled:
-        tokenized = tokenize([row.texts[0] for row in rows], [row.texts[1] for row in rows])
-        spans = find_spans(
-            tokenized.sources,
-            tokenized.targets,
-            options["method"],
-            options["min_span"],
-            lambda pair: files.place(rows[pair]),
-        )
-        return Labelled(rows, tokenized, spans)
-
-    def render(rows: list[Row]) -> tuple[str, Summary]:
-        labelled = label(rows)
-        return WRITERS[chosen_format](labelled), summarise(labelled.tokenized, labelled.spans)
-
-    first_rows: list[Row] = []
-
-    def parts() -> Iterator[list[Row]]:
-        for rows in chunks(files.rows(), lambda row: row.texts):
-            if not first_rows and options["tokenizer"] == "whitespace":
-                _advise(rows)
-            first_rows.extend(rows[: _SHOWN_PAIRS - len(first_rows)])
-            yield rows
-
+    coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+    tagger = Tagger(
+        **options, output_format=chosen_format, previewed_pairs=_SHOWN_PAIRS * show, coloured=coloured
+    )
     total = Summary()
-    with open_output(output) as file:
-        for text, summary in console.workers(jobs).map(render, parts(), "labelling"):
-            file.write(text)
-            total += summary
-    if show and first_rows:
-        for shown in for_a_human(label(first_rows), _paint):
-            click.echo(shown, err=True)
+    preview: list[str] = []
+    with _tagged_chunks(files, tagger, scheduler, jobs) as results, open_output(output) as file:
+        for tagged in results:
+            if tagged.advice and not total.pairs:
+                notices.warning(tagged.advice)
+            preview += tagged.preview[: _SHOWN_PAIRS - len(preview)]
+            file.write(tagged.text)
+            total += tagged.summary
+    for shown in preview:
+        click.echo(shown, err=True)
     for line in [*total.lines(), pair_options.signature("bio-tag", options)]:
         notices.info(line)
 
 
-def _tokenizer(options: dict[str, Any]) -> "Tokenizer":
-    from mwe_align.biocopy.subwords import load_subwords
-    from mwe_align.biocopy.tokens import text_tokenizer
-
-    name, ignore_case, most = options["tokenizer"], options["ignore_case"], options["max_source_length"]
+def _check_tokenizer(name: str, prefix: str) -> None:
     if name.startswith("hf:") and name != "hf:":
-        os.environ["TOKENIZERS_PARALLELISM"] = "false"  # --jobs decides how many threads run
-        return load_subwords(name.removeprefix("hf:"), ignore_case, most, options["prefix"])
+        return
     if name not in ("whitespace", "word", "char"):
         raise click.UsageError(f"unknown --tokenizer {name!r}; give whitespace, word, char or hf:NAME")
-    if options["prefix"]:
+    if prefix:
         raise click.UsageError("--prefix is part of a model's input, so it needs --tokenizer hf:NAME")
-    return text_tokenizer(name, ignore_case, most)
 
 
-def _advise(rows: list[Row]) -> None:
-    from mwe_align.biocopy.tokens import whitespace_advice
+@contextmanager
+def _tagged_chunks(
+    files: PairFiles, tagger: "Tagger", scheduler: str | None, jobs: int | None
+) -> Iterator[Iterator["Tagged"]]:
+    workers = console.workers(jobs)
+    if scheduler is None:
+        from mwe_align.copy_tagging import read_chunks
 
-    if advice := whitespace_advice([text for row in rows for text in row.texts]):
-        notices.warning(advice)
+        tagger.load_tokenizer()  # once, and not in each thread
+        yield workers.map(tagger, chain.from_iterable(map(read_chunks, files.shards())), "labelling")
+    else:
+        from mwe_align.cluster.tagging import tag_on_cluster
 
-
-def _paint(text: str, number: int) -> str:
-    if sys.stderr.isatty() and not os.environ.get("NO_COLOR"):
-        return click.style(text, fg=_COLOURS[number % len(_COLOURS)], underline=True)
-    return f"[{text}]"
+        with tag_on_cluster(scheduler, jobs, files, tagger) as results:
+            yield workers.track(results, "labelling")

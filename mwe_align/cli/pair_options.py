@@ -9,10 +9,11 @@ import click
 
 from mwe_align import __version__
 from mwe_align.cli.console import encoding_option
-from mwe_align.errors import InputError
+from mwe_align.errors import InputError, notices
 from mwe_align.formats.pairs import PairFiles
 from mwe_align.formats.reading import STDIN, format_suffix
 from mwe_align.formats.tables import TABLE_FORMATS, TABLE_SUFFIXES
+from mwe_align.formats.writing import STDOUT, check_output
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -79,12 +80,18 @@ def pair_files(paths: Sequence[str], sides: Sequence[str], options: dict[str, An
     encoding = options.pop("encoding")
     table_asked = any(each is not None for each in (*fields, table_format, delimiter)) or header
     if len(paths) > 2:
-        raise click.UsageError(f"got {len(paths)} files; give SRC and TGT, or one table of pairs")
+        raise click.UsageError(
+            f"got {len(paths)} files; give SRC and TGT, or one table of pairs, or a folder of shards"
+        )
     if len(paths) == 2:
         if table_asked:
             raise click.UsageError("SRC and TGT hold one text a line; options for fields need a single table")
         if paths[0] == paths[1] == STDIN:
             raise click.UsageError("only one of SRC and TGT can be stdin")
+        if all(TABLE_SUFFIXES.get(format_suffix(path)) == "jsonl" for path in paths):
+            notices.warning(
+                "two files are read as SRC and TGT, line by line; put shards of pairs in a folder"
+            )
         return PairFiles(paths, encoding=encoding)
     if len(sides) == 1 and not table_asked and format_suffix(paths[0]) not in TABLE_SUFFIXES:
         return PairFiles(paths, encoding=encoding)
@@ -96,6 +103,13 @@ def pair_files(paths: Sequence[str], sides: Sequence[str], options: dict[str, An
     return PairFiles(paths, names, encoding, table_format, delimiter, header)
 
 
+def check_output_is_apart(output: str, paths: Sequence[str]) -> None:
+    check_output(output, paths)
+    for path in paths:
+        if output != STDOUT and Path(path).resolve() in Path(output).resolve().parents:
+            raise InputError(f"{output}: is inside the input folder {path}; give -o another place")
+
+
 def require_model_extra() -> None:
     try:
         import_module("mwe_align.hf")
@@ -105,11 +119,7 @@ def require_model_extra() -> None:
 
 def output_format(chosen: str | None, output: str, formats: Sequence[str]) -> str:
     """The chosen format, or else the one that the output's suffix names, or else the first."""
-    suffix = Path(output).suffix.lower().lstrip(".")
-    if suffix in ("gz", "bz2", "xz", "zst"):
-        raise click.UsageError(
-            f"-o does not compress; write to stdout and pipe that to a .{suffix} compressor"
-        )
+    suffix = format_suffix(output)
     return chosen or (suffix if suffix in formats else formats[0])
 
 

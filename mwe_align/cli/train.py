@@ -73,7 +73,7 @@ def command(
     if any(isinstance(value, float) and not math.isfinite(value) for value in options.values()):
         raise click.UsageError("training options must be finite numbers")
     folder = _check_folder(output)
-    pairs = [row.texts for row in files.rows()]
+    pairs = [row.texts for shard in files.shards() for row in shard.rows()]
     usable = [pair for pair in pairs if all(map(str.strip, pair))]
     if not usable:
         raise InputError(f"{paths[0]}: no pair has both a source and a target; check the files and fields")

@@ -1,7 +1,7 @@
 """Copy labels as text: tags, CoNLL columns, JSONL, and coloured for a human."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from mwe_align.biocopy.tokens import Tokenized, Tokens
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.tables import Row
 
+_COLOURS = (32, 36, 35, 33, 34)  # ANSI green, cyan, magenta, yellow and blue
 _SHOWN_CONTEXT = 40  # characters of a long source that are kept on each side of a span
 # Python's `splitlines` and some editors would break a JSONL row at these.
 _LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
@@ -81,17 +82,22 @@ def _token_texts(text: str, tokens: Tokens) -> list[str]:
     return tokens.pieces or [text[start:end] for start, end in tokens.offsets]
 
 
-def for_a_human(labelled: Labelled, paint: Callable[[str, int], str]) -> Iterator[str]:
-    """Each pair's texts, with each copied span given to `paint` along with its number."""
+def for_a_human(labelled: Labelled, coloured: bool) -> Iterator[str]:
+    """Each pair's texts, with each copied span in a colour of its own, or else in brackets."""
     for row, added in _records(labelled):
         source, target = (
-            _painted(text, [span[f"{side}_chars"] for span in added["copy_spans"]], paint, side == "source")
+            _painted(
+                text, [span[f"{side}_chars"] for span in added["copy_spans"]], coloured, side == "source"
+            )
             for side, text in zip(("source", "target"), row.texts, strict=True)
         )
         yield f"line {row.line}\n  source: {source}\n  target: {target}\n"
 
 
-def _painted(text: str, spans: list[list[int]], paint: Callable[[str, int], str], shorten: bool) -> str:
+def _painted(text: str, spans: list[list[int]], coloured: bool, shorten: bool) -> str:
+    def paint(part: str, number: int) -> str:
+        return f"\x1b[4;{_COLOURS[number % len(_COLOURS)]}m{part}\x1b[0m" if coloured else f"[{part}]"
+
     def between(start: int, end: int) -> str:
         part = text[start:end]
         if shorten and len(part) > 3 * _SHOWN_CONTEXT:

@@ -77,6 +77,29 @@ def test_hf_rows_are_ready_to_train_on(mwe, model):
     assert (span["source_chars"], span["target_chars"]) == ([12, 21], [0, 9])
 
 
+def test_the_suffix_of_the_output_gives_its_format_and_compression(mwe, write, tmp_path):
+    mwe("bio-tag", write("s", "a b"), write("t", "b"), "-o", "out.jsonl.gz")
+    assert json.loads(gzip.decompress((tmp_path / "out.jsonl.gz").read_bytes()))["copy_tags"] == ["B"]
+
+
+def test_folders_of_shards(mwe, write, tmp_path):
+    for folder in "src", "tgt", "pairs", "empty":
+        (tmp_path / folder).mkdir()
+    (
+        write("src/2.en", "c\n"),
+        write("src/1.en", "a b"),
+        write("src/.DS_Store", "\0"),
+        write("src/_SUCCESS", ""),
+    )
+    write("tgt/1.fr", "a b\n"), write("tgt/2.fr", "x\n")
+    assert mwe("bio-tag", "src", "tgt").stdout == "B I\nO\n"
+    write("pairs/1.csv", "source,target\na b,a b\n"), write("pairs/2.jsonl", '{"source": "c", "target": "x"}')
+    assert mwe("bio-tag", "pairs").stdout == "B I\nO\n"
+    assert "src has 2 and tgt/1.fr has 1" in mwe("bio-tag", "src", "tgt/1.fr", code=1).stderr
+    assert "empty: holds no files" in mwe("bio-tag", "empty", code=1).stderr
+    assert "put shards of pairs in a folder" in mwe("bio-tag", "pairs/2.jsonl", "pairs/2.jsonl").stderr
+
+
 def test_conll(mwe):
     result = mwe("bio-tag", "-", "--format", "conll", stdin="source\ttarget\na b\tb \x1b\nc\tc\n")
     assert result.stdout == "b\tB\n\\x1b\tO\n\nc\tB\n\n"
@@ -123,7 +146,7 @@ def test_jobs_do_not_change_a_byte(mwe, write):
         ("one one --tokenizer chars", 2, "unknown --tokenizer"),
         ("one one --source-field a", 2, "need a single table"),
         ("one one --prefix a", 2, "needs --tokenizer hf:NAME"),
-        ("one one -o out.gz", 2, "does not compress"),
+        (". .", 1, "out: is inside the input folder ."),
         ("one --delimiter ab", 2, "one character"),
         ("one one one", 2, "got 3 files"),
         ("- -", 2, "only one"),

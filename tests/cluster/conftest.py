@@ -59,14 +59,18 @@ class Cluster:
         return {address: worker["name"] for address, worker in workers.items()}
 
     def kill_busy_worker(self, seconds=60):
-        """Wait until a worker has a task, and kill it. Call this from a second thread."""
+        """Wait until a worker has a task or holds a result, and kill it. Call this beside the run."""
         names, deadline = self._names(), time.monotonic() + seconds
-        while not (busy := [address for address, tasks in self.client.processing().items() if tasks]):
+        while not (busy := self._busy()):
             assert time.monotonic() < deadline, "no worker was given a task"
             time.sleep(0.005)
         process = self.workers[names[busy[0]]]
         process.kill()
         process.wait()
+
+    def _busy(self):
+        tasks = [*self.client.processing().items(), *self.client.has_what().items()]
+        return [address for address, keys in tasks if keys]
 
     def close(self):
         with suppress(OSError):  # a test may have killed the scheduler
