@@ -1,5 +1,6 @@
 """Whole runs of fine-tuning and generation on texts, as the commands need them."""
 
+import functools
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
@@ -169,21 +170,33 @@ class TextModel:
                 yield number, self._describe(sources[number], tokens[number], output, copied)
 
     def _describe(self, source: str, tokens: Tokens, output: list[int], spans: list[CopiedSpan]) -> Generated:
+        @functools.cache
         def decode(end: int) -> str:
             text: str = self.tokenizer.decode(
                 output[:end], skip_special_tokens=True, clean_up_tokenization_spaces=False
             )
             return text.strip()
 
-        text, described = decode(len(output)), []
+        text = decode(len(output))
+
+        def describe(span: CopiedSpan, first: int, last: int) -> dict[str, Any]:
+            start, end = (len(decode(span.output_start + place)) for place in (first, last))
+            copied = text[start:end].lstrip()
+            origin = tokens.characters(source, span.source_start + first, last - first)
+            return {"text": copied, "source_chars": origin, "output_chars": [end - len(copied), end]}
+
+        described = []
         for span in spans:
-            start, end = len(decode(span.output_start)), len(decode(span.output_end))
-            if copied := text[start:end].lstrip():
-                origin = tokens.characters(source, span.source_start, span.source_end - span.source_start)
-                described.append(
-                    {"text": copied, "source_chars": origin, "output_chars": [end - len(copied), end]}
-                )
-        return Generated(text, described)
+            first, part = 0, describe(span, 0, 1)
+            for last in range(2, span.output_end - span.output_start + 1):
+                longer = describe(span, first, last)
+                # The mask takes ` York` and `York` for one token, but `NewYork` is not in the source.
+                if len(longer["text"].split()) != len(source[slice(*longer["source_chars"])].split()):
+                    described.append(part)
+                    first, longer = last - 1, describe(span, last - 1, last)
+                part = longer
+            described.append(part)
+        return Generated(text, [part for part in described if part["text"]])
 
 
 class _Reporter(transformers.TrainerCallback):
