@@ -38,8 +38,8 @@ def tiny(family, torch, tokenizer):
     """Makes a model with random weights, the same each time."""
     import transformers
 
-    def make(size=len(tokenizer), **changes):
-        common = {"vocab_size": size, "d_model": 32, "pad_token_id": 1, "eos_token_id": 2}
+    def make(size=None, **changes):
+        common = {"vocab_size": size or len(tokenizer), "d_model": 32, "pad_token_id": 1, "eos_token_id": 2}
         if family == "t5":
             shape = {"d_kv": 8, "d_ff": 64, "num_layers": 1, "num_heads": 4, "dropout_rate": 0.0}
             shape |= {"decoder_start_token_id": 1}

@@ -50,7 +50,9 @@ def test_the_text_of_every_span_is_in_its_source(mwe, restless, family, beams):
     name = {"t5": "google-t5/t5-small", "bart": "facebook/bart-large-cnn"}[family]
     tokenizer = AutoTokenizer.from_pretrained(name)
     ids = {"pad_token_id": tokenizer.pad_token_id, "eos_token_id": tokenizer.eos_token_id}
-    restless(size=len(tokenizer), **ids).save_pretrained("model")
+    model = restless(size=len(tokenizer), **ids)
+    model.biocopy_head.bias.data *= 100
+    model.save_pretrained("model")
     tokenizer.save_pretrained("model")
     sources = (
         'in the end it is a man or an inn\nNew York, "New York" at one time\nA to-do list is on it , too\n'
