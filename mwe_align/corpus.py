@@ -15,6 +15,15 @@ MAX_TOKENS = 1_000_000_000  # positions, and the barriers added between sentence
 MAX_FORMS = 100_000_000  # so that the ids of their lemmas, three a form at most, fit 31 bits
 PASSAGE_CHARACTERS = 1 << 20  # the size at which readers close a passage
 
+_BOUNDS = ("passage_bounds", "sentence_bounds")
+_COLUMNS = dict.fromkeys(_BOUNDS, "i8") | {
+    "form": "i4",
+    "lemma": "i4",
+    "tag": "u1",
+    "start": "i4",
+    "end": "i4",
+}
+
 
 class GivenToken(NamedTuple):
     """A token that the input itself marks out. Offsets are into its passage's text."""
@@ -106,32 +115,24 @@ class Corpus:
 
 def join_corpora(parts: Iterable[Corpus]) -> Corpus:
     """Concatenate one or more parts that share their vocabularies."""
-    kept: list[Corpus] = []
-    offsets = [0]
+    # A bytearray grows in place, so the corpus is never held twice.
+    columns = {name: bytearray() for name in _COLUMNS}
+    passages: list[Passage] = []
+    analysers: dict[str, None] = {}
+    size = 0
     for part in parts:
-        kept.append(part)
-        offsets.append(offsets[-1] + len(part.form))
-        if offsets[-1] > MAX_TOKENS:
+        if size + len(part.form) > MAX_TOKENS:
             raise InputError(
                 f"{part.passages[-1].source}: the corpus is past the limit of {MAX_TOKENS:,} tokens; "
                 "split it and run on each part"
             )
-
-    def bounds(name: str) -> NDArray[np.int64]:
-        shifted = [getattr(part, name)[:-1] + offset for part, offset in zip(kept, offsets, strict=False)]
-        return np.concatenate([*shifted, offsets[-1:]])
-
-    first = kept[0]
-    return Corpus(
-        first.lang,
-        " + ".join(dict.fromkeys(part.analyser for part in kept)),
-        first.forms,
-        first.lemmas,
-        [passage for part in kept for passage in part.passages],
-        bounds("passage_bounds"),
-        bounds("sentence_bounds"),
-        *(
-            np.concatenate([getattr(part, name) for part in kept])
-            for name in ("form", "lemma", "tag", "start", "end")
-        ),
-    )
+        for name, kind in _COLUMNS.items():
+            values = getattr(part, name)[:-1] + size if name in _BOUNDS else getattr(part, name)
+            columns[name] += np.ascontiguousarray(values, kind).data
+        passages += part.passages
+        analysers[part.analyser] = None
+        size += len(part.form)
+    for name in _BOUNDS:
+        columns[name] += np.int64(size).tobytes()
+    arrays = {name: np.frombuffer(columns[name], kind) for name, kind in _COLUMNS.items()}
+    return Corpus(part.lang, " + ".join(analysers), part.forms, part.lemmas, passages, **arrays)

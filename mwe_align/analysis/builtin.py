@@ -8,7 +8,7 @@ import numpy as np
 
 from mwe_align.analysis import english
 from mwe_align.analysis.language import Language
-from mwe_align.analysis.pieces import Pieces, PieceTable, Rows, cut_passage
+from mwe_align.analysis.pieces import Pieces, PieceTable, Rows, Spans, cut_passage
 from mwe_align.analysis.sentences import sentence_flags
 from mwe_align.analysis.spelling import normalise, normalise_with_offsets, tag_by_spelling
 from mwe_align.analysis.tagger import ATTRIBUTES
@@ -63,9 +63,9 @@ class BuiltinAnalyser:
         return _lay_out(self._spell(cut_passage(passage, self._pretokenized)))
 
     def _spell(self, cut: Pieces) -> _Spelled:
-        if isinstance(cut.distinct, PieceTable):
+        if isinstance(cut.distinct, Spans):
             known = len(self._pieces)
-            rows = self._pieces.number_all(cut.distinct)
+            rows = self._pieces.number(*cut.distinct)
             self._check_size(cut.passage, len(self._pieces))
             self._add_pieces(self._pieces.strings(known))
             bounds, spellings = self._bounds.view, self._spellings.view
@@ -85,22 +85,24 @@ class BuiltinAnalyser:
             )
 
     def _add_pieces(self, pieces: list[str]) -> None:
-        split = self.language.split_piece
+        split = (lambda piece: [(0, len(piece))]) if self._pretokenized else self.language.split_piece
         keeps_words = self._pretokenized or split is english.split_piece
         forms: list[str] = []
         margins: list[int] = []
         ends = []
         for piece in pieces:
-            if keeps_words and piece.isascii() and piece.isalpha():
+            if not piece.isascii():
+                plain, offsets = normalise_with_offsets(piece)
+                for start, end in split(plain) if plain else ():
+                    forms.append(plain[start:end])
+                    margins += offsets[start], len(piece) - offsets[end]
+            elif keeps_words and piece.isalpha():
                 forms.append(piece)
                 margins += 0, 0
             else:
-                plain, offsets = normalise_with_offsets(piece)
-                for start, end in (
-                    () if not plain else [(0, len(plain))] if self._pretokenized else split(plain)
-                ):
-                    forms.append(plain[start:end])
-                    margins += offsets[start], len(piece) - offsets[end]
+                for start, end in split(piece):
+                    forms.append(piece[start:end])
+                    margins += start, len(piece) - end
             ends.append(len(forms))
         self._bounds.extend(np.array(ends, np.int64) + self._spellings.size)
         self._spellings.extend(np.column_stack([self._forms.add_all(forms), np.reshape(margins, (-1, 2))]))

@@ -1,5 +1,7 @@
 """English tokens."""
 
+import re
+
 import regex
 
 _ABBREVIATIONS = frozenset(
@@ -7,18 +9,17 @@ _ABBREVIATIONS = frozenset(
     corp co ltd bros dept univ assn ave blvd rd vs etc al approx cf fig figs eq vol pp ch jan feb apr
     aug sept oct nov dec calif fla""".split()
 )
-_LETTERS = r"[\p{L}\p{M}\p{N}]"
-_TOKEN = regex.compile(
-    rf"""(?:https?://|www\.)\S*[\w/]
-    | (?<![\w.+-])[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
-    | (?:\p{{L}}{{1,2}}\.)(?:\p{{L}}\.)+ | \p{{L}}(?:\.\p{{L}})+(?!{_LETTERS})
-    | \d+(?:[.,:/]\d+)+{_LETTERS}*
-    | (?<!{_LETTERS})'[sS](?!{_LETTERS}|')
-    | {_LETTERS}+(?:['&_]{_LETTERS}+)*
-    | (\S)\1*""",
-    regex.VERBOSE,
-)
-_CLITIC = regex.compile(r"(?<=.)(?:n't|'(?:s|re|ve|ll|d|m))$", regex.IGNORECASE)
+_TOKEN = r"""(?:https?://|www\.)\S*[\w/]
+    | (?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+
+    | (?:LETTER{1,2}\.)(?:LETTER\.)+ | LETTER(?:\.LETTER)+(?!INNER)
+    | \d+(?:[.,:/]\d+)+INNER*
+    | (?<!INNER)'[sS](?!INNER|')
+    | INNER+(?:['&_]INNER+)*
+    | (\S)\1*"""
+_ANY_TOKEN = regex.compile(_TOKEN.replace("LETTER", r"\p{L}").replace("INNER", r"[\p{L}\p{M}\p{N}]"), regex.X)
+# The same tokens from the standard library's engine, which is several times as fast.
+_ASCII_TOKEN = re.compile(_TOKEN.replace("LETTER", "[a-zA-Z]").replace("INNER", "[a-zA-Z0-9]"), re.X | re.A)
+_CLITIC = re.compile(r"(?<=.)(?:n't|'(?:s|re|ve|ll|d|m))$", re.IGNORECASE)
 
 # In capitals, these open a sentence after an abbreviation.
 STOP_WORDS = frozenset(
@@ -36,9 +37,9 @@ def split_piece(piece: str) -> list[tuple[int, int]]:
             return [(0, len(piece))]
         return [(0, len(word)), (len(word), len(piece))]
     spans = []
-    for token in _TOKEN.finditer(piece):
+    for token in (_ASCII_TOKEN if piece.isascii() else _ANY_TOKEN).finditer(piece):
         start, end = token.span()
-        if clitic := _CLITIC.search(token[0]):
+        if "'" in token[0] and (clitic := _CLITIC.search(token[0])):
             spans += [(start, start + clitic.start()), (start + clitic.start(), end)]
         else:
             spans.append((start, end))

@@ -1,6 +1,6 @@
 """English lemmas: suffix rules, checked against a lexicon of words and their commonest Penn tags.
 
-Only nouns and verbs lose their endings. `no longer` and `higher education` are not forms of `long` and `high`.
+Only nouns and verbs lose endings. `no longer` and `higher education` are not forms of `long` and `high`.
 """
 
 import re
@@ -15,6 +15,7 @@ _SHORT_SYLLABLE = re.compile(r"(?:qu|[^aeiou])*[aeiouy][^aeiouwxy]")
 _NEEDS_E = re.compile(
     r"(?:[^s]s|[^z]z|[cuv]|[^aeo]at|[^aeiourlw]l|[^n]g|[^aeo][iu][rn]|[^aeo][aiou][bdk]|ut)$"
 )
+_VOWELS = frozenset("aeiouy")
 _NO_PLURAL = ("us", "is")
 
 
@@ -85,7 +86,7 @@ class EnglishLemmatiser:
     def _verb(self, word: str, tag: str | None) -> str | None:
         stem = word[:-2] if word[-1] == "d" else word[:-3]
         is_verb = tag in ("VBD", "VBN", "VBG")
-        if not (is_verb or tag in ("NN", "JJ", None)) or not re.search("[aeiouy]", stem):
+        if not (is_verb or tag in ("NN", "JJ", None)) or _VOWELS.isdisjoint(stem):
             return None
         if tag is None and self._tag(word.title()) == "NNP":
             return None
@@ -100,13 +101,15 @@ class EnglishLemmatiser:
             stems[1] = stem[:-1]
         elif _SHORT_SYLLABLE.fullmatch(stem) or stem.endswith("is"):
             stems = [f"{stem}e"]
-        elif _NEEDS_E.search(stem):
+        elif _NEEDS_E.search(stem[-3:]):
             stems.reverse()
         for each in stems:
             if self._tag(each) in _VERBS or (self._tag(each) and self._tag(f"{each}s") == "VBZ"):
                 return each
-        if known := next((each for base in _BASES for each in stems if self._tag(each) == base), None):
-            return known
+        tags = list(map(self._tag, stems))
+        for base in _BASES:
+            if base in tags:
+                return stems[tags.index(base)]
         # `unchanged` and `talented` are from no verb.
         return stems[0] if is_verb or (tag is None and len(stem) > 3 and word[:2] != "un") else None
 

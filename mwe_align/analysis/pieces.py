@@ -45,6 +45,12 @@ class Rows:
         self.size += len(rows)
 
 
+class Spans(NamedTuple):
+    text: Ints  # code points
+    start: Ints
+    end: Ints
+
+
 class PieceTable:
     """Numbers distinct pieces, without making a Python string of any."""
 
@@ -59,20 +65,18 @@ class PieceTable:
     def number(self, text: Ints, start: Ints, end: Ints) -> Ints:
         if 2 * (len(self) + len(start)) > len(self._cells):
             self._cells = np.zeros(1 << (2 * (len(self) + len(start))).bit_length(), np.int32)
-            self._enter(*self._spans(), known=0)  # each is written over itself
+            self._enter(*self.spans(), known=0)
         return self._enter(text, start, end, len(self))
-
-    def number_all(self, other: "PieceTable") -> Ints:
-        return self.number(*other._spans())
 
     def strings(self, first: int) -> list[str]:
         """The pieces from number `first` on."""
         letters = self._letters.view[self._bounds.view[first] :]
         return str(letters.data, "utf-32-le", "surrogatepass").split("\n")[:-1]
 
-    def _spans(self) -> tuple[Ints, Ints, Ints]:
+    def spans(self) -> Spans:
+        """A copy of the pieces, without the table's spare room."""
         bounds = self._bounds.view
-        return self._letters.view, bounds[:-1], bounds[1:] - 1
+        return Spans(self._letters.view.copy(), bounds[:-1].copy(), bounds[1:] - 1)
 
     def _enter(self, text: Ints, start: Ints, end: Ints, known: int) -> Ints:
         text = text.view()
@@ -90,7 +94,7 @@ class Pieces(NamedTuple):
     end: Ints
     breaks: Ints  # the line ends before each, 2 at most
     number: Ints  # index into `distinct`
-    distinct: PieceTable | list[str]  # a list if the input marks out its tokens; then each piece is one
+    distinct: Spans | list[str]  # a list if the input marks out its tokens; then each piece is one
 
 
 def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
@@ -101,13 +105,16 @@ def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
     start, end, breaks = (np.empty(len(letters), kind) for kind in (np.int64, np.int64, np.uint8))
     count = pieces.cut_pieces(letters, _character_classes(pretokenized), start, end, breaks)
     start, end, table = start[:count], end[:count], PieceTable()
-    return Pieces(passage, start, end, breaks[:count], table.number(letters, start, end), table)
+    number = table.number(letters, start, end)
+    return Pieces(
+        passage, start.astype(np.int32), end.astype(np.int32), breaks[:count].copy(), number, table.spans()
+    )
 
 
 def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -> Pieces:
     forms, tokens = Vocabulary(), [token for sentence in sentences for token in sentence]
-    start = np.array([token.start for token in tokens], np.int64)
-    end = np.array([token.end for token in tokens], np.int64)
+    start = np.array([token.start for token in tokens], np.int32)
+    end = np.array([token.end for token in tokens], np.int32)
     number = np.array(forms.add_all(token.form for token in tokens), np.int32)
     breaks = np.zeros(len(tokens), np.uint8)
     breaks[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = 2

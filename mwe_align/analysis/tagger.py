@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from mwe_align.arrays import Ints
-from mwe_align.kernels.tagger import OPEN, tag_tokens
+from mwe_align.kernels.tagger import FAMILY, LEXICON, OPEN, SHAPE, SUFFIX, WORD, tag_tokens
 from mwe_align.tags import Tag
 
 WEIGHTS = files("mwe_align") / "resources" / "tagger.npz"
@@ -34,30 +34,31 @@ class EnglishTagger:
             weights: Ints = np.load(file)["weights"]
         return weights
 
-    def attributes(self, forms: list[str], lemmas: list[str], fixed: list[Tag | None]) -> list[int]:
-        """What the tagger knows of each form, row after row. `fixed` holds the tags that spelling gives."""
-        lexicon, entry = self._lexicon, self._lexicon.get
-        rows: list[int] = []
-        for form, lemma, tag in zip(forms, lemmas, fixed, strict=True):
-            if tag is not None:
-                rows += tag, *[_hash_of(tag.name, form == "-")] * 5
-                continue
-            lower = form.lower()
-            own = known = entry(lower)
-            shape = 1 if form.isalpha() else 5
-            # Capitals on a word that the lexicon has are for emphasis, and make no acronym.
-            if form != lower and not (own and form.isupper() and len(form) > 1 and form != "US"):
-                known, shape = entry(form) or own, shape + form[0].isupper() + 2 * form.isupper()
-            inflects = f"{lemma.removesuffix('e')}ed" in lexicon or f"{lemma}{lemma[-1]}ed" in lexicon
-            family = _hash_of(own, " ", entry(lemma), " ", entry(f"{lemma}s"), " ", inflects)
-            rows += (
-                OPEN,
-                crc32(lower.encode()),
-                crc32((known or lower[-1]).encode()),
-                family,
-                crc32(lower[-3:].encode()),
-                shape,
-            )
+    def attributes(self, forms: list[str], lemmas: list[str], fixed: list[Tag | None]) -> Ints:
+        """A row of what the tagger knows for each form. `fixed` holds the tags that spelling gives."""
+        entry, has = self._lexicon.get, self._lexicon.__contains__
+        lowers = list(map(str.lower, forms))
+        entries = list(map(entry, lowers))
+        # Capitals on a word that the lexicon has are for emphasis, and make no acronym.
+        forms = [
+            lower if own and form.isupper() and len(form) > 1 and form != "US" else form
+            for form, lower, own in zip(forms, lowers, entries, strict=True)
+        ]
+        known = [
+            entry(form) or own or lower[-1] for form, lower, own in zip(forms, lowers, entries, strict=True)
+        ]
+        inflects = [has(f"{lemma.removesuffix('e')}ed") or has(f"{lemma}{lemma[-1]}ed") for lemma in lemmas]
+        plurals = [entry(f"{lemma}s") for lemma in lemmas]
+        rows = np.full((len(forms), ATTRIBUTES), OPEN, np.uint32)
+        rows[:, WORD] = _hashes(lowers)
+        rows[:, LEXICON] = _hashes(known)
+        rows[:, FAMILY] = list(map(_family, entries, map(entry, lemmas), plurals, inflects))
+        rows[:, SUFFIX] = _hashes([lower[-3:] for lower in lowers])
+        rows[:, SHAPE] = [
+            (1 if form.isalpha() else 5) + form[0].isupper() + 2 * form.isupper() for form in forms
+        ]
+        if marks := [row for row, tag in enumerate(fixed) if tag is not None]:
+            rows[marks] = [_fixed_row(fixed[row], forms[row] == "-") for row in marks]
         return rows
 
     def tag(self, attributes: Ints, forms: Ints, opens: Ints) -> Ints:
@@ -67,6 +68,15 @@ class EnglishTagger:
         return tags
 
 
+def _hashes(texts: list[str]) -> list[int]:
+    return list(map(crc32, map(str.encode, texts)))
+
+
 @functools.cache
-def _hash_of(*parts: object) -> int:
-    return crc32("".join(map(str, parts)).encode())
+def _family(*entries: str | bool | None) -> int:
+    return crc32(" ".join(map(str, entries)).encode())
+
+
+@functools.cache
+def _fixed_row(tag: Tag, is_hyphen: bool) -> tuple[int, ...]:
+    return int(tag), *_hashes([f"{tag.name}{is_hyphen}"]) * (ATTRIBUTES - 1)

@@ -53,8 +53,8 @@ def _load_without_compiler(cache: Any) -> None:
 
 
 def plain(function: Function) -> Function:
-    """A helper that is compiled once for its arguments' types, and not again for each constant among them."""
-    return cast(Function, register_jitable(_nrt=False)(function))
+    """A helper of a lean kernel. It is compiled once, not for each constant passed to it, and LLVM inlines it."""
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, no_cfunc_wrapper=True)(function))
 
 
 def inline(function: Function) -> Function:

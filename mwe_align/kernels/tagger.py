@@ -19,7 +19,7 @@ def _row(template: int, first: Any, second: Any) -> Any:
     return (((first * 1_000_003 + second) * 64 + template) * 0x2545F4914F6CDD1D >> 40) & (ROWS - 1)
 
 
-@lean
+@plain
 def _features(attributes: Ints, forms: Ints, opens: Ints, tags: Ints, at: int) -> tuple[Any, ...]:
     """The rows of weights for token `at`. Beyond the edges of its stretch every attribute is 0."""
     word_before = before = shape_before = far_before = 0

@@ -1,4 +1,4 @@
-"""From pieces to tokens: sentence boundaries, hyphens, possessives, and lemmas that depend on a word's use."""
+"""From pieces to tokens: sentences, hyphens, possessives, and lemmas that depend on a word's use."""
 
 from mwe_align.arrays import Ints
 from mwe_align.kernels.jit import lean
@@ -80,7 +80,7 @@ def mark_tokens(form: Ints, start: Ints, end: Ints, facts: Ints, splits: bool, m
 
 @lean
 def choose_lemmas(form: Ints, marks: Ints, facts: Ints, possessive: int, tag: Ints, lemma: Ints) -> None:
-    """Fill `lemma`, and set the tags of hyphens and, unless their lemma `possessive` is -1, of possessives."""
+    """Fill `lemma`, and tag hyphens and, unless their lemma `possessive` is -1, possessives."""
     for at in range(len(form)):
         row = form[at]
         chosen = facts[row, LEMMA]
