@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -34,13 +35,14 @@ with open(sys.argv[1], encoding="utf-8") as pairs:
 
 
 def run(command, output):
-    """Wall seconds and peak megabytes of a whole process."""
+    """Wall seconds, CPU seconds, and the peak megabytes of the largest process."""
     start = time.perf_counter()
     with output.open("wb") as file:
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=file).pid, 0)
     if status:
         sys.exit(f"failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
 
 
 def write_rows(path, pairs):
@@ -56,19 +58,24 @@ def whole_commands(data, count, folder):
         file.writelines(islice(cycle(line + b"\n" for line in data.read_bytes().splitlines()), count))
     print(f"Whole command, {count:,} pairs")
     peer_seconds = peer_copied = None
-    for name, command in {
+    commands = {
         "str.split and RapidFuzz": [sys.executable, "-c", PEER, pairs],
         "mwe bio-tag": [*MWE, pairs, *FIELDS],
         "mwe bio-tag --jobs 1": [*MWE, pairs, *FIELDS, "--jobs", "1"],
-    }.items():
-        seconds, megabytes = run(command, output)
+    }
+    if find_spec("distributed"):
+        commands["with --scheduler local"] = [*MWE, pairs, *FIELDS, "--scheduler", "local"]
+    for name, command in commands.items():
+        seconds, cpu, megabytes = run(command, output)
         tags = output.read_text()
         spans, copied = tags.count("B"), tags.count("B") + tags.count("I")
         peer_seconds, peer_copied = peer_seconds or seconds, peer_copied or copied
         if copied != peer_copied:
             sys.exit(f"{name} copies {copied:,} tokens, and RapidFuzz {peer_copied:,}")
         ratio = seconds / peer_seconds
-        print(f"  {name:26}{seconds:7.2f} s {ratio:5.2f}x {megabytes:5.0f} MB {spans:11,} spans")
+        print(
+            f"  {name:26}{seconds:7.2f} s {ratio:5.2f}x {cpu:7.2f} s CPU {megabytes:5.0f} MB {spans:11,} spans"
+        )
 
 
 def other_sizes(rows, folder):
@@ -93,7 +100,7 @@ def other_sizes(rows, folder):
     print("Other sizes, start-up included")
     for name, (tokenizer, pairs) in cases.items():
         write_rows(folder / "case.jsonl", pairs)
-        seconds, megabytes = run(
+        seconds, _, megabytes = run(
             [*MWE, folder / "case.jsonl", *FIELDS, "--tokenizer", tokenizer], folder / "tags"
         )
         count = (folder / "tags").read_text().count("\n")

@@ -1,7 +1,7 @@
 """Turns pairs of texts into numbered tokens: at white space, by word or by character."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 from mwe_align.biocopy.labels import Side, bounds_of, comparable, number_pairs
 from mwe_align.kernels.pair_splitting import Bounds, Codes, Ints, number_tokens, split_at_spaces
 
-_PATTERNS = {
-    "word": regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X"),
-    "char": regex.compile(r"(?!\s)\X"),
-}
+_WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")
+_CHARACTER = regex.compile(r"(?!\s)\X")
+_BLANK, _SINGLE, _JOINING = range(3)
 _SPACES = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the highest
 _NO_LIMIT = 1 << 40
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
@@ -48,7 +47,7 @@ Tokenizer = Callable[[Sequence[str], Sequence[str]], Tokenized]
 
 
 def text_tokenizer(name: str, ignore_case: bool, max_source_length: int | None) -> Tokenizer:
-    split = _by_whitespace if name == "whitespace" else partial(_by_pattern, _PATTERNS[name])
+    split = {"whitespace": _by_whitespace, "word": _by_word, "char": _by_character}[name]
     return partial(split, ignore_case, min(max_source_length or _NO_LIMIT, _NO_LIMIT))
 
 
@@ -66,28 +65,67 @@ def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets
 def _split(texts: Sequence[str], most: int, fold: bool = False) -> tuple[Codes, Bounds, Ints, Bounds]:
     if fold:
         texts = [text.casefold() for text in texts]
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-    text_bounds = bounds_of(texts)
+    codes, text_bounds = _codes("".join(texts)), bounds_of(texts)
     return codes, text_bounds, *split_at_spaces(codes, text_bounds, _SPACES, most)
 
 
-def _by_pattern(
-    pattern: regex.Pattern[str], ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]
-) -> Tokenized:
-    def keys(text: str, most: int) -> Sequence[object]:
-        return comparable(
-            pattern.findall(text, concurrent=False)[:most], str.casefold if ignore_case else None
-        )
+def _codes(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
-    def tokens(text: str, most: int) -> Tokens:
-        return Tokens([found.span() for found in islice(pattern.finditer(text, concurrent=False), most)])
+
+def _by_word(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
+    def keys(text: str, most: int) -> Sequence[object]:
+        return comparable(_WORD.findall(text, concurrent=False)[:most], str.casefold if ignore_case else None)
 
     pairs = [
         (keys(source, most), keys(target, _NO_LIMIT)) for source, target in zip(sources, targets, strict=True)
     ]
-    return Tokenized(
-        *number_pairs(pairs), lambda pair: (tokens(sources[pair], most), tokens(targets[pair], _NO_LIMIT))
-    )
+    return Tokenized(*number_pairs(pairs), partial(_details, _WORD, most, sources, targets))
+
+
+def _details(
+    pattern: regex.Pattern[str], most: int, sources: Sequence[str], targets: Sequence[str], pair: int
+) -> tuple[Tokens, Tokens]:
+    source, target = (pattern.finditer(texts[pair], concurrent=False) for texts in (sources, targets))
+    return Tokens([each.span() for each in islice(source, most)]), Tokens([each.span() for each in target])
+
+
+def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
+    def side(texts: Sequence[str], most: int) -> tuple[Codes, Bounds, Ints, Bounds]:
+        codes, offsets = zip(*(_characters(text, most, ignore_case) for text in texts), strict=True)
+        joined = np.concatenate(codes)
+        joined.flags.writeable = False  # as those of `_split` are, so that the kernel is compiled once
+        return joined, bounds_of(codes), np.concatenate(offsets, dtype=np.int32), bounds_of(offsets)
+
+    source, target = side(sources, most), side(targets, _NO_LIMIT)
+    source_numbers, target_numbers = number_tokens(source, target)
+    details = partial(_details, _CHARACTER, most, sources, targets)
+    return Tokenized(Side(source_numbers, source[3]), Side(target_numbers, target[3]), details)
+
+
+def _characters(text: str, most: int, fold: bool) -> tuple[Codes, Bounds]:
+    """Code points to compare, and each character's start and end in them."""
+    compared = text.casefold() if fold else text
+    kinds = _character_kinds().take(_codes(text), mode="clip")
+    if len(compared) == len(text) and kinds.max(initial=_BLANK) != _JOINING:
+        starts = kinds.nonzero()[0][:most]
+        return _codes(compared), np.column_stack((starts, starts + 1))
+    found = comparable(_CHARACTER.findall(text, concurrent=False)[:most], str.casefold if fold else None)
+    bounds = bounds_of(found)
+    return _codes("".join(found)), np.column_stack((bounds[:-1], bounds[1:]))
+
+
+@cache
+def _character_kinds() -> NDArray[np.uint8]:
+    """Which code points may join a neighbour in one character. The last stands for all past U+FFFF."""
+    joining = "Extend", "ZWJ", "SpacingMark", "Prepend", "L", "V", "T"
+    classes = {_BLANK: r"\s", _JOINING: "".join(rf"\p{{Grapheme_Cluster_Break={name}}}" for name in joining)}
+    every = "".join(map(chr, range(0x10000)))
+    kinds = np.full(len(every) + 1, _SINGLE, np.uint8)
+    for kind, members in classes.items():
+        kinds[_codes("".join(regex.findall(f"[{members}]+", every)))] = kind
+    kinds[-1] = _JOINING
+    return kinds
 
 
 def whitespace_advice(texts: Sequence[str]) -> str | None:

@@ -20,6 +20,7 @@ _DELIMITERS = ",;\t|"
 _HIDDEN_CR = "\0"
 _TSV_CELL = r'(?:"(?:[^"]++|"")*+(?:"|\Z)|[^"\t\n]*+)'
 _QUOTED_TSV = re.compile(rf"{_TSV_CELL}(?:[\t\n]{_TSV_CELL})*+")
+_JSON = json.JSONDecoder(strict=False)
 
 _Cells = tuple[int, list[str]]  # the line on which a row starts, and its cells
 
@@ -99,7 +100,7 @@ def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterato
         if not line or line.isspace():
             continue
         try:
-            fields = json.loads(line.removeprefix("\ufeff"), strict=False)
+            fields = _JSON.decode(line.removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
             raise InputError(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_align.kernels.jit import inline, kernel
+from mwe_align.kernels.jit import inline, kernel, lean
 
 Codes = NDArray[np.uint32]
 Bounds = NDArray[np.int64]
@@ -55,16 +55,43 @@ def number_tokens(
         while size < 16 * len(offsets):
             size *= 2
         table = np.full(size, -1, np.int32)
+        outlines = np.zeros(4 * size, np.bool_)
         for place in range(len(offsets)):
+            outlines[_outline(known, offsets[place, 0], offsets[place, 1]) & (4 * size - 1)] = True
             slot = _find_slot(table, known, offsets, known, offsets[place, 0], offsets[place, 1])
             if table[slot] < 0:
                 table[slot] = place
             target_numbers[target_bounds[pair] + place] = table[slot]
         text = source_codes[source_texts[pair] : source_texts[pair + 1]]
-        for token in range(source_bounds[pair], source_bounds[pair + 1]):
-            slot = _find_slot(table, known, offsets, text, source_offsets[token, 0], source_offsets[token, 1])
-            source_numbers[token] = table[slot]
+        first, last = source_bounds[pair], source_bounds[pair + 1]
+        _look_up(
+            outlines, table, known, offsets, text, source_offsets[first:last], source_numbers[first:last]
+        )
     return source_numbers, target_numbers
+
+
+@lean
+def _look_up(
+    outlines: NDArray[np.bool_],
+    table: Ints,
+    known: Codes,
+    offsets: Ints,
+    text: Codes,
+    tokens: Ints,
+    found: Ints,
+) -> None:
+    """Most source tokens are not in the target, and their outline shows it without a loop over them."""
+    for token in range(len(tokens)):
+        found[token] = -1
+        start, end = tokens[token, 0], tokens[token, 1]
+        if outlines[_outline(text, start, end) & (len(outlines) - 1)]:
+            found[token] = table[_find_slot(table, known, offsets, text, start, end)]
+
+
+@inline
+def _outline(text: Codes, start: int, end: int) -> int:
+    """A hash of a token's length and of its first and last characters."""
+    return int(text[start]) * 40_503 + int(text[end - 1]) * 166 + (end - start) * 1_237
 
 
 @inline

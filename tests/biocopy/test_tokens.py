@@ -2,6 +2,7 @@ import functools
 import json
 
 import pytest
+import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -83,6 +84,17 @@ def test_the_compiled_splitter_equals_str_split(pairs, ignore_case, most):
         assert list(map(texts, (source, target), tokenized.details(number))) == tokens
         expected = bio_tags(*tokens, method="fragments", equivalence=str.casefold if ignore_case else None)
         assert list(found[number]) == expected
+
+
+CHARACTERS = st.text("aAsßİ中한\u1100\u1161\u0301\u0600\u200d\u0e33क्\x1c\ud800🇫😀 \r\n", max_size=5)
+
+
+@settings(max_examples=500)
+@given(CHARACTERS, CHARACTERS, st.booleans(), st.none() | st.integers(1, 4))
+def test_characters_are_grapheme_clusters(source, target, ignore_case, most):
+    tokens = [regex.findall(r"(?!\s)\X", text) for text in (source, target)]
+    expected = bio_tags(tokens[0][:most], tokens[1], equivalence=str.casefold if ignore_case else None)
+    assert list(label(tokenizer("char", ignore_case, most), source, target)[2]) == expected
 
 
 def test_words_that_share_a_hash_slot_stay_apart():
