@@ -74,7 +74,7 @@ def whole_commands(data, count, folder):
             sys.exit(f"{name} copies {copied:,} tokens, and RapidFuzz {peer_copied:,}")
         ratio = seconds / peer_seconds
         print(
-            f"  {name:26}{seconds:7.2f} s {ratio:5.2f}x {cpu:7.2f} s CPU {megabytes:5.0f} MB {spans:11,} spans"
+            f"  {name:26}{seconds:7.2f} s {ratio:5.2f}x {cpu:7.2f} s CPU {megabytes:5.0f} MB {spans:,} spans"
         )
 
 

@@ -47,9 +47,7 @@ def main():
         batch = tokenizer(sources[:size], padding=True, truncation=True, return_tensors="pt")
         times = [[seconds(batch, beams, masked) for masked in (False, True)] for _ in range(REPEATS)]
         plain, masked = map(min, zip(*times, strict=True))
-        print(
-            f"  batch {size:2}, beams {beams}: plain {plain:.3f} s, masked {masked:.3f} s, {masked / plain:.3f}x"
-        )
+        print(f"  batch {size:2}, beams {beams}: plain {plain:.3f} s, masked {masked / plain:.3f}x")
 
 
 if __name__ == "__main__":
