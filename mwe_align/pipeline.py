@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mwe_align import __version__
-from mwe_align.arrays import Ints
+from mwe_align.arrays import Flags, Floats, Ints
 from mwe_align.errors import InputError, notices
 from mwe_align.kernels.profile import Stat
 from mwe_align.lexicon import Lexicon
@@ -16,8 +16,11 @@ from mwe_align.mining.kinds import is_gappy
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.store import Store
 from mwe_align.parallel import Workers
+from mwe_align.ranking.features import features_of
+from mwe_align.ranking.glossary import Glossary, find_known, refit
 from mwe_align.ranking.keyness import keyness
-from mwe_align.ranking.score import default_score
+from mwe_align.ranking.model import built_in_forest
+from mwe_align.ranking.score import general_score, term_score
 from mwe_align.settings import KINDS, Ranking
 
 _ALWAYS_SHOWN = ("tmi", "me", "rankratio")
@@ -29,23 +32,28 @@ class Ranked:
     values: dict[str, np.ndarray]  # by column name, in the order of `rows`
 
 
-def rank(mined: Mined, ranking: Ranking, workers: Workers, reference: Store | None = None) -> Ranked:
+def rank(
+    mined: Mined, ranking: Ranking, workers: Workers, reference: Store | None = None, glossary: Glossary | None = None
+) -> Ranked:
     """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier in the corpus."""
     if ranking.rank_by == "keyness" and reference is None:
         raise InputError("ranking by keyness needs a corpus to compare with; give --reference")
     rows = mined.kept
     association = Association(mined)
     table, kinds = association.table, mined.kinds[rows]
-    values = {"score": default_score(mined, association, ranking.terms, workers)}
+    known = None if glossary is None else find_known(glossary, mined.lemmas, table)
+    values: dict[str, np.ndarray] = {"score": _score(mined, association, ranking.terms, known, workers)}
     for name in (*_ALWAYS_SHOWN, ranking.rank_by):
         if name not in ("score", "frequency", "keyness"):
             values[name] = getattr(association, name)
     if reference is not None:
         values["keyness"] = keyness(mined, reference)
+    if known is not None:
+        values["new"] = ~known
 
     listed = np.isin(kinds, [KINDS.index(kind) for kind in ranking.kinds or KINDS])
     if ranking.gappy:
-        listed &= is_gappy(table)
+        listed &= is_gappy(table, kinds)
     measure = values.get(ranking.rank_by, table.count)
     order = np.lexsort((table.length, table.example[:, 0], -table.count, -measure))
     order = order[listed[order]][: ranking.top]
@@ -83,6 +91,20 @@ def signature(mined: Mined, ranking: Ranking) -> str:
         if value is not False and value not in (None, ())
     ]
     return f"mwe-align {__version__} lang={mined.lemmas.lang} analyser=({mined.store.analyser}) {' '.join(words)}"
+
+
+def _score(mined: Mined, association: Association, terms: bool, known: Flags | None, workers: Workers) -> Floats:
+    if not len(mined.kept):
+        return np.zeros(0)
+    features, tagged = features_of(mined, association), mined.lemmas.tagged
+    log_odds = built_in_forest(tagged).log_odds(features, workers)
+    if known is not None:
+        if known.any():
+            notices.info(f"ranking refitted to the {known.sum():,} known expressions that were found")
+        else:
+            notices.warning("no known expression was found, so the ranking is the usual one and every row is new")
+        log_odds = refit(log_odds, features, association.table, known)
+    return (term_score if terms else general_score)(log_odds, features, mined.kinds[mined.kept], tagged)
 
 
 def _brief(value: object) -> str:

@@ -24,8 +24,7 @@ class Association:
 
     @cached_property
     def word_counts(self) -> Ints:
-        words = self.table.words
-        return np.where(words == NO_WORD, 0, self._store.lemmas.count[words])
+        return self._store.lemmas.counts_of(self.table.words)
 
     @cached_property
     def reduction_counts(self) -> Ints:

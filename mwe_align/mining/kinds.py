@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from mwe_align.arrays import Flags, Floats, Ints
-from mwe_align.kernels.profile import RIGHT, Stat
+from mwe_align.kernels.profile import LEFT, RIGHT, Stat
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
 from mwe_align.tags import Tag
@@ -26,6 +26,7 @@ class Kind(IntEnum):
 VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
 NOMINAL = (Tag.NOUN, Tag.PROPN)
 GAPPY_SHARE = 0.1
+OBJECT_SHARE = 0.3  # the same for a verb and its preposition, which the odd object parts anyway
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
 _VERB_FINAL = frozenset(["af", "bn", "de", "fa", "hi", "ja", "ko", "nl", "tr", "ur"])
 _CAPITAL_NOUNS = frozenset(["de", "lb"])
@@ -45,6 +46,27 @@ def capital_share(table: Candidates) -> Floats:
     return np.where(mid_clause > 0, first, table.share(Stat.CAPITAL_LAST))
 
 
+def is_participial(table: Candidates) -> Flags:
+    """Whether a verb keeps one inflected form and tends to open its clause, as in `according to`."""
+    keeps_form = (table.share(Stat.FIRST_IS_LEMMA) < 0.05) & (table.share(Stat.FIRST_FORM_TOP) >= 0.9)
+    has_no_subject = (table.tag_share(LEFT, Tag.PUNCT) >= 0.5) & (table.tag_share(LEFT, Tag.AUX) < 0.1)
+    return keeps_form & has_no_subject
+
+
+def is_modifier(table: Candidates) -> Flags:
+    """Whether a verb modifies the noun after it: `developing countries`, unlike `develop a plan`."""
+    inner = np.where(np.arange(table.tags.shape[1]) < table.length[:, None], table.tags, Tag.NOUN)[:, 1:]
+    keeps_form = (table.share(Stat.FIRST_FORM_TOP) >= 0.7) & (table.share(Stat.FIRST_IS_LEMMA) < 0.2)
+    has_subject = table.tag_share(LEFT, Tag.PRON, Tag.AUX, *NOMINAL) >= 0.4
+    modifies: Flags = (
+        (table.tags[:, 0] == Tag.VERB)
+        & np.isin(inner, (*NOMINAL, Tag.ADJ)).all(axis=1)
+        & (table.share(Stat.GAP_DETERMINER) < 0.25)
+        & ((keeps_form & ~has_subject) | (table.tag_share(LEFT, Tag.DET, Tag.ADJ) >= 0.3))
+    )
+    return modifies
+
+
 def classify(lemmas: Lemmas, table: Candidates) -> Ints:
     lang = lemmas.lang
     capitalised = (capital_share(table) >= 0.8) & (table.share(Stat.CAPITAL_LAST) >= 0.8)
@@ -59,15 +81,7 @@ def classify(lemmas: Lemmas, table: Candidates) -> Ints:
         return found
 
     ends_in_noun = np.isin(last, NOMINAL)
-    # `developing countries`, unlike `develop a plan`, keeps one form and has no gap.
-    participle = (
-        (first == Tag.VERB)
-        & ~holds(Tag.ADP, Tag.DET, Tag.PART, Tag.PRON)
-        & (table.share(Stat.FIRST_FORM_TOP) >= 0.85)
-        & (table.share(Stat.FIRST_IS_LEMMA) < 0.15)
-        & (table.share(Stat.DISTINCT_GAPPED) < 0.2)
-    )
-    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | participle
+    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (is_modifier(table) & (table.slots == 0))
     postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & (lang != "en")
     has_clause = holds(Tag.AUX, Tag.PRON, Tag.SCONJ) | (
         holds(Tag.VERB, skip=1) & (table.share(Stat.HYPHENATED) < 0.3)
@@ -86,14 +100,16 @@ def classify(lemmas: Lemmas, table: Candidates) -> Ints:
     choices = {
         Kind.NAME: is_name,
         Kind.NOUN: is_noun,
+        Kind.PREPOSITIONAL: (first == Tag.ADP) | (is_verbal & has_preposition & is_participial(table)),
         Kind.VERB_OBJECT: (is_verbal & has_object) | object_first,
         Kind.VERB_PARTICLE: is_verbal & has_particle,
         Kind.VERB_PREPOSITION: is_verbal & has_preposition,
-        Kind.PREPOSITIONAL: first == Tag.ADP,
     }
     return np.select(list(choices.values()), list(choices), Kind.OTHER)
 
 
-def is_gappy(table: Candidates) -> Flags:
+def is_gappy(table: Candidates, kinds: Ints) -> Flags:
     """Whether a slot is in regular use, and not only open to the odd adverb."""
-    return table.stats[:, Stat.GAPPED] >= GAPPY_SHARE * table.count
+    needed = np.where((kinds == Kind.VERB_PREPOSITION) & (table.length == 2), OBJECT_SHARE, GAPPY_SHARE)
+    gappy: Flags = table.stats[:, Stat.GAPPED] >= needed * table.count
+    return gappy

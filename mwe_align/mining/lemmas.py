@@ -48,6 +48,10 @@ class Lemmas:
         """Ranges of frequent lemmas that divide the work. A pattern belongs to the share of its first word."""
         return split_groups(bounds_of(self.tags.sum(axis=1)), SHARE_WORDS)
 
+    def counts_of(self, words: Ints) -> Ints:
+        """The count of each word of a table of patterns, and 0 for its padding."""
+        return np.where(words < 0, 0, self.count[words])
+
     def listed(self, heading: str) -> Flags:
         """Which lemmas stand under a heading of the language's word list."""
         flags = np.zeros(len(self.strings), np.bool_)

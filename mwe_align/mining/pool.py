@@ -6,7 +6,7 @@ import numpy as np
 
 from mwe_align.arrays import Ints, expand_ranges
 from mwe_align.corpus import Corpus
-from mwe_align.kernels.profile import AFTER_HYPHEN, CAPITALISED, IS_LEMMA, POSSESSIVE, Text
+from mwe_align.kernels.profile import AFTER_HYPHEN, CAPITALISED, ENDING, IS_LEMMA, POSSESSIVE, Text
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.stream import count_lemmas, hash_sentences
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
@@ -24,6 +24,7 @@ class Pool:
     words: Words  # with the ids of `lemmas`
     form: Ints
     marks: Ints
+    skips: Ints  # the part of `words.fill` that seeding may use
     positions: Ints  # of the frequent words, ordered by lemma
     position_bounds: Ints
     origin: Ints | None = None  # in excerpts: each word's position in the whole corpus's stream
@@ -49,7 +50,18 @@ def build_pool(corpus: Corpus, settings: Mining, merge_repeats: bool = True) -> 
     lemmas, new_id = rank_lemmas(corpus.lemmas.strings, *counted, corpus.lang, settings)
     words = replace(words, lemma=new_id[words.lemma])
     form, marks = spelling_of(corpus, words.token)
-    return Pool(lemmas, words, form, marks, *group_by_value(words.lemma, lemmas.frequent))
+    return index_words(lemmas, words, form, marks, settings)
+
+
+def index_words(lemmas: Lemmas, words: Words, form: Ints, marks: Ints, settings: Mining) -> Pool:
+    skips = words.fill
+    if lemmas.tagged and not settings.unpruned:
+        # Pruning allows a slot only after a verb or for a possessive, so other gaps are not worth aligning.
+        may_skip = words.tag == Tag.VERB
+        may_skip[:-1] |= (words.tag[:-1] == Tag.ADP) & (marks[1:] & POSSESSIVE > 0)
+        skips = skips & 1
+        np.copyto(skips[1:], words.fill[1:], where=may_skip[:-1])
+    return Pool(lemmas, words, form, marks, skips, *group_by_value(words.lemma, lemmas.frequent))
 
 
 def gaps_of(settings: Mining) -> Gaps:
@@ -72,7 +84,7 @@ def spelling_of(corpus: Corpus, token: Ints) -> tuple[Ints, Ints]:
     possessives, ids = word_list(corpus.lang, "possessives"), corpus.lemmas.ids
     same_lemma = np.array([ids.get(form, -1) for form in lower], np.int32)
     by_form = [
-        POSSESSIVE * (plain in possessives) + CAPITALISED * form[:1].isupper()
+        POSSESSIVE * (plain in possessives) + CAPITALISED * form[:1].isupper() + ENDING * (ord(plain[-1:] or " ") & 15)
         for form, plain in zip(corpus.forms.strings, lower, strict=True)
     ]
     marks = np.array(by_form, np.uint8).take(corpus.form)

@@ -5,16 +5,19 @@ from enum import IntEnum
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Ints, find
-from mwe_align.kernels.profile import LAST, RIGHT, Stat
+from mwe_align import measures
+from mwe_align.arrays import Flags, Floats, Ints, find
+from mwe_align.kernels.profile import LAST, LEFT, RIGHT, Stat
 from mwe_align.match import NO_WORD, keys_of
-from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind
+from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
 from mwe_align.tags import Tag
 
 INSIDE_SHARE = 0.87  # a candidate with this share of its occurrences in one longer candidate is a fragment
 STRAY_SHARE = 0.5  # a function word next to less than this share of an expression is no part of it
+CHANCE_BITS = 2.0  # of PMI for each joint between two words
+BOUND_BITS = 5.0  # likewise; words this closely bound may be an idiom, whatever their tags
 HABIT = 12  # with fewer occurrences, a noun phrase may keep to one preposition by chance
 
 
@@ -26,6 +29,7 @@ class Verdict(IntEnum):
     VARIANT = 4
     STRAY = 5
     FRAGMENT = 6
+    CHANCE = 7
 
 
 # Why a candidate is not listed. The braces stand for the candidate that caused it.
@@ -36,6 +40,7 @@ REASONS = {
     Verdict.VARIANT: "it is a variant, counted under {}",
     Verdict.STRAY: "it is {} and a stray neighbour",
     Verdict.FRAGMENT: "it is a fragment of {}",
+    Verdict.CHANCE: "its words meet hardly more often than by chance",
 }
 
 
@@ -49,10 +54,11 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints) -> tuple[Ints, Ints]:
         if because is not None:
             cause[rows[fresh]] = because[fresh]
 
+    bits = measures.pmi(table.count, lemmas.counts_of(table.words), max(lemmas.size, 1)) / (table.length - 1)
     if lemmas.tagged:
-        drop(np.flatnonzero(_is_loose(lemmas, table)), Verdict.LOOSE)
+        drop(np.flatnonzero(_is_loose(table)), Verdict.LOOSE)
         drop(np.flatnonzero(_is_ragged(table)), Verdict.RAGGED)
-        drop(np.flatnonzero(_is_clause(table, kinds)), Verdict.CLAUSE)
+        drop(np.flatnonzero(_is_clause(table, kinds, bits)), Verdict.CLAUSE)
 
     index = _Index(table)
     for fixed, slotted in _variants(lemmas, index):
@@ -73,8 +79,9 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints) -> tuple[Ints, Ints]:
     for longer, shorter, _ in nested:
         inside = is_host[longer] & (table.count[longer] >= INSIDE_SHARE * table.count[shorter])
         if lemmas.tagged:
-            inside &= _may_absorb(kinds, longer, shorter)
+            inside &= _may_absorb(table, kinds, longer, shorter)
         drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
+    drop(np.flatnonzero(_is_chance(table, kinds, bits)), Verdict.CHANCE)
     return verdict, cause
 
 
@@ -114,32 +121,37 @@ def _variants(lemmas: Lemmas, index: _Index) -> Iterator[tuple[Ints, Ints]]:
                 # `take care of` is no variant of `take … of`, but `give it up` is one of `give … up`.
                 is_light = np.isin(filler, (Tag.DET, Tag.PRON, Tag.ADV)).all(axis=1)
                 has_noun_after = np.isin(table.tags[slotted, start:], NOMINAL).any(axis=1)
-                fits &= (is_light | has_noun_after) & ~np.isin(filler, (Tag.ADP, Tag.CCONJ, Tag.PART)).any(
-                    axis=1
-                )
+                is_link = np.isin(filler, (Tag.ADP, Tag.CCONJ, Tag.PART))
+                is_link &= table.words[fixed, start:end] != lemmas.ids.get("'s", NO_WORD)
+                fits &= (is_light | has_noun_after) & ~is_link.any(axis=1)
             yield fixed[fits], slotted[fits]
 
 
-def _is_loose(lemmas: Lemmas, table: Candidates) -> Flags:
+def _is_loose(table: Candidates) -> Flags:
     """A slot belongs after a verb, or holds a possessive after a preposition: `on one's own`."""
     has_slot = table.slots[:, None] >> np.arange(table.words.shape[1]) & 1 > 0
-    owned = (table.tags[:, 0] == Tag.ADP) & (table.slots == 1) & (table.share(Stat.GAP_POSSESSIVE) >= 0.7)
-    loose: Flags = (has_slot & (table.tags != Tag.VERB)).any(axis=1) & ~owned
+    owned = (table.tags == Tag.ADP) & (table.share(Stat.GAP_POSSESSIVE) >= 0.7)[:, None]
+    owned &= np.count_nonzero(has_slot, axis=1, keepdims=True) == 1
+    governs = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOMINAL)
+    loose: Flags = (has_slot & ~governs & ~owned).any(axis=1)
     return loose
 
 
 def _is_ragged(table: Candidates) -> Flags:
     first, last = table.tags[:, 0], table.at_end(table.tags)
     before_noun = table.tag_share(RIGHT, *NOMINAL, Tag.ADJ) >= 0.85
-    is_modifier = table.share(Stat.HYPHENATED) >= 0.3
+    is_modifier = (table.share(Stat.HYPHENATED) >= 0.3) | (table.share(Stat.CAPITAL_LAST) >= 0.9)
     cuts_noun_phrase = (
         before_noun
         & ~is_modifier
         & ((last == Tag.ADJ) | (np.isin(last, NOMINAL) & np.isin(first, (Tag.ADP, Tag.DET))))
     )
+    ends_clause = table.tag_share(RIGHT, Tag.PUNCT) >= 0.6  # `first of all`, `to be sure`
+    is_aside = ends_clause & (table.tag_share(LEFT, Tag.PUNCT) >= 0.4)
     ragged: Flags = (
-        np.isin(first, (Tag.AUX, Tag.PART, Tag.CCONJ))
-        | np.isin(last, (Tag.AUX, Tag.DET, Tag.CCONJ))
+        (np.isin(first, (Tag.AUX, Tag.PART, Tag.CCONJ)) & ~is_aside)
+        | (np.isin(last, (Tag.AUX, Tag.DET, Tag.CCONJ)) & ~is_aside)
+        | ((last == Tag.PART) & (table.slots != 0))
         | cuts_noun_phrase
     )
     return ragged
@@ -154,37 +166,52 @@ def _is_stray(
     share = table.distinct[longer] / np.maximum(table.distinct - table.stats[:, Stat.HYPHENATED], 1)[shorter]
     is_noun = np.isin(kinds[shorter], (Kind.NOUN, Kind.NAME))
     is_tail = start == 0
+    # Without an article, a preposition is likelier to belong: `at first glance`.
+    is_bare_phrase = (table.tags[longer, 0] == Tag.ADP) & (table.length[longer] == table.length[shorter] + 1)
     needed = np.select(
         [
+            (kinds[shorter] == Kind.NOUN) & is_bare_phrase,
             (kinds[shorter] == Kind.NAME) | (is_noun & (table.distinct[longer] < HABIT)),
             is_tail & (kinds[shorter] == Kind.VERB_PARTICLE),  # `put up with`
             np.isin(kinds[shorter], VERBAL) & (not is_tail) & (table.tags[longer, start] != Tag.VERB),
             is_tail & (is_noun | (kinds[shorter] == Kind.VERB_OBJECT)),
         ],
-        [np.inf, 0, 0, INSIDE_SHARE],
+        [INSIDE_SHARE, np.inf, 0, 0, INSIDE_SHARE],
         STRAY_SHARE,
     )
     stray: Flags = adds_function_words & (share < needed)
     return stray
 
 
-def _is_clause(table: Candidates, kinds: Ints) -> Flags:
+def _is_clause(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
     """Such as `spokesman said` and `want to know`. A gerund after a noun may be a term: `money laundering`."""
     inside = np.arange(table.tags.shape[1]) < table.length[:, None]
     has_later_verb = (np.isin(table.tags, (Tag.VERB, Tag.AUX)) & inside)[:, 1:].any(axis=1)
     is_pair = (table.length == 2) & (
         ~np.isin(table.tags[:, 0], NOMINAL) | (table.tag_share(LAST, *NOMINAL) >= 0.2)
     )
-    is_clause: Flags = (
-        has_later_verb & ~is_pair & (kinds == Kind.OTHER) & (table.share(Stat.HYPHENATED) < 0.3)
-    )
+    has_subject = np.isin(table.tags[:, 0], (*NOMINAL, Tag.PRON)) & ~np.isin(table.at_end(table.tags), NOMINAL)
+    is_idiom = (bits >= BOUND_BITS) & ~has_subject  # `get rid of`, `value added tax`
+    is_compound = table.share(Stat.HYPHENATED) >= 0.3
+    is_clause: Flags = has_later_verb & (kinds == Kind.OTHER) & ~(is_pair | is_idiom | is_compound)
     return is_clause
 
 
-def _may_absorb(kinds: Ints, longer: Ints, shorter: Ints) -> Flags:
+def _is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
+    """A light verb or a preposition is common enough to hide a real bond, so most kinds are left to ranking.
+
+    In `make … of` the preposition belongs to the object.
+    """
+    after_object = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, kinds)
+    chance: Flags = ((kinds == Kind.OTHER) & (bits < CHANCE_BITS)) | (after_object & (bits < CHANCE_BITS + 1.5))
+    return chance
+
+
+def _may_absorb(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints) -> Flags:
     """A name is a fragment only of a name, and a noun phrase is none of a verb phrase."""
     host = kinds[longer]
-    hosts_noun = ~np.isin(host, (*VERBAL, Kind.OTHER))
+    is_habit = (host == Kind.PREPOSITIONAL) & (table.distinct[longer] >= HABIT)
+    hosts_noun = np.isin(host, (Kind.NOUN, Kind.NAME)) | is_habit
     absorbs: Flags = np.select(
         [kinds[shorter] == Kind.NAME, kinds[shorter] == Kind.NOUN], [host == Kind.NAME, hosts_noun], True
     )

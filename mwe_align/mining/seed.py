@@ -33,7 +33,7 @@ def find_seeds(
     spans = np.column_stack([positions, positions])
     words = np.full((len(first_words), max_length), NO_WORD, np.int32)
     words[:, 0] = first_words
-    stream = pool.words.lemma, pool.words.fill, pool.words.weight
+    stream = pool.words.lemma, pool.skips, pool.words.weight
     for place in range(1, max_length):
         longer = extend_seeds(stream, bounds, spans, min_count, pool.lemmas.frequent, max_gap)
         words, bounds, spans = words[longer.parents], longer.bounds, longer.spans

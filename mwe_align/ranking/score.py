@@ -1,12 +1,47 @@
-"""The default score."""
+"""From the model's odds to `score`: how likely a candidate is an expression, times its weight in this corpus."""
 
 import numpy as np
 
-from mwe_align.arrays import Floats
-from mwe_align.mining.association import Association
-from mwe_align.mining.stages import Mined
-from mwe_align.parallel import Workers
+from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.mining.kinds import Kind
+from mwe_align.ranking.features import Features
+
+# Log odds added to a kind. Dictionaries list nearly every phrasal verb, but few verbs with their objects.
+COVERAGE = {Kind.NAME: -0.5, Kind.VERB_PARTICLE: -1.0, Kind.VERB_OBJECT: 1.5, Kind.VERB_PREPOSITION: -1.0}
+FORMULA_ODDS = 0.4  # per bit of evidence, for a wholly bound formula; dictionaries miss `in spite of`
+EVIDENCE_POWER = 1 / 3
+NO_TERM_ODDS = -6.0
 
 
-def default_score(mined: Mined, association: Association, terms: bool, workers: Workers) -> Floats:
-    return np.log(association.rankratio) + np.log(mined.table.distinct[mined.kept]) + association.logdice / 2
+def general_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
+    coverage = np.array([COVERAGE.get(kind, 0.0) for kind in Kind])
+    boundness = np.exp2(np.maximum(features["given rarest"], features["expectation"]), dtype=np.float64)
+    formula = _is_formula(features, kinds, tagged) * boundness * features["evidence"]
+    chance = _probability(log_odds + coverage[kinds] + FORMULA_ODDS * formula)
+    score: Floats = chance * np.exp2(EVIDENCE_POWER * features["evidence"], dtype=np.float64)
+    return score
+
+
+def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
+    """The number of occurrences that are expected to be those of a term."""
+    is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
+    score: Floats = _probability(log_odds + NO_TERM_ODDS * ~is_nominal) * np.exp2(features["log count"]).round()
+    return score
+
+
+def _is_formula(features: Features, kinds: Ints, tagged: bool) -> Flags:
+    """A phrase that works as a function word or an adverb."""
+    if not tagged:
+        return features["first is content"] == 0
+    is_formula: Flags = (kinds == Kind.PREPOSITIONAL) | ((kinds == Kind.OTHER) & (features["first VERB"] < 0.5))
+    return is_formula
+
+
+def _has_content_edges(features: Features) -> Flags:
+    has_them: Flags = (features["first is content"] > 0) & (features["last is content"] > 0)
+    return has_them
+
+
+def _probability(log_odds: Floats) -> Floats:
+    probability: Floats = np.exp(-np.logaddexp(0, -log_odds))
+    return probability

@@ -1,0 +1,148 @@
+"""What the ranking model sees of a candidate. No feature names a word, and counts enter as ratios or logs."""
+
+import numpy as np
+
+from mwe_align import measures
+from mwe_align.arrays import Floats, Ints
+from mwe_align.kernels.profile import FIRST, LAST, LEFT, RIGHT, Stat
+from mwe_align.match import NO_WORD
+from mwe_align.mining.association import Association
+from mwe_align.mining.kinds import Kind, capital_share, stranded_share
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.prune import nestings
+from mwe_align.mining.stages import Mined
+from mwe_align.mining.table import Candidates
+from mwe_align.tags import CONTENT_TAGS, Tag
+
+Features = dict[str, np.ndarray]
+
+_SHARES = (
+    Stat.DISTINCT_GAPPED,
+    Stat.BURSTS,
+    Stat.HYPHENATED,
+    Stat.CAPITAL_LAST,
+    Stat.FIRST_IS_LEMMA,
+    Stat.LAST_IS_LEMMA,
+    Stat.LEFT_TOP,
+    Stat.LEFT_KINDS,
+    Stat.RIGHT_TOP,
+    Stat.RIGHT_KINDS,
+    Stat.SETTING_TOP,
+    Stat.SETTING_KINDS,
+    Stat.FIRST_FORM_TOP,
+    Stat.SPELLING_TOP,
+)
+_GAP_SHARES = (Stat.GAP_DETERMINER, Stat.GAP_POSSESSIVE, Stat.GAP_PRONOUN, Stat.GAP_NOUN)
+_OWN_TAGS = (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.ADP)
+_NEIGHBOUR_TAGS = (*_OWN_TAGS, Tag.DET, Tag.AUX, Tag.PRON, Tag.PART, Tag.NUM)
+_INNER_TAGS = (Tag.ADP, Tag.CCONJ, Tag.DET, Tag.VERB)
+
+
+def features_of(mined: Mined, association: Association) -> Features:
+    """Named columns for the candidates that pruning kept. Those that need tags are there only with tags."""
+    lemmas, table = mined.lemmas, association.table
+    features = _association(lemmas, association) | _context(table) | _words(lemmas, table) | _family(table)
+    if lemmas.tagged:
+        features |= _grammar(lemmas, table, mined.kinds[mined.kept])
+    return {name: column.astype(np.float32) for name, column in features.items()}
+
+
+def _association(lemmas: Lemmas, association: Association) -> Features:
+    table, size = association.table, max(lemmas.size, 1)
+    words, reductions = association.word_counts, association.reduction_counts
+    first, last, count = words[:, 0], table.at_end(words), table.count
+    after_first, before_last = reductions[:, 0], table.at_end(reductions)
+    first_split = np.log2(count / first * size / after_first)
+    last_split = np.log2(count / last * size / before_last)
+    weakest = np.minimum(first_split, last_split)
+    return {
+        "log count": np.log2(table.distinct),
+        "log rate": np.log2(count / size),
+        "unrepeated": table.distinct / count,
+        "pmi per joint": association.pmi / (table.length - 1),
+        "first split": first_split,
+        "last split": last_split,
+        "weakest split": weakest,
+        "normalised split": weakest / np.log2((size + 1) / count),
+        "evidence": np.log2(1 + table.distinct * np.maximum(weakest, 0)),
+        "expectation": np.log2(measures.dice(count, reductions)),
+        "logdice": association.logdice,
+        "rank ratio": np.log2(association.rankratio),
+        "given first": np.log2(count / first),
+        "given last": np.log2(count / last),
+        "given all but first": np.log2(count / after_first),
+        "given all but last": np.log2(count / before_last),
+        "given rarest": np.log2(count / np.where(words > 0, words, size).min(axis=1)),
+        "first rate": np.log2(first / size),
+        "last rate": np.log2(last / size),
+        "highest rate": np.log2(words.max(axis=1) / size),
+    }
+
+
+def _context(table: Candidates) -> Features:
+    features: Features = {stat.name.lower().replace("_", " "): table.share(stat) for stat in _SHARES}
+    features["capital first"] = capital_share(table)
+    features["gap length"] = _of_gapped(table, Stat.GAP_WORDS)
+    for name, edge in (("left", LEFT), ("right", RIGHT)):
+        features[f"{name} barrier"] = table.tag_share(edge, Tag.PUNCT)
+        features[f"{name} content"] = table.tag_share(edge, *CONTENT_TAGS)
+    return features
+
+
+def _words(lemmas: Lemmas, table: Candidates) -> Features:
+    strings = lemmas.strings[: lemmas.frequent]
+    letters = np.fromiter(map(len, strings), np.int64)
+    has_digit = np.array([*(any(map(str.isdigit, string)) for string in strings), False])
+    letters_to_usual = letters / max(letters.sum(), 1) * len(letters)
+    phrase_final = lemmas.next_tags[:, Tag.PUNCT] / lemmas.next_tags.sum(axis=1)
+    features: Features = {
+        "length": table.length,
+        "slot": table.slots != 0,
+        "digit": has_digit[table.words].any(axis=1),
+        "content words": (lemmas.is_content[table.words] & (table.words != NO_WORD)).sum(axis=1),
+    }
+    for name, word in (("first", table.words[:, 0]), ("last", table.at_end(table.words))):
+        features[f"{name} letters"] = letters_to_usual[word]
+        features[f"{name} is content"] = lemmas.is_content[word]
+        features[f"{name} ends clauses"] = phrase_final[word]
+    return features
+
+
+def _family(table: Candidates) -> Features:
+    """How a candidate stands among those that contain it, and those that share an edge word with it."""
+    in_host = np.zeros(len(table))
+    for longer, shorter, _ in nestings(table):
+        np.maximum.at(in_host, shorter, table.count[longer] / table.count[shorter])
+    features: Features = {"in one host": in_host}
+    for name, word in (("first", table.words[:, 0]), ("last", table.at_end(table.words))):
+        features[f"{name} siblings"] = np.log2(np.bincount(word)[word] / len(table))
+        features[f"{name} sibling share"] = np.log2(table.count / np.bincount(word, table.count)[word])
+    return features
+
+
+def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Features:
+    features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind}
+    features |= {stat.name.lower().replace("_", " "): _of_gapped(table, stat) for stat in _GAP_SHARES}
+    features["determiner top"] = table.share(Stat.DETERMINER_TOP)
+    is_inner = np.arange(1, table.tags.shape[1]) < table.length[:, None] - 1
+    for tag in _INNER_TAGS:
+        features[f"inner {tag.name}"] = ((table.tags[:, 1:] == tag) & is_inner).any(axis=1)
+    for name, edge in (("left", LEFT), ("right", RIGHT)):
+        features |= {f"{name} {tag.name}": table.tag_share(edge, tag) for tag in _NEIGHBOUR_TAGS}
+    tag_shares, stranded = lemmas.tags / lemmas.tags.sum(axis=1, keepdims=True), stranded_share(lemmas)
+    before_noun = lemmas.next_tags[:, Tag.NOUN] / lemmas.next_tags.sum(axis=1)
+    for name, edge, word in (("first", FIRST, table.words[:, 0]), ("last", LAST, table.at_end(table.words))):
+        for tag in _OWN_TAGS:
+            features[f"{name} {tag.name}"] = table.tag_share(edge, tag)
+            features[f"{name} {tag.name} elsewhere"] = tag_shares[word, tag]
+        features[f"{name} stranded"] = stranded[word]
+        features[f"{name} before nouns"] = before_noun[word]
+        family = word.astype(np.int64) * len(Kind) + kinds
+        features[f"{name} kin"] = np.log2(np.bincount(family)[family] / len(table))
+        features[f"{name} kin share"] = np.log2(table.count / np.bincount(family, table.count)[family])
+    return features
+
+
+def _of_gapped(table: Candidates, stat: Stat) -> Floats:
+    share: Floats = table.stats[:, stat] / np.maximum(table.stats[:, Stat.DISTINCT_GAPPED], 1)
+    return share

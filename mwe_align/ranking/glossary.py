@@ -1,0 +1,53 @@
+"""Refits the ranking to a user's glossary, whose entries are the only examples: the rest is unlabelled."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from mwe_align.arrays import Flags, Floats, find
+from mwe_align.match import NO_WORD, keys_of
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.table import Candidates
+from mwe_align.ranking.features import Features
+
+Glossary = Collection[tuple[str, ...]]  # lemma sequences
+
+RIDGE = 30.0  # holds a short glossary near the built-in ranking
+
+
+def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:
+    width, ids = table.words.shape[1], lemmas.ids
+    rows = [
+        [*map(ids.__getitem__, words), *[NO_WORD] * (width - len(words))]
+        for words in glossary
+        if len(words) <= width and all(word in ids for word in words)
+    ]
+    return find(keys_of(table.words), keys_of(np.array(rows, np.int64).reshape(-1, width))) >= 0
+
+
+def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags) -> Floats:
+    """Add a ridge logistic regression to the model's odds. It also sees which words known entries share."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    if known.all() or not known.any():
+        return log_odds
+    columns = [log_odds, *features.values()]
+    for word in (table.words[:, 0], table.at_end(table.words)):
+        others_known, others = np.bincount(word, known)[word] - known, np.bincount(word)[word] - 1
+        columns += [others_known > 0, others_known / (others + 1)]
+    design = np.stack(columns, dtype=np.float64)
+    design -= design.mean(axis=1, keepdims=True)
+    design /= np.maximum(design.std(axis=1, keepdims=True), 1e-6)
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        weights = parameters[1:]
+        fitted = log_odds + parameters[0] + np.einsum("f,fr->r", weights, design)
+        error = expit(fitted) - known
+        value = np.logaddexp(0, fitted).sum() - fitted[known].sum() + RIDGE * (weights**2).sum() / 2
+        return value, np.append(error.sum(), np.einsum("r,fr->f", error, design) + RIDGE * weights)
+
+    # The intercept only says how complete the glossary is, so it is left out of the result.
+    weights = minimize(loss, np.zeros(len(design) + 1), jac=True, method="L-BFGS-B").x[1:]
+    refitted: Floats = log_odds + np.einsum("f,fr->r", weights, design)
+    return refitted

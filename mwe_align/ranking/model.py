@@ -1,0 +1,47 @@
+"""The fitted model: boosted trees that give the log odds of a candidate being in a dictionary."""
+
+import functools
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from mwe_align.arrays import Floats, Ints
+from mwe_align.kernels.forest import sum_leaves
+from mwe_align.parallel import Workers
+from mwe_align.ranking.features import Features
+
+MODEL_FILE = files("mwe_align") / "resources" / "ranking.json"
+_ROWS_PER_JOB = 16_384
+
+
+@dataclass(frozen=True)
+class Forest:
+    """See `sum_leaves` for the layout. `feature` indexes `names`."""
+
+    names: list[str]
+    bias: float
+    feature: Ints
+    threshold: Floats
+    leaves: Floats
+
+    @staticmethod
+    def from_data(data: dict[str, Any]) -> "Forest":
+        feature, threshold, leaves = zip(*data["trees"], strict=True)
+        arrays = np.array(feature, np.uint32), np.array(threshold, np.float32), np.array(leaves)
+        return Forest(data["features"], data["bias"], *arrays)
+
+    def log_odds(self, features: Features, workers: Workers) -> Floats:
+        def job(low: int) -> Floats:
+            columns = np.stack([features[name][low : low + _ROWS_PER_JOB] for name in self.names])
+            return sum_leaves(columns, self.feature, self.threshold, self.leaves)
+
+        starts = range(0, max(len(features[self.names[0]]), 1), _ROWS_PER_JOB)
+        return self.bias + np.concatenate(list(workers.map(job, starts, "ranking")))
+
+
+@functools.cache
+def built_in_forest(tagged: bool) -> Forest:
+    return Forest.from_data(json.loads(MODEL_FILE.read_bytes())["tagged" if tagged else "untagged"])
