@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.annotation.search import Found
+from mwe_align.annotation.syntax import APART, LINKED
 from mwe_align.annotation.variants import Variant
 from mwe_align.arrays import Flags, Floats, Ints
 from mwe_align.tags import Tag
 from mwe_align.words import Words
 
 LEAST_ODDS = -0.5  # in logarithms; a little under even, which gives the best F
-_STIFFNESS = 1.0  # how hard a weight is held to its start
+_STIFFNESS = 5.0  # how hard a weight is held to its start
 _MOST_CATEGORIES = 20
 _VERBS, _NOUNS = (Tag.VERB, Tag.AUX), (Tag.NOUN, Tag.PROPN)
 
@@ -21,6 +22,7 @@ class Candidates(NamedTuple):
     words: Words
     found: Found  # its phrases number the variants
     tagged: bool
+    links: Ints  # by `linkage`
 
 
 class Judge:
@@ -38,6 +40,7 @@ class Judge:
         self._kinds = min(len(names), _MOST_CATEGORIES)
         self._marked = np.zeros(len(categories), np.int64)
         self._passed_over = np.zeros(len(categories))
+        self._ever_apart = np.zeros(len(categories), np.int64)
         self._weights = np.zeros(0)
 
     def fit(self, candidates: Candidates, is_marked: Flags, marked: Ints) -> None:
@@ -47,6 +50,7 @@ class Judge:
         """
         entry = self.entry[candidates.found.phrase]
         self._marked = marked
+        self._ever_apart = np.bincount(entry[is_marked & (candidates.links == APART)], minlength=len(marked))
         start, cues = self._cues(candidates, is_marked, np.zeros(len(entry)))
         # To be passed over counts against an entry only as far as the place looked right.
         against = ~is_marked * _chance(cues @ start)
@@ -61,7 +65,7 @@ class Judge:
 
     def _cues(self, candidates: Candidates, own: Flags, own_against: Floats) -> tuple[Floats, Floats]:
         """The starting weights, and a row of cues for each candidate."""
-        words, found, tagged = candidates
+        words, found, tagged, links = candidates
         variant, positions, gap = found.phrase, found.positions, found.gap
         entry, seen_tags = self.entry[variant], self._tags[variant]
         gaps = np.maximum(np.diff(positions, axis=1) - 1, 0)
@@ -85,6 +89,10 @@ class Judge:
             (-2.0, moved & (found.length > 2)),
             (0.7, np.log(np.maximum(self._marked[entry] - own, 1))),
             (-1.0, np.log1p(self._passed_over[entry] - own_against)),
+            (-3.0, (links == APART) & (self._ever_apart[entry] <= own)),
+            (-1.0, (links == APART) & has_gap),
+            (1.0, (links == LINKED) & has_gap),
+            (0.7, (links == LINKED) * np.log1p(gap)),
         ]
         if tagged:
             cues += _tag_cues(words, found, seen_tags, gaps)

@@ -7,6 +7,7 @@ import numpy as np
 from mwe_align.analysis import analyse
 from mwe_align.annotation.evidence import Candidates, Judge
 from mwe_align.annotation.search import Found, Search
+from mwe_align.annotation.syntax import heads_of, linkage
 from mwe_align.annotation.variants import Example, variants_of
 from mwe_align.arrays import Ints
 from mwe_align.corpus import Corpus
@@ -50,7 +51,9 @@ class LearnedFinder:
         words = words_of(corpus, self._gaps)
         found = self._search.find(corpus, words)
         found = found[np.diff(found.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
-        return Candidates(words, found[np.unique(found.positions, return_index=True, axis=0)[1]], tagged)
+        found = found[np.unique(found.positions, return_index=True, axis=0)[1]]
+        links = linkage(heads_of(corpus), words.token[found.positions])
+        return Candidates(words, found, tagged, links)
 
     def _fit(self, tagged: bool) -> Judge:
         candidates = self._candidates(self._corpus, tagged)

@@ -48,7 +48,9 @@ def variants_of(
 
     usable = [example for example in examples if 0 < len(example.tokens) <= MAX_WORDS]
     for entry, tokens in usable:
-        words = [Word(lemmas[corpus.lemma[at]], corpus.tag[at], forms[corpus.form[at]].lower()) for at in tokens]
+        words = [
+            Word(lemmas[corpus.lemma[at]], corpus.tag[at], forms[corpus.form[at]].lower()) for at in tokens
+        ]
         variant = add(entry, words, False)
         variant.examples += 1
         variant.gapped.update(place for place, pair in enumerate(pairwise(tokens)) if pair[1] > pair[0] + 1)
