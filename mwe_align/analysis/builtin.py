@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mwe_align.analysis import english
 from mwe_align.analysis.language import Language
@@ -34,9 +35,9 @@ class _Spelled(NamedTuple):
 class Tokens(NamedTuple):
     """A passage before it is tagged."""
 
-    form: Ints
-    start: Ints
-    end: Ints
+    form: NDArray[np.int32]
+    start: NDArray[np.int32]
+    end: NDArray[np.int32]
     marks: Ints
     attributes: Ints  # the tagger's, for each form
 
@@ -163,7 +164,8 @@ def _lay_out(spelled: _Spelled) -> Tokens:
     """Expand the passage's pieces into tokens, and find where its sentences and clauses start."""
     cut, rows, bounds = spelled.pieces, spelled.rows, spelled.bounds
     size = int((bounds[rows + 1] - bounds[rows])[cut.number].sum())
-    form, start, end, marks = (np.empty(size, kind) for kind in (np.int32, np.int32, np.int32, np.uint8))
+    form, start, end = (np.empty(size, np.int32) for _ in range(3))
+    marks = np.empty(size, np.uint8)
     least_breaks = 2 if cut.passage.wrapped else 1
     tokens.expand_pieces(
         rows[cut.number],

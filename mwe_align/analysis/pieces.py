@@ -102,7 +102,8 @@ def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
         return _given_pieces(passage, passage.sentences)
     text = hide_breaks_in_words(passage.text) if passage.wrapped else passage.text
     letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    start, end, breaks = (np.empty(len(letters), kind) for kind in (np.int64, np.int64, np.uint8))
+    start, end = np.empty((2, len(letters)), np.int64)
+    breaks = np.empty(len(letters), np.uint8)
     count = pieces.cut_pieces(letters, _character_classes(pretokenized), start, end, breaks)
     start, end, table = start[:count], end[:count], PieceTable()
     number = table.number(letters, start, end)

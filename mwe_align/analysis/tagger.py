@@ -7,6 +7,7 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mwe_align.arrays import Ints
 from mwe_align.kernels.tagger import FAMILY, LEXICON, OPEN, SHAPE, SUFFIX, WORD, tag_tokens
@@ -61,7 +62,7 @@ class EnglishTagger:
             rows[marks] = [_fixed_row(fixed[row], forms[row] == "-") for row in marks]
         return rows
 
-    def tag(self, attributes: Ints, forms: Ints, opens: Ints) -> Ints:
+    def tag(self, attributes: Ints, forms: Ints, opens: Ints) -> NDArray[np.uint8]:
         """Tag tokens whose rows in `attributes` are `forms`. No context crosses a token that `opens`."""
         tags = np.empty(len(forms), np.uint8)
         tag_tokens(attributes, forms, opens, self._weights, tags)

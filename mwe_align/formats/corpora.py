@@ -10,13 +10,14 @@ from pathlib import Path
 from mwe_align.corpus import PASSAGE_CHARACTERS, Passage
 from mwe_align.errors import InputError, notices
 from mwe_align.formats.conllu import conllu_passages, looks_like_conllu
-from mwe_align.formats.folders import folder_entries, is_binary, is_hidden
+from mwe_align.formats.folders import entries_at, is_binary, is_hidden
 from mwe_align.formats.layout import is_wrapped, text_passages
 from mwe_align.formats.reading import (
     MAX_LINE_CHARACTERS,
     STDIN,
     display_name,
     format_suffix,
+    is_url,
     read_blocks,
     split_lines,
 )
@@ -57,7 +58,7 @@ _DEFAULT = Reading()
 
 def corpus_files(paths: Iterable[str]) -> list[str]:
     """The paths, with each folder replaced by the entries in it that are not hidden."""
-    return [file for file, in_folder in _entries(paths) if not (in_folder and is_hidden(Path(file)))]
+    return [file for file, in_folder in _entries(paths) if not (in_folder and is_hidden(file))]
 
 
 def read_passages(paths: Iterable[str], reading: Reading = _DEFAULT) -> Iterator[Passage]:
@@ -102,21 +103,21 @@ def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[
 def _entries(paths: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Each path, and whether it was found in a folder."""
     for path in paths:
-        if path and path != STDIN and Path(path).is_dir():
-            yield from ((str(entry), True) for entry in folder_entries(Path(path)))
-        else:
+        if (entries := entries_at(path)) is None:
             yield path, False
+        else:
+            yield from ((entry, True) for entry in entries)
 
 
 def _text_files(paths: Sequence[str], encoding: str) -> list[tuple[str, bool]]:
     files = []
     skipped = defaultdict(list)
     for file, in_folder in _entries(paths):
-        if in_folder and is_hidden(Path(file)):
+        if in_folder and is_hidden(file):
             skipped["hidden"].append(file)
-        elif in_folder and is_binary(Path(file), encoding):
+        elif in_folder and is_binary(file, encoding):
             skipped["binary"].append(file)
-        elif file == STDIN or Path(file).exists():
+        elif file == STDIN or is_url(file) or Path(file).exists():
             files.append((file, in_folder))
         else:  # now, and not after the work on the files before it
             raise InputError(f"{file}: No such file or directory; check the path")

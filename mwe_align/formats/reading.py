@@ -1,10 +1,12 @@
-"""Text from a file or stdin, plain or compressed. Every reader starts here."""
+"""Text from a file, a URL or stdin, plain or compressed. Every reader starts here."""
 
 import codecs
+import io
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from xopen import xopen
 
@@ -34,14 +36,33 @@ def format_suffix(path: str) -> str:
     return name.suffix.lstrip(".")
 
 
+def is_url(path: str) -> bool:
+    return "://" in path
+
+
+@contextmanager
+def file_system(url: str) -> Iterator[tuple[Any, str]]:
+    """fsspec's file system for `url`, and the path within it. Its failures in the block become one line."""
+    try:
+        import fsspec
+    except ImportError:
+        raise InputError(
+            f'{url}: a URL needs an extra; run pip install ".[cluster]" in mwe-align\'s folder'
+        ) from None
+    try:
+        yield fsspec.url_to_fs(url)
+    except FileNotFoundError:
+        raise InputError(f"{url}: No such file or directory; check the URL") from None
+    except ImportError as error:  # fsspec names the package to install
+        raise InputError(f"{url}: {' '.join(str(error).split())}") from None
+    except Exception as error:  # each file system has its own
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(f"{url}: cannot be opened ({cause}); check the URL and its credentials") from None
+
+
 def read_bytes(path: str) -> Iterator[bytes]:
     """Yield the uncompressed content in pieces."""
-    name = display_name(path)
-    with ExitStack() as stack:
-        try:
-            raw = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
-        except OSError as error:
-            raise InputError(f"{name}: {error.strerror}; check the path") from None
+    with _open(path) as raw:
         try:
             file = xopen(raw, "rb", threads=0)
             while piece := file.read(BLOCK_BYTES):
@@ -49,7 +70,21 @@ def read_bytes(path: str) -> Iterator[bytes]:
         except MemoryError:
             raise
         except Exception as error:  # each decompressor has its own, and xopen picks among several
-            raise InputError(f"{name}: cannot be read ({error}); check that the file is whole") from None
+            raise InputError(
+                f"{display_name(path)}: cannot be read ({error}); check that the file is whole"
+            ) from None
+
+
+def _open(path: str) -> AbstractContextManager[BinaryIO]:
+    if path == STDIN:
+        return nullcontext(sys.stdin.buffer)
+    if is_url(path):
+        with file_system(path) as (system, place):
+            return io.BufferedReader(system.open(place, "rb"))
+    try:
+        return Path(path).open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; check the path") from None
 
 
 def read_blocks(path: str, encoding: str = "utf-8") -> Iterator[str]:

@@ -13,7 +13,7 @@ from typing import BinaryIO, TextIO
 from xopen import xopen
 
 from mwe_align.errors import InputError
-from mwe_align.formats.reading import STDIN
+from mwe_align.formats.reading import STDIN, is_url
 
 STDOUT = "-"
 _drafts: set[str] = set()  # the folders of output that is being written
@@ -23,6 +23,8 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
     """Refuse, before any work is done, a path that cannot be written or that names an input."""
     if path == STDOUT:
         return
+    if is_url(path):
+        raise InputError(f"{path}: output cannot go to a URL; give -o a local file, and copy that")
     target = Path(path)
     if target.is_dir() or not path or path.endswith(os.sep):
         raise InputError(f"{path}: is a folder; give -o a file name")
@@ -31,7 +33,7 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
     if not _is_stream(target) and not os.access(target.resolve().parent, os.W_OK):
         raise InputError(f"{path}: its folder is not writable; give -o another place")
     if target.is_file():
-        sources = (Path("/dev/stdin" if name == STDIN else name) for name in inputs)
+        sources = (Path("/dev/stdin" if name == STDIN else name.removeprefix("file://")) for name in inputs)
         if any(source.exists() and target.samefile(source) for source in sources):
             raise InputError(f"{path}: is also an input; give -o another name")
         if not os.access(target, os.W_OK):

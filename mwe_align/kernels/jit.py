@@ -53,8 +53,9 @@ def _load_without_compiler(cache: Any) -> None:
 
 
 def plain(function: Function) -> Function:
-    """A helper of a lean kernel. It is compiled once, not for each constant passed to it, and LLVM inlines it."""
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, no_cfunc_wrapper=True)(function))
+    """A helper of a lean kernel. It is compiled once, not for each constant passed, and LLVM inlines it."""
+    register_jitable(_nrt=False, forceinline=True, no_cfunc_wrapper=True)(function)
+    return function
 
 
 def inline(function: Function) -> Function:
@@ -62,7 +63,13 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(function, inline="always"))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """Machine instructions that Numba has no name for. Callers leave out the first argument."""
+    called: Callable[..., Any] = intrinsic(definition)
+    return called
+
+
+@_instruction
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """In a kernel: start to fetch `array[index]` from memory, for a loop that will soon jump there."""
 
@@ -78,7 +85,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), emit
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@_instruction
 def best_column(_: Any, table: Any, rows: Any) -> Any:
     """In a kernel: the first column after column 0 that has the highest sum over the tuple `rows`.
 
