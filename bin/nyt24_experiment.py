@@ -128,6 +128,7 @@ def main() -> None:
     parser.add_argument(
         "--dropout", type=float, default=0.0, help="of little use in so few passes, and slow on a CPU"
     )
+    parser.add_argument("--bf16", action="store_true", help="as for mwe train")
     parser.add_argument("--test-pairs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0, help="of training; the test pairs stay the same")
     parser.add_argument("--at-once", type=int, default=2, help="runs at a time, each on one thread")
@@ -152,6 +153,7 @@ def main() -> None:
     def run(name: str) -> None:
         schedule = ["--max-steps", options.steps, "--batch-size", options.batch_size]
         schedule += ["--learning-rate", options.learning_rate, "--seed", options.seed]
+        schedule += ["--bf16"] if options.bf16 else []
         mwe(
             work / name, "train", work / "train.jsonl", "--base", work / "base", *RUNS[name], *schedule, "-j1"
         )
@@ -162,7 +164,7 @@ def main() -> None:
             mwe(work / f"{name}-no-mask.jsonl", *decode, "--no-mask")
 
     with ThreadPoolExecutor(options.at_once) as pool:
-        list(pool.map(run, reversed(RUNS)))
+        list(pool.map(run, RUNS))
 
     systems = {}
     for name in ("plain", "lcs", "lcs-no-mask", "fragments", "fragments-no-mask"):

@@ -52,7 +52,7 @@ def _setting(name: str, kind: click.ParamType[Any], default: float | None, text:
 @_setting("--label-smoothing", click.FloatRange(0, 1, max_open=True), 0.0, "Smoothing of the token loss.")
 @_setting("--max-source-length", _COUNT, 512, "Cut each source to this many tokens.")
 @_setting("--max-target-length", _COUNT, 128, "Cut each target to this many tokens.")
-@click.option("--bf16", is_flag=True, help="Mixed precision, on a GPU.")
+@click.option("--bf16", is_flag=True, help="Mixed precision, for a GPU or CPU with bfloat16 instructions.")
 @pair_options.seed_option
 @pair_options.source_field_option
 @pair_options.target_field_option

@@ -115,14 +115,15 @@ class TextModel:
         report: Callable[[int, int, dict[str, float]], None],
     ) -> None:
         """Without `settings` there is no tag head. `report` gets the step, the total and any losses."""
-        if arguments.get("bf16") and not (torch.cuda.is_available() and torch.cuda.is_bf16_supported()):
-            raise InputError("--bf16 needs a GPU that supports it; leave it out")
+        if arguments.get("bf16") and torch.cuda.is_available() and not torch.cuda.is_bf16_supported():
+            raise InputError("this GPU does not support --bf16; leave it out")
         with tempfile.TemporaryDirectory() as scratch:
             options = transformers.Seq2SeqTrainingArguments(
                 scratch,
                 save_strategy="no",
                 report_to="none",
                 disable_tqdm=True,
+                use_cpu=not torch.accelerator.is_available(),
                 dataloader_pin_memory=torch.cuda.is_available(),
                 train_sampling_strategy="group_by_length",
                 logging_nan_inf_filter=False,
