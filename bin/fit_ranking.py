@@ -113,7 +113,7 @@ def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = 250) -> dict[
     # scikit-learn has no public way to its trees, so check that they were read rightly.
     copied = Forest.from_data(data).log_odds(dict(zip(names, rows.T, strict=True)), Workers())
     if np.median(np.abs(copied - booster.decision_function(rows))) > 0.02:
-        raise click.ClickException("this scikit-learn lays out its trees in another way; use version 1.8")
+        raise click.ClickException("this scikit-learn lays out its trees in another way; use version 1.9")
     return data
 
 

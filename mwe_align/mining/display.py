@@ -7,7 +7,7 @@ import numpy as np
 from mwe_align.analysis.spelling import plain_text
 from mwe_align.arrays import Ints
 from mwe_align.corpus import Corpus
-from mwe_align.kernels.profile import Stat
+from mwe_align.kernels.profile import IS_LEMMA, Stat
 from mwe_align.match import SLOT
 from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, capital_share
 from mwe_align.mining.pool import Pool
@@ -78,7 +78,10 @@ def _rebuild(corpus: Corpus, pool: Pool, table: Candidates, as_lemma: list[bool]
     possessives = word_list(corpus.lang, "possessives")
     tokens = words.token[table.model]
     after = table.model + 1  # where a gap would open
-    opens_with_determiner = (words.tag[after] == Tag.DET) & (after < np.roll(table.model, -1, axis=1))
+    following = np.roll(table.model, -1, axis=1)
+    opens_with_determiner = (words.tag[after] == Tag.DET) & (after < following)
+    # The article of `make a few changes` does not belong to the noun.
+    opens_with_determiner &= (after + 1 == following) | (pool.marks[following] & IS_LEMMA > 0)
     gap_share = table.share(Stat.DISTINCT_GAPPED)[:, None]
     # Before a noun a slot holds its modifiers; elsewhere it holds a phrase of its own.
     holds_modifiers = (

@@ -57,6 +57,7 @@ def is_modifier(table: Candidates) -> Flags:
     """Whether a verb modifies the noun after it: `developing countries`, unlike `develop a plan`."""
     inner = np.where(np.arange(table.tags.shape[1]) < table.length[:, None], table.tags, Tag.NOUN)[:, 1:]
     keeps_form = (table.share(Stat.FIRST_FORM_TOP) >= 0.7) & (table.share(Stat.FIRST_IS_LEMMA) < 0.2)
+    keeps_form |= table.stats[:, Stat.FIRST_IS_LEMMA] + table.stats[:, Stat.GAPPED] == 0
     has_subject = table.tag_share(LEFT, Tag.PRON, Tag.AUX, *NOMINAL) >= 0.4
     modifies: Flags = (
         (table.tags[:, 0] == Tag.VERB)

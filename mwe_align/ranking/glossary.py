@@ -1,10 +1,11 @@
 """Refits the ranking to a user's glossary, whose entries are the only examples: the rest is unlabelled."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from mwe_align.arrays import Flags, Floats, find
+from mwe_align.formats.lexicons import Listed
 from mwe_align.match import NO_WORD, keys_of
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
@@ -13,6 +14,12 @@ from mwe_align.ranking.features import Features
 Glossary = Collection[tuple[str, ...]]  # lemma sequences
 
 RIDGE = 30.0  # holds a short glossary near the built-in ranking
+
+
+def glossary_of(entries: Sequence[Listed], lang: str) -> Glossary:
+    from mwe_align.phrases import phrases_of  # loads a lemmatiser, which most runs do without
+
+    return {phrase.words for phrases in phrases_of(entries, lang) for phrase in phrases}
 
 
 def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:

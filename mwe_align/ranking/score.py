@@ -8,16 +8,21 @@ from mwe_align.ranking.features import Features
 
 # Log odds added to a kind. Dictionaries list nearly every phrasal verb, but few verbs with their objects.
 COVERAGE = {Kind.NAME: -0.5, Kind.VERB_PARTICLE: -1.0, Kind.VERB_OBJECT: 1.5, Kind.VERB_PREPOSITION: -1.0}
+COMPLEMENT_COVERAGE = 1.0
 FORMULA_ODDS = 0.4  # per bit of evidence, for a wholly bound formula; dictionaries miss `in spite of`
 EVIDENCE_POWER = 1 / 3
 NO_TERM_ODDS = -6.0
 
 
 def general_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
-    coverage = np.array([COVERAGE.get(kind, 0.0) for kind in Kind])
+    coverage = np.array([COVERAGE.get(kind, 0.0) for kind in Kind])[kinds]
+    has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)  # `keep … in mind`
+    coverage[has_complement] = COMPLEMENT_COVERAGE
     boundness = np.exp2(np.maximum(features["given rarest"], features["expectation"]), dtype=np.float64)
-    formula = _is_formula(features, kinds, tagged) * boundness * features["evidence"]
-    chance = _probability(log_odds + coverage[kinds] + FORMULA_ODDS * formula)
+    # `in order` owes its bond to `in order to`.
+    independence = 1 - np.minimum(features["in one host"], 1) ** 2
+    formula = (_is_formula(features, kinds, tagged) | has_complement) * boundness * independence
+    chance = _probability(log_odds + coverage + FORMULA_ODDS * formula * features["evidence"])
     score: Floats = chance * np.exp2(EVIDENCE_POWER * features["evidence"], dtype=np.float64)
     return score
 
@@ -33,7 +38,8 @@ def _is_formula(features: Features, kinds: Ints, tagged: bool) -> Flags:
     """A phrase that works as a function word or an adverb."""
     if not tagged:
         return features["first is content"] == 0
-    is_formula: Flags = (kinds == Kind.PREPOSITIONAL) | ((kinds == Kind.OTHER) & (features["first VERB"] < 0.5))
+    opens_phrase = features["first VERB"] + features["first NOUN"] + features["first ADJ"] >= 0.5
+    is_formula: Flags = (kinds == Kind.PREPOSITIONAL) | ((kinds == Kind.OTHER) & ~opens_phrase)
     return is_formula
 
 
