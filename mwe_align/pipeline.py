@@ -8,7 +8,7 @@ import numpy as np
 
 from mwe_align import __version__
 from mwe_align.arrays import Flags, Floats, Ints
-from mwe_align.errors import InputError, notices
+from mwe_align.errors import notices
 from mwe_align.kernels.profile import Stat
 from mwe_align.lexicon import Lexicon
 from mwe_align.mining.association import Association
@@ -21,7 +21,7 @@ from mwe_align.ranking.glossary import Glossary, find_known, refit
 from mwe_align.ranking.keyness import keyness
 from mwe_align.ranking.model import built_in_forest
 from mwe_align.ranking.score import general_score, term_score
-from mwe_align.settings import KINDS, Ranking
+from mwe_align.settings import KINDS, Ranking, check_reference
 
 _ALWAYS_SHOWN = ("tmi", "me", "rankratio")
 
@@ -36,8 +36,7 @@ def rank(
     mined: Mined, ranking: Ranking, workers: Workers, reference: Store | None = None, glossary: Glossary | None = None
 ) -> Ranked:
     """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier in the corpus."""
-    if ranking.rank_by == "keyness" and reference is None:
-        raise InputError("ranking by keyness needs a corpus to compare with; give --reference")
+    check_reference(ranking, reference is not None)
     rows = mined.kept
     association = Association(mined)
     table, kinds = association.table, mined.kinds[rows]

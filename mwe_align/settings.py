@@ -1,5 +1,6 @@
 """Everything that can change a result, with its default and its limits."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from mwe_align.errors import InputError
@@ -97,3 +98,19 @@ class Ranking:
             _check_choice("kind", kind, KINDS)
         if self.top is not None:
             _check_range("top", self.top, 1, 10**12)
+
+
+def check_reference(ranking: Ranking, has_reference: bool) -> None:
+    if ranking.rank_by == "keyness" and not has_reference:
+        raise InputError("ranking by keyness needs a corpus to compare with; give --reference")
+
+
+def check_jobs(jobs: int | None) -> None:
+    if jobs is not None:
+        _check_range("jobs", jobs, 1, 1024)
+
+
+def edge_words(lines: Iterable[str]) -> frozenset[str]:
+    """The lemmas and tags of a list that replaces `never_first` or `never_last`."""
+    text = " ".join(line.partition("#")[0] for line in lines)
+    return frozenset(word.strip('"') for word in text.replace(",", " ").replace(";", " ").split())

@@ -18,6 +18,7 @@ from mwe_align.settings import (
     Mining,
     Ranking,
     Scoring,
+    edge_words,
 )
 
 Command = Callable[..., Any]
@@ -54,9 +55,7 @@ def _read_words(_: click.Context, __: click.Parameter, path: str | None) -> froz
     from mwe_align.analysis.spelling import normalise
     from mwe_align.formats.reading import read_blocks
 
-    lines = normalise("".join(read_blocks(path))).splitlines()
-    words = " ".join(line.partition("#")[0] for line in lines).replace(",", " ").replace(";", " ").split()
-    return frozenset(word.strip('"') for word in words)
+    return edge_words(normalise("".join(read_blocks(path))).splitlines())
 
 
 def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """How much more typical an expression is of one corpus than of another."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mwe_align.arrays import Floats
@@ -7,16 +9,19 @@ from mwe_align.kernels.search import ANY_WORD
 from mwe_align.match import NO_WORD, Patterns
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.store import Store, count_any
+from mwe_align.settings import Mining
 
 SMOOTHING = 1.0  # per million words
 _ABSENT = ANY_WORD - 1
 
 
-def keyness(mined: Mined, reference: Store) -> Floats:
-    """Kilgarriff's simple maths, for each kept candidate: the ratio of smoothed frequencies per million.
+def reference_settings(settings: Mining) -> Mining:
+    """How a reference corpus must be stored, so that rare words count too."""
+    return replace(settings, min_count=1)
 
-    The reference must have been stored with a minimum count of 1.
-    """
+
+def keyness(mined: Mined, reference: Store) -> Floats:
+    """Kilgarriff's simple maths, for each kept candidate: the ratio of smoothed frequencies per million."""
     table, ids = mined.table[mined.kept], reference.lemmas.ids
     translation = [ids.get(lemma, _ABSENT) for lemma in mined.lemmas.strings[: mined.lemmas.frequent]]
     words = np.array([*translation, NO_WORD], np.int32)[table.words]
