@@ -3,7 +3,8 @@
 
     python bin/bench_bio_tag.py cnndm.jsonl
 
-The file needs the fields `article` and `highlights`. Nothing is cached between its repeats.
+The file is JSONL with the fields `article` and `highlights`, unless options name others. It is repeated up to
+--pairs, and nothing is cached between its repeats.
 """
 
 import argparse
@@ -14,78 +15,122 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 MWE = [sys.executable, "-m", "mwe_align", "bio-tag", "-q"]
-FIELDS = ["--source-field", "article", "--target-field", "highlights"]
+PLAIN_SHARE = 100  # plain Python is given one pair in so many
 PEER = """
 import json, sys
-from rapidfuzz.distance import LCSseq
+{matcher}
 with open(sys.argv[1], encoding="utf-8") as pairs:
     for line in pairs:
         row = json.loads(line)
-        source, target = row["article"].split(), row["highlights"].split()
+        source, target = row["source"].split(), row["target"].split()
         tags = ["O"] * len(target)
-        for block in LCSseq.editops(source, target).as_matching_blocks()[:-1]:
-            tags[block.b : block.b + block.size] = ["B"] + ["I"] * (block.size - 1)
+        tag(source, target, tags)
         sys.stdout.write(" ".join(tags) + "\\n")
 """
+RAPIDFUZZ = """
+from rapidfuzz.distance import LCSseq
+def tag(source, target, tags):
+    for block in LCSseq.editops(source, target).as_matching_blocks()[:-1]:
+        tags[block.b : block.b + block.size] = ["B"] + ["I"] * (block.size - 1)
+"""
+PLAIN_PYTHON = """
+def tag(source, target, tags):
+    table = [[0] * (len(target) + 1)]
+    for token in source:
+        above, row = table[-1], [0]
+        for j, other in enumerate(target):
+            row.append(above[j] + 1 if token == other else max(above[j + 1], row[j]))
+        table.append(row)
+    i, j, last = len(source), len(target), None
+    while i and j:
+        if source[i - 1] == target[j - 1]:
+            if last == (i, j):
+                tags[j] = "I"
+            last = i, j = i - 1, j - 1
+            tags[j] = "B"
+        elif table[i][j - 1] > table[i - 1][j]:
+            j -= 1
+        else:
+            i -= 1
+"""
+
+Pair = tuple[str, str]
 
 
-def run(command, output):
-    """Wall seconds, CPU seconds, and the peak megabytes of the largest process."""
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # at its peak, of the largest process
+
+
+def run(command: Sequence[Any], output: Path) -> Usage:
     start = time.perf_counter()
     with output.open("wb") as file:
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=file).pid, 0)
     if status:
         sys.exit(f"failed: {command}")
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
+    return Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 
 
-def write_rows(path, pairs):
+def write_rows(path: Path, pairs: Iterable[Pair]) -> Path:
+    rows = (json.dumps({"source": source, "target": target}, ensure_ascii=False) for source, target in pairs)
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(
-            json.dumps({"article": source, "highlights": target}) + "\n" for source, target in pairs
-        )
+        file.writelines(row + "\n" for row in rows)
+    return path
 
 
-def whole_commands(data, count, folder):
-    pairs, output = folder / "pairs.jsonl", folder / "tags"
-    with pairs.open("wb") as file:
-        file.writelines(islice(cycle(line + b"\n" for line in data.read_bytes().splitlines()), count))
-    print(f"Whole command, {count:,} pairs")
-    peer_seconds = peer_copied = None
+def whole_commands(pairs: list[Pair], count: int, folder: Path) -> None:
+    output = folder / "tags"
+    many = write_rows(folder / "pairs.jsonl", islice(cycle(pairs), count))
     commands = {
-        "str.split and RapidFuzz": [sys.executable, "-c", PEER, pairs],
-        "mwe bio-tag": [*MWE, pairs, *FIELDS],
-        "mwe bio-tag --jobs 1": [*MWE, pairs, *FIELDS, "--jobs", "1"],
+        "str.split and RapidFuzz": [sys.executable, "-c", PEER.format(matcher=RAPIDFUZZ), many],
+        "mwe bio-tag": [*MWE, many],
+        "mwe bio-tag --jobs 1": [*MWE, many, "--jobs", "1"],
     }
     if find_spec("distributed"):
-        commands["with --scheduler local"] = [*MWE, pairs, *FIELDS, "--scheduler", "local"]
+        commands["with --scheduler local"] = [*MWE, many, "--scheduler", "local"]
+    print(f"Whole command, {count:,} pairs")
+    peer_seconds = peer_copied = None
+
+    def show(name: str, usage: Usage, note: str) -> None:
+        ratio = usage.seconds / (peer_seconds or usage.seconds)
+        times = f"{usage.seconds:7.2f} s {ratio:6.2f}x {usage.cpu_seconds:7.2f} s CPU"
+        print(f"  {name:26}{times} {usage.megabytes:5.0f} MB  {note}", flush=True)
+
     for name, command in commands.items():
-        seconds, cpu, megabytes = run(command, output)
+        usage = run(command, output)
         tags = output.read_text()
         spans, copied = tags.count("B"), tags.count("B") + tags.count("I")
-        peer_seconds, peer_copied = peer_seconds or seconds, peer_copied or copied
+        peer_seconds, peer_copied = peer_seconds or usage.seconds, peer_copied or copied
         if copied != peer_copied:
             sys.exit(f"{name} copies {copied:,} tokens, and RapidFuzz {peer_copied:,}")
-        ratio = seconds / peer_seconds
-        print(
-            f"  {name:26}{seconds:7.2f} s {ratio:5.2f}x {cpu:7.2f} s CPU {megabytes:5.0f} MB {spans:,} spans"
-        )
+        show(name, usage, f"{spans:,} spans")
+    fewer = max(count // PLAIN_SHARE, 1)
+    few = write_rows(folder / "few.jsonl", islice(cycle(pairs), fewer))
+    seconds, cpu_seconds, peak = run([sys.executable, "-c", PEER.format(matcher=PLAIN_PYTHON), few], output)
+    scaled = Usage(seconds * count / fewer, cpu_seconds * count / fewer, peak)
+    show("plain Python", scaled, f"times scaled from {fewer:,} pairs")
 
 
-def other_sizes(rows, folder):
+def other_sizes(pairs: list[Pair], folder: Path) -> None:
     rng = random.Random(0)
     hanzi = [chr(0x4E00 + rank) for rank in range(3000)]
     zipf = [1 / rank for rank in range(1, len(hanzi) + 1)]
-    words = " ".join(row["article"] for row in rows).split()
-    summaries = " ".join(row["highlights"] for row in rows).split()
+    words, summaries = (
+        list(islice(cycle(" ".join(side).split()), 50_000)) for side in zip(*pairs, strict=True)
+    )
     letters, summary_letters = "".join(words), "".join(summaries)
-    starts = [rng.randrange(len(summary_letters) - 4000) for _ in range(3000)]
+    starts = [rng.randrange(min(len(letters), len(summary_letters)) - 4000) for _ in range(3000)]
     chinese = ["".join(rng.choices(hanzi, zipf, k=4450)) for _ in range(100)] * 30
     cases = {
         "4,000 by 450 hanzi, Zipf": ("char", [(text[:4000], text[4000:]) for text in chinese]),
@@ -93,16 +138,14 @@ def other_sizes(rows, folder):
             "char",
             ((letters[at : at + 4000], summary_letters[at : at + 450]) for at in starts),
         ),
-        "50,000 by 5,000 words": ("whitespace", [(" ".join(words[:50_000]), " ".join(summaries[:5000]))]),
+        "50,000 by 5,000 words": ("whitespace", [(" ".join(words), " ".join(summaries[:5000]))]),
         "the same, of one token": ("whitespace", [("a " * 50_000, "a " * 5000)]),
         "one short pair": ("whitespace", [("a b", "b")]),
     }
     print("Other sizes, start-up included")
-    for name, (tokenizer, pairs) in cases.items():
-        write_rows(folder / "case.jsonl", pairs)
-        seconds, _, megabytes = run(
-            [*MWE, folder / "case.jsonl", *FIELDS, "--tokenizer", tokenizer], folder / "tags"
-        )
+    for name, (tokenizer, case) in cases.items():
+        path = write_rows(folder / "case.jsonl", case)
+        seconds, _, megabytes = run([*MWE, path, "--tokenizer", tokenizer], folder / "tags")
         count = (folder / "tags").read_text().count("\n")
         print(
             f"  {name:26}{seconds:7.2f} s {megabytes:5.0f} MB"
@@ -110,58 +153,84 @@ def other_sizes(rows, folder):
         )
 
 
-def plain_python(source, target):
-    """The table alone, without a traceback."""
-    above = [0] * (len(target) + 1)
-    for token in source:
-        row = [0]
-        for j, other in enumerate(target):
-            row.append(above[j] + 1 if token == other else max(above[j + 1], row[j]))
-        above = row
-    return above[-1]
+def stages(path: Path) -> None:
+    from mwe_align.biocopy.labels import find_spans
+    from mwe_align.biocopy.summary import summarise
+    from mwe_align.biocopy.tokens import text_tokenizer
+    from mwe_align.copy_tagging import read_chunks
+    from mwe_align.formats.labels import Labelled, as_tags
+    from mwe_align.formats.pairs import PairFiles
+
+    seconds: Counter[str] = Counter()
+
+    def timed(stage: str, work: Callable[..., Any], *arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = work(*arguments)
+        seconds[stage] += time.perf_counter() - start
+        return result
+
+    chunks = read_chunks(PairFiles([str(path)], ["source", "target"]))
+    tokenize = text_tokenizer("whitespace", False, None)
+    while chunk := timed("read and parse", next, chunks, None):
+        tokenized = timed("tokenise", tokenize, *zip(*(row.texts for row in chunk.rows), strict=True))
+        spans = timed("align", find_spans, tokenized.sources, tokenized.targets, "lcs")
+        timed("summarise", summarise, tokenized, spans)
+        timed("format", as_tags, Labelled(chunk.rows, tokenized, spans))
+    print("Our time by stage, one thread")
+    for stage, taken in seconds.items():
+        print(f"  {stage:26}{taken:7.2f} s {taken / seconds.total():5.0%}")
 
 
-def kernels(rows):
+def kernels(pairs: list[Pair]) -> None:
     from rapidfuzz.distance import LCSseq
 
     from mwe_align.biocopy.labels import find_spans, number_pairs
 
-    def microseconds(work, count):
-        times = []
-        for _ in range(5):
-            start = time.perf_counter()
-            work()
-            times.append(time.perf_counter() - start)
-        return min(times) / count * 1e6
+    def microseconds(work: Callable[[], object], count: int) -> float:
+        return min(timeit.repeat(work, number=1, repeat=5)) / count * 1e6
 
-    sides = number_pairs([(row["article"].split(), row["highlights"].split()) for row in rows])
+    sides = number_pairs([(source.split(), target.split()) for source, target in pairs])
     # RapidFuzz is fastest on strings, so it gets the same numbers as characters.
     strings = [
         ["".join(chr(1 + n) for n in side.numbers[side.bounds[k] : side.bounds[k + 1]]) for side in sides]
-        for k in range(len(rows))
+        for k in range(len(pairs))
     ]
+    plain: dict[str, Any] = {}
+    exec(PLAIN_PYTHON, plain)
+    few = strings[::10]
+    times = {
+        "RapidFuzz": microseconds(lambda: [LCSseq.editops(*pair) for pair in strings], len(pairs)),
+        "mwe-align": microseconds(lambda: find_spans(*sides, "lcs"), len(pairs)),
+        "plain Python": microseconds(lambda: [plain["tag"](*pair, list(pair[1])) for pair in few], len(few)),
+    }
     print("Alignment alone, on numbered tokens, one thread")
-    for name, work, count in (
-        ("mwe-align", lambda: find_spans(*sides, "lcs"), len(rows)),
-        ("RapidFuzz", lambda: [LCSseq.editops(*pair) for pair in strings], len(rows)),
-        ("plain Python", lambda: [plain_python(*pair) for pair in strings[::10]], len(strings[::10])),
-    ):
-        print(f"  {name:26}{microseconds(work, count):9.1f} µs a pair")
+    for name, taken in times.items():
+        print(f"  {name:26}{taken:7.1f} µs a pair {taken / times['RapidFuzz']:6.2f}x")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path)
+    parser.add_argument("--source-field", default="article")
+    parser.add_argument("--target-field", default="highlights")
     parser.add_argument("--pairs", type=int, default=100_000)
     options = parser.parse_args()
-    rows = [json.loads(line) for line in options.data.read_bytes().splitlines()]
+    try:
+        with options.data.open("rb") as file:
+            rows = map(json.loads, islice(file, options.pairs))
+            pairs = [(row[options.source_field], row[options.target_field]) for row in rows]
+    except (OSError, ValueError, KeyError) as error:
+        parser.error(f"{options.data}: {error!r}; give a JSONL file of pairs, and name its fields")
     with tempfile.TemporaryDirectory() as scratch:
-        run([*MWE, options.data, *FIELDS], Path(scratch, "tags"))  # compiles the kernels if need be
-        whole_commands(options.data, options.pairs, Path(scratch))
-        other_sizes(rows, Path(scratch))
-    kernels(rows)  # last, since a child's peak memory starts from its parent's
+        folder = Path(scratch)
+        run([*MWE, write_rows(folder / "first.jsonl", pairs[:1])], folder / "tags")  # compiles if need be
+        whole_commands(pairs, options.pairs, folder)
+        other_sizes(pairs, folder)
+        # These come last, since a child's peak memory starts from its parent's.
+        kernels(pairs[:1000])
+        stages(folder / "pairs.jsonl")
 
 
 if __name__ == "__main__":

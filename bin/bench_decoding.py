@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import torch
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, BatchEncoding
 
 from mwe_align.hf import BioCopyLogitsProcessor, load_biocopy
 
@@ -19,7 +19,7 @@ TOKENS = 16
 REPEATS = 3
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -30,7 +30,7 @@ def main():
     model, tokenizer = load_biocopy(options.model), AutoTokenizer.from_pretrained(options.model)
     sources = options.sources.read_text("utf-8").splitlines()
 
-    def seconds(batch, beams, masked):
+    def seconds(batch: BatchEncoding, beams: int, masked: bool) -> float:
         start = time.perf_counter()
         masks = [BioCopyLogitsProcessor(model, tokenizer, batch.input_ids)] if masked else []
         model.generate(

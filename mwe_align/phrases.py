@@ -145,7 +145,7 @@ def phrases_of(entries: Sequence[Listed], lang: str) -> list[list[Phrase]]:
             for words in dict.fromkeys([typed.lemmas, typed.plain, typed.forms]):
                 phrase = Phrase(words, typed.slots)
                 phrases += (
-                    [_fitted(phrase, pattern)] if pattern.words else [phrase, *_loosened(phrase, typed, lang)]
+                    [_fitted(phrase, pattern)] if pattern.words else [phrase, *loosened(phrase, typed, lang)]
                 )
         if not pattern.words and not typed.broken:
             # For tokenised input that keeps `long-term` whole, and Chinese that the user cut into words.
@@ -168,7 +168,7 @@ def _fitted(shown: Phrase, pattern: Phrase) -> Phrase:
     return shown if extra else Phrase(tuple(words), pattern.slots)
 
 
-def _loosened(phrase: Phrase, typed: Typed, lang: str) -> list[Phrase]:
+def loosened(phrase: Phrase, typed: Typed, lang: str) -> list[Phrase]:
     """Dictionaries leave out the slot after an English verb: `give up`, `take into account`, `play a role`."""
     if lang != "en" or phrase.slots or len(phrase.words) < 2:
         return []

@@ -1,6 +1,6 @@
 """`mwe generate`: decode with a trained model, under BioCopy's mask."""
 
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import click
 from mwe_align.cli import console, pair_options
 from mwe_align.errors import notices
 from mwe_align.formats.escaping import printable
-from mwe_align.formats.writing import check_output, open_output
+from mwe_align.formats.writing import open_output
 
 _FORMATS = ("text", "jsonl")
 _WINDOW = 2048  # sources that are read, and sorted by length, at a time
@@ -45,7 +45,7 @@ _SHARE = click.FloatRange(0, 1, min_open=True)
 def command(folder: str, path: str, output: str, no_mask: bool, jobs: int | None, **options: Any) -> None:
     """Write one output for each source, with the model that `mwe train` saved in DIR.
 
-    SRC has one source a line, or is a JSONL, CSV or TSV file. Needs the extra `model`.
+    SRC has one source a line, or is a JSONL, CSV or TSV file, or a folder of them. Needs the extra `model`.
 
     \b
       mwe generate model test.src -o test.out
@@ -55,8 +55,8 @@ def command(folder: str, path: str, output: str, no_mask: bool, jobs: int | None
     chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
     if not options["sample"] and (options["temperature"] or options["top_p"]):
         raise click.UsageError("--temperature and --top-p need --sample")
-    check_output(output, [path, *map(str, Path(folder).glob("*"))])
-    remaining = files.rows()
+    pair_options.check_output_is_apart(output, [path, *map(str, Path(folder).glob("*"))])
+    remaining = chain.from_iterable(shard.rows() for shard in files.shards())
     rows = list(islice(remaining, _WINDOW))  # a bad file fails before the model loads
     pair_options.require_model_extra()
 
@@ -76,14 +76,15 @@ def command(folder: str, path: str, output: str, no_mask: bool, jobs: int | None
     notices.info(pair_options.signature("generate", {"no_mask": not mask, **options}))
     with open_output(output) as file:
         while rows:
-            filled = [row for row in rows if row.texts[0].strip()]
-            results = model.generate([row.texts[0] for row in filled], mask, options["batch_size"], search)
+            filled = [place for place, row in enumerate(rows) if row.texts[0].strip()]
+            sources = [rows[place].texts[0] for place in filled]
+            results = model.generate(sources, mask, options["batch_size"], search)
             tracked = console.workers(jobs).track(
                 results, f"generating from line {rows[0].line:,}", len(filled)
             )
-            by_line = {filled[number].line: result for number, result in tracked}
-            for row in rows:
-                text, spans = by_line.get(row.line, Generated("", []))
+            by_place = {filled[number]: result for number, result in tracked}
+            for place, row in enumerate(rows):
+                text, spans = by_place.get(place, Generated("", []))
                 if chosen_format == "jsonl":
                     file.write(json_line(row.fields | {"output": text, "copy_spans": spans}))
                 else:

@@ -1,10 +1,20 @@
-"""Rows of cells, as TSV for programs or in columns for people."""
+"""Rows of cells, as TSV or CSV for programs or in columns for people."""
 
+import csv
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
 
 from wcwidth import wcswidth, wcwidth
 
-from mwe_align.formats.escaping import printable
+from mwe_align.formats.escaping import printable, spreadsheet_text
+
+
+def write_rows(rows: Iterable[Iterable[object]], file: TextIO, table_format: str) -> None:
+    if table_format == "csv":
+        cells = ([spreadsheet_text(printable(str(cell))) for cell in row] for row in rows)
+        csv.writer(file, lineterminator="\n").writerows(cells)
+    else:
+        file.writelines(f"{tsv_line(row)}\n" for row in rows)
 
 
 def tsv_line(cells: Iterable[object]) -> str:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from pathlib import Path
 
 from mwe_align.errors import InputError, notices
-from mwe_align.formats.folders import folder_entries, is_hidden
-from mwe_align.formats.reading import STDIN, display_name, read_lines
+from mwe_align.formats.folders import entries_at, is_hidden
+from mwe_align.formats.reading import display_name, read_lines
 from mwe_align.formats.tables import Row, read_table
 
 
@@ -67,33 +66,10 @@ class PairFiles:
 
 
 def _files_at(path: str) -> list[str]:
-    if "://" in path:
-        files = _files_at_url(path)
-    elif path != STDIN and path and Path(path).is_dir():
-        files = [str(entry) for entry in folder_entries(Path(path)) if not _is_passed_over(entry)]
-    else:
+    entries = entries_at(path)
+    if entries is None:
         return [path]
+    files = [entry for entry in entries if not is_hidden(entry)]
     if not files:
         raise InputError(f"{path}: holds no files; check the path")
     return files
-
-
-def _is_passed_over(entry: Path) -> bool:
-    return is_hidden(entry) or entry.name == "_SUCCESS"  # Spark leaves one beside its shards
-
-
-def _files_at_url(url: str) -> list[str]:
-    try:
-        import fsspec
-    except ImportError:
-        raise InputError(f'{url}: a URL needs an extra; run pip install ".[cluster]"') from None
-    try:
-        system, root = fsspec.url_to_fs(url)
-        # To fsspec, any web page that answers is a folder of its links.
-        if url.startswith(("http://", "https://")) or not system.isdir(root):
-            return [url]
-        names = sorted(Path(path).relative_to(root).parts for path in system.find(root))
-    except Exception as error:  # each file system has its own
-        raise InputError(f"{url}: cannot be listed ({error}); check the URL and its credentials") from None
-    kept = [parts for parts in names if not any(_is_passed_over(Path(part)) for part in parts)]
-    return ["/".join([url.removesuffix("/"), *parts]) for parts in kept]

@@ -43,6 +43,18 @@ def test_seeds_and_the_plain_baseline(mwe, tmp_path):
     assert samples[0] == samples[1] != samples[2] and samples[0].count("\n") == 64
 
 
+def test_a_folder_of_sources_decodes_as_one_file(mwe, tmp_path):
+    mwe("train", "src", "tgt", "--base", "base", "-o", "model", *QUICK, "--max-target-length", 8, "--bf16")
+    lines = (tmp_path / "src").read_text().splitlines(keepends=True)
+    (tmp_path / "shards").mkdir()
+    for name, part in ("a", lines[:20]), ("b", lines[20:]):
+        (tmp_path / "shards" / name).write_text("".join(part))
+    whole, sharded = (
+        mwe("generate", "model", path, "--format", "jsonl").stdout for path in ("src", "shards")
+    )
+    assert whole == sharded and whole.count("\n") == len(lines)
+
+
 @pytest.mark.parametrize("beams", [1, 3])
 def test_the_text_of_every_span_is_in_its_source(mwe, restless, family, beams):
     from transformers import AutoTokenizer

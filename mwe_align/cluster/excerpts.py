@@ -1,0 +1,62 @@
+"""The exchange by key: every shard sends the contexts of some lemmas to the one worker that mines them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from mwe_align.arrays import bounds_of, split_groups
+from mwe_align.cluster.shards import Stream
+from mwe_align.mining.lemmas import Lemmas, Share
+from mwe_align.mining.pool import Pool
+from mwe_align.settings import Mining
+from mwe_align.words import BARRIER
+
+Result = TypeVar("Result")
+
+BUCKETS = 64  # more would not help: one preposition can hold a fortieth of the words
+
+
+def buckets_of(lemmas: Lemmas) -> list[list[Share]]:
+    """Runs of shares, with about as many words in each."""
+    shares, words_before = lemmas.shares, bounds_of(lemmas.tags.sum(axis=1))
+    bounds = words_before[[0, *(high for _, high in shares)]]
+    return [shares[low:high] for low, high in split_groups(bounds, int(bounds[-1]) // BUCKETS + 1)]
+
+
+def excerpt(stream: Stream, offset: int, lemmas: Lemmas, bucket: Sequence[Share]) -> Stream:
+    """All that mining sees of the bucket's lemmas in this stream, which starts at `offset` of the whole.
+
+    That is the clause of a lemma that may start a pattern, and the triple that any other starts.
+    In the result, `token` holds each word's position in the whole.
+    """
+    lemma = stream.words.lemma
+    found = np.flatnonzero((lemma >= bucket[0][0]) & (lemma < bucket[-1][1]))
+    starts = lemmas.may_start[lemma[found]]
+    barriers = np.flatnonzero(lemma == BARRIER)
+    is_wanted = np.zeros(len(barriers) - 1, np.bool_)
+    is_wanted[barriers.searchsorted(found[starts]) - 1] = True
+    kept = np.concatenate([[True], np.repeat(is_wanted, np.diff(barriers))])
+    triples = found[~starts]
+    for step in range(3):
+        kept[np.minimum(triples + step, len(kept) - 1)] = True
+    kept[0] = True
+    # The word after a triple becomes the barrier that closes it.
+    ends = np.flatnonzero(kept[:-1] & ~kept[1:] & (lemma[:-1] != BARRIER)) + 1
+    kept[ends] = True
+    rows = np.flatnonzero(kept)
+    part = stream.with_columns([(rows + offset).astype(np.int32), *(each[rows] for each in stream.columns()[1:])])
+    closing = rows.searchsorted(ends)
+    part.words.lemma[closing] = BARRIER
+    part.words.fill[closing] = 0
+    return part
+
+
+def mine_bucket(
+    job: Callable[[Pool, Share], Result], lemmas: Lemmas, settings: Mining, bucket: Sequence[Share], *parts: Stream
+) -> list[Result]:
+    columns = zip(*(part.columns() for part in parts), strict=True)
+    joined = parts[0].with_columns([np.concatenate([each[0][:1], *(part[1:] for part in each)]) for each in columns])
+    pool = replace(joined.pool(lemmas, settings), origin=joined.words.token)
+    return [job(pool, share) for share in bucket]

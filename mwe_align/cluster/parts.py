@@ -1,0 +1,104 @@
+"""A corpus cut into parts that a worker can read and analyse by itself."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, TypeVar
+
+from mwe_align.analysis import analyse
+from mwe_align.corpus import Corpus, Passage, join_corpora
+from mwe_align.errors import notices
+from mwe_align.formats.corpora import Reading, Source, find_sources, read_sources
+from mwe_align.formats.index import is_index
+from mwe_align.loading import stream_corpus
+from mwe_align.parallel import Workers
+from mwe_align.settings import Analysis
+
+Result = TypeVar("Result")
+Notice = tuple[int, str]
+
+_open = threading.local()
+
+
+@dataclass(frozen=True)
+class Batch:
+    """An index, one long file or several short ones: what is read from start to end."""
+
+    run: str  # sets it apart from the same files in an earlier run
+    sources: tuple[Source, ...]
+    index: str | None
+    reading: Reading
+    analysis: Analysis
+    part_size: int  # in characters
+
+
+def find_batches(run: str, paths: list[str], reading: Reading, analysis: Analysis, part_size: int) -> list[Batch]:
+    batches = []
+    for indexed, group in groupby(paths, is_index):
+        if indexed:
+            batches += [Batch(run, (), path, reading, analysis, part_size) for path in group]
+        else:
+            for sources in _gathered(find_sources(list(group), reading), lambda source: source.size, part_size):
+                batches.append(Batch(run, tuple(sources), None, reading, analysis, part_size))
+    return batches
+
+
+def count_parts(batch: Batch) -> int:
+    """Reads the whole batch, so a fault in a file shows before any analysis."""
+    return sum(1 for _ in _parts(batch))
+
+
+def read_part(batch: Batch, number: int) -> Corpus:
+    """A compressed or quoted file can only be read from its start, so each thread keeps its last one open."""
+    last_batch, last_number, parts = vars(_open).pop("reader", (None, 0, None))
+    if last_batch != batch or last_number >= number:
+        parts = enumerate(_parts(batch))
+    part = next(part for at, part in parts if at == number)
+    _open.reader = batch, number, parts
+    return join_corpora(part) if batch.index else analyse(part, batch.analysis, Workers(1))
+
+
+def with_notices(job: Callable[..., Result], *arguments: Any) -> tuple[Result, list[Notice]]:
+    """The job's result, and what it would have told the user, for the client to pass on."""
+    said: list[Notice] = []
+    thread = threading.get_ident()
+
+    def keep(record: logging.LogRecord) -> bool:
+        if record.thread == thread:
+            said.append((record.levelno, record.getMessage()))
+        return record.thread != thread
+
+    notices.setLevel(logging.INFO)
+    notices.addFilter(keep)
+    try:
+        return job(*arguments), said
+    finally:
+        notices.removeFilter(keep)
+
+
+def _parts(batch: Batch) -> Iterator[list[Any]]:
+    if batch.index:
+        corpora = stream_corpus([batch.index], batch.reading, batch.analysis, Workers(1))
+        return _gathered(corpora, lambda corpus: len(corpus.passages[0].text), batch.part_size)
+    return _gathered(read_sources(batch.sources, batch.reading), _weight, batch.part_size)
+
+
+def _weight(passage: Passage) -> int:
+    # Tokens that the input marks out are Python objects, which outweigh their text.
+    return len(passage.text) * (1 if passage.sentences is None else 8)
+
+
+def _gathered(items: Iterable[Result], size_of: Callable[[Result], int], size: int) -> Iterator[list[Result]]:
+    """Runs of items that end when they reach `size`."""
+    held: list[Result] = []
+    total = 0
+    for item in items:
+        held.append(item)
+        total += size_of(item)
+        if total >= size:
+            yield held
+            held, total = [], 0
+    if held:
+        yield held

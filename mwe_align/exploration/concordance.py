@@ -1,0 +1,98 @@
+"""Keyword-in-context lines."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from wcwidth import wcswidth
+
+from mwe_align.analysis.spelling import plain_text
+from mwe_align.arrays import Ints
+from mwe_align.exploration.hits import Hits
+from mwe_align.formats.escaping import printable
+from mwe_align.formats.grid import clip, pad
+from mwe_align.match import SLOT
+
+_SORTED_TOKENS = 5
+_LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chinese
+_LEAST_CONTEXT = 10
+
+
+class Line(NamedTuple):
+    file: str
+    line: int
+    left: str
+    match: str  # with each gap in square brackets
+    right: str
+    filler: str
+
+
+def lines_of(hits: Hits, context: int, sort: str = "position") -> list[Line]:
+    """`context` is the most characters of the sentence on either side."""
+    quoter, corpus = hits.quoter, hits.quoter.corpus
+    first, last = hits.tokens[:, 0], hits.tokens[:, -1]
+    opening, closing = quoter.sentences(first)
+    start, end = corpus.start[first].astype(np.int64), corpus.end[last].astype(np.int64)
+    # Twice as much is read, because wrapped text is padded with spaces that are not shown.
+    lefts = quoter.raw(first, np.maximum(corpus.start[opening], start - 2 * context - 1), start)
+    rights = quoter.raw(first, end, np.minimum(corpus.end[closing], end + 2 * context + 1))
+    lines = [
+        Line(*place, _cut(plain_text(left)[::-1], context)[::-1], match, _cut(plain_text(right), context), filler)
+        for place, left, (match, filler), right in zip(quoter.places(first), lefts, _matches(hits), rights, strict=True)
+    ]
+    if sort == "position":
+        return lines
+    if sort == "left":
+        keys = _neighbours(hits, first, opening, -1)
+    else:
+        keys = _neighbours(hits, last, closing, 1)
+    if sort == "filler":
+        keys = [[line.filler.casefold(), *key] for line, key in zip(lines, keys, strict=True)]
+    return [lines[row] for row in sorted(range(len(lines)), key=keys.__getitem__)]
+
+
+def in_columns(lines: Sequence[Line], width: int) -> Iterator[tuple[str, str, str]]:
+    """What comes before each match on a screen of this width, the match, and what comes after it."""
+    places = [printable(f"{line.file}:{line.line}") for line in lines]
+    matches = [printable(line.match) for line in lines]
+    place_width = min(max(map(wcswidth, places), default=0), width // 5)
+    match_width = min(max(map(wcswidth, matches), default=0), width // 3)
+    side = max((width - place_width - match_width - 6) // 2, _LEAST_CONTEXT)
+    for line, place, match in zip(lines, places, matches, strict=True):
+        if wcswidth(place) > place_width:
+            place = SLOT + clip(place[::-1], max(place_width, len(str(line.line)) + 2) - 1)[::-1]
+        left = clip(printable(line.left)[::-1], side)[::-1]
+        spare = match_width - wcswidth(match)
+        right = clip(printable(line.right), max(side + min(spare, 0), 0))
+        yield f"{pad(place, place_width, '<')}  {pad(left, side, '>')}  ", match, f"{' ' * spare}  {right}".rstrip()
+
+
+def _matches(hits: Hits) -> Iterator[tuple[str, str]]:
+    """Each occurrence's text, and its fillers."""
+    wholes = hits.quoter.tokens(hits.tokens[:, 0], hits.tokens[:, -1])
+    fillers = [hits.fillers(place) for place in hits.slots]
+    runs = hits.runs() if fillers else []
+    for row, whole in enumerate(wholes):
+        own = [each[row] for each in fillers]
+        if any(own):
+            gaps = [f" [{filler}] " if filler else " " for filler in own]
+            whole = "".join(run[row] + gap for run, gap in zip(runs, [*gaps, ""], strict=True))
+        yield whole, f" {SLOT} ".join(filter(None, own))
+
+
+def _cut(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", max(most - _LONGEST_WORD, 0), most + 1)
+    return text[: most if space < 0 else space]
+
+
+def _neighbours(hits: Hits, edge: Ints, limit: Ints, step: int) -> list[list[str]]:
+    """The forms beside each occurrence, nearest first, as far as its sentence goes."""
+    corpus = hits.quoter.corpus
+    tokens = edge[:, None] + step * np.arange(1, _SORTED_TOKENS + 1)
+    forms = corpus.form[tokens.clip(0, len(corpus.form) - 1)].tolist()
+    return [
+        [corpus.forms.strings[form].casefold() for form in row[:room]]
+        for row, room in zip(forms, np.abs(limit - edge).tolist(), strict=True)
+    ]

@@ -1,0 +1,129 @@
+"""The text that `mwe explain` prints."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from mwe_align.corpus import Corpus
+from mwe_align.exploration.dropping import why_no_candidate, why_pruned
+from mwe_align.exploration.hits import Hits
+from mwe_align.exploration.lookup import Query, resolve
+from mwe_align.exploration.usage import Counts, choose_members, files_of, fillers_of, forms_of, star_of
+from mwe_align.formats.drawing import BLANK, draw_columns
+from mwe_align.formats.escaping import printable
+from mwe_align.formats.grid import aligned
+from mwe_align.match import SLOT
+from mwe_align.mining.prune import Verdict
+from mwe_align.mining.stages import Mined
+from mwe_align.pipeline import Ranked, expressions_of
+from mwe_align.settings import KINDS, Ranking, Scoring
+
+SHOWN = 10  # rows of each list
+_CONTEXT_WORDS = 2
+_STRETCHES = 10
+
+Fact = tuple[str, str]
+
+
+class Explanation:
+    def __init__(self, query: Query, corpus: Corpus, mined: Mined) -> None:
+        self._mined = mined
+        self._row, self._hits = resolve(query, corpus, mined)
+        self.survives = self._row is not None and mined.verdict[self._row] == Verdict.KEPT
+
+    def lines(self, ranking: Ranking, ranked: Ranked | None, width: int) -> Iterator[str]:
+        """`ranked` is the whole list, without a top. It is needed only if the expression survives pruning."""
+        hits = self._hits
+        yield from aligned([*self._counts(), *self._standing(ranking, ranked)], "<")
+        if not len(hits):
+            return
+        yield from _section("Forms", _listed(forms_of(hits)))
+        for place in hits.slots:
+            slot = f"{hits.phrase.words[place]} {SLOT} {hits.phrase.words[place + 1]}"
+            lengths = sorted(Counter(hits.gaps[:, place].tolist()).items())
+            rows = [(count, f"{length} word{'s' * (length != 1)}") for length, count in lengths]
+            yield from _section(f"Gap lengths in {slot}", aligned(rows, "><"))
+            if fillers := fillers_of(hits, place):
+                yield from _section(f"Fillers of {slot}", _listed(fillers))
+        yield from _spread(hits)
+        yield from _star(hits, self._mined.settings.scoring, width)
+
+    def _counts(self) -> Iterator[Fact]:
+        mined, row, hits = self._mined, self._row, self._hits
+        if row is not None:
+            yield "expression", expressions_of(mined, np.array([row]))[0]
+        yield "pattern", str(hits.phrase)
+        if row is not None:
+            yield "kind", KINDS[mined.kinds[row]]
+        yield "count", f"{len(hits)} ({len(hits) * 1e6 / max(mined.lemmas.size, 1):,.1f} per million words)"
+        yield "gapped", str(hits.gapped)
+
+    def _standing(self, ranking: Ranking, ranked: Ranked | None) -> Iterator[Fact]:
+        if self._row is None:
+            yield "not listed", why_no_candidate(self._mined, self._hits)
+        elif ranked is None or not self.survives:
+            yield "not listed", why_pruned(self._mined, self._row)
+        elif self._row not in ranked.rows:
+            is_wanted = KINDS[self._mined.kinds[self._row]] in (ranking.kinds or KINDS)
+            yield "not listed", "it has a gap too seldom for --gappy" if is_wanted else "--kind leaves it out"
+        else:
+            place = ranked.rows.tolist().index(self._row)
+            yield "rank", f"{place + 1} of {len(ranked.rows):,}, by {ranking.rank_by}"
+            if ranking.top and place >= ranking.top:
+                yield "not listed", f"it comes after --top {ranking.top}"
+            for name, column in ranked.values.items():
+                value = column[place].item()
+                yield name, ("yes" if value else "no") if isinstance(value, bool) else f"{value:.6g}"
+
+
+def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
+    yield from ("", printable(heading))
+    yield from (f"  {line}".rstrip() for line in lines)
+
+
+def _listed(counts: Counts) -> Iterator[str]:
+    rows = [(count, text) for text, count in counts[:SHOWN]]
+    if rest := counts[SHOWN:]:
+        rows.append((sum(count for _, count in rest), f"({len(rest):,} more)"))
+    return aligned(rows, "><")
+
+
+def _spread(hits: Hits) -> Iterator[str]:
+    corpus = hits.quoter.corpus
+    sources = len({corpus.passages[number].source for number in range(len(corpus.passages))})
+    files = files_of(hits)
+    stretch = hits.tokens[:, 0].astype(np.int64) * _STRETCHES // len(corpus.form)
+    tenths = " ".join(map(str, np.bincount(stretch, minlength=_STRETCHES).tolist()))
+    heading = f"Spread over {len(files):,} of {sources:,} file{'s' * (sources > 1)}"
+    return _section(heading, [*_listed(files), f"in each tenth of the corpus: {tenths}"])
+
+
+def _star(hits: Hits, scoring: Scoring, width: int) -> Iterator[str]:
+    members = choose_members(hits, SHOWN)
+    star = star_of(hits, members, scoring)
+    corpus, words = hits.quoter.corpus, hits.words
+
+    def form(position: int) -> str:
+        return corpus.forms.strings[corpus.form[words.token[position]]]
+
+    def beside(edge: int, step: int) -> list[str]:
+        forms: list[str] = []
+        while len(forms) < _CONTEXT_WORDS and words.token[edge := edge + step] >= 0:
+            forms.append(form(edge))
+        return (forms + [""] * (_CONTEXT_WORDS - len(forms)))[::step]
+
+    rows = [
+        [*beside(own[0], -1), *(form(at) if at >= 0 else BLANK for at in row), *beside(own[-1], 1)]
+        for row, own in zip(star.tolist(), hits.positions[members].tolist(), strict=True)
+    ]
+    margin = [""] * _CONTEXT_WORDS
+    rows.append([*margin, *_pattern_row(hits, star[0].tolist(), hits.positions[members[0]].tolist()), *margin])
+    labels = [*(str(number + 1) for number in range(len(members))), "="]
+    heading = f"Star alignment of {len(members)} occurrence{'s' * (len(members) > 1)}"
+    return _section(heading, draw_columns(rows, labels, width - 2))
+
+
+def _pattern_row(hits: Hits, row: Sequence[int], own: Sequence[int]) -> list[str]:
+    lemmas = dict(zip(own, hits.phrase.words, strict=True))
+    return [lemmas.get(position, SLOT) for position in row]
