@@ -31,6 +31,10 @@ def has_tags(corpus: Corpus) -> bool:
     return bool(corpus.tag.max(initial=0) < Tag.WORD)
 
 
+def grammar_of(gaps: Gaps) -> Automaton:
+    return load_grammar(gaps.grammar, gaps.max_gap + 1)
+
+
 def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None) -> Words:
     """`copies` gives each sentence a weight, and 0 leaves it out."""
     if copies is None:
@@ -41,7 +45,7 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None) -> Words:
     tag = np.append(corpus.tag, np.uint8(Tag.PUNCT))[token]
     repairs = gaps.repair and has_tags(corpus)
     if repairs:
-        phrases = phrase_lengths(corpus, lemma, tag, load_grammar(gaps.grammar, gaps.max_gap + 1))
+        phrases = phrase_lengths(corpus, lemma, tag, grammar_of(gaps))
         # Words that make a phrase together with the next are its opening modifiers: `make a hard decision`.
         allowed = (phrases | phrases >> 1 | 1).astype(np.uint8)
     else:

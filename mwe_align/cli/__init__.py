@@ -19,7 +19,7 @@ from mwe_align.errors import InputError
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
-COMMANDS: list[str] = ["extract", "bio-tag", "train", "generate", "align", "index", "evaluate"]
+COMMANDS = "extract explain concordance index annotate evaluate align bio-tag train generate".split()
 
 _INTERRUPTED = 128 + signal.SIGINT
 _SECONDS_TO_STOP = 1

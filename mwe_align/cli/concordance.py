@@ -20,7 +20,7 @@ class _Command(GroupedCommand):
     GROUPS = (
         ("Common options", "sort context exact output format min-count lang model quiet help"),
         *GroupedCommand.GROUPS[1:],
-    )  # type: ignore[assignment]
+    )
 
 
 @click.command("concordance", cls=_Command)

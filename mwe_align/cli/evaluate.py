@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class _Command(GroupedCommand):
-    GROUPS = (("Common options", "output top at corpus min-count lang quiet help"),)  # type: ignore[assignment]
+    GROUPS = (("Common options", "output top at corpus min-count lang quiet help"),)
 
 
 def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]:

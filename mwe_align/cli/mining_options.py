@@ -115,6 +115,13 @@ ranking_options = _gathered(
     click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
 )
 
+known_option = click.option(
+    "--known", metavar="FILE", help="Refit the ranking to this glossary, and mark the rows that are new."
+)
+reference_option = click.option(
+    "--reference", multiple=True, metavar="CORPUS", help="Add keyness against this corpus."
+)
+
 _own_mining_options = _gathered(
     "mining",
     Mining,
@@ -147,7 +154,7 @@ def mining_options(command: Command) -> Command:
 class GroupedCommand(click.Command):
     """Lists options under headings, the common ones first."""
 
-    GROUPS = (
+    GROUPS: tuple[tuple[str, str], ...] = (
         ("Common options", "output format top min-count lang model kind gappy terms quiet help"),
         ("Ranking", "rank-by known reference"),
         ("Shape of an expression", "max-gap max-length grammar never-first never-last"),

@@ -21,7 +21,7 @@ from mwe_align.cluster.excerpts import buckets_of, excerpt, mine_bucket
 from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, read_part, with_notices
 from mwe_align.cluster.shards import Outline, Shard, Stream
 from mwe_align.errors import InputError, notices
-from mwe_align.formats.corpora import Reading
+from mwe_align.formats.corpora import Reading, no_text_error
 from mwe_align.match import Patterns
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool, gaps_of
@@ -114,7 +114,7 @@ class ClusterStore:
         sizes = self._told([self._submit(with_notices, count_parts, batch) for batch in batches], "reading")
         parts = [(batch, number) for batch, size in zip(batches, sizes, strict=True) for number in range(size)]
         if not parts:
-            raise InputError(f"{', '.join(paths)}: holds no text files; give a file or folder with text")
+            raise no_text_error(paths)
         # Earlier parts go first, so that a worker need not open a file twice.
         analysed = [self._submit(_analyse, *part, priority=-at) for at, part in enumerate(parts)]
         outlines = self._told([self._submit(_outline, each) for each in analysed], "analysing")

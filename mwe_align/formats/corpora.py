@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from mwe_align.corpus import PASSAGE_CHARACTERS, Passage
 from mwe_align.errors import InputError, notices
 from mwe_align.formats.conllu import conllu_passages, looks_like_conllu
-from mwe_align.formats.folders import entries_at, is_binary, is_hidden
+from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of
 from mwe_align.formats.layout import is_wrapped, text_passages
 from mwe_align.formats.reading import (
     MAX_LINE_CHARACTERS,
@@ -53,6 +54,18 @@ class Reading:
             raise InputError(f"the delimiter is {self.delimiter!r}; give one character, such as ;")
 
 
+class Source(NamedTuple):
+    """One file of a corpus, with all that is needed to read it apart from the others."""
+
+    path: str
+    in_folder: bool
+    may_be_table: bool  # whether --text-field is meant for it
+
+    @property
+    def size(self) -> int:
+        return size_of(self.path)
+
+
 _DEFAULT = Reading()
 
 
@@ -64,25 +77,39 @@ def corpus_files(paths: Iterable[str]) -> list[str]:
 def read_passages(paths: Iterable[str], reading: Reading = _DEFAULT) -> Iterator[Passage]:
     """At least one passage, or an InputError. Only files found in a folder are ever skipped."""
     paths = list(paths)
+    has_text = False
+    for passage in read_sources(find_sources(paths, reading), reading):
+        has_text = has_text or not passage.text.isspace()
+        yield passage
+    if not has_text:
+        raise no_text_error(paths)
+
+
+def no_text_error(paths: Sequence[str]) -> InputError:
+    return InputError(f"{', '.join(paths) or 'corpus'}: holds no text files; give a file or folder with text")
+
+
+def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
     files = _text_files(paths, reading.encoding)
     # Beside files that are plainly tables, --text-field is not meant for the others.
-    all_tables = not any(format_suffix(file) in TABLE_SUFFIXES for file, _ in files)
+    is_table = [format_suffix(file) in TABLE_SUFFIXES for file, _ in files]
+    is_unclear = not any(is_table)
+    return [Source(*file, table or is_unclear) for file, table in zip(files, is_table, strict=True)]
+
+
+def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Passage]:
     empty, joined = [], []
-    for file, in_folder in files:
+    for source in sources:
         has_text = wrapped = False
-        for passage in _file_passages(file, reading, all_tables):
+        for passage in _file_passages(source, reading):
             has_text, wrapped = has_text or not passage.text.isspace(), wrapped or passage.wrapped
             yield passage
-        if not has_text and not in_folder:
-            raise InputError(f"{display_name(file)}: is empty; give a file with text in it")
+        if not has_text and not source.in_folder:
+            raise InputError(f"{display_name(source.path)}: is empty; give a file with text in it")
         if not has_text:
-            empty.append(file)
+            empty.append(source.path)
         if wrapped and reading.layout == "auto":
-            joined.append(display_name(file))
-    if len(empty) == len(files):
-        raise InputError(
-            f"{', '.join(paths) or 'corpus'}: holds no text files; give a file or folder with text"
-        )
+            joined.append(display_name(source.path))
     if empty:
         notices.warning(f"skipped as empty: {_listing(empty)}")
     if joined:
@@ -130,13 +157,12 @@ def _listing(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _file_passages(path: str, reading: Reading, all_tables: bool) -> Iterator[Passage]:
+def _file_passages(source: Source, reading: Reading) -> Iterator[Passage]:
+    path = source.path
     name, suffix, form = display_name(path), format_suffix(path), reading.input_format
     if form == "auto":
         form = _ANNOTATED_SUFFIXES.get(suffix, "vertical" if reading.columns else "auto")
-    if reading.text_field and (
-        form in TABLE_FORMATS or (form == "auto" and (all_tables or suffix in TABLE_SUFFIXES))
-    ):
+    if reading.text_field and (form in TABLE_FORMATS or (form == "auto" and source.may_be_table)):
         rows = read_table(
             path,
             [reading.text_field],

@@ -21,6 +21,14 @@ def entries_at(path: str) -> list[str] | None:
     return None
 
 
+def size_of(path: str) -> int:
+    """In bytes as stored, or 0 if a server does not say."""
+    if not is_url(path):
+        return Path(path).stat().st_size
+    with file_system(path) as (system, place):
+        return int(system.size(place) or 0)
+
+
 def _url_entries(url: str) -> list[str] | None:
     if url.startswith(("http://", "https://")):  # to fsspec, any page that answers is a folder of its links
         return None

@@ -21,7 +21,7 @@ import numpy as np
 from mwe_align.arrays import Ints, bounds_of
 from mwe_align.corpus import ConlluSentence, Corpus, Passage, Vocabulary
 from mwe_align.errors import InputError
-from mwe_align.formats.reading import STDIN, read_bytes
+from mwe_align.formats.reading import STDIN, format_suffix, is_url, read_bytes
 from mwe_align.tags import Tag
 
 SIGNATURE = b"\x89mwe-align index"
@@ -70,13 +70,15 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
 
 
 def is_index(path: str) -> bool:
-    """A pipe is never taken for one, because looking would use up its start."""
+    """A pipe is never taken for one, because looking would use up its start. A URL goes by its suffix."""
+    if is_url(path):
+        return format_suffix(path) == "mwi"
     return path != STDIN and Path(path).is_file() and next(read_bytes(path), b"").startswith(SIGNATURE)
 
 
 def read_index(path: str) -> Corpus:
     content = _content(path)
-    if len(content) < _PREFIX.size:
+    if len(content) < _PREFIX.size or content[: len(SIGNATURE)] != SIGNATURE:
         raise _damaged(path)
     _, version, checksum, header_size = _PREFIX.unpack_from(content)
     if version > VERSION:
@@ -103,7 +105,7 @@ def read_index(path: str) -> Corpus:
 
 
 def _content(path: str) -> mmap.mmap | bytearray:
-    with Path(path).open("rb") as file, suppress(OSError):  # some file systems cannot map
+    with suppress(OSError), Path(path).open("rb") as file:  # a URL and some file systems cannot be mapped
         if file.read(len(SIGNATURE)) == SIGNATURE:
             # A private mapping gives writable arrays, which spares Numba a second copy of each kernel.
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)

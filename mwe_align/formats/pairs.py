@@ -47,7 +47,7 @@ class PairFiles:
         return f"{display_name(self.paths[0])}:{row.line}"
 
     def _parallel_rows(self) -> Iterator[Row]:
-        lines = zip_longest(*(read_lines(path, self.encoding) for path in self.paths))
+        lines = zip_longest(*(read_lines(path, self.encoding, lf_only=True) for path in self.paths))
         number = 0
         for number, texts in enumerate(lines, 1):
             if None in texts:

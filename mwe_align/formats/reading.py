@@ -87,10 +87,10 @@ def _open(path: str) -> AbstractContextManager[BinaryIO]:
         raise InputError(f"{path}: {error.strerror}; check the path") from None
 
 
-def read_blocks(path: str, encoding: str = "utf-8") -> Iterator[str]:
+def read_blocks(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:
     """Yield the text in blocks of whole lines, with their line ends and without a byte order mark.
 
-    If the text has CRs and no LF, as from an old Mac, each CR becomes an LF.
+    If the text has CRs and no LF, as from an old Mac, each CR becomes an LF, unless `lf_only`.
     """
     name = display_name(path)
     decoder = make_decoder(encoding)
@@ -104,7 +104,7 @@ def read_blocks(path: str, encoding: str = "utf-8") -> Iterator[str]:
             text = decoder.decode(piece)
             if number == 0:
                 text = text.removeprefix("\ufeff")
-                old_mac = "\n" not in text and "\r" in text[:-1]
+                old_mac = not lf_only and "\n" not in text and "\r" in text[:-1]
             if old_mac:
                 text = text.replace("\r", "\n")
             if "\0" in text:
@@ -138,9 +138,9 @@ def read_blocks(path: str, encoding: str = "utf-8") -> Iterator[str]:
         yield last
 
 
-def read_lines(path: str, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield lines without their ends. A line ends at LF only, and a CR before that is dropped."""
-    return split_lines(read_blocks(path, encoding))
+def read_lines(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:
+    """Yield lines without their ends. A line ends at LF, and a CR before that is dropped."""
+    return split_lines(read_blocks(path, encoding, lf_only))
 
 
 def split_lines(blocks: Iterable[str]) -> Iterator[str]:

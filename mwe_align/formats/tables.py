@@ -47,7 +47,7 @@ def read_table(
     Messages call the last three arguments --input-format, --delimiter and --header.
     """
     name = display_name(path)
-    sample, lines = _peek(read_lines(path, encoding))
+    sample, lines = _peek(read_lines(path, encoding, lf_only=True))
     filled = [line for line in sample if line.strip()]
     if not filled and len(sample) < _SAMPLE_LINES:
         return
