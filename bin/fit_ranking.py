@@ -84,13 +84,17 @@ def without_tags(corpus: Corpus) -> Corpus:
     is_content = np.isin(corpus.tag, CONTENT_TAGS)
     usually_content = 2 * np.bincount(corpus.lemma, is_content) > np.bincount(corpus.lemma)
     tag = np.where(usually_content[corpus.lemma], Tag.WORD, Tag.STOP).astype(np.uint8)
-    return replace(corpus, tag=np.where(np.isin(corpus.tag, (Tag.PUNCT, Tag.HYPHEN, Tag.NUM, Tag.SYM)), corpus.tag, tag))
+    return replace(
+        corpus, tag=np.where(np.isin(corpus.tag, (Tag.PUNCT, Tag.HYPHEN, Tag.NUM, Tag.SYM)), corpus.tag, tag)
+    )
 
 
 def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = 250) -> dict[str, Any]:
     """The data of a Forest that has seen no expression of the fold `held_out`."""
     names = list(runs[0].features)
-    rows = np.vstack([np.column_stack([run.features[name] for name in names])[run.fold != held_out] for run in runs])
+    rows = np.vstack(
+        [np.column_stack([run.features[name] for name in names])[run.fold != held_out] for run in runs]
+    )
     listed = np.concatenate([run.listed[run.fold != held_out] for run in runs])
     if listed.all() or not listed.any():
         raise click.ClickException("the dictionary must list some of the corpus's candidates, but not all")
@@ -123,8 +127,12 @@ def _full_tree(nodes: np.ndarray) -> list[list[float]]:
     for _ in range(DEPTH):
         features += [0 if node["is_leaf"] else int(node["feature_idx"]) for node in level]
         # Rounded upwards, because a threshold often equals a value that many candidates have.
-        thresholds += [0 if node["is_leaf"] else round(float(node["num_threshold"]) + 1e-5, 5) for node in level]
-        level = [node if node["is_leaf"] else nodes[node[side]] for node in level for side in ("left", "right")]
+        thresholds += [
+            0 if node["is_leaf"] else round(float(node["num_threshold"]) + 1e-5, 5) for node in level
+        ]
+        level = [
+            node if node["is_leaf"] else nodes[node[side]] for node in level for side in ("left", "right")
+        ]
     return [features, thresholds, [round(float(node["value"]), 4) for node in level]]
 
 
@@ -146,7 +154,9 @@ def rank_unseen(run: Examples, forests: Sequence[Forest]) -> list[str]:
 @click.option("--lang", default="en", show_default=True)
 @click.option("--model", help="A spaCy pipeline, for a language with no built-in tagger.")
 @click.option("--cross-validate", is_flag=True, help="Write the corpus's ranked list instead of a model.")
-def main(corpus: str, dictionary: str, output: str, lang: str, model: str | None, cross_validate: bool) -> None:
+def main(
+    corpus: str, dictionary: str, output: str, lang: str, model: str | None, cross_validate: bool
+) -> None:
     text = load_corpus([corpus], Reading(), Analysis(lang, model), Workers())
     gold = gold_of(read_lexicon(dictionary), text.lang)
     runs = list(training_runs(text, gold))

@@ -122,8 +122,8 @@ def main() -> None:
     parser.add_argument("pairs", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--base", default="google-t5/t5-small", help="a T5 model")
-    parser.add_argument("--steps", type=int, default=420)
-    parser.add_argument("--batch-size", type=int, default=4)
+    parser.add_argument("--steps", type=int, default=900)
+    parser.add_argument("--batch-size", type=int, default=8)
     parser.add_argument("--learning-rate", type=float, default=7e-4)
     parser.add_argument(
         "--dropout", type=float, default=0.0, help="of little use in so few passes, and slow on a CPU"
@@ -131,7 +131,7 @@ def main() -> None:
     parser.add_argument("--bf16", action="store_true", help="as for mwe train")
     parser.add_argument("--test-pairs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0, help="of training; the test pairs stay the same")
-    parser.add_argument("--at-once", type=int, default=2, help="runs at a time, each on one thread")
+    parser.add_argument("--at-once", type=int, default=3, help="runs at a time, each on one thread")
     options = parser.parse_args()
     work = options.work
 

@@ -14,7 +14,16 @@ from mwe_align.parallel import Workers
 from mwe_align.pipeline import lexicon_of, rank
 from mwe_align.ranking.glossary import glossary_of
 from mwe_align.ranking.keyness import reference_settings
-from mwe_align.settings import Analysis, Gaps, Mining, Ranking, Scoring, check_jobs, check_reference, edge_words
+from mwe_align.settings import (
+    Analysis,
+    Gaps,
+    Mining,
+    Ranking,
+    Scoring,
+    check_jobs,
+    check_reference,
+    edge_words,
+)
 
 
 def extract(

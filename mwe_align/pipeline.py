@@ -33,7 +33,11 @@ class Ranked:
 
 
 def rank(
-    mined: Mined, ranking: Ranking, workers: Workers, reference: Store | None = None, glossary: Glossary | None = None
+    mined: Mined,
+    ranking: Ranking,
+    workers: Workers,
+    reference: Store | None = None,
+    glossary: Glossary | None = None,
 ) -> Ranked:
     """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier in the corpus."""
     check_reference(ranking, reference is not None)
@@ -92,7 +96,9 @@ def signature(mined: Mined, ranking: Ranking) -> str:
     return f"mwe-align {__version__} lang={mined.lemmas.lang} analyser=({mined.store.analyser}) {' '.join(words)}"
 
 
-def _score(mined: Mined, association: Association, terms: bool, known: Flags | None, workers: Workers) -> Floats:
+def _score(
+    mined: Mined, association: Association, terms: bool, known: Flags | None, workers: Workers
+) -> Floats:
     if not len(mined.kept):
         return np.zeros(0)
     features, tagged = features_of(mined, association), mined.lemmas.tagged
@@ -101,7 +107,9 @@ def _score(mined: Mined, association: Association, terms: bool, known: Flags | N
         if known.any():
             notices.info(f"ranking refitted to the {known.sum():,} known expressions that were found")
         else:
-            notices.warning("no known expression was found, so the ranking is the usual one and every row is new")
+            notices.warning(
+                "no known expression was found, so the ranking is the usual one and every row is new"
+            )
         log_odds = refit(log_odds, features, association.table, known)
     return (term_score if terms else general_score)(log_odds, features, mined.kinds[mined.kept], tagged)
 

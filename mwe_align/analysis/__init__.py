@@ -31,7 +31,7 @@ _LACKS = {
 
 def analyse_stream(passages: Iterable[Passage], settings: Analysis, workers: Workers) -> Iterator[Corpus]:
     """One corpus for each passage, in order. They share two vocabularies, which grow as the text goes by."""
-    return _Run(settings, workers).stream(passages)
+    return Analyser(settings, workers).stream(passages)
 
 
 def analyse(passages: Iterable[Passage], settings: Analysis, workers: Workers) -> Corpus:
@@ -39,7 +39,7 @@ def analyse(passages: Iterable[Passage], settings: Analysis, workers: Workers) -
     return join_corpora(analyse_stream(passages, settings, workers))
 
 
-class _Run:
+class Analyser:
     """Loads a language's tools only for a passage that needs them, and says each thing once."""
 
     def __init__(self, settings: Analysis, workers: Workers) -> None:

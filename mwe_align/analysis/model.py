@@ -57,7 +57,7 @@ class Model:
             )
             for low, high in pairwise(bounds.tolist())
         ]
-        return part, [annotation for doc in self._nlp.pipe(docs) for annotation in _annotations(doc)]
+        return part, [annotation for doc in self._nlp.pipe(docs) for annotation in annotations_of(doc)]
 
 
 def _batches(parts: Iterable[Corpus]) -> Iterator[_Batch]:
@@ -70,7 +70,7 @@ def _batches(parts: Iterable[Corpus]) -> Iterator[_Batch]:
             yield part, bounds[low : high + 1]
 
 
-def _annotations(doc: Doc) -> Iterator[Annotation]:
+def annotations_of(doc: Doc) -> Iterator[Annotation]:
     universal = doc.has_annotation("POS")
     values = [token.pos_ if universal else token.tag_ for token in doc]
     tags = universal_tags(UNIVERSAL if universal else PENN, [token.text for token in doc], values)

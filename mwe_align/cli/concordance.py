@@ -88,7 +88,9 @@ def command(
         hits = look_up(expression, analysed, mining, pool)
     lines = lines_of(hits, context, sort)
     on_screen = output == STDOUT and sys.stdout.isatty()
-    output_format = output_format or ("table" if on_screen else "csv" if format_suffix(output) == "csv" else "tsv")
+    output_format = output_format or (
+        "table" if on_screen else "csv" if format_suffix(output) == "csv" else "tsv"
+    )
     with open_output(output) as file:
         if output_format == "table":
             for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):

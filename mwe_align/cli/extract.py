@@ -9,7 +9,13 @@ import click
 
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
-from mwe_align.cli.mining_options import GroupedCommand, known_option, mining_options, ranking_options, reference_option
+from mwe_align.cli.mining_options import (
+    GroupedCommand,
+    known_option,
+    mining_options,
+    ranking_options,
+    reference_option,
+)
 from mwe_align.cli.scheduler_option import scheduler_option
 from mwe_align.errors import notices
 from mwe_align.settings import Analysis, Mining, Ranking
@@ -81,7 +87,7 @@ def command(
         if output_format == "html":
             from mwe_align.report import write_report
 
-            write_report(run.corpus, mined, ranked.rows, lexicon, settings, file)
+            write_report(run.corpus, mined, ranked.rows, lexicon, settings, run.workers, file)
         elif output_format != "table":
             WRITERS[output_format](lexicon, file)
         elif len(lexicon):

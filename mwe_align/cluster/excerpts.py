@@ -46,7 +46,9 @@ def excerpt(stream: Stream, offset: int, lemmas: Lemmas, bucket: Sequence[Share]
     ends = np.flatnonzero(kept[:-1] & ~kept[1:] & (lemma[:-1] != BARRIER)) + 1
     kept[ends] = True
     rows = np.flatnonzero(kept)
-    part = stream.with_columns([(rows + offset).astype(np.int32), *(each[rows] for each in stream.columns()[1:])])
+    part = stream.with_columns(
+        [(rows + offset).astype(np.int32), *(each[rows] for each in stream.columns()[1:])]
+    )
     closing = rows.searchsorted(ends)
     part.words.lemma[closing] = BARRIER
     part.words.fill[closing] = 0
@@ -54,9 +56,15 @@ def excerpt(stream: Stream, offset: int, lemmas: Lemmas, bucket: Sequence[Share]
 
 
 def mine_bucket(
-    job: Callable[[Pool, Share], Result], lemmas: Lemmas, settings: Mining, bucket: Sequence[Share], *parts: Stream
+    job: Callable[[Pool, Share], Result],
+    lemmas: Lemmas,
+    settings: Mining,
+    bucket: Sequence[Share],
+    *parts: Stream,
 ) -> list[Result]:
     columns = zip(*(part.columns() for part in parts), strict=True)
-    joined = parts[0].with_columns([np.concatenate([each[0][:1], *(part[1:] for part in each)]) for each in columns])
+    joined = parts[0].with_columns(
+        [np.concatenate([each[0][:1], *(part[1:] for part in each)]) for each in columns]
+    )
     pool = replace(joined.pool(lemmas, settings), origin=joined.words.token)
     return [job(pool, share) for share in bucket]

@@ -34,13 +34,17 @@ class Batch:
     part_size: int  # in characters
 
 
-def find_batches(run: str, paths: list[str], reading: Reading, analysis: Analysis, part_size: int) -> list[Batch]:
+def find_batches(
+    run: str, paths: list[str], reading: Reading, analysis: Analysis, part_size: int
+) -> list[Batch]:
     batches = []
     for indexed, group in groupby(paths, is_index):
         if indexed:
             batches += [Batch(run, (), path, reading, analysis, part_size) for path in group]
         else:
-            for sources in _gathered(find_sources(list(group), reading), lambda source: source.size, part_size):
+            for sources in _gathered(
+                find_sources(list(group), reading), lambda source: source.size, part_size
+            ):
                 batches.append(Batch(run, tuple(sources), None, reading, analysis, part_size))
     return batches
 

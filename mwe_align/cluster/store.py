@@ -61,7 +61,9 @@ class ClusterStore:
         all_copies = self._submit(shards.copies_by_shard, *hashes)
         copies = [self._submit(operator.getitem, all_copies, at) for at in range(len(hashes))]
         del hashes, all_copies
-        counts = self._merged(shards.merge_counts, map(partial(self._submit, Shard.lemma_counts), self._shards, copies))
+        counts = self._merged(
+            shards.merge_counts, map(partial(self._submit, Shard.lemma_counts), self._shards, copies)
+        )
         self._lemmas = self._submit(shards.lemmas_of, counts, outlines[0].lang, settings)
         del counts
 
@@ -108,11 +110,15 @@ class ClusterStore:
     def examples(self, table: Candidates) -> list[str]:
         return self._spelled(Shard.examples, table.example[:, 0], table)
 
-    def _read(self, paths: Sequence[str], reading: Reading, analysis: Analysis) -> tuple[list["Future"], list[Outline]]:
+    def _read(
+        self, paths: Sequence[str], reading: Reading, analysis: Analysis
+    ) -> tuple[list["Future"], list[Outline]]:
         plan = uuid.uuid4().hex, list(map(worker_path, paths)), reading, analysis, PART_CHARACTERS
         (batches,) = self._told([self._submit(with_notices, find_batches, *plan)], "listing")
         sizes = self._told([self._submit(with_notices, count_parts, batch) for batch in batches], "reading")
-        parts = [(batch, number) for batch, size in zip(batches, sizes, strict=True) for number in range(size)]
+        parts = [
+            (batch, number) for batch, size in zip(batches, sizes, strict=True) for number in range(size)
+        ]
         if not parts:
             raise no_text_error(paths)
         # Earlier parts go first, so that a worker need not open a file twice.
@@ -125,7 +131,9 @@ class ClusterStore:
             )
         return analysed, outlines
 
-    def _spelled(self, method: Callable[..., list[str]], position: Ints, table: Candidates, *more: Ints) -> list[str]:
+    def _spelled(
+        self, method: Callable[..., list[str]], position: Ints, table: Candidates, *more: Ints
+    ) -> list[str]:
         """Ask the shard that holds each candidate's `position` for its text."""
         home = self._offsets.searchsorted(position, "right") - 1
         order = np.argsort(home, kind="stable")
@@ -178,7 +186,12 @@ def _outline(shard: Shard) -> tuple[Outline, list[Notice]]:
 
 
 def _spell(
-    method: Callable[..., list[str]], shard: Shard, stream: Stream, lemmas: Lemmas, settings: Mining, *rows: Any
+    method: Callable[..., list[str]],
+    shard: Shard,
+    stream: Stream,
+    lemmas: Lemmas,
+    settings: Mining,
+    *rows: Any,
 ) -> list[str]:
     return method(shard, stream.pool(lemmas, settings), *rows)
 

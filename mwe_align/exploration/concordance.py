@@ -37,8 +37,16 @@ def lines_of(hits: Hits, context: int, sort: str = "position") -> list[Line]:
     lefts = quoter.raw(first, np.maximum(corpus.start[opening], start - 2 * context - 1), start)
     rights = quoter.raw(first, end, np.minimum(corpus.end[closing], end + 2 * context + 1))
     lines = [
-        Line(*place, _cut(plain_text(left)[::-1], context)[::-1], match, _cut(plain_text(right), context), filler)
-        for place, left, (match, filler), right in zip(quoter.places(first), lefts, _matches(hits), rights, strict=True)
+        Line(
+            *place,
+            _cut(plain_text(left)[::-1], context)[::-1],
+            match,
+            _cut(plain_text(right), context),
+            filler,
+        )
+        for place, left, (match, filler), right in zip(
+            quoter.places(first), lefts, _matches(hits), rights, strict=True
+        )
     ]
     if sort == "position":
         return lines
@@ -64,7 +72,11 @@ def in_columns(lines: Sequence[Line], width: int) -> Iterator[tuple[str, str, st
         left = clip(printable(line.left)[::-1], side)[::-1]
         spare = match_width - wcswidth(match)
         right = clip(printable(line.right), max(side + min(spare, 0), 0))
-        yield f"{pad(place, place_width, '<')}  {pad(left, side, '>')}  ", match, f"{' ' * spare}  {right}".rstrip()
+        yield (
+            f"{pad(place, place_width, '<')}  {pad(left, side, '>')}  ",
+            match,
+            f"{' ' * spare}  {right}".rstrip(),
+        )
 
 
 def _matches(hits: Hits) -> Iterator[tuple[str, str]]:

@@ -52,7 +52,9 @@ def _why_not_aligned(mined: Mined, hits: Hits, ids: list[int]) -> str:
         return f"{REASONS[Verdict.LOOSE]} (--unpruned keeps it)"
     if len(rows) and 2 * table.count[longer := int(rows[table.count[rows].argmax()])] > len(hits):
         return f"most of its occurrences share more words, so star alignment gave {_named(mined, longer)}"
-    return f"no alignment of two of its occurrences gave just these words with --min-score {settings.min_score}"
+    return (
+        f"no alignment of two of its occurrences gave just these words with --min-score {settings.min_score}"
+    )
 
 
 def _named(mined: Mined, row: int) -> str:

@@ -102,23 +102,18 @@ def _spread(hits: Hits) -> Iterator[str]:
 def _star(hits: Hits, scoring: Scoring, width: int) -> Iterator[str]:
     members = choose_members(hits, SHOWN)
     star = star_of(hits, members, scoring)
-    corpus, words = hits.quoter.corpus, hits.words
-
-    def form(position: int) -> str:
-        return corpus.forms.strings[corpus.form[words.token[position]]]
-
-    def beside(edge: int, step: int) -> list[str]:
-        forms: list[str] = []
-        while len(forms) < _CONTEXT_WORDS and words.token[edge := edge + step] >= 0:
-            forms.append(form(edge))
-        return (forms + [""] * (_CONTEXT_WORDS - len(forms)))[::step]
-
     rows = [
-        [*beside(own[0], -1), *(form(at) if at >= 0 else BLANK for at in row), *beside(own[-1], 1)]
+        [
+            *hits.forms_at(hits.beside(own[0], -_CONTEXT_WORDS), ""),
+            *hits.forms_at(row, BLANK),
+            *hits.forms_at(hits.beside(own[-1], _CONTEXT_WORDS), ""),
+        ]
         for row, own in zip(star.tolist(), hits.positions[members].tolist(), strict=True)
     ]
     margin = [""] * _CONTEXT_WORDS
-    rows.append([*margin, *_pattern_row(hits, star[0].tolist(), hits.positions[members[0]].tolist()), *margin])
+    rows.append(
+        [*margin, *_pattern_row(hits, star[0].tolist(), hits.positions[members[0]].tolist()), *margin]
+    )
     labels = [*(str(number + 1) for number in range(len(members))), "="]
     heading = f"Star alignment of {len(members)} occurrence{'s' * (len(members) > 1)}"
     return _section(heading, draw_columns(rows, labels, width - 2))

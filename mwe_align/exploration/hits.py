@@ -51,6 +51,21 @@ class Hits:
         fillers[rows] = self.quoter.tokens(token[positions[:, place] + 1], token[positions[:, place + 1] - 1])
         return list(fillers)
 
+    def beside(self, edge: int, count: int) -> list[int]:
+        """So many positions after `edge`, or before it if negative, with -1 for those past its clause."""
+        step = 1 if count > 0 else -1
+        positions: list[int] = []
+        while len(positions) < abs(count) and self.words.token[edge := edge + step] >= 0:
+            positions.append(edge)
+        return (positions + [-1] * (abs(count) - len(positions)))[::step]
+
+    def forms_at(self, positions: list[int], blank: str) -> list[str]:
+        corpus = self.quoter.corpus
+        forms = corpus.form[self.words.token[positions]].tolist()
+        return [
+            blank if at < 0 else corpus.forms.strings[form] for at, form in zip(positions, forms, strict=True)
+        ]
+
     def runs(self) -> list[list[str]]:
         """For each stretch of the phrase between its slots, its text in each occurrence."""
         firsts = [0, *(place + 1 for place in self.slots)]

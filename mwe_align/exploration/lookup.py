@@ -136,7 +136,9 @@ def _with_words_of(query: Query, mined: Mined, rows: Ints) -> int | None:
                 yield row
 
     literal, opened = list(candidates(query.readings)), list(candidates(query.opened))
-    well_formed = ([row for row in each if mined.verdict[row] not in _MALFORMED] for each in (literal, opened))
+    well_formed = (
+        [row for row in each if mined.verdict[row] not in _MALFORMED] for each in (literal, opened)
+    )
     return max(next(filter(None, well_formed), literal), key=mined.table.count.__getitem__, default=None)
 
 
@@ -154,7 +156,9 @@ def _lemmas_in_corpus(corpus: Corpus, forms: set[str]) -> dict[str, list[str]]:
     """For each form in lower case that occurs, its lemmas, commonest first."""
     is_wanted = np.array([form.lower() in forms for form in corpus.forms.strings], np.bool_)
     tokens = np.flatnonzero(is_wanted[corpus.form])
-    pairs, counts = np.unique(corpus.form[tokens].astype(np.int64) << 32 | corpus.lemma[tokens], return_counts=True)
+    pairs, counts = np.unique(
+        corpus.form[tokens].astype(np.int64) << 32 | corpus.lemma[tokens], return_counts=True
+    )
     lemmas: dict[str, list[str]] = {}
     for _, lemma, form in sorted(
         (-count, corpus.lemmas.strings[pair & 0xFFFFFFFF], corpus.forms.strings[pair >> 32].lower())

@@ -50,7 +50,9 @@ class Quoter:
         if number not in self._line_ends:
             self._line_ends[number] = np.array([end.start() for end in _LINE_END.finditer(passage.text)])
         before = int(self._line_ends[number].searchsorted(start))
-        return passage.source, passage.line_numbers[before] if passage.line_numbers else passage.first_line + before
+        return passage.source, passage.line_numbers[
+            before
+        ] if passage.line_numbers else passage.first_line + before
 
 
 def _is_plain(text: str) -> bool:

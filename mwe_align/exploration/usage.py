@@ -43,7 +43,9 @@ def choose_members(hits: Hits, most: int) -> list[int]:
     typical = [first[wording] for wording, _ in Counter(wordings).most_common()]
     by_turns = zip_longest(*([row for row in typical if has_gap[row] == wanted] for wanted in (False, True)))
     rows = [row for pair in by_turns for row in pair if row is not None][:most]
-    rows += [(2 * step + 1) * len(hits) // (2 * most) for step in range(most)] + [*range(min(len(hits), most))]
+    rows += [(2 * step + 1) * len(hits) // (2 * most) for step in range(most)] + [
+        *range(min(len(hits), most))
+    ]
     lemma, positions = hits.words.lemma, hits.positions
     settings: dict[tuple[str, bytes], int] = {}
     for row in rows:

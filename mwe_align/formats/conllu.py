@@ -11,7 +11,7 @@ from mwe_align.tags import Tag
 from mwe_align.tagsets import UNIVERSAL, Tagset, find_tags, universal_tags
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-_DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
+DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SAMPLE_SENTENCES = 200
 
@@ -20,7 +20,7 @@ Row = dict[str, str]
 
 def looks_like_conllu(lines: Sequence[str]) -> bool:
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
-    declared = bool(lines and _DECLARATION.match(lines[0]))
+    declared = bool(lines and DECLARATION.match(lines[0]))
     return declared or (first.count("\t") in (9, 10) and bool(re.match(r"1(-\d+)?\t[^\t]+\t.*\t_", first)))
 
 
@@ -37,7 +37,7 @@ def read_sentences(name: str, lines: Iterable[str]) -> Iterator[ConlluSentence]:
         elif line or held:
             held.append(line)
             has_rows = has_rows or bool(line and not line.startswith("#"))
-            if line.startswith("#") and (declared := _DECLARATION.match(line)):
+            if line.startswith("#") and (declared := DECLARATION.match(line)):
                 columns = tuple(declared[1].upper().split())
                 if not {"ID", "FORM"} <= set(columns):
                     raise InputError(f"{name}:{number}: global.columns lacks ID or FORM; name every column")

@@ -14,7 +14,14 @@ _VERB, _ADV = int(Tag.VERB), int(Tag.ADV)
 
 
 def agree_columns(
-    lemma: Ints, tag: Ints, segments: Ints, bounds: Ints, column: Ints, percent: int, seeds: Ints, optional: Flags
+    lemma: Ints,
+    tag: Ints,
+    segments: Ints,
+    bounds: Ints,
+    column: Ints,
+    percent: int,
+    seeds: Ints,
+    optional: Flags,
 ) -> tuple[Ints, Ints]:
     """For each set, the lemmas that `percent` (over 50) of its members have in one column, and their counts.
 

@@ -14,12 +14,21 @@ def sum_leaves(columns: Floats, feature: Ints, threshold: Floats, leaves: Floats
     Node k has the children 2k + 1 and 2k + 2. A row goes to the second if its value is above the threshold.
     """
     total = np.zeros(columns.shape[1])
-    _descend(np.ascontiguousarray(columns, np.float32), feature, threshold, leaves, np.empty(_BLOCK, np.uint32), total)
+    _descend(
+        np.ascontiguousarray(columns, np.float32),
+        feature,
+        threshold,
+        leaves,
+        np.empty(_BLOCK, np.uint32),
+        total,
+    )
     return total
 
 
 @lean
-def _descend(columns: Floats, feature: Ints, threshold: Floats, leaves: Floats, node: Ints, total: Floats) -> None:
+def _descend(
+    columns: Floats, feature: Ints, threshold: Floats, leaves: Floats, node: Ints, total: Floats
+) -> None:
     inner = feature.shape[1]
     for low in range(0, len(total), len(node)):
         size = min(len(node), len(total) - low)

@@ -204,7 +204,10 @@ def _observe(
     ballots[_LEFT_WORD, 0, member], ballots[_LEFT_WORD, 1, member] = left, left >= 0
     ballots[_RIGHT_WORD, 0, member], ballots[_RIGHT_WORD, 1, member] = right, right >= 0
     ballots[_SETTING, 0, member], ballots[_SETTING, 1, member] = setting, 1
-    ballots[_FIRST_FORM, 0, member], ballots[_FIRST_FORM, 1, member] = marks[first] & (15 * ENDING | IS_LEMMA), 1
+    ballots[_FIRST_FORM, 0, member], ballots[_FIRST_FORM, 1, member] = (
+        marks[first] & (15 * ENDING | IS_LEMMA),
+        1,
+    )
     ballots[_DETERMINERS, 0, member], ballots[_DETERMINERS, 1, member] = determiners, 1
     ballots[_SPELLING, 0, member], ballots[_SPELLING, 1, member] = spelling, votes
 

@@ -64,7 +64,9 @@ def align_everything(pool: Pool, settings: Mining, workers: Workers) -> Ints:
 
 def _rules(pool: Pool, settings: Mining) -> Rules:
     lemmas = pool.lemmas
-    return Rules(lemmas.may_start, lemmas.may_end, lemmas.is_determiner, settings.min_score, pool.words.repairs)
+    return Rules(
+        lemmas.may_start, lemmas.may_end, lemmas.is_determiner, settings.min_score, pool.words.repairs
+    )
 
 
 def _windows(lemma: Ints) -> Ints:

@@ -25,7 +25,9 @@ def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> l
     tokens = words.token[table.model]
     first_tags = pool.lemmas.tags[table.words[:, 0]]
     is_frozen = (table.share(Stat.FIRST_FORM_TOP) >= 0.9) & (table.distinct >= 20)  # `based on`
-    as_lemma = (np.isin(kinds, VERBAL) | ((kinds == Kind.OTHER) & (table.slots != 0))) & (table.tags[:, 0] == Tag.VERB)
+    as_lemma = (np.isin(kinds, VERBAL) | ((kinds == Kind.OTHER) & (table.slots != 0))) & (
+        table.tags[:, 0] == Tag.VERB
+    )
     as_lemma &= (kinds != Kind.VERB_PREPOSITION) | ~is_frozen
     # With every occurrence at the start of a clause, only the word's use elsewhere tells its case.
     is_name = (capital_share(table) >= 0.5) | (first_tags[:, Tag.PROPN] * 2 > first_tags.sum(axis=1))

@@ -84,7 +84,9 @@ def spelling_of(corpus: Corpus, token: Ints) -> tuple[Ints, Ints]:
     possessives, ids = word_list(corpus.lang, "possessives"), corpus.lemmas.ids
     same_lemma = np.array([ids.get(form, -1) for form in lower], np.int32)
     by_form = [
-        POSSESSIVE * (plain in possessives) + CAPITALISED * form[:1].isupper() + ENDING * (ord(plain[-1:] or " ") & 15)
+        POSSESSIVE * (plain in possessives)
+        + CAPITALISED * form[:1].isupper()
+        + ENDING * (ord(plain[-1:] or " ") & 15)
         for form, plain in zip(corpus.forms.strings, lower, strict=True)
     ]
     marks = np.array(by_form, np.uint8).take(corpus.form)

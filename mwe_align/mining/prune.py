@@ -190,7 +190,9 @@ def _is_clause(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
     is_pair = (table.length == 2) & (
         ~np.isin(table.tags[:, 0], NOMINAL) | (table.tag_share(LAST, *NOMINAL) >= 0.2)
     )
-    has_subject = np.isin(table.tags[:, 0], (*NOMINAL, Tag.PRON)) & ~np.isin(table.at_end(table.tags), NOMINAL)
+    has_subject = np.isin(table.tags[:, 0], (*NOMINAL, Tag.PRON)) & ~np.isin(
+        table.at_end(table.tags), NOMINAL
+    )
     is_idiom = (bits >= BOUND_BITS) & ~has_subject  # `get rid of`, `value added tax`
     is_compound = table.share(Stat.HYPHENATED) >= 0.3
     is_clause: Flags = has_later_verb & (kinds == Kind.OTHER) & ~(is_pair | is_idiom | is_compound)
@@ -203,7 +205,9 @@ def _is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
     In `make … of` the preposition belongs to the object.
     """
     after_object = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, kinds)
-    chance: Flags = ((kinds == Kind.OTHER) & (bits < CHANCE_BITS)) | (after_object & (bits < CHANCE_BITS + 1.5))
+    chance: Flags = ((kinds == Kind.OTHER) & (bits < CHANCE_BITS)) | (
+        after_object & (bits < CHANCE_BITS + 1.5)
+    )
     return chance
 
 

@@ -40,7 +40,14 @@ def _align_sets(pool: Pool, sets: Seeds, settings: Mining) -> tuple[Ints, Ints]:
     column, _, _ = star_align(lemma, segments, bounds, points, costs_of(settings.scoring), JURY)
     # However regular, a determiner stays in its slot, where modifiers may join it: `take a closer look`.
     words, counts = agree_columns(
-        lemma, pool.words.tag, segments, bounds, column, AGREEMENT_PERCENT, sets.words, pool.lemmas.is_determiner
+        lemma,
+        pool.words.tag,
+        segments,
+        bounds,
+        column,
+        AGREEMENT_PERCENT,
+        sets.words,
+        pool.lemmas.is_determiner,
     )
     share = counts / members[:, None, None]
     gapless = 1 - share[..., GAPPED]

@@ -30,7 +30,9 @@ def general_score(log_odds: Floats, features: Features, kinds: Ints, tagged: boo
 def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
     """The number of occurrences that are expected to be those of a term."""
     is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
-    score: Floats = _probability(log_odds + NO_TERM_ODDS * ~is_nominal) * np.exp2(features["log count"]).round()
+    score: Floats = (
+        _probability(log_odds + NO_TERM_ODDS * ~is_nominal) * np.exp2(features["log count"]).round()
+    )
     return score
 
 

@@ -1,0 +1,58 @@
+"""One passage with its matches, in plain lists, which are quicker than arrays to read a token at a time."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from mwe_align.annotation.annotator import Annotator, Match
+from mwe_align.corpus import Corpus
+
+
+class Sentence(NamedTuple):
+    tokens: range
+    matches: list[Match]
+
+
+class Marked:
+    """Tokens are numbered from the start of the passage."""
+
+    def __init__(self, corpus: Corpus, number: int, matches: list[Match]) -> None:
+        low, high = corpus.passage_bounds[number : number + 2].tolist()
+        self._corpus, self._tokens = corpus, slice(low, high)
+        self.lang, self.passage = corpus.lang, corpus.passages[number]
+        self.start: list[int] = corpus.start[low:high].tolist()
+        self.end: list[int] = corpus.end[low:high].tolist()
+        self.tag: list[int] = corpus.tag[low:high].tolist()
+        self.matches = _within(matches, low, high)
+        if low:
+            self.matches = [
+                Match(entry, [(first - low, last - low) for first, last in runs])
+                for entry, runs in self.matches
+            ]
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return list(map(self._corpus.forms.strings.__getitem__, self._corpus.form[self._tokens].tolist()))
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return list(map(self._corpus.lemmas.strings.__getitem__, self._corpus.lemma[self._tokens].tolist()))
+
+    def sentences(self) -> Iterator[Sentence]:
+        bounds = self._corpus.sentence_bounds
+        first, last = bounds.searchsorted([self._tokens.start, self._tokens.stop])
+        for low, high in pairwise((bounds[first : last + 1] - self._tokens.start).tolist()):
+            yield Sentence(range(low, high), _within(self.matches, low, high))
+
+
+def mark(parts: Iterable[Corpus], annotator: Annotator) -> Iterator[Marked]:
+    for part in parts:
+        matches = annotator.matches(part)
+        yield from (Marked(part, number, matches) for number in range(len(part.passages)))
+
+
+def _within(matches: list[Match], low: int, high: int) -> list[Match]:
+    first, last = (bisect_left(matches, edge, key=lambda match: match.runs[0][0]) for edge in (low, high))
+    return matches[first:last]

@@ -1,0 +1,83 @@
+"""The spaCy component `mwe_align`. spaCy imports this file whenever it starts, so the library loads on first use."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from mwe_align.errors import InputError
+from mwe_align.settings import Gaps
+
+if TYPE_CHECKING:
+    from mwe_align.annotation.docs import DocAnnotator
+
+FORMAT_VERSION = 1
+_FILE = "lexicon.json"
+
+
+@Language.factory(
+    "mwe_align",
+    default_config={"lexicon": None, "max_gap": Gaps.max_gap, "repair": True},
+    assigns=["doc.spans", "doc._.mwes"],
+)
+def make_component(nlp: Language, name: str, lexicon: str | None, max_gap: int, repair: bool) -> "Component":
+    return Component(nlp.lang or "xx", lexicon, Gaps(max_gap, repair))
+
+
+class Component:
+    """Sets `doc._.mwes` and `doc.spans["mwe"]`. A saved pipeline holds a copy of the lexicon."""
+
+    def __init__(self, lang: str, path: str | None, gaps: Gaps) -> None:
+        from mwe_align.formats.reading import read_lines
+
+        if not Doc.has_extension("mwes"):
+            Doc.set_extension("mwes", default=[])
+        self._lang, self._gaps, self._name = lang, gaps, path or ""
+        self._annotator: DocAnnotator | None = None
+        self._lines: list[str] | None = None
+        self._failure = 'mwe_align has no lexicon; add it with config={"lexicon": "FILE"}'
+        try:
+            self._lines = list(read_lines(path)) if path else None
+        except InputError as error:  # no fault if a saved pipeline is being loaded, as `from_disk` follows
+            self._failure = str(error)
+
+    def __call__(self, doc: Doc) -> Doc:
+        if self._annotator is None:
+            from mwe_align.annotation.docs import DocAnnotator
+            from mwe_align.formats.lexicons import parse_lexicon
+
+            self._annotator = DocAnnotator(parse_lexicon(self._name, self._lexicon()), self._lang, self._gaps)
+        found = self._annotator.matches(doc)
+        doc._.mwes = [{"expression": each.expression, "kind": each.kind, "tokens": at} for each, at in found]
+        doc.spans["mwe"] = [Span(doc, at[0], at[-1] + 1, each.expression) for each, at in found]
+        return doc
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `nlp.pipe(n_process=…)`. The annotator is built again on first use."""
+        return vars(self) | {"_annotator": None}
+
+    def _lexicon(self) -> list[str]:
+        if self._lines is None:
+            raise InputError(self._failure)
+        return self._lines
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        stored = {"format_version": FORMAT_VERSION, "name": Path(self._name).name, "lines": self._lexicon()}
+        return json.dumps(stored).encode()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        stored = json.loads(data)
+        if stored["format_version"] > FORMAT_VERSION:
+            raise InputError("this pipeline was saved by a later mwe-align; upgrade to load it")
+        self._name, self._lines, self._annotator = stored["name"], stored["lines"], None
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        Path(path, _FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_bytes(Path(path, _FILE).read_bytes())
