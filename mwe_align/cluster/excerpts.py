@@ -11,6 +11,7 @@ from mwe_align.cluster.shards import Stream
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool
 from mwe_align.settings import Mining
+from mwe_align.tags import Tag
 from mwe_align.words import BARRIER
 
 Result = TypeVar("Result")
@@ -51,6 +52,7 @@ def excerpt(stream: Stream, offset: int, lemmas: Lemmas, bucket: Sequence[Share]
     )
     closing = rows.searchsorted(ends)
     part.words.lemma[closing] = BARRIER
+    part.words.tag[closing] = Tag.PUNCT
     part.words.fill[closing] = 0
     return part
 
