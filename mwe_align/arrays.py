@@ -37,10 +37,20 @@ def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
     return list(pairwise(edges))
 
 
+class Finder:
+    """Looks values up in one array, which it sorts once."""
+
+    def __init__(self, among: Ints) -> None:
+        self._order = np.argsort(among, kind="stable")
+        self._sorted = among[self._order]
+
+    def __call__(self, wanted: Ints) -> Ints:
+        """The first index of each wanted value, or -1."""
+        if not len(self._order):
+            return np.full(wanted.shape, -1)
+        places = np.minimum(self._sorted.searchsorted(wanted), len(self._order) - 1)
+        return np.where(self._sorted[places] == wanted, self._order[places], -1)
+
+
 def find(wanted: Ints, among: Ints) -> Ints:
-    """The index in `among` of each wanted value, or -1."""
-    if not len(among):
-        return np.full(wanted.shape, -1)
-    order = np.argsort(among, kind="stable")
-    found = order[np.minimum(among[order].searchsorted(wanted), len(among) - 1)]
-    return np.where(among[found] == wanted, found, -1)
+    return Finder(among)(wanted)

@@ -15,6 +15,7 @@ from mwe_align.formats.escaping import printable
 from mwe_align.match import SLOT
 from mwe_align.mining.pool import build_pool
 from mwe_align.mining.star import AGREEMENT_PERCENT
+from mwe_align.parallel import Workers
 from mwe_align.settings import Mining
 from mwe_align.words import BARRIER
 
@@ -26,7 +27,7 @@ class Comparison:
     """The passages of a corpus, each one sentence to be aligned."""
 
     def __init__(self, corpus: Corpus, settings: Mining, width: int) -> None:
-        pool = build_pool(corpus, settings, merge_repeats=False)
+        pool = build_pool(corpus, settings, Workers(1), merge_repeats=False)
         self._corpus, self._words, self._lemmas = corpus, pool.words, pool.lemmas.strings
         self._scoring, self._width = settings.scoring, width
         self._points = points_of(pool.lemmas.is_content, settings.scoring)

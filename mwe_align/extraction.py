@@ -11,7 +11,7 @@ from mwe_align.lexicon import Entry
 from mwe_align.mining.stages import mine
 from mwe_align.mining.store import LocalStore
 from mwe_align.parallel import Workers
-from mwe_align.pipeline import lexicon_of, rank
+from mwe_align.pipeline import rank, ranked_lexicon
 from mwe_align.ranking.glossary import glossary_of
 from mwe_align.ranking.keyness import reference_settings
 from mwe_align.settings import (
@@ -92,7 +92,7 @@ def extract(
         compared = LocalStore(corpus_of(reference), reference_settings(mining), workers)
     if known is not None:
         glossary = glossary_of([Listed(entry) for entry in _strings(known)], mined.lemmas.lang)
-    lexicon = lexicon_of(mined, rank(mined, ranking, workers, compared, glossary))
+    _, lexicon = ranked_lexicon(mined, ranking, lambda: rank(mined, ranking, workers, compared, glossary))
     return [Entry(**row) for row in lexicon.rows()]
 
 

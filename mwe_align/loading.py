@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
+from pathlib import Path
 
 import numpy as np
 
 from mwe_align.corpus import Corpus, Vocabulary, join_corpora
 from mwe_align.errors import InputError, notices
 from mwe_align.formats.corpora import Reading, read_passages
+from mwe_align.formats.folders import size_of
 from mwe_align.formats.index import is_index, read_index
+from mwe_align.formats.reading import BLOCK_BYTES
 from mwe_align.parallel import Workers
 from mwe_align.settings import Analysis
 
@@ -83,7 +86,12 @@ def _sources(
             from mwe_align.analysis import analyse_stream  # an index needs none of its tools
 
             files = list(group)
-            yield files[0], analyse_stream(read_passages(files, reading), analysis, workers)
+            passages = read_passages(files, reading)
+            if all(Path(file).is_file() and size_of(file) > BLOCK_BYTES for file in files):
+                passages = workers.ahead(
+                    passages
+                )  # a pipe is left out, since a thread would wait on it for ever
+            yield files[0], analyse_stream(passages, analysis, workers)
 
 
 def _open_index(path: str, analysis: Analysis) -> Corpus:

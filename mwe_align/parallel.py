@@ -1,10 +1,12 @@
 """An ordered map over threads, for kernels that release the GIL."""
 
+import functools
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -31,6 +33,23 @@ class Workers:
         """Yield `job(item)` in the order of `items`, reading only a few items ahead."""
         total = len(items) if isinstance(items, Sized) else None
         return self.track(self._run(job, items), label, total)
+
+    def start(self, job: Callable[[], Result]) -> Callable[[], Result]:
+        """Begin `job` beside the caller's own work, if there is a second core. Call the result to wait."""
+        if (self.jobs or available_cores()) == 1:
+            return functools.cache(job)
+        pool = ThreadPoolExecutor(1)
+        future = pool.submit(job)
+        pool.shutdown(wait=False)
+        return future.result
+
+    def ahead(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Take each item from an iterator while the caller works on the one before."""
+        remaining = iter(items)
+        following = self.start(lambda: list(islice(remaining, 1)))
+        while taken := following():
+            following = self.start(lambda: list(islice(remaining, 1)))
+            yield taken[0]
 
     def track(self, items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
         return iter(self.progress(items, label, total) if self.progress else items)

@@ -1,6 +1,6 @@
 """From an analysed corpus to a ranked lexicon."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -69,19 +69,36 @@ def expressions_of(mined: Mined, rows: Ints) -> list[str]:
     return mined.store.expressions(mined.table[rows], mined.kinds[rows])
 
 
-def lexicon_of(mined: Mined, ranked: Ranked) -> Lexicon:
-    table, kinds = mined.table[ranked.rows], mined.kinds[ranked.rows]
+def ranked_lexicon(
+    mined: Mined, ranking: Ranking, find_order: Callable[[], Ranked]
+) -> tuple[Ranked, Lexicon]:
+    """`find_order` ranks by `ranking`. A whole list's texts are spelled meanwhile, as they need no order."""
+    if ranking.top or ranking.kinds or ranking.gappy:
+        ranked = find_order()
+        texts = _texts(mined, ranked.rows)
+    else:
+        spelled = mined.store.workers.start(lambda: _texts(mined, mined.kept))
+        ranked = find_order()
+        places = mined.kept.searchsorted(ranked.rows).tolist()
+        texts = [list(map(column.__getitem__, places)) for column in spelled()]
+    stats = mined.table.stats[ranked.rows]
     values: dict[str, Sequence[Any]] = {name: column.tolist() for name, column in ranked.values.items()}
     columns = {
-        "expression": expressions_of(mined, ranked.rows),
-        "pattern": table.patterns.spell(mined.lemmas.strings),
-        "kind": [KINDS[kind] for kind in kinds.tolist()],
-        "count": table.count.tolist(),
-        "gapped": table.stats[:, Stat.GAPPED].tolist(),
+        "expression": texts[0],
+        "pattern": texts[1],
+        "kind": [KINDS[kind] for kind in mined.kinds[ranked.rows].tolist()],
+        "count": stats[:, Stat.COUNT].tolist(),
+        "gapped": stats[:, Stat.GAPPED].tolist(),
         **{name: values.pop(name) for name in ("score", *_ALWAYS_SHOWN)},
-        "example": mined.store.examples(table),
+        "example": texts[2],
     }
-    return Lexicon(columns | values)
+    return ranked, Lexicon(columns | values)
+
+
+def _texts(mined: Mined, rows: Ints) -> list[list[str]]:
+    table, store = mined.table[rows], mined.store
+    patterns = table.patterns.spell(mined.lemmas.strings)
+    return [store.expressions(table, mined.kinds[rows]), patterns, store.examples(table)]
 
 
 def signature(mined: Mined, ranking: Ranking) -> str:

@@ -3,6 +3,7 @@
 A command's module imports the library inside the command, so that `--help` stays quick.
 """
 
+import gc
 import os
 import signal
 import socket
@@ -79,6 +80,8 @@ def _enforce_interrupts() -> None:
 
 def run() -> NoReturn:
     _enforce_interrupts()
+    gc.set_threshold(100_000)  # a run makes many lasting objects and few cycles
+    sys.setswitchinterval(0.001)  # a thread that leaves a kernel should not idle while another holds the GIL
     try:
         main(prog_name="mwe")
     except SystemExit as stop:
@@ -89,5 +92,6 @@ def run() -> NoReturn:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if stop.code == _INTERRUPTED:
             os._exit(_INTERRUPTED)  # without waiting for threads that are inside a kernel
+        gc.freeze()  # or Python would search the whole heap again as it exits
         raise
     raise SystemExit(0)

@@ -65,7 +65,7 @@ def command(
     from mwe_align.formats.reading import format_suffix
     from mwe_align.formats.results import WRITERS, write_table
     from mwe_align.formats.writing import STDOUT, open_output
-    from mwe_align.pipeline import lexicon_of, signature
+    from mwe_align.pipeline import ranked_lexicon, signature
 
     if output == STDOUT and not output_format and sys.stdout.isatty():
         output_format = "table"
@@ -81,8 +81,7 @@ def command(
     with run:
         mined = run.mine()
         notices.info(settings := signature(mined, ranking))
-        ranked = run.rank(mined, shown)
-        lexicon = lexicon_of(mined, ranked)
+        ranked, lexicon = ranked_lexicon(mined, shown, lambda: run.rank(mined, shown))
     with open_output(output) as file:
         if output_format == "html":
             from mwe_align.report import write_report

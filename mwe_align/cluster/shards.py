@@ -14,7 +14,7 @@ from mwe_align.kernels.stream import count_lemmas, hash_sentences
 from mwe_align.match import Patterns
 from mwe_align.mining import display
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
-from mwe_align.mining.pool import Pool, copies_of, index_words, spelling_of
+from mwe_align.mining.pool import Pool, copies_of, form_facts, index_words, spelling_of
 from mwe_align.mining.store import count_by_share
 from mwe_align.mining.table import Candidates
 from mwe_align.parallel import Workers
@@ -99,7 +99,7 @@ class Shard:
         corpus, ids = self.corpus, lemmas.ids
         words = words_of(corpus, gaps, copies)
         new_id = np.array([*(ids.get(lemma, BARRIER) for lemma in corpus.lemmas.strings), BARRIER], np.int32)
-        form, marks = spelling_of(corpus, words.token)
+        form, marks = spelling_of(corpus, form_facts(corpus), words.token)
         form = _hashes(corpus.forms)[form] if len(corpus.form) else form
         return Stream(replace(words, lemma=new_id[words.lemma]), form, marks)
 

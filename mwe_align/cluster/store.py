@@ -49,7 +49,7 @@ class ClusterStore:
         settings: Mining,
         workers: Workers,
     ) -> None:
-        self._client, self._track, self._settings = client, workers.track, settings
+        self._client, self.workers, self._settings = client, workers, settings
         self._submit = partial(client.submit, pure=False)
         self._said: set[Notice] = set()
         if analysis.model and Path(analysis.model).exists():
@@ -92,7 +92,7 @@ class ClusterStore:
             return self._submit(mine_bucket, job, self._lemmas, self._settings, bucket, *parts)
 
         buckets = buckets_of(self.lemmas)
-        mined = self._track(self._few_at_a_time(map(submit, buckets)), label, len(buckets))
+        mined = self.workers.track(self._few_at_a_time(map(submit, buckets)), label, len(buckets))
         return [result for results in mined for result in results]
 
     def count_in_order(self, patterns: Patterns) -> Ints:
@@ -165,7 +165,7 @@ class ClusterStore:
             yield running.popleft().result()
 
     def _results(self, futures: Sequence["Future"], label: str) -> list[Any]:
-        return list(self._track((future.result() for future in futures), label, len(futures)))
+        return list(self.workers.track((future.result() for future in futures), label, len(futures)))
 
     def _told(self, futures: Sequence["Future"], label: str) -> list[Any]:
         """Results that come with notices, each of which is passed on once."""

@@ -19,8 +19,13 @@ def write_rows(rows: Iterable[Iterable[object]], file: TextIO, table_format: str
 
 def tsv_line(cells: Iterable[object]) -> str:
     """No cell holds a tab or a line end, or opens with a straight quote, so none needs quoting."""
-    texts = (printable(str(cell)) for cell in cells)
-    return "\t".join(f"“{text[1:]}" if text.startswith('"') else text for text in texts)
+    return "\t".join(tsv_text(str(cell)) for cell in cells)
+
+
+def tsv_text(text: str) -> str:
+    # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
+    text = text if text.isprintable() else printable(text)
+    return f"“{text[1:]}" if text[:1] == '"' else text
 
 
 def aligned(rows: Sequence[Sequence[object]], sides: str) -> Iterator[str]:

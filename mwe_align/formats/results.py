@@ -5,9 +5,10 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TextIO
 
-from wcwidth import wcswidth, wcwidth
+from wcwidth import wcswidth
 
 from mwe_align.formats.escaping import printable, spreadsheet_text
+from mwe_align.formats.grid import clip, pad, tsv_text
 from mwe_align.lexicon import Lexicon
 
 _DIGITS = ".6g"
@@ -16,7 +17,7 @@ _LEAST_EXAMPLE_WIDTH = 20
 
 def write_tsv(lexicon: Lexicon, file: TextIO) -> None:
     """No cell holds a tab or a line end, so none is quoted, and `cut` works."""
-    file.writelines("\t".join(row) + "\n" for row in _rows(lexicon, _tsv_text))
+    file.writelines(f"{line}\n" for line in map("\t".join, _rows(lexicon, tsv_text)))
 
 
 def write_csv(lexicon: Lexicon, file: TextIO) -> None:
@@ -41,21 +42,17 @@ def write_table(lexicon: Lexicon, file: TextIO, rank_by: str, width: int) -> Non
     """The columns that a reader wants first, with as much of the example as fits."""
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
     columns = [["#", *map(str, range(1, len(lexicon) + 1))]]
-    is_text = [False]
+    sides = ">"
     for name in dict.fromkeys(name for name in names if name in lexicon.columns):
         values = lexicon.columns[name]
         columns.append([name, *_cells(values, printable, ".4g")])
-        is_text.append(name in ("expression", "kind", "new"))
+        sides += "<" if name in ("expression", "kind", "new") else ">"
     widths = [max(map(wcswidth, column)) for column in columns]
     room = width - sum(widths) - 2 * len(widths)
     for *cells, example in zip(*columns, ["example", *lexicon.columns["example"]], strict=True):
-        padding = [" " * (wide - wcswidth(cell)) for cell, wide in zip(cells, widths, strict=True)]
-        line = [
-            cell + pad if left else pad + cell
-            for cell, pad, left in zip(cells, padding, is_text, strict=True)
-        ]
+        line = list(map(pad, cells, widths, sides))
         if room >= _LEAST_EXAMPLE_WIDTH:
-            line.append(_clip(printable(example), room))
+            line.append(_shortened(printable(example), room))
         file.write("  ".join(line).rstrip() + "\n")
 
 
@@ -73,18 +70,5 @@ def _cells(values: Sequence[Any], escape: Callable[[str], str], digits: str) -> 
     return [f"{value:{digits}}" for value in values] if isinstance(first, float) else list(map(str, values))
 
 
-def _tsv_text(text: str) -> str:
-    # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
-    text = text if text.isprintable() else printable(text)
-    return f"“{text[1:]}" if text.startswith('"') else text
-
-
-def _clip(text: str, width: int) -> str:
-    if wcswidth(text) <= width:
-        return text
-    used = 0
-    for at, character in enumerate(text):
-        used += max(wcwidth(character), 0)
-        if used > width - 2:
-            return f"{text[:at]}.."
-    return text
+def _shortened(text: str, width: int) -> str:
+    return text if wcswidth(text) <= width else f"{clip(text, width - 2)}.."

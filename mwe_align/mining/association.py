@@ -21,6 +21,7 @@ class Association:
     def __init__(self, mined: Mined) -> None:
         self.table, self._store, self._ngrams = mined.table[mined.kept], mined.store, mined.ngrams
         self._size = max(mined.lemmas.size, 1)
+        self._rankratio = mined.store.workers.start(self._find_rankratio)
 
     @cached_property
     def word_counts(self) -> Ints:
@@ -74,8 +75,11 @@ class Association:
                 values[rows] = measures.log_likelihood(np.insert(counts, 0, self._size, axis=1))
         return values
 
-    @cached_property
+    @property
     def rankratio(self) -> Floats:
+        return self._rankratio()
+
+    def _find_rankratio(self) -> Floats:
         """Ranks are taken among the candidates and all pairs and triples that reach the minimum count."""
         table, ngrams = self.table, self._ngrams
         width = max(table.words.shape[1], 3)

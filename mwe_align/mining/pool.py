@@ -1,6 +1,7 @@
 """Text made ready for mining: each distinct sentence once, and an index from lemma to positions."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from mwe_align.kernels.profile import AFTER_HYPHEN, CAPITALISED, ENDING, IS_LEMM
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.stream import count_lemmas, hash_sentences
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
+from mwe_align.parallel import Workers
 from mwe_align.settings import Gaps, Mining
 from mwe_align.tags import Tag
 from mwe_align.wordlists import word_list
@@ -43,14 +45,20 @@ class Pool:
         return positions if self.origin is None else self.origin[positions]
 
 
-def build_pool(corpus: Corpus, settings: Mining, merge_repeats: bool = True) -> Pool:
-    hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
-    words = words_of(corpus, gaps_of(settings), copies_of(hashes) if merge_repeats else None)
-    counted = count_lemmas(words.lemma, words.tag, words.weight, len(corpus.lemmas))
-    lemmas, new_id = rank_lemmas(corpus.lemmas.strings, *counted, corpus.lang, settings)
+def build_pool(corpus: Corpus, settings: Mining, workers: Workers, merge_repeats: bool = True) -> Pool:
+    def count_words() -> tuple[Words, Ints, Ints]:
+        hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
+        words = words_of(corpus, gaps_of(settings), copies_of(hashes) if merge_repeats else None)
+        return words, *count_lemmas(words.lemma, words.tag, words.weight, len(corpus.lemmas))
+
+    # Each step pairs work on arrays with work on strings, so that the two do not both want the GIL.
+    counted = workers.start(count_words)
+    facts = form_facts(corpus)
+    words, count, by_tag = counted()
+    spelled = workers.start(partial(spelling_of, corpus, facts, words.token))
+    lemmas, new_id = rank_lemmas(corpus.lemmas.strings, count, by_tag, corpus.lang, settings)
     words = replace(words, lemma=new_id[words.lemma])
-    form, marks = spelling_of(corpus, words.token)
-    return index_words(lemmas, words, form, marks, settings)
+    return index_words(lemmas, words, *spelled(), settings)
 
 
 def index_words(lemmas: Lemmas, words: Words, form: Ints, marks: Ints, settings: Mining) -> Pool:
@@ -76,20 +84,24 @@ def copies_of(hashes: Ints) -> Ints:
     return copies
 
 
-def spelling_of(corpus: Corpus, token: Ints) -> tuple[Ints, Ints]:
-    """The form and the marks of each word of a stream. Those of barriers mean nothing."""
-    if not len(corpus.form):
-        return np.zeros(len(token), np.int32), np.zeros(len(token), np.uint8)
+def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
+    """For each form, the marks that its spelling gives, and the lemma that is spelled like it or -1."""
     lower = list(map(str.lower, corpus.forms.strings))
     possessives, ids = word_list(corpus.lang, "possessives"), corpus.lemmas.ids
-    same_lemma = np.array([ids.get(form, -1) for form in lower], np.int32)
-    by_form = [
+    marks = [
         POSSESSIVE * (plain in possessives)
         + CAPITALISED * form[:1].isupper()
         + ENDING * (ord(plain[-1:] or " ") & 15)
         for form, plain in zip(corpus.forms.strings, lower, strict=True)
     ]
-    marks = np.array(by_form, np.uint8).take(corpus.form)
-    marks |= (same_lemma.take(corpus.form) == corpus.lemma) * np.uint8(IS_LEMMA)
+    return np.array(marks, np.uint8), np.array([ids.get(form, -1) for form in lower], np.int32)
+
+
+def spelling_of(corpus: Corpus, facts: tuple[Ints, Ints], token: Ints) -> tuple[Ints, Ints]:
+    """The form and the marks of each word of a stream. Those of barriers mean nothing."""
+    if not len(corpus.form):
+        return np.zeros(len(token), np.int32), np.zeros(len(token), np.uint8)
+    marks, same_lemma = (column[corpus.form] for column in facts)
+    marks |= (same_lemma == corpus.lemma) * np.uint8(IS_LEMMA)
     marks[1:] |= (corpus.tag[:-1] == Tag.HYPHEN) * np.uint8(AFTER_HYPHEN)
-    return corpus.form.take(token), marks.take(token)
+    return corpus.form[token], marks[token]

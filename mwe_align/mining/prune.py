@@ -6,12 +6,13 @@ from enum import IntEnum
 import numpy as np
 
 from mwe_align import measures
-from mwe_align.arrays import Flags, Floats, Ints, find
+from mwe_align.arrays import Finder, Flags, Floats, Ints
 from mwe_align.kernels.profile import LAST, LEFT, RIGHT, Stat
 from mwe_align.match import NO_WORD, keys_of
 from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
+from mwe_align.parallel import Workers
 from mwe_align.tags import Tag
 
 INSIDE_SHARE = 0.87  # a candidate with this share of its occurrences in one longer candidate is a fragment
@@ -44,8 +45,9 @@ REASONS = {
 }
 
 
-def prune(lemmas: Lemmas, table: Candidates, kinds: Ints) -> tuple[Ints, Ints]:
+def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> tuple[Ints, Ints]:
     """A Verdict for each candidate, and the candidate that caused it, or -1."""
+    find_nested = workers.start(lambda: list(nestings(table)))
     verdict, cause = np.zeros(len(table), np.uint8), np.full(len(table), -1)
 
     def drop(rows: Ints, reason: Verdict, because: Ints | None = None) -> None:
@@ -69,7 +71,7 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints) -> tuple[Ints, Ints]:
         drop(slotted[prevails], Verdict.VARIANT, fixed[prevails])
         drop(fixed[~prevails], Verdict.VARIANT, slotted[~prevails])
 
-    nested = list(nestings(table))
+    nested = find_nested()
     content_words = (lemmas.is_content[table.words] & (table.words != NO_WORD)).sum(axis=1)
     for longer, shorter, start in nested:
         stray = _is_stray(table, kinds, content_words, longer, shorter, start)
@@ -90,13 +92,13 @@ class _Index:
 
     def __init__(self, table: Candidates) -> None:
         self.table = table
-        self._keys = keys_of(table.words)
+        self._find = Finder(keys_of(table.words))
 
     def without(self, rows: Ints, places: list[int]) -> tuple[Ints, Ints]:
         """The rows that are still a candidate without the words at `places`, and those candidates."""
         words = self.table.words[rows]
         words[:, places] = NO_WORD
-        found = find(keys_of(words), self._keys)
+        found = self._find(keys_of(words))
         return rows[found >= 0], found[found >= 0]
 
 

@@ -70,5 +70,5 @@ def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]])
     if settings.unpruned:
         verdicts = np.full(len(table), Verdict.KEPT), np.full(len(table), -1)
     else:
-        verdicts = prune(store.lemmas, table, kinds)
+        verdicts = prune(store.lemmas, table, kinds, store.workers)
     return Mined(settings, store, table, ngrams, kinds, *verdicts)

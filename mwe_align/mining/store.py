@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 class Store(Protocol):
     lemmas: Lemmas
     analyser: str
+    workers: Workers  # of this process
 
     def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
         """Run `job` for each of the lemmas' shares, on a pool that holds the contexts of that share."""
@@ -36,14 +37,14 @@ class Store(Protocol):
 
 class LocalStore:
     def __init__(self, corpus: Corpus, settings: Mining, workers: Workers) -> None:
-        self.corpus, self.pool, self._workers = corpus, build_pool(corpus, settings), workers
+        self.corpus, self.pool, self.workers = corpus, build_pool(corpus, settings, workers), workers
         self.lemmas, self.analyser = self.pool.lemmas, corpus.analyser
 
     def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
-        return list(self._workers.map(lambda share: job(self.pool, share), self.lemmas.shares, label))
+        return list(self.workers.map(lambda share: job(self.pool, share), self.lemmas.shares, label))
 
     def count_in_order(self, patterns: Patterns) -> Ints:
-        return count_by_share(self.pool, patterns, self._workers)
+        return count_by_share(self.pool, patterns, self.workers)
 
     def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
         return display.expressions(self.corpus, self.pool, table, kinds)

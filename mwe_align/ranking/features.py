@@ -41,7 +41,8 @@ _INNER_TAGS = (Tag.ADP, Tag.CCONJ, Tag.DET, Tag.VERB)
 def features_of(mined: Mined, association: Association) -> Features:
     """Named columns for the candidates that pruning kept. Those that need tags are there only with tags."""
     lemmas, table = mined.lemmas, association.table
-    features = _association(lemmas, association) | _context(table) | _words(lemmas, table) | _family(table)
+    own = mined.store.workers.start(lambda: _context(table) | _words(lemmas, table) | _family(table))
+    features = _association(lemmas, association) | own()
     if lemmas.tagged:
         features |= _grammar(lemmas, table, mined.kinds[mined.kept])
     return {name: column.astype(np.float32) for name, column in features.items()}
