@@ -2,7 +2,13 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: setup demo test lint
+# The data for `bench` and `experiments`.
+CORPUS ?= ../shared/data/corpus/mixed-200k.txt.gz
+PAIRS ?= ../shared/data/pairs/cnndm.jsonl
+GOLD ?= ../shared/yardstick/gold-mixed-200k.tsv
+PEERS ?= $(foreach script,$(wildcard ../shared/yardstick/peers.py),--peer "$(BIN)/python $(script) nltk")
+
+.PHONY: setup demo test lint bench experiments
 
 setup: $(VENV)/.base
 
@@ -11,10 +17,12 @@ $(BIN)/python:
 
 $(VENV)/.base: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q mwe_align
 	touch $@
 
 $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m compileall -q mwe_align
 	touch $@
 
 demo: $(VENV)/.base
@@ -27,3 +35,11 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: $(VENV)/.dev $(VENV)/.cluster
+	$(BIN)/python bin/bench_extract.py $(CORPUS) $(PEERS)
+	$(BIN)/python bin/bench_alignment.py $(CORPUS)
+	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench_bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
+
+experiments: $(VENV)/.dev
+	$(BIN)/python bin/experiments.py $(CORPUS) $(GOLD) --plot docs/growth.png

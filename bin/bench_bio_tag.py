@@ -9,19 +9,19 @@ The file is JSONL with the fields `article` and `highlights`, unless options nam
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
 import timeit
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from measuring import Usage, run
 
 MWE = [sys.executable, "-m", "mwe_align", "bio-tag", "-q"]
 PLAIN_SHARE = 100  # plain Python is given one pair in so many
@@ -66,22 +66,6 @@ def tag(source, target, tags):
 Pair = tuple[str, str]
 
 
-class Usage(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float  # at its peak, of the largest process
-
-
-def run(command: Sequence[Any], output: Path) -> Usage:
-    start = time.perf_counter()
-    with output.open("wb") as file:
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=file).pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
-
-
 def write_rows(path: Path, pairs: Iterable[Pair]) -> Path:
     rows = (json.dumps({"source": source, "target": target}, ensure_ascii=False) for source, target in pairs)
     with path.open("w", encoding="utf-8") as file:
@@ -103,9 +87,7 @@ def whole_commands(pairs: list[Pair], count: int, folder: Path) -> None:
     peer_seconds = peer_copied = None
 
     def show(name: str, usage: Usage, note: str) -> None:
-        ratio = usage.seconds / (peer_seconds or usage.seconds)
-        times = f"{usage.seconds:7.2f} s {ratio:6.2f}x {usage.cpu_seconds:7.2f} s CPU"
-        print(f"  {name:26}{times} {usage.megabytes:5.0f} MB  {note}", flush=True)
+        print(f"  {name:26}{usage.beside(peer_seconds)}  {note}", flush=True)
 
     for name, command in commands.items():
         usage = run(command, output)

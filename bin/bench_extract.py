@@ -1,0 +1,201 @@
+#!/usr/bin/env python3
+"""Times `mwe extract` against its peers, then by stage, by corpus size and on a cluster.
+
+    python bin/bench_extract.py CORPUS [--parts peers,stages,startup,index,scaling,cluster]
+
+CORPUS is a text file with one sentence a line. Nothing else should run on the machine meanwhile.
+"""
+
+import argparse
+import filecmp
+import shlex
+import sys
+import tempfile
+import time
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from measuring import MWE, medians, run
+from xopen import xopen
+
+HERE = Path(__file__).parent
+EXTRACT = [*MWE, "extract", "-q"]
+SAMPLE = [*EXTRACT, HERE.parent / "data" / "sample.txt", "--min-count", "3"]
+PARTS = (
+    "peers",
+    "startup",
+    "index",
+    "scaling",
+    "cluster",
+    "stages",
+)  # a child's peak starts from its parent's
+TIMES = 10
+WORKER_MEMORY = "2GB"
+
+
+def show(title, usages):
+    """Ratios are to the first row."""
+    print(title)
+    for name, usage in usages.items():
+        print(f"  {name:34}{usage.beside(next(iter(usages.values())).seconds)}", flush=True)
+
+
+class Bench:
+    def __init__(self, options, folder):
+        self.corpus, self.repeats, self.other_peers = options.corpus, options.repeats, options.peer
+        self.folder = folder
+
+    def peers(self):
+        peers = {
+            name: [sys.executable, HERE / "peer_extract.py", name.lower()] for name in ("NLTK", "gensim")
+        }
+        others = {
+            " ".join(Path(word).name for word in shlex.split(each)[1:]): each for each in self.other_peers
+        }
+        peers = {name: shlex.split(command) for name, command in others.items()} | peers
+        usages = {name: run([*command, self.corpus]) for name, command in peers.items()}
+        ours = {
+            "mwe extract": [*EXTRACT, self.corpus],
+            "mwe extract --jobs 1": [*EXTRACT, self.corpus, "-j1"],
+        }
+        usages |= medians(ours, self.repeats)
+        show("Whole command", usages)
+        one, every = (usages[name].seconds for name in reversed(ours))
+        print(f"  all cores are {one / every:.2f} times as fast as one")
+
+    def startup(self):
+        usages = medians({"extract on the sample": SAMPLE, "mwe --help": [*MWE, "--help"]}, self.repeats)
+        usages["the sample, with compiling"] = run(SAMPLE, NUMBA_CACHE_DIR=str(self.folder / "cache"))
+        show("Start-up", usages)
+
+    def index(self):
+        index, lexicon = self.folder / "corpus.mwi", self.folder / "lexicon.tsv"
+        run([*MWE, "index", self.corpus, "-q", "-o", index])
+        run([*EXTRACT, index, "--top", "10000"], lexicon)
+        expression = lexicon.read_text("utf-8").splitlines()[1].partition("\t")[0]
+        million = self.head("million.txt", words=1_000_000)
+        commands = {"extract": [*EXTRACT, index]}
+        commands |= {name: [*MWE, name, expression, index, "-q"] for name in ("explain", "concordance")}
+        commands["annotate, one line"] = [*MWE, "annotate", lexicon, self.head("line.txt", words=1), "-q"]
+        for form in ("cupt", "bio", "jsonl", "joined"):
+            commands[f"annotate, 1M words, {form}"] = [
+                *MWE,
+                "annotate",
+                lexicon,
+                million,
+                "-q",
+                "--format",
+                form,
+            ]
+        show("From an index; annotate reads text, with 10,000 entries", medians(commands, self.repeats))
+
+    def scaling(self):
+        with xopen(self.corpus, "rb") as file:
+            lines = sum(1 for _ in file)
+        tenth = self.head("tenth.txt", lines=lines // TIMES)
+        commands = {
+            f"{lines:,} lines": [*EXTRACT, self.corpus],
+            f"{lines // TIMES:,} lines": [*EXTRACT, tenth],
+        }
+        usages = medians(commands | {"start-up (the sample)": SAMPLE}, self.repeats)
+        whole, small, start = (usage.seconds for usage in usages.values())
+        show("By size", usages | {f"{TIMES * lines:,} lines, spliced": self.larger_run})
+        print(
+            f"  start-up aside, the corpus takes {(whole - start) / (small - start):.1f} times its first tenth"
+        )
+
+    def cluster(self):
+        if not find_spec("distributed"):
+            print("On a cluster: left out, as it needs the extra `cluster`")
+            return
+        from distributed import Client, LocalCluster
+
+        usages, output = {"in one process": self.larger_run}, self.folder / "cluster.tsv"
+        loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+        options = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": WORKER_MEMORY, "silence_logs": 50}
+        with LocalCluster(**options, **loopback) as cluster, Client(cluster) as client:
+            before = client.run(_worker_usage)
+            usages["the client"] = run(
+                [*EXTRACT, self.larger, "--scheduler", cluster.scheduler_address], output
+            )
+            after = client.run(_worker_usage)
+        show(f"The spliced corpus, on two workers of {WORKER_MEMORY}", usages)
+        for address, (cpu_seconds, megabytes) in after.items():
+            restarted = "" if address in before else ", after a restart"
+            print(f"  {'a worker':52}{cpu_seconds:7.2f} s CPU {megabytes:5.0f} MB{restarted}")
+        if not filecmp.cmp(output, self.folder / "larger.tsv", shallow=False):
+            sys.exit("the cluster's output differs from that of one process")
+        print("  the two outputs are the same bytes")
+
+    def stages(self):
+        from mwe_align.formats.corpora import Reading
+        from mwe_align.formats.results import write_tsv
+        from mwe_align.loading import load_corpus
+        from mwe_align.mining.stages import mine_store
+        from mwe_align.mining.store import LocalStore
+        from mwe_align.parallel import Workers
+        from mwe_align.pipeline import rank, ranked_lexicon
+        from mwe_align.settings import Analysis, Mining, Ranking
+
+        def timed(stage, work, *arguments):
+            wall, cpu = time.perf_counter(), time.process_time()
+            result = work(*arguments)
+            print(f"  {stage:34}{time.perf_counter() - wall:7.2f} s {time.process_time() - cpu:15.2f} s CPU")
+            return result
+
+        print("Our time by stage")
+        workers, ranking = Workers(), Ranking()
+        corpus = timed("read and analyse", load_corpus, [self.corpus], Reading(), Analysis(), workers)
+        store = timed("index the words", LocalStore, corpus, Mining(), workers)
+        mined = timed("seed, align, count and prune", mine_store, store, Mining())
+        _, lexicon = timed(
+            "rank and spell", ranked_lexicon, mined, ranking, lambda: rank(mined, ranking, workers)
+        )
+        with (self.folder / "stages.tsv").open("w", encoding="utf-8") as file:
+            timed("write", write_tsv, lexicon, file)
+
+    @cached_property
+    def larger(self):
+        path = self.folder / "larger.txt"
+        run([sys.executable, HERE / "splice_corpus.py", self.corpus, str(TIMES)], path)
+        return path
+
+    @cached_property
+    def larger_run(self):
+        return run([*EXTRACT, self.larger], self.folder / "larger.tsv")
+
+    def head(self, name, lines=sys.maxsize, words=sys.maxsize):
+        with xopen(self.corpus, "rb") as corpus, (self.folder / name).open("wb") as file:
+            while lines > 0 and words > 0 and (line := corpus.readline()):
+                file.write(line)
+                lines, words = lines - 1, words - len(line.split())
+        return self.folder / name
+
+
+def _worker_usage():
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus")
+    parser.add_argument("--parts", default=",".join(PARTS))
+    parser.add_argument("--repeats", type=int, default=5, help="of our short runs; the median counts")
+    parser.add_argument("--peer", action="append", default=[], help="a command, to which CORPUS is added")
+    options = parser.parse_args()
+    if unknown := set(options.parts.split(",")) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    run(SAMPLE)  # compiles if need be
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options, Path(folder))
+        for part in PARTS:
+            if part in options.parts.split(","):
+                getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Reruns the experiments of Duan et al. (2006), and measures what each stage adds. Prints Markdown tables.
+
+    python bin/experiments.py CORPUS GOLD --plot growth.png
+
+CORPUS has one sentence a line, and GOLD is any list that `mwe evaluate` reads. Wherever `score` is judged, each
+expression is scored by a model that was fitted without it. Needs the extra `dev`.
+"""
+
+import argparse
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+from unittest import mock
+
+import numpy as np
+from fit_ranking import examples_of, fold_forests, part_of, rank_unseen, training_runs
+
+from mwe_align.analysis import analyse
+from mwe_align.evaluation.gold import attested, gold_of
+from mwe_align.evaluation.ranked import score_list
+from mwe_align.formats.corpora import passages_from_texts, read_passages
+from mwe_align.formats.lexicons import read_lexicon
+from mwe_align.formats.reading import read_lines
+from mwe_align.kernels.profile import Stat
+from mwe_align.match import Patterns, find_occurrences
+from mwe_align.mining import candidates
+from mwe_align.mining.stages import mine
+from mwe_align.parallel import Workers
+from mwe_align.pipeline import expressions_of, rank
+from mwe_align.settings import Analysis, Gaps, Mining, Ranking
+from mwe_align.words import PLAIN_GAP, words_of
+
+SAMPLE_LINES, CUT_OFF, STEP, DEPTH = 8000, 1000, 10_000, 10_000
+MEASURES = ("frequency", "tmi", "me", "rankratio")
+METHODS = {"n-gram": Mining(method="ngram"), "alignment": Mining()}
+NO_REPAIR = Mining(gaps=Gaps(repair=False))
+
+
+def print_table(title, header, rows):
+    print(f"\n{title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def ranked_by(mined, measure, top):
+    return expressions_of(mined, rank(mined, Ranking(measure, top), Workers()).rows)
+
+
+def table_1(sample, gold, forests):
+    gold = attested(gold, [sample], Mining.min_count, Gaps())
+    runs = [mine(sample, replace(settings, unpruned=True), Workers()) for settings in METHODS.values()]
+    lists = {measure: [ranked_by(mined, measure, CUT_OFF) for mined in runs] for measure in MEASURES}
+    pruned = (examples_of(sample, gold, settings) for settings in METHODS.values())
+    lists["score, with pruning"] = [rank_unseen(run, forests)[:CUT_OFF] for run in pruned]
+    tallies = {name: [score_list(gold, each)["all"] for each in pair] for name, pair in lists.items()}
+    print_table(
+        f"Table 1: the first {CUT_OFF:,} rows on {SAMPLE_LINES:,} lines, against {len(gold.entries):,} gold entries",
+        ["Measure", *(f"{method} {figure}" for method in METHODS for figure in "PRF")],
+        (
+            [
+                name,
+                *(f"{100 * share:.1f}" for each in pair for share in (each.precision, each.recall, each.f)),
+            ]
+            for name, pair in tallies.items()
+        ),
+    )
+
+
+def seeding(sample):
+    seeded, every = (
+        mine(sample, Mining(unpruned=True, exhaustive=each), Workers()) for each in (False, True)
+    )
+    seeded, every = (set(mined.table.patterns.spell(mined.lemmas.strings)) for mined in (seeded, every))
+    print(f"\nSeeding finds {len(seeded & every):,} of the {len(every):,} patterns that --exhaustive finds.")
+
+
+def figure_1(corpus, gold, path):
+    from matplotlib.figure import Figure
+
+    sizes = range(STEP, len(corpus.sentence_bounds), STEP)
+    figure = Figure((9, 3.4), layout="constrained")
+    panels = dict(zip(("Expressions listed", "Gold entries among them"), figure.subplots(1, 2), strict=True))
+    for method, settings in METHODS.items():
+        runs = (mine(part_of(corpus, 0, size), settings, Workers()) for size in sizes)
+        tallies = [score_list(gold, expressions_of(mined, mined.kept))["all"] for mined in runs]
+        for panel, count in zip(panels.values(), ("predicted", "correct"), strict=True):
+            panel.plot(np.array(sizes) / 1000, [getattr(each, count) for each in tallies], ".-", label=method)
+        print(f"\nFigure 1, {method}: (listed, gold) {[(each.predicted, each.correct) for each in tallies]}")
+    for title, panel in panels.items():
+        panel.set(title=title, xlabel="Thousands of sentences", xlim=0, ylim=0)
+        panel.legend()
+    figure.savefig(path, dpi=100, metadata={"Software": None})
+
+
+def ablations(corpus, gold, forests):
+    variants = {"Default": Mining(), "`--method ngram`": METHODS["n-gram"], "`--no-repair`": NO_REPAIR}
+    lists = {name: rank_unseen(examples_of(corpus, gold, each), forests) for name, each in variants.items()}
+    for suffix, settings in {"": Mining(), " --unpruned": Mining(unpruned=True)}.items():
+        mined = mine(corpus, settings, Workers())
+        lists |= {f"`--rank-by {measure}{suffix}`": ranked_by(mined, measure, DEPTH) for measure in MEASURES}
+
+    def figures(ranked):
+        every, gappy = score_list(gold, ranked[:DEPTH]).values()
+        shares = every.precision_at(100), every.precision_at(1000), every.average_precision, every.recall
+        return [f"{share:.3f}" for share in (*shares, gappy.recall)]
+
+    header = ["Run", "P@100", "P@1000", "AP", "Recall", "Gappy recall"]
+    print_table(
+        f"Ablations: the first {DEPTH:,} rows",
+        header,
+        ([name, *figures(each)] for name, each in lists.items()),
+    )
+
+
+def repair(corpus):
+    """A slot holds at most PLAIN_GAP words without repair, so a longer gap is repair's own."""
+    default, plain = (mine(corpus, settings, Workers()) for settings in (Mining(), NO_REPAIR))
+    tables = [mined.table[mined.kept] for mined in (default, plain)]
+    ours, theirs = (set(map(tuple, table.words.tolist())) for table in tables)
+    ids = np.array([*map(corpus.lemmas.ids.get, default.lemmas.strings), -1], np.int32)
+    slotted = tables[0][tables[0].slots != 0]
+    found = find_occurrences(Patterns(ids[slotted.words], slotted.slots), words_of(corpus, Gaps()))
+    long = np.diff(found.positions(slotted.words.shape[1])).max(axis=1) > PLAIN_GAP + 1
+    gapped = [table.stats[:, Stat.GAPPED].sum() for table in tables]
+    print(
+        f"\nRepair adds {len(ours - theirs):,} entries and removes {len(theirs - ours):,}. Of {gapped[0]:,} gapped "
+        f"occurrences, {long.sum():,} have a gap that only repair bridges; without it there are {gapped[1]:,}."
+    )
+
+
+def agreement(corpus):
+    counts, star_patterns = Counter(), candidates.star_patterns
+
+    def counting(pool, sets, settings):
+        patterns = star_patterns(pool, sets, settings)
+        same = (patterns.words == sets.words).all(axis=1)
+        gaps = np.append(0, np.cumsum(sets.spans[:, 1] - sets.spans[:, 0] + 1))
+        has_gap = gaps[sets.high] - gaps[sets.low] > (sets.high - sets.low) * patterns.length
+        counts["consistent sets"] += len(same)
+        counts["get other words"] += int((~same).sum())
+        counts["get a slot"] += int((same & (patterns.slots != 0)).sum())
+        counts["stay fixed despite gaps"] += int((same & (patterns.slots == 0) & has_gap).sum())
+        return patterns
+
+    with mock.patch.object(candidates, "star_patterns", counting):
+        mine(corpus, Mining(), Workers(1))
+    print("\nColumn agreement:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus")
+    parser.add_argument("gold")
+    parser.add_argument("--plot", required=True, help="where Figure 1 goes")
+    options = parser.parse_args()
+    corpus = analyse(read_passages([options.corpus]), Analysis(), Workers())
+    sample = analyse(
+        passages_from_texts(islice(read_lines(options.corpus), SAMPLE_LINES)), Analysis(), Workers()
+    )
+    gold = gold_of(read_lexicon(options.gold))
+    repair(corpus)
+    agreement(corpus)
+    seeding(sample)
+    forests = fold_forests(list(training_runs(corpus, gold)))
+    table_1(sample, gold, forests)
+    ablations(corpus, gold, forests)
+    figure_1(corpus, gold, options.plot)
+
+
+if __name__ == "__main__":
+    main()
