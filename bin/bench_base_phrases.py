@@ -57,10 +57,10 @@ def score(corpus, rows):
     position = {token: at for at, token in enumerate(words.token.tolist())}
     right, total = Counter(), Counter()
     for first, last, kind in judged_spans(rows):
-        if first in position and position.get(last) == position[first] + last - first:
-            if (words.token[position[first] : position[last]] >= 0).all():
-                total[kind] += 1
-                right[kind] += (phrases[position[first]] >> last - first + 1 & 1) == (kind != "none")
+        at, size = position.get(first, 0), last - first + 1
+        if words.token[at : at + size].tolist() == list(range(first, last + 1)):
+            total[kind] += 1
+            right[kind] += (phrases[at] >> size & 1) == (kind != "none")
     groups = {
         "NP accepted": ["NP"],
         "all accepted": BASE,

@@ -102,7 +102,7 @@ class Bench:
         whole, small, start = (usage.seconds for usage in usages.values())
         show("By size", usages | {f"{TIMES * lines:,} lines, spliced": self.larger_run})
         print(
-            f"  start-up aside, the corpus takes {(whole - start) / (small - start):.1f} times its first tenth"
+            f"  start-up aside, the whole takes {(whole - start) / (small - start):.1f} times its first tenth"
         )
 
     def cluster(self):

@@ -3,8 +3,8 @@
 
     python bin/experiments.py CORPUS GOLD --plot growth.png
 
-CORPUS has one sentence a line, and GOLD is any list that `mwe evaluate` reads. Wherever `score` is judged, each
-expression is scored by a model that was fitted without it. Needs the extra `dev`.
+CORPUS has one sentence a line, and GOLD is any list that `mwe evaluate` reads. Wherever `score` is judged,
+each expression is scored by a model that was fitted without it. Needs the extra `dev`.
 """
 
 import argparse
@@ -55,7 +55,7 @@ def table_1(sample, gold, forests):
     lists["score, with pruning"] = [rank_unseen(run, forests)[:CUT_OFF] for run in pruned]
     tallies = {name: [score_list(gold, each)["all"] for each in pair] for name, pair in lists.items()}
     print_table(
-        f"Table 1: the first {CUT_OFF:,} rows on {SAMPLE_LINES:,} lines, against {len(gold.entries):,} gold entries",
+        f"Table 1: top {CUT_OFF:,} on {SAMPLE_LINES:,} lines, against {len(gold.entries):,} gold entries",
         ["Measure", *(f"{method} {figure}" for method in METHODS for figure in "PRF")],
         (
             [
@@ -124,8 +124,9 @@ def repair(corpus):
     long = np.diff(found.positions(slotted.words.shape[1])).max(axis=1) > PLAIN_GAP + 1
     gapped = [table.stats[:, Stat.GAPPED].sum() for table in tables]
     print(
-        f"\nRepair adds {len(ours - theirs):,} entries and removes {len(theirs - ours):,}. Of {gapped[0]:,} gapped "
-        f"occurrences, {long.sum():,} have a gap that only repair bridges; without it there are {gapped[1]:,}."
+        f"\nRepair adds {len(ours - theirs):,} entries and removes {len(theirs - ours):,}. "
+        f"Of {gapped[0]:,} gapped occurrences, {long.sum():,} have a gap that only repair bridges; "
+        f"without it there are {gapped[1]:,}."
     )
 
 

@@ -110,7 +110,7 @@ class Comparison:
         return _pattern([self._lemma(i) if i in matched else "" for i, _ in columns])
 
     def _lemma(self, position: int) -> str:
-        return self._lemmas[self._words.lemma[position]]
+        return self._lemmas[int(self._words.lemma[position])]
 
     def _form(self, position: int) -> str:
         return (

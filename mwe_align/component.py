@@ -1,4 +1,4 @@
-"""The spaCy component `mwe_align`. spaCy imports this file whenever it starts, so the library loads on first use."""
+"""The spaCy component `mwe_align`. spaCy always imports this file, so the library loads on first use."""
 
 import json
 from collections.abc import Iterable

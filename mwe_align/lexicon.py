@@ -29,7 +29,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Entries as columns, best first. The keys are fields of Entry, in the order in which they are written."""
+    """Entries as columns, best first. The keys are fields of Entry, in the order of the output."""
 
     columns: Mapping[str, Sequence[Any]]
 

@@ -29,7 +29,8 @@ class Patterns:
 
     @property
     def length(self) -> Ints:
-        return np.count_nonzero(self.words != NO_WORD, axis=1)
+        length: Ints = np.count_nonzero(self.words != NO_WORD, axis=1)
+        return length
 
     def spell(self, lemmas: Sequence[str]) -> list[str]:
         """Each pattern as text, such as `take … into account`."""
@@ -68,8 +69,8 @@ class Occurrences:
     def positions(self, width: int) -> Ints:
         """The position of each of the first `width` words. Columns past the last word repeat it."""
         steps = 1 + (self.gaps[:, None] >> GAP_BITS * np.arange(width - 1) & (1 << GAP_BITS) - 1)
-        positions = np.cumsum(np.column_stack([self.first, steps]), axis=1)
-        return np.minimum(positions, self.last[:, None])
+        positions: Ints = np.cumsum(np.column_stack([self.first, steps]), axis=1)
+        return positions.clip(max=self.last[:, None])
 
 
 def find_occurrences(patterns: Patterns, words: Words, starts: Ints | None = None) -> Occurrences:

@@ -82,7 +82,10 @@ def rank_ratio(words: Ints, count: Ints) -> Floats:
     context = np.unique(np.concatenate(contexts), return_inverse=True)[1]
     context_count = np.bincount(context, count[row]).astype(np.int64)[context]
     log_ratio = np.log(_ranks(filler, context_count) / _ranks(filler, count[row]))
-    return np.exp(np.bincount(row, log_ratio, len(words)) / np.count_nonzero(words != NO_WORD, axis=1))
+    ratio: Floats = np.exp(
+        np.bincount(row, log_ratio, len(words)) / np.count_nonzero(words != NO_WORD, axis=1)
+    )
+    return ratio
 
 
 def _ranks(group: Ints, value: Ints) -> Floats:

@@ -169,7 +169,7 @@ def _fitted(shown: Phrase, pattern: Phrase) -> Phrase:
 
 
 def loosened(phrase: Phrase, typed: Typed, lang: str) -> list[Phrase]:
-    """Dictionaries leave out the slot after an English verb: `give up`, `take into account`, `play a role`."""
+    """Dictionaries omit the slot after an English verb: `give up`, `take into account`, `play a role`."""
     if lang != "en" or phrase.slots or len(phrase.words) < 2:
         return []
     verb, second, *rest = phrase.words

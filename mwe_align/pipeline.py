@@ -39,7 +39,7 @@ def rank(
     reference: Store | None = None,
     glossary: Glossary | None = None,
 ) -> Ranked:
-    """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier in the corpus."""
+    """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier one."""
     check_reference(ranking, reference is not None)
     rows = mined.kept
     association = Association(mined)
@@ -110,7 +110,8 @@ def signature(mined: Mined, ranking: Ranking) -> str:
         for name, value in settings.items()
         if value is not False and value not in (None, ())
     ]
-    return f"mwe-align {__version__} lang={mined.lemmas.lang} analyser=({mined.store.analyser}) {' '.join(words)}"
+    analysis = f"lang={mined.lemmas.lang} analyser=({mined.store.analyser})"
+    return f"mwe-align {__version__} {analysis} {' '.join(words)}"
 
 
 def _score(

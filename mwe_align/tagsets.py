@@ -76,6 +76,8 @@ _LEAST_KNOWN = 0.9
 _BE = frozenset(["be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"])
 _HAVE_AND_DO = frozenset(["have", "has", "had", "having", "'ve", "'d", "do", "does", "did"])
 _SUBORDINATORS = frozenset(["that", "if", "because", "while", "whether", "although", "though", "unless"])
+_MAY_STAND_ALONE = frozenset(["this", "that", "these", "those", "all", "some", "both", "each"])
+_IN_NOUN_PHRASE = (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM, Tag.SYM, Tag.DET)
 _POSSESSIVES = frozenset(["my", "your", "his", "its", "our", "their"])
 
 
@@ -112,6 +114,10 @@ def universal_tags(tagset: Tagset, forms: Sequence[str], values: Sequence[str]) 
                 tags[at] = Tag.ADP
             elif word in ("not", "n't"):
                 tags[at] = Tag.PART
+            elif values[at] == "WDT" or (
+                word in _MAY_STAND_ALONE and tag == Tag.DET and following not in _IN_NOUN_PHRASE
+            ):
+                tags[at] = Tag.PRON
         if tag != Tag.ADV:
             following = tags[at]
     return tags

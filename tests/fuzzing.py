@@ -2,6 +2,7 @@
 
 from mwe_align.errors import InputError
 from mwe_align.formats.corpora import Reading, read_passages
+from mwe_align.formats.lexicons import read_lexicon
 
 CUPT = """\
 # global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE
@@ -50,6 +51,13 @@ members who spoke saw no other way to pay it off.
 Nobody objected.
 """
 TABLES = ['id;Text\n1;"One; two\nthree"\n', '{"text": "One \\ud800 two."}\n', "id\ttext\n1\tOne two\n"]
+LEXICONS = [
+    CUPT,
+    "expression\tpattern\tkind\nplay a role\tplay … role\tverb-object\n",
+    'Terms;;\n\n"Expression";"Count"\n"interest rate";3\n',
+    '{"expression": "interest rate", "kind": "noun"}\n',
+    "# mine\n1. take ... into account\ngive sth up\n",
+]
 
 TARGETS = {
     "conllu": (Reading(input_format="conllu"), [CUPT, CONLLU]),
@@ -80,6 +88,16 @@ def check_reader(path, data, reading):
         text = "".join(passage.text for passage in passages)
         assert original is None or text in (original, original.replace("\r", "\n"))
     return passages
+
+
+def check_lexicon(path, data):
+    path.write_bytes(data)
+    try:
+        entries = read_lexicon(str(path)).entries
+    except InputError as error:
+        assert str(error).startswith(str(path)) and "\n" not in str(error)
+    else:
+        assert entries and all(entry.expression for entry in entries)
 
 
 _COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")

@@ -38,10 +38,10 @@ class Judge:
             self._gapped[row, list(variant.gapped)] = list(variant.gapped.values())
         names, self._category = np.unique(categories, return_inverse=True)
         self._kinds = min(len(names), _MOST_CATEGORIES)
-        self._marked = np.zeros(len(categories), np.int64)
+        self._marked: Ints = np.zeros(len(categories), np.int64)
         self._passed_over = np.zeros(len(categories))
         self._ever_apart = np.zeros(len(categories), np.int64)
-        self._weights = np.zeros(0)
+        self._weights: Floats = np.zeros(0)
 
     def fit(self, candidates: Candidates, is_marked: Flags, marked: Ints) -> None:
         """Learn from the file's own candidates. `marked` counts each entry's examples.
@@ -74,7 +74,7 @@ class Judge:
         new_order = self._examples[variant] <= own
         moved = new_order & (self._moved[variant] | own)
         new_gaps = (gaps > 0) & (self._gapped[variant, :-1] <= own[:, None])
-        fixed = ~is_verb[:, :-1] & ~is_verb[:, 1:] & is_verb.any(axis=1)[:, None]
+        fixed = ~is_verb[:, :-1] & ~is_verb[:, 1:] & is_verb.any(axis=1, keepdims=True)
         cues = [
             (2.5, np.ones(len(variant))),
             (-0.5, has_gap),

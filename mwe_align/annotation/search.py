@@ -52,7 +52,7 @@ class Search:
         self._of_form = _Lookup(lambda form: vocabulary.ids.get(dictionary_lemma(language, form), _UNLISTED))
 
     def find(self, corpus: Corpus, words: Words) -> Found:
-        """Match by the corpus's lemmas, and by the built-in dictionary's too if another analyser gave those."""
+        """Match by the corpus's lemmas, and by the built-in ones too if another analyser gave those."""
         streams = [self._of_lemma(corpus.lemmas)[words.lemma]]
         if corpus.analyser != self._language.description or any(each.conllu for each in corpus.passages):
             streams.append(self._of_form(corpus.forms)[np.append(corpus.form, BARRIER)[words.token]])

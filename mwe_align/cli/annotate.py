@@ -78,8 +78,8 @@ def command(
     annotator = Annotator(listing, lang, gaps)
     if unusable := annotator.unusable:
         notices.warning(
-            f"{listing.name}: {len(unusable):,} entries, such as {unusable[0].expression[:60]!r}, cannot match: "
-            "they have one word, too many, or punctuation inside"
+            f"{listing.name}: {len(unusable):,} entries, such as {unusable[0].expression[:60]!r}, "
+            "cannot match: they have one word, too many, or punctuation inside"
         )
     marked = mark(parts, annotator)
     texts = writers.joined(marked, close_gaps) if close_gaps else getattr(writers, output_format)(marked)

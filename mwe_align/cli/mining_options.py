@@ -1,4 +1,4 @@
-"""The flags of alignment, matching and mining, each set as one decorator that passes on one settings object."""
+"""The flags of alignment, matching and mining, each set as a decorator that passes on one object."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -35,9 +35,10 @@ def _gathered(
             gathered = settings(**{field.name: rest.pop(field.name) for field in fields(settings)})
             return command(*arguments, **rest, **{name: gathered})
 
+        decorated: Command = gather
         for option in reversed(options):
-            gather = option(gather)
-        return gather
+            decorated = option(decorated)
+        return decorated
 
     return decorate
 

@@ -1,6 +1,6 @@
 """A corpus held by the workers of a Dask cluster. The client sees its vocabulary and its candidates only.
 
-Nothing is scattered: every value is the result of a task, so the scheduler can make again what a worker loses.
+Nothing is scattered: every value is the result of a task, so the scheduler can remake what a worker loses.
 """
 
 import operator
@@ -155,7 +155,7 @@ class ClusterStore:
         return level[0]
 
     def _few_at_a_time(self, futures: Iterable["Future"]) -> Iterator[Any]:
-        """Results in order. Excerpts add up to several times the corpus, so they are made only when needed."""
+        """Results in order. Excerpts add up to several times the corpus, so they are made as needed."""
         running: deque[Future] = deque()
         for future in futures:
             running.append(future)

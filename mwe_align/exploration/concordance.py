@@ -50,10 +50,7 @@ def lines_of(hits: Hits, context: int, sort: str = "position") -> list[Line]:
     ]
     if sort == "position":
         return lines
-    if sort == "left":
-        keys = _neighbours(hits, first, opening, -1)
-    else:
-        keys = _neighbours(hits, last, closing, 1)
+    keys = _neighbours(hits, *((first, opening, -1) if sort == "left" else (last, closing, 1)))
     if sort == "filler":
         keys = [[line.filler.casefold(), *key] for line, key in zip(lines, keys, strict=True)]
     return [lines[row] for row in sorted(range(len(lines)), key=keys.__getitem__)]

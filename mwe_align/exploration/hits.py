@@ -82,7 +82,7 @@ def find_hits(corpus: Corpus, phrases: Sequence[Phrase], gaps: Gaps) -> list[Hit
     table = np.full((len(known), width), NO_WORD, np.int32)
     for row, number in enumerate(known.tolist()):
         table[row, : len(phrases[number].words)] = [ids[word] for word in phrases[number].words]
-    patterns = Patterns(table, np.array([phrases[number].slots for number in known], np.int32))
+    patterns = Patterns(table, np.array([phrases[number].slots for number in known.tolist()], np.int32))
 
     words = words_of(corpus, gaps, _possible_sentences(corpus, table))
     found = find_occurrences(patterns, words)

@@ -39,7 +39,7 @@ def choose_members(hits: Hits, most: int) -> list[int]:
     """
     wordings = [text.casefold() for text in hits.quoter.tokens(hits.tokens[:, 0], hits.tokens[:, -1])]
     first = dict(zip(reversed(wordings), reversed(range(len(hits))), strict=True))
-    has_gap = hits.gaps.any(axis=1).tolist()
+    has_gap = (hits.gaps.sum(axis=1) > 0).tolist()
     typical = [first[wording] for wording, _ in Counter(wordings).most_common()]
     by_turns = zip_longest(*([row for row in typical if has_gap[row] == wanted] for wanted in (False, True)))
     rows = [row for pair in by_turns for row in pair if row is not None][:most]

@@ -80,18 +80,17 @@ def _align(
                 best, best_i, best_j = g, i, j
     i, j = (best_i, best_j) if local else (bottom, right)
     score = value = max(table[i, j, _G], table[i, j, _E], table[i, j, _F])
-    from_e = from_f = 0  # what the state that we came from charged for following an E or an F
-    charge = 0
+    charge = from_e = 0  # what the state that we came from charged for following a G, and an E
     while i > top and j > left and not (local and value + charge <= 0):
         if table[i, j, _G] - charge == value:
             work[_PATH, i - 1] = j - 1
             same = work[_S, i - 1] == work[_T, j - 1]
             value = table[i, j, _G] - (points[work[_S, i - 1]] if same else -mismatch)
-            i, j, charge, from_e, from_f = i - 1, j - 1, 0, 0, 0
+            i, j, charge, from_e = i - 1, j - 1, 0, 0
         elif table[i, j, _E] - from_e == value:
-            value, j, charge, from_e, from_f = table[i, j, _E], j - 1, opening, extending, opening
+            value, j, charge, from_e = table[i, j, _E], j - 1, opening, extending
         else:
-            value, i, charge, from_e, from_f = table[i, j, _F], i - 1, opening, opening, extending
+            value, i, charge, from_e = table[i, j, _F], i - 1, opening, opening
     return int(score)
 
 

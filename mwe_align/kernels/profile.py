@@ -106,7 +106,7 @@ def _profile(
     ballots: Ints,
     table: Ints,
 ) -> None:
-    """`tag_counts` has a row for each edge and then each word; `ballots` is [question, value or votes, member]."""
+    """`tag_counts` has a row per edge, then per word; `ballots` is [question, value or votes, member]."""
     stats, usual_tags, edge_tags, chosen = profiles
     for pattern in range(len(lengths)):
         low, size, length = bounds[pattern], bounds[pattern + 1] - bounds[pattern], lengths[pattern]
@@ -214,7 +214,7 @@ def _observe(
 
 @lean
 def _elect(ballots: Ints, size: int, table: Ints) -> tuple[int, int, int]:
-    """The value with most votes (the first to get them), its members, and the number of values with a vote."""
+    """The value with most votes (the first to get them), its members, and how many values have a vote."""
     cells = 4
     while cells < 2 * size:
         cells *= 2

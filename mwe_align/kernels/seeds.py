@@ -32,7 +32,7 @@ def group_by_value(values: Ints, size: int) -> tuple[Ints, Ints]:
 def extend_seeds(
     stream: tuple[Ints, Ints, Ints], bounds: Ints, spans: Ints, min_count: int, lemmas: int, max_gap: int
 ) -> Extended:
-    """Lengthen each seed by every lemma below `lemmas` that follows it often enough, at once or after a filler.
+    """Lengthen each seed by every lemma below `lemmas` that often follows it, at once or after a filler.
 
     `stream` is (lemma, fill, weight); bit k of `fill[p]` says that the k words from p may be skipped.
     Seed k occurs at the (first, last) rows `bounds[k]:bounds[k + 1]` of `spans`.
@@ -43,7 +43,8 @@ def extend_seeds(
     new_spans, links = np.empty((room, 2), np.int32), np.empty((room, 3), np.int32)
     tally = np.zeros((lemmas, 6), np.int32)
     found = _extend(*stream, bounds, spans, min_count, max_gap, tally, links, seeds, new_bounds, new_spans)
-    return Extended(*seeds[:found].T.copy(), new_bounds[: found + 1].copy(), new_spans[: new_bounds[found]])
+    parents, words, counts = seeds[:found].T.copy()
+    return Extended(parents, words, counts, new_bounds[: found + 1].copy(), new_spans[: new_bounds[found]])
 
 
 @lean

@@ -136,9 +136,8 @@ def _rebuild(corpus: Corpus, pool: Pool, table: Candidates, as_lemma: list[bool]
             elif determiner[place] < 0:
                 parts.append(space)
             else:
-                parts.append(
-                    f"{space}{_determiner(forms[determiner[place]].lower(), word, possessives, corpus.lang)}{space}"
-                )
+                article = _determiner(forms[determiner[place]].lower(), word, possessives, corpus.lang)
+                parts.append(f"{space}{article}{space}")
             parts.append(word)
         yield "".join(parts)
 

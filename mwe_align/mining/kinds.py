@@ -78,8 +78,7 @@ def classify(lemmas: Lemmas, table: Candidates) -> Ints:
     inside = np.arange(table.tags.shape[1]) < table.length[:, None]
 
     def holds(*tags: Tag, skip: int = 0) -> Flags:
-        found: Flags = (np.isin(table.tags, tags) & inside)[:, skip:].any(axis=1)
-        return found
+        return np.asarray((np.isin(table.tags, tags) & inside)[:, skip:].any(axis=1))
 
     ends_in_noun = np.isin(last, NOMINAL)
     opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (is_modifier(table) & (table.slots == 0))

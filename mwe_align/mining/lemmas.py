@@ -45,7 +45,7 @@ class Lemmas:
 
     @cached_property
     def shares(self) -> list[Share]:
-        """Ranges of frequent lemmas that divide the work. A pattern belongs to the share of its first word."""
+        """Ranges of frequent lemmas that divide the work. A pattern belongs to its first word's share."""
         return split_groups(bounds_of(self.tags.sum(axis=1)), SHARE_WORDS)
 
     def counts_of(self, words: Ints) -> Ints:

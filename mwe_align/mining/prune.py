@@ -66,7 +66,7 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
     for fixed, slotted in _variants(lemmas, index):
         alive = (verdict[slotted] == Verdict.KEPT) | (verdict[slotted] == Verdict.VARIANT)
         fixed, slotted = fixed[alive], slotted[alive]
-        # Without tags anything fills a slot, so a filler that most occurrences share is part of the expression.
+        # Without tags anything fills a slot, so a filler that most occurrences share is part of the phrase.
         prevails = (2 * table.count[fixed] > table.count[slotted]) & (not lemmas.tagged)
         drop(slotted[prevails], Verdict.VARIANT, fixed[prevails])
         drop(fixed[~prevails], Verdict.VARIANT, slotted[~prevails])
@@ -186,7 +186,7 @@ def _is_stray(
 
 
 def _is_clause(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
-    """Such as `spokesman said` and `want to know`. A gerund after a noun may be a term: `money laundering`."""
+    """As in `spokesman said` or `want to know`. A gerund after a noun may be a term: `money laundering`."""
     inside = np.arange(table.tags.shape[1]) < table.length[:, None]
     has_later_verb = (np.isin(table.tags, (Tag.VERB, Tag.AUX)) & inside)[:, 1:].any(axis=1)
     is_pair = (table.length == 2) & (

@@ -1,4 +1,4 @@
-"""What mining and ranking ask of a corpus, wherever it is held, and the answer for one held in this process."""
+"""What mining and ranking ask of a corpus, wherever it is held, and the answer for one in this process."""
 
 from collections.abc import Callable
 from typing import Protocol, TypeVar

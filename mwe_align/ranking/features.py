@@ -99,7 +99,7 @@ def _words(lemmas: Lemmas, table: Candidates) -> Features:
     features: Features = {
         "length": table.length,
         "slot": table.slots != 0,
-        "digit": has_digit[table.words].any(axis=1),
+        "digit": np.asarray(has_digit[table.words].any(axis=1)),
         "content words": (lemmas.is_content[table.words] & (table.words != NO_WORD)).sum(axis=1),
     }
     for name, word in (("first", table.words[:, 0]), ("last", table.at_end(table.words))):

@@ -39,7 +39,8 @@ class Forest:
             return sum_leaves(columns, self.feature, self.threshold, self.leaves)
 
         starts = range(0, max(len(features[self.names[0]]), 1), _ROWS_PER_JOB)
-        return self.bias + np.concatenate(list(workers.map(job, starts, "ranking")))
+        sums: Floats = np.concatenate(list(workers.map(job, starts, "ranking")))
+        return sums + self.bias
 
 
 @functools.cache

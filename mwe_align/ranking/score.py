@@ -1,4 +1,4 @@
-"""From the model's odds to `score`: how likely a candidate is an expression, times its weight in this corpus."""
+"""From the model's odds to `score`: the chance of being an expression, times its weight in this corpus."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) 
 def _is_formula(features: Features, kinds: Ints, tagged: bool) -> Flags:
     """A phrase that works as a function word or an adverb."""
     if not tagged:
-        return features["first is content"] == 0
+        return np.asarray(features["first is content"] == 0)
     opens_phrase = features["first VERB"] + features["first NOUN"] + features["first ADJ"] >= 0.5
     is_formula: Flags = (kinds == Kind.PREPOSITIONAL) | ((kinds == Kind.OTHER) & ~opens_phrase)
     return is_formula

@@ -1,0 +1,81 @@
+from collections import Counter
+
+import naive
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mwe_align.kernels.profile import Stat, Text, profile_patterns
+from mwe_align.kernels.seeds import extend_seeds, group_by_value
+from mwe_align.match import Patterns, find_occurrences
+from mwe_align.words import Words
+
+streams = st.lists(st.sampled_from([0, 0, 1, 1, 2, 2, -1]), max_size=60).map(lambda words: [-1, *words, -1])
+pattern = st.lists(st.integers(0, 2), min_size=2, max_size=4).flatmap(
+    lambda words: st.tuples(st.just(tuple(words)), st.integers(0, (1 << len(words) - 1) - 1))
+)
+
+
+def words_with(stream, allowed):
+    """`allowed(at, gap)` says whether a gap may open at a position."""
+    fits = [
+        [min(stream[at : at + gap + 1]) >= 0 and (not gap or allowed(at, gap)) for gap in range(8)]
+        for at in range(len(stream))
+    ]
+    ones = np.ones(len(stream), np.int32)
+    fill = np.packbits(fits, axis=1, bitorder="little").ravel()
+    return Words(ones, np.array(stream, np.int32), ones.astype(np.uint8), ones, fill, True)
+
+
+def table_of(patterns):
+    rows = [[*words, -1, -1][:4] for words, _ in patterns]
+    return Patterns(np.array(rows, np.int32), np.array([slots for _, slots in patterns], np.int32))
+
+
+@settings(max_examples=300)
+@given(streams, st.lists(pattern, min_size=1, max_size=8, unique=True), st.integers(0, 7), st.integers(2, 9))
+def test_the_matcher_equals_its_twin(stream, patterns, max_gap, period):
+    def allowed(at, gap):
+        return gap <= max_gap and (at + gap) % period > 0
+
+    found = find_occurrences(table_of(patterns), words_with(stream, allowed))
+    for number, (words, slots) in enumerate(patterns):
+        own = found[found.pattern == number]
+        assert list(zip(own.first, own.last, strict=True)) == naive.matches(words, slots, stream, allowed)
+        assert all(tuple(stream[at] for at in row) == words for row in own.positions(len(words)))
+
+
+@given(streams, st.integers(0, 4), st.integers(1, 3))
+def test_seeds_equal_their_twin(stream, max_gap, min_count):
+    words = words_with(stream, lambda at, gap: True)
+    order, bounds = group_by_value(words.lemma, 3)
+    spans = np.column_stack([order, order])
+    seeds = extend_seeds((words.lemma, words.fill, words.weight), bounds, spans, min_count, 3, max_gap)
+    found = {
+        pair: list(map(tuple, seeds.spans[seeds.bounds[at] : seeds.bounds[at + 1]].tolist()))
+        for at, pair in enumerate(zip(seeds.parents.tolist(), seeds.words.tolist(), strict=True))
+    }
+    assert found == naive.seed_pairs(stream, max_gap, min_count)
+
+
+@given(streams)
+def test_a_profile_equals_plain_counting(stream):
+    stream = [-1, 0, 1, *stream]
+    words = words_with(stream, lambda at, gap: gap <= 3)
+    found = find_occurrences(table_of([((0, 1), 1)]), words)
+    rows = np.column_stack([found.first, found.last, found.gaps, found.first])
+    text = Text(words.lemma, words.tag, 3 * words.weight, words.lemma, np.zeros(len(stream), np.uint8))
+    (stats,) = profile_patterns(text, rows, np.array([0, len(rows)]), np.array([2], np.int32), 2).stats
+    spans = naive.matches((0, 1), 1, stream, lambda at, gap: gap <= 3)
+    before = Counter(stream[first - 1] for first, _ in spans if stream[first - 1] >= 0)
+    gaps = [last - first - 1 for first, last in spans]
+    expected = {
+        Stat.COUNT: 3 * len(spans),
+        Stat.DISTINCT: len(spans),
+        Stat.GAPPED: 3 * np.count_nonzero(gaps),
+        Stat.GAP_WORDS: sum(gaps),
+        Stat.MID_CLAUSE: before.total(),
+        Stat.LEFT_KINDS: len(before),
+        Stat.LEFT_TOP: max(before.values(), default=0),
+    }
+    assert {stat: stats[stat] for stat in expected} == expected

@@ -1,0 +1,86 @@
+"""Slow, obvious twins of the mining kernels. Nothing here imports the package."""
+
+import functools
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+
+def best_score(s, t, points, mismatch, h, g, local):
+    """By trying every length of gap at every cell, with no E or F table."""
+
+    @functools.cache
+    def ending_at(i, j):
+        options = [0] if local or i == j == 0 else []
+        if i and j:
+            options.append(
+                ending_at(i - 1, j - 1) + (points[s[i - 1]] if s[i - 1] == t[j - 1] else -mismatch)
+            )
+        options += [ending_at(i - k, j) - h - g * k for k in range(1, i + 1)]
+        options += [ending_at(i, j - k) - h - g * k for k in range(1, j + 1)]
+        return max(options)
+
+    if local:
+        return max(ending_at(i, j) for i in range(len(s) + 1) for j in range(len(t) + 1))
+    return ending_at(len(s), len(t))
+
+
+def path_score(s, t, pairs, points, mismatch, h, g):
+    """Of the alignment in which these pairs of positions face each other."""
+    score = sum(points[s[i]] if s[i] == t[j] else -mismatch for i, j in pairs)
+    gaps = (
+        after - before - 1 for one, other in pairwise(pairs) for before, after in zip(one, other, strict=True)
+    )
+    return score - sum(h + g * length for length in gaps if length)
+
+
+def matches(words, slots, stream, may_fill):
+    """The leftmost, shortest matches that do not overlap, as (first, last). A negative word is a barrier."""
+
+    def ends(place, at):
+        if stream[at] < 0 or stream[at] != words[place]:
+            return
+        if place == len(words) - 1:
+            yield at
+            return
+        for gap in range(8 if slots >> place & 1 else 1):
+            if min(stream[at + 1 : at + gap + 2]) >= 0 and (not gap or may_fill(at + 1, gap)):
+                yield from ends(place + 1, at + 1 + gap)
+
+    found = []
+    for start in range(len(stream)):
+        if stream[start] == words[0] and (not found or start > found[-1][1]):
+            found += [(start, last) for last in sorted(ends(0, start))[:1]]
+    return found
+
+
+def seed_pairs(stream, max_gap, min_count):
+    """Each frequent pair of words, unless the same words always stand between them, with its occurrences."""
+    spans, fillers = defaultdict(dict), defaultdict(set)
+    for first, word in enumerate(stream):
+        for last in range(first + 1, min(first + max_gap + 2, len(stream))):
+            if min(stream[first : last + 1]) >= 0 and first not in spans[word, stream[last]]:
+                spans[word, stream[last]][first] = last
+                fillers[word, stream[last]].add(tuple(stream[first + 1 : last]))
+    return {
+        pair: list(found.items())
+        for pair, found in spans.items()
+        if len(found) >= min_count and (len(fillers[pair]) > 1 or fillers[pair] == {()})
+    }
+
+
+def agreeing_words(rows, percent):
+    """`rows` are equally long, with None for a blank."""
+    columns = (Counter(word for word in column if word is not None) for column in zip(*rows, strict=True))
+    return [
+        word for counts in columns for word, count in counts.items() if count * 100 >= percent * len(rows)
+    ]
+
+
+def forest_sum(row, features, thresholds, leaves):
+    total = 0
+    for feature, threshold, leaf in zip(features, thresholds, leaves, strict=True):
+        node = 0
+        while node < len(feature):
+            node = 2 * node + (2 if row[feature[node]] > threshold[node] else 1)
+        total += leaf[node - len(feature)]
+    return total
