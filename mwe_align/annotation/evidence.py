@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.annotation.search import Found
-from mwe_align.annotation.syntax import APART, LINKED
+from mwe_align.annotation.syntax import APART, FUNCTION, LINKED, NEAR, SUBJECT
 from mwe_align.annotation.variants import Variant
 from mwe_align.arrays import Flags, Floats, Ints
 from mwe_align.tags import Tag
 from mwe_align.words import Words
 
-LEAST_ODDS = -0.5  # in logarithms; a little under even, which gives the best F
-_STIFFNESS = 5.0  # how hard a weight is held to its start
+LEAST_ODDS = -1.5  # in logarithms; a guess raises F if its chance is above half of F
+_STIFFNESS = 20.0  # how hard a weight is held to its start
 _MOST_CATEGORIES = 20
 _VERBS, _NOUNS = (Tag.VERB, Tag.AUX), (Tag.NOUN, Tag.PROPN)
 
@@ -23,6 +23,7 @@ class Candidates(NamedTuple):
     found: Found  # its phrases number the variants
     tagged: bool
     links: Ints  # by `linkage`
+    roles: Ints  # [candidate, word]
 
 
 class Judge:
@@ -41,6 +42,7 @@ class Judge:
         self._marked: Ints = np.zeros(len(categories), np.int64)
         self._passed_over = np.zeros(len(categories))
         self._ever_apart = np.zeros(len(categories), np.int64)
+        self._roles = np.zeros((len(categories), 2), np.int64)  # examples with each of `_roles_of`
         self._weights: Floats = np.zeros(0)
 
     def fit(self, candidates: Candidates, is_marked: Flags, marked: Ints) -> None:
@@ -50,7 +52,8 @@ class Judge:
         """
         entry = self.entry[candidates.found.phrase]
         self._marked = marked
-        self._ever_apart = np.bincount(entry[is_marked & (candidates.links == APART)], minlength=len(marked))
+        self._ever_apart = np.bincount(entry[is_marked & np.isin(candidates.links, (APART, NEAR))], minlength=len(marked))
+        np.add.at(self._roles, entry[is_marked], self._roles_of(candidates)[is_marked])
         start, cues = self._cues(candidates, is_marked, np.zeros(len(entry)))
         # To be passed over counts against an entry only as far as the place looked right.
         against = ~is_marked * _chance(cues @ start)
@@ -63,9 +66,14 @@ class Judge:
         nothing = np.zeros(len(candidates.found.phrase), np.bool_)
         return self._cues(candidates, nothing, nothing * 0.0)[1] @ self._weights > LEAST_ODDS
 
+    def _roles_of(self, candidates: Candidates) -> Flags:
+        """Whether the verb works as a function word, and whether a word is a subject."""
+        roles, is_verb = candidates.roles, np.isin(self._tags[candidates.found.phrase], _VERBS)
+        return np.column_stack([each.any(axis=1) for each in ((roles == FUNCTION) & is_verb, roles == SUBJECT)])
+
     def _cues(self, candidates: Candidates, own: Flags, own_against: Floats) -> tuple[Floats, Floats]:
         """The starting weights, and a row of cues for each candidate."""
-        words, found, tagged, links = candidates
+        words, found, tagged, links, _ = candidates
         variant, positions, gap = found.phrase, found.positions, found.gap
         entry, seen_tags = self.entry[variant], self._tags[variant]
         gaps = np.maximum(np.diff(positions, axis=1) - 1, 0)
@@ -75,27 +83,37 @@ class Judge:
         moved = new_order & (self._moved[variant] | own)
         new_gaps = (gaps > 0) & (self._gapped[variant, :-1] <= own[:, None])
         fixed = ~is_verb[:, :-1] & ~is_verb[:, 1:] & is_verb.any(axis=1, keepdims=True)
+        is_hyphenated = (np.diff(words.token[positions], axis=1) > 1) & (gaps == 0)
+        commas = np.cumsum((words.tag == Tag.PUNCT) & (words.token >= 0))
+        has_role = self._roles_of(candidates)
+        role_is_usual = self._roles[entry] > has_role * own[:, None]
+        # Where the tree joins the words, what stands between them says little.
+        doubt = np.select([links == LINKED, links == NEAR], [0.2, 0.6], 1.0)
         cues = [
             (2.5, np.ones(len(variant))),
             (-0.5, has_gap),
             (-1.0, np.log1p(gap) * (not tagged)),
-            (-0.2, gap),
+            (-0.2, gap * doubt),
             (0.0, np.log1p(gap)),
             (-0.5, new_gaps.any(axis=1)),
             (-2.0, (new_gaps & fixed).any(axis=1)),
             (-3.0, new_gaps.any(axis=1) & ~(is_verb | (seen_tags >= Tag.WORD)).any(axis=1)),
+            (-4.0, (is_hyphenated & is_verb[:, :-1] & (seen_tags[:, 1:] != Tag.PRON)).any(axis=1)),  # `mark-up`
             (-4.0, moved & ~has_noun),
             (-0.5, moved & has_noun),
             (-2.0, moved & (found.length > 2)),
             (0.7, np.log(np.maximum(self._marked[entry] - own, 1))),
             (-1.0, np.log1p(self._passed_over[entry] - own_against)),
             (-3.0, (links == APART) & (self._ever_apart[entry] <= own)),
-            (-1.0, (links == APART) & has_gap),
+            (-1.0, (links == NEAR) & (self._ever_apart[entry] <= own)),
+            (-2.0, (links == APART) & has_gap),
             (1.0, (links == LINKED) & has_gap),
-            (0.7, (links == LINKED) * np.log1p(gap)),
+            (-4.0, has_role[:, 0] & ~role_is_usual[:, 0]),
+            (-3.0, has_role[:, 1] & ~role_is_usual[:, 1]),
+            (-6.0, (commas[positions[:, -1]] > commas[positions[:, 0]]) * doubt),
         ]
         if tagged:
-            cues += _tag_cues(words, found, seen_tags, gaps)
+            cues += [(start, cue * doubt) for start, cue in _tag_cues(words, found, seen_tags, gaps)]
         for category in range(self._kinds):
             within = self._category[entry] == category
             cues += [(0.0, within * each) for each in (1, has_gap, np.log1p(gap), moved, is_verb[:, 0])]

@@ -1,13 +1,14 @@
 """Where the expressions that a .cupt file marks occur, in any order and with gaps like the file's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from mwe_align.analysis import analyse
 from mwe_align.annotation.evidence import Candidates, Judge
 from mwe_align.annotation.search import Found, Search
-from mwe_align.annotation.syntax import heads_of, linkage
+from mwe_align.annotation.syntax import linkage, trees_of
 from mwe_align.annotation.variants import Example, variants_of
 from mwe_align.arrays import Ints
 from mwe_align.corpus import Corpus
@@ -48,12 +49,15 @@ class LearnedFinder:
         return candidates.words, found, judge.entry[found.phrase]
 
     def _candidates(self, corpus: Corpus, tagged: bool) -> Candidates:
-        words = words_of(corpus, self._gaps)
+        # A comma may stand in a gap here, as in `gave a small, tired shrug`.
+        is_comma = (corpus.form == corpus.forms.ids.get(",", -1)) & (corpus.tag == Tag.PUNCT)
+        words = words_of(replace(corpus, tag=np.where(is_comma, np.uint8(Tag.CCONJ), corpus.tag)), self._gaps)
+        words.tag[np.append(is_comma, False)[words.token]] = Tag.PUNCT
         found = self._search.find(corpus, words)
         found = found[np.diff(found.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
         found = found[np.unique(found.positions, return_index=True, axis=0)[1]]
-        links = linkage(heads_of(corpus), words.token[found.positions])
-        return Candidates(words, found, tagged, links)
+        (heads, roles), tokens = trees_of(corpus), words.token[found.positions]
+        return Candidates(words, found, tagged, linkage(heads, tokens), roles[tokens])
 
     def _fit(self, tagged: bool) -> Judge:
         candidates = self._candidates(self._corpus, tagged)

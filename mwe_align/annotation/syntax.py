@@ -8,35 +8,42 @@ from mwe_align.arrays import Ints
 from mwe_align.corpus import ConlluSentence, Corpus
 from mwe_align.formats.conllu import read_rows
 
-UNKNOWN, APART, LINKED = range(3)
+UNKNOWN, APART, NEAR, LINKED = range(4)
+OTHER, FUNCTION, SUBJECT = range(3)
+_ROLES = dict.fromkeys(("aux", "aux:pass", "case", "cop", "mark"), FUNCTION) | {"nsubj": SUBJECT}
 _NO_HEAD = -2
 
 
-def heads_of(corpus: Corpus) -> Ints:
-    heads = np.full(len(corpus.form), _NO_HEAD)
+def trees_of(corpus: Corpus) -> tuple[Ints, Ints]:
+    """Each token's head and role."""
+    trees = np.full((len(corpus.form), 2), (_NO_HEAD, OTHER))
     for passage, first in zip(corpus.passages, corpus.passage_bounds.tolist(), strict=False):
-        given = list(_given_heads(passage.source, passage.conllu or (), first))
-        heads[first : first + len(given)] = given
-    return heads
+        if given := list(_given_trees(passage.source, passage.conllu or (), first)):
+            trees[first : first + len(given)] = given
+    return trees[:, 0], trees[:, 1]
 
 
 def linkage(heads: Ints, tokens: Ints) -> Ints:
-    """For each row of tokens, which may repeat its last: whether they make one piece of the tree."""
+    """For each row of tokens, which may repeat its last: whether they make one piece of the tree.
+
+    They are NEAR if they do so across one other word, as a verb and a preposition do across its noun.
+    """
     own = heads[tokens]
-    is_top = ~(own[:, :, None] == tokens[:, None, :]).any(axis=2)
-    is_top[:, 1:] &= np.diff(tokens) > 0
-    return np.where((own == _NO_HEAD).any(axis=1), UNKNOWN, np.where(is_top.sum(axis=1) > 1, APART, LINKED))
+    is_first = np.diff(tokens, prepend=-1) > 0
+    is_top = is_first & ~(own[:, :, None] == tokens[:, None, :]).any(axis=2)
+    above = np.where(own < 0, own, heads[own.clip(0, len(heads) - 1)])
+    is_far = is_top & ~(above[:, :, None] == tokens[:, None, :]).any(axis=2)
+    cases = [(own == _NO_HEAD).any(axis=1), is_top.sum(axis=1) <= 1, is_far.sum(axis=1) <= 1]
+    return np.select(cases, [UNKNOWN, LINKED, NEAR], APART)
 
 
-def _given_heads(name: str, sentences: Iterable[ConlluSentence], first: int) -> Iterator[int]:
+def _given_trees(name: str, sentences: Iterable[ConlluSentence], first: int) -> Iterator[tuple[int, int]]:
     for sentence in sentences:
-        cells = [row.get("HEAD", "") for _, row in read_rows(name, sentence) if row["ID"].isdecimal()]
-        for cell in cells:
-            yield (
-                _NO_HEAD
-                if not cell.isdecimal() or len(cell) > 9
-                else first + int(cell) - 1
-                if int(cell)
-                else -1
-            )
-        first += len(cells)
+        rows = [row for _, row in read_rows(name, sentence) if row["ID"].isdecimal()]
+        for row in rows:
+            cell = row.get("HEAD", "")
+            if not cell.isdecimal() or len(cell) > 9:
+                yield _NO_HEAD, OTHER
+            else:
+                yield first + int(cell) - 1 if int(cell) else -1, _ROLES.get(row.get("DEPREL", ""), OTHER)
+        first += len(rows)

@@ -83,7 +83,9 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
         if lemmas.tagged:
             inside &= _may_absorb(table, kinds, longer, shorter)
         drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
-    drop(np.flatnonzero(_is_chance(table, kinds, bits)), Verdict.CHANCE)
+    # In a tiny corpus nothing is unlikely, so words that seldom part are spared whatever their PMI.
+    often_part = 2 * table.count < lemmas.count[table.words.max(axis=1)]
+    drop(np.flatnonzero(_is_chance(table, kinds, bits) & often_part), Verdict.CHANCE)
     return verdict, cause
 
 
