@@ -6,7 +6,9 @@ from importlib.resources import files
 
 @functools.cache
 def word_list(lang: str, heading: str) -> frozenset[str]:
-    """The words under `[heading]` in the language's file, or in the general one if it has none."""
-    listing = files("mwe_align") / "resources" / f"words_{'en' if lang == 'en' else 'any'}.txt"
-    _, _, section = listing.read_text("utf-8").partition(f"[{heading}]")
-    return frozenset(section.partition("[")[0].split())
+    """The words under `[heading]` in the language's file and, English aside, in the general one."""
+    words: set[str] = set()
+    for name in [lang] if lang == "en" else [lang, "any"]:
+        if (listing := files("mwe_align") / "resources" / f"words_{name}.txt").is_file():
+            words.update(listing.read_text("utf-8").partition(f"[{heading}]")[2].partition("[")[0].split())
+    return frozenset(words)

@@ -52,7 +52,9 @@ class Judge:
         """
         entry = self.entry[candidates.found.phrase]
         self._marked = marked
-        self._ever_apart = np.bincount(entry[is_marked & np.isin(candidates.links, (APART, NEAR))], minlength=len(marked))
+        self._ever_apart = np.bincount(
+            entry[is_marked & np.isin(candidates.links, (APART, NEAR))], minlength=len(marked)
+        )
         np.add.at(self._roles, entry[is_marked], self._roles_of(candidates)[is_marked])
         start, cues = self._cues(candidates, is_marked, np.zeros(len(entry)))
         # To be passed over counts against an entry only as far as the place looked right.
@@ -69,7 +71,9 @@ class Judge:
     def _roles_of(self, candidates: Candidates) -> Flags:
         """Whether the verb works as a function word, and whether a word is a subject."""
         roles, is_verb = candidates.roles, np.isin(self._tags[candidates.found.phrase], _VERBS)
-        return np.column_stack([each.any(axis=1) for each in ((roles == FUNCTION) & is_verb, roles == SUBJECT)])
+        return np.column_stack(
+            [each.any(axis=1) for each in ((roles == FUNCTION) & is_verb, roles == SUBJECT)]
+        )
 
     def _cues(self, candidates: Candidates, own: Flags, own_against: Floats) -> tuple[Floats, Floats]:
         """The starting weights, and a row of cues for each candidate."""
@@ -98,7 +102,10 @@ class Judge:
             (-0.5, new_gaps.any(axis=1)),
             (-2.0, (new_gaps & fixed).any(axis=1)),
             (-3.0, new_gaps.any(axis=1) & ~(is_verb | (seen_tags >= Tag.WORD)).any(axis=1)),
-            (-4.0, (is_hyphenated & is_verb[:, :-1] & (seen_tags[:, 1:] != Tag.PRON)).any(axis=1)),  # `mark-up`
+            (
+                -4.0,
+                (is_hyphenated & is_verb[:, :-1] & (seen_tags[:, 1:] != Tag.PRON)).any(axis=1),
+            ),  # `mark-up`
             (-4.0, moved & ~has_noun),
             (-0.5, moved & has_noun),
             (-2.0, moved & (found.length > 2)),

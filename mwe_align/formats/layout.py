@@ -39,7 +39,7 @@ def is_wrapped(text: str) -> bool:
     stops = len(_SENTENCE_END.findall(sample))
     # Sentences that end inside lines are evidence enough to excuse more short lines, as around italics.
     stops_inside = stops - sum(bool(_ENDS_SENTENCE.search(line[-4:])) for line in lines)
-    least_full = len(running) * (0.5 if stops_inside > max(5, stops / 2) else 0.7)
+    least_full = len(running) * (0.4 if stops_inside > max(5, stops / 2) else 0.7)
     punctuated = stops * _MOST_CHARACTERS_A_SENTENCE >= len(sample)
     return punctuated and len(full) >= max(2, least_full) and 3 * continued >= len(full)
 

@@ -70,12 +70,15 @@ def rank_lemmas(
     ordered = [strings[old] for old in order.tolist()]
     # A lemma is judged by its commonest tag, so that one mistagged occurrence changes nothing.
     usual_tag = by_tag[:, 0].argmax(axis=1)[order]
+    # An auxiliary that is often a full verb may open an expression: `avoir lieu`.
+    as_verb, as_auxiliary = (by_tag[order, 0, tag] for tag in (Tag.VERB, Tag.AUX))
+    edge_tag = np.where((usual_tag == Tag.AUX) & (10 * as_verb >= as_auxiliary), Tag.VERB, usual_tag)
 
     def allowed(replacement: frozenset[str] | None, edge: str) -> Flags:
         built_in = word_list(lang, f"never {edge}") | word_list(lang, "never first or last")
         banned = built_in if replacement is None else replacement
         words = {word.lower() for word in banned if word not in Tag.__members__}
-        for_tag = np.isin(usual_tag, [Tag[word] for word in banned if word in Tag.__members__])
+        for_tag = np.isin(edge_tag, [Tag[word] for word in banned if word in Tag.__members__])
         return ~(for_tag | np.fromiter(map(words.__contains__, ordered), np.bool_, len(ordered)))
 
     frequent = by_tag[order[count[order] >= settings.min_count]]

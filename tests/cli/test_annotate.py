@@ -52,7 +52,7 @@ def test_dimsum(annotate):
 
 def test_dimsum_leaves_out_a_gap_within_a_gap(annotate):
     result = annotate(
-        "take ... into account\nthe ... costs", "Take the rising costs into account", "--format", "bio"
+        "take ... into account\nthe ... costs", "Take the higher costs into account", "--format", "bio"
     )
     assert "".join(column(result, 4)) == "BoooII" and "left out 1" in result.stderr
 

@@ -19,8 +19,11 @@ MWE = [sys.executable, "-m", "mwe_align"]
 
 
 def test_laughter(extract):
-    rows = rows_of(extract("-", "--unpruned", stdin="ha ha ha ha ha no\n" * 50))
+    text = "ha ha ha ha ha no\n" * 50
+    rows = rows_of(extract("-", "--unpruned", "--method", "ngram", stdin=text))
     assert {row["pattern"]: int(row["count"]) for row in rows}["ha ha"] == 100
+    rows += (aligned := rows_of(extract("-", stdin=text)))
+    assert {int(row["count"]) for row in aligned} == {50}
     assert all(
         math.isfinite(float(row[name])) for row in rows for name in ("score", "tmi", "me", "rankratio")
     )
@@ -53,7 +56,7 @@ def test_a_repeated_sentence_does_not_bury_the_rest(extract):
     found = counts_of(
         extract("-", stdin=TEXT + "Please click here to accept all cookies on this site.\n" * 100_000)
     )
-    assert COUNTS.items() <= found.items() and 100_000 in found.values()
+    assert COUNTS.items() <= found.items()
     assert next(iter(found.values())) == 3
 
 

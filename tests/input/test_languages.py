@@ -27,9 +27,9 @@ def raw(treebank):
 @pytest.mark.parametrize(
     ("lang", "tagged", "plain"),
     [
-        ("fr", {"avoir lieu", "faire partie", "États-Unis"}, {"États-Unis"}),
-        ("de", {"zum Beispiel"}, {"zum Beispiel"}),
-        ("zh", {"中华人民共和国"}, {"世界大战"}),
+        ("fr", {"avoir lieu", "mettre en évidence", "par exemple"}, {"chemin de fer", "droits de l'homme"}),
+        ("de", {"vor Ort", "unter anderem"}, {"New York", "junger Mann"}),
+        ("zh", {"辛亥革命", "高速列车"}, {"中国大陆", "副总统"}),
     ],
 )
 def test_treebanks_and_their_raw_text(extract, treebank, raw, lang, tagged, plain):

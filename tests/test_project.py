@@ -1,0 +1,121 @@
+"""The package's layers, its docs and its installation."""
+
+import ast
+import doctest
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "mwe_align"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def parts_and_imports():
+    """Each module or subpackage directly in the package, with each name that it imports."""
+    for path in PACKAGE.rglob("*.py"):
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        yield from ((part, name.split(".")) for name in imports_of(path))
+
+
+def test_imports_run_one_way():
+    needs = {}
+    for part, name in parts_and_imports():
+        if name[0] == "mwe_align" and name[1] != part:
+            needs.setdefault(part, set()).add(name[1])
+    order = list(TopologicalSorter(needs).static_order())  # raises on a cycle
+    assert order.index("kernels") < order.index("mining") < order.index("cli")
+
+
+@pytest.mark.parametrize(
+    ("library", "home"), [("numba", "kernels"), ("click", "cli"), ("torch", "hf"), ("distributed", "cluster")]
+)
+def test_a_library_stays_in_its_layer(library, home):
+    assert {part for part, name in parts_and_imports() if name[0] == library} == {home}
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "mwe_align", "--help"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "click" in loaded and not loaded & {"numba", "numpy", "spacy", "nltk", "torch"}
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+
+
+def shell(script):
+    prelude = f'mwe() {{ {shlex.quote(sys.executable)} -m mwe_align "$@"; }}\n'
+    run = subprocess.run(["bash", "-eo", "pipefail", "-c", prelude + script], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return run.stdout
+
+
+def test_the_tutorial(checkout):
+    printed = shell("".join(blocks("docs/tutorial.md", "sh")))
+    assert blocks("docs/tutorial.md", "text")[0] in printed
+    assert "1:verb-preposition" in Path("marked.cupt").read_text("utf-8")
+
+
+def test_the_readme(checkout):
+    commands = [line for line in "".join(blocks("README.md", "sh")).splitlines() if line.startswith("mwe ")]
+    assert len(commands) >= 3 and "take … into account" in shell("\n".join(commands))
+
+
+@pytest.mark.parametrize("page", ["docs/method.md", "docs/explore.md"])
+def test_commands_print_what_the_docs_show(checkout, page):
+    (block,) = blocks(page, "console")
+    command, _, shown = block.removeprefix("$ ").partition("\n")
+    assert shell(command).startswith(shown.removesuffix("...\n"))
+
+
+@pytest.mark.parametrize("page", ["python", "annotate", "bio-tag"])
+def test_python_examples(checkout, page):
+    failed, attempted = doctest.testfile(str(ROOT / f"docs/{page}.md"), False, encoding="utf-8")
+    assert attempted and not failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, _, anchor in re.findall(r"\]\(([\w./-]*)(#([\w-]+))?\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.M)
+            assert anchor in {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}
+
+
+def test_a_wheel_holds_all_that_extract_needs(checkout, tmp_path):
+    pytest.importorskip("hatchling", reason="needs the extra dev")
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([*pip, "--target", "site", ROOT], check=True, capture_output=True)
+    # Without `site`, the editable install of the checkout stays out of sight.
+    path = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
+    command = [sys.executable, "-S", "site/bin/mwe", "extract", "data/sample.txt", "--min-count", "3"]
+    run = subprocess.run(
+        [*command, "--format", "html"], env=os.environ | {"PYTHONPATH": path}, capture_output=True
+    )
+    assert run.returncode == 0 and b"into account" in run.stdout, run.stderr
