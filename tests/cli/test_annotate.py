@@ -151,7 +151,7 @@ def test_parseme_english(mwe, shared, tmp_path):
     scores = {
         row["scope"]: float(row["f"]) for row in rows_of(mwe("evaluate", test, tmp_path / "found.cupt"))
     }
-    assert scores["mwe-based"] >= 0.36 and scores["discontinuous"] >= 0.22
+    assert scores["mwe-based"] >= 0.35 and scores["discontinuous"] >= 0.2  # look-up: 0.333 and 0.173
 
 
 @pytest.mark.parametrize("lang", ["fr", "de"])

@@ -90,9 +90,8 @@ def test_the_papers_switches(sample):
     assert ngrams and not any(int(row["gapped"]) or "…" in row["pattern"] for row in ngrams)
     assert counts_of(sample("--unpruned"), "pattern").keys() > default.keys()
     assert counts_of(sample("--exhaustive"), "pattern").items() >= default.items()
-    assert (
-        counts_of(sample("--max-gap", 1), "pattern")["take … into account"] < default["take … into account"]
-    )
+    narrower = counts_of(sample("--max-gap", 2), "pattern")
+    assert (narrower["take … into account"], default["take … into account"]) == (4, 9)
     assert {
         len(each.replace("…", "").split()) for each in counts_of(sample("--max-length", 2), "pattern")
     } == {2}

@@ -104,7 +104,7 @@ def test_a_reader_finds_its_place_on_another_worker():
         ("src shards/a.jsonl", "src has 12,000 and"),
         ("src missing", "missing: No such file"),
         ("shards --source-field article", "a.jsonl:1: no field 'article'"),
-        ("nonsense://pairs", "nonsense://pairs: cannot be listed"),
+        ("nonsense://pairs", "nonsense://pairs: cannot be opened"),
         ("src -", "cannot read a stream"),
     ],
 )

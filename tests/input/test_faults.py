@@ -22,7 +22,7 @@ def test_laughter(extract):
     text = "ha ha ha ha ha no\n" * 50
     rows = rows_of(extract("-", "--unpruned", "--method", "ngram", stdin=text))
     assert {row["pattern"]: int(row["count"]) for row in rows}["ha ha"] == 100
-    rows += (aligned := rows_of(extract("-", stdin=text)))
+    rows += (aligned := rows_of(extract("-", "--unpruned", stdin=text)))
     assert {int(row["count"]) for row in aligned} == {50}
     assert all(
         math.isfinite(float(row[name])) for row in rows for name in ("score", "tmi", "me", "rankratio")

@@ -154,7 +154,7 @@ WORDS = [
 
 
 def sentences(row, opening="", closing=""):
-    variants = (WORDS, WORDS[:2] + WORDS[3:], WORDS[1:])
+    variants = (WORDS, WORDS[:2] + WORDS[3:], [WORDS[1], WORDS[0], WORDS[3]])
     return "".join(
         opening + "".join(row.format(at, *word) for at, word in enumerate(each, 1)) + closing
         for each in variants

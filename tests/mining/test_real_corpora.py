@@ -54,8 +54,8 @@ def scored(shared, tmp_path):
             "list.tsv",
         ]
         printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
-        names, values = (line.split()[::-1] for line in printed.splitlines()[-2:])
-        return {name: float(value) for name, value in zip(names[:6], values, strict=False)}
+        words = printed.split()
+        return dict(zip(words[::2], map(float, words[1::2]), strict=False))
 
     return score
 
