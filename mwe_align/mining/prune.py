@@ -9,7 +9,7 @@ from mwe_align import measures
 from mwe_align.arrays import Finder, Flags, Floats, Ints
 from mwe_align.kernels.profile import LAST, LEFT, RIGHT, Stat
 from mwe_align.match import NO_WORD, keys_of
-from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy
+from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy, is_modifier
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
 from mwe_align.parallel import Workers
@@ -137,6 +137,7 @@ def _is_loose(table: Candidates) -> Flags:
     owned = (table.tags == Tag.ADP) & (table.share(Stat.GAP_POSSESSIVE) >= 0.7)[:, None]
     owned &= np.count_nonzero(has_slot, axis=1, keepdims=True) == 1
     governs = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOMINAL)
+    governs &= ~is_modifier(table)[:, None]  # `existing … instruments`
     loose: Flags = (has_slot & ~governs & ~owned).any(axis=1)
     return loose
 
@@ -144,10 +145,10 @@ def _is_loose(table: Candidates) -> Flags:
 def _is_ragged(table: Candidates) -> Flags:
     first, last = table.tags[:, 0], table.at_end(table.tags)
     before_noun = table.tag_share(RIGHT, *NOMINAL, Tag.ADJ) >= 0.85
-    is_modifier = (table.share(Stat.HYPHENATED) >= 0.3) | (table.share(Stat.CAPITAL_LAST) >= 0.9)
+    is_attribute = (table.share(Stat.HYPHENATED) >= 0.3) | (table.share(Stat.CAPITAL_LAST) >= 0.9)
     cuts_noun_phrase = (
         before_noun
-        & ~is_modifier
+        & ~is_attribute
         & ((last == Tag.ADJ) | (np.isin(last, NOMINAL) & np.isin(first, (Tag.ADP, Tag.DET))))
     )
     ends_clause = table.tag_share(RIGHT, Tag.PUNCT) >= 0.6  # `first of all`, `to be sure`
@@ -209,9 +210,10 @@ def _is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
     In `make … of` the preposition belongs to the object.
     """
     after_object = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, kinds)
-    chance: Flags = ((kinds == Kind.OTHER) & (bits < CHANCE_BITS)) | (
-        after_object & (bits < CHANCE_BITS + 1.5)
-    )
+    # A verb's own preposition also follows a passive or a pronoun: `accused of`, `accuse him of`.
+    needs_noun = (table.stats[:, Stat.GAPPED] == table.count) & (table.stats[:, Stat.GAP_PRONOUN] == 0)
+    least_bits = np.select([after_object, kinds == Kind.OTHER], [1.5 + needs_noun, 0], -np.inf) + CHANCE_BITS
+    chance: Flags = bits < least_bits
     return chance
 
 
