@@ -22,14 +22,8 @@ from xopen import xopen
 HERE = Path(__file__).parent
 EXTRACT = [*MWE, "extract", "-q"]
 SAMPLE = [*EXTRACT, HERE.parent / "data" / "sample.txt", "--min-count", "3"]
-PARTS = (
-    "peers",
-    "startup",
-    "index",
-    "scaling",
-    "cluster",
-    "stages",
-)  # a child's peak starts from its parent's
+# Stages come last, because a child's peak memory starts from its parent's.
+PARTS = ("peers", "startup", "index", "scaling", "cluster", "stages")
 TIMES = 10
 WORKER_MEMORY = "2GB"
 
@@ -59,10 +53,13 @@ class Bench:
             "mwe extract": [*EXTRACT, self.corpus],
             "mwe extract --jobs 1": [*EXTRACT, self.corpus, "-j1"],
         }
+        single = shlex.join(map(str, ours["mwe extract --jobs 1"]))
+        ours["two of those at once"] = ["sh", "-c", f"{single} & {single}; wait"]
         usages |= medians(ours, self.repeats)
         show("Whole command", usages)
-        one, every = (usages[name].seconds for name in reversed(ours))
+        every, one, both = (usages[name].seconds for name in ours)
         print(f"  all cores are {one / every:.2f} times as fast as one")
+        print(f"  on wholly separate work, two cores are {2 * one / both:.2f} times as fast as one")
 
     def startup(self):
         usages = medians({"extract on the sample": SAMPLE, "mwe --help": [*MWE, "--help"]}, self.repeats)
