@@ -14,7 +14,6 @@ import os
 import random
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -131,7 +130,6 @@ def main() -> None:
     parser.add_argument("--bf16", action="store_true", help="as for mwe train")
     parser.add_argument("--test-pairs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0, help="of training; the test pairs stay the same")
-    parser.add_argument("--at-once", type=int, default=3, help="runs at a time, each on one thread")
     options = parser.parse_args()
     work = options.work
 
@@ -140,7 +138,7 @@ def main() -> None:
     test = dict(random.Random(0).sample(unseen, options.test_pairs))
     work.mkdir(parents=True, exist_ok=True)
     settings = json.dumps(
-        {key: value for key, value in vars(options).items() if key not in ("pairs", "work", "at_once")}
+        {key: value for key, value in vars(options).items() if key not in ("pairs", "work")}
     )
     if (work / "settings.json").exists() and (work / "settings.json").read_text() != settings:
         sys.exit(f"{work} holds a run with other settings; give another folder")
@@ -150,21 +148,16 @@ def main() -> None:
     if not (work / "base" / "model.safetensors").exists():
         prepare_base(options.base, work / "base", options.dropout)
 
-    def run(name: str) -> None:
-        schedule = ["--max-steps", options.steps, "--batch-size", options.batch_size]
-        schedule += ["--learning-rate", options.learning_rate, "--seed", options.seed]
-        schedule += ["--bf16"] if options.bf16 else []
-        mwe(
-            work / name, "train", work / "train.jsonl", "--base", work / "base", *RUNS[name], *schedule, "-j1"
-        )
-        decode = ["generate", work / name, work / "test.jsonl", "--beams", 1, "-j1"]
-        decode += ["--batch-size", 16, "--max-target-length", 64]
-        mwe(work / f"{name}.jsonl", *decode)
-        if name != "plain":
-            mwe(work / f"{name}-no-mask.jsonl", *decode, "--no-mask")
-
-    with ThreadPoolExecutor(options.at_once) as pool:
-        list(pool.map(run, RUNS))
+    schedule = ["--max-steps", options.steps, "--batch-size", options.batch_size]
+    schedule += ["--learning-rate", options.learning_rate, "--seed", options.seed]
+    schedule += ["--bf16"] if options.bf16 else []
+    search = ["--beams", 1, "--batch-size", 32, "--max-target-length", 64]
+    for name, labels in RUNS.items():
+        decodings = {name: []} | ({} if name == "plain" else {f"{name}-no-mask": ["--no-mask"]})
+        for system, flags in decodings.items():
+            if not (output := work / f"{system}.jsonl").exists():
+                mwe(work / name, "train", work / "train.jsonl", "--base", work / "base", *labels, *schedule)
+                mwe(output, "generate", work / name, work / "test.jsonl", *search, *flags)
 
     systems = {}
     for name in ("plain", "lcs", "lcs-no-mask", "fragments", "fragments-no-mask"):
