@@ -215,6 +215,17 @@ def _window(lemma: Ints, first: int, last: int, margin: int) -> tuple[int, int]:
     return low, high
 
 
+@inline
+def _runs_on(lemma: Ints, one: int, other: int, step: int, margin: int, may_close: Flags) -> bool:
+    """Whether the same words go on from both places, so that an alignment would give more than the seed."""
+    distance = step
+    while abs(distance) <= margin and lemma[one + distance] == lemma[other + distance] >= 0:
+        if may_close[lemma[one + distance]]:
+            return True
+        distance += step
+    return False
+
+
 @lean
 def align_seeds(
     lemma: Ints,
@@ -255,6 +266,10 @@ def align_seeds(
                 if weight[spans[low[seed] + one, 0]] < 2:  # only a repeated sentence meets its copy
                     continue
             one, other = low[seed] + min(one, other), low[seed] + max(one, other)
+            if _runs_on(lemma, spans[one, 0], spans[other, 0], -1, margin, rules.may_start) or _runs_on(
+                lemma, spans[one, 1], spans[other, 1], 1, margin, rules.may_end
+            ):
+                continue
             s = _window(lemma, spans[one, 0], spans[one, 1], margin)
             t = _window(lemma, spans[other, 0], spans[other, 1], margin)
             for found in range(_shared_keys(lemma, fill, (s, t), points, costs, rules, scratch, keys)):
