@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mwe_align.arrays import Ints
+from mwe_align.arrays import Flags, Ints, split_groups
 from mwe_align.corpus import Corpus
 from mwe_align.grammar import Automaton, load_grammar
 from mwe_align.kernels.stream import list_words, measure_phrases
+from mwe_align.parallel import Workers
 from mwe_align.settings import Gaps
 from mwe_align.tags import Tag
 
 BARRIER = -1
 PLAIN_GAP = 2  # the longest filler where no grammar decides
+_PART_TOKENS = 500_000
 
 
 @dataclass(frozen=True)
@@ -35,26 +37,39 @@ def grammar_of(gaps: Gaps) -> Automaton:
     return load_grammar(gaps.grammar, gaps.max_gap + 1)
 
 
-def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None) -> Words:
+def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int | None = 1) -> Words:
     """`copies` gives each sentence a weight, and 0 leaves it out."""
-    if copies is None:
-        copies = np.ones(len(corpus.sentence_bounds) - 1, np.int64)
-    token, weight = list_words(corpus.tag, corpus.sentence_bounds, copies)
-    is_word = token != BARRIER
-    lemma = np.append(corpus.lemma, np.int32(BARRIER))[token]
-    tag = np.append(corpus.tag, np.uint8(Tag.PUNCT))[token]
-    repairs = gaps.repair and has_tags(corpus)
-    if repairs:
-        phrases = phrase_lengths(corpus, lemma, tag, grammar_of(gaps))
-        # Words that make a phrase together with the next are its opening modifiers: `make a hard decision`.
-        allowed = (phrases | phrases >> 1 | 1).astype(np.uint8)
-    else:
-        allowed = np.full(len(token), (2 << PLAIN_GAP) - 1, np.uint8)
+    bounds = corpus.sentence_bounds
+    weights = np.ones(len(bounds) - 1, np.int64) if copies is None else copies
+    grammar = grammar_of(gaps) if gaps.repair and has_tags(corpus) else None
+
+    def columns_of(sentences: tuple[int, int]) -> list[Ints]:
+        low, high = sentences
+        token, lemma, tag, weight = list_words(
+            corpus.lemma, corpus.tag, bounds[low : high + 1], weights[low:high]
+        )
+        fill = _reach(token != BARRIER, gaps.max_gap)
+        if grammar:
+            phrases = phrase_lengths(corpus, lemma, tag, grammar)
+            # Words that make a phrase with the next are its opening modifiers: `make a hard decision`.
+            fill &= (phrases | phrases >> 1 | 1).astype(np.uint8)
+        else:
+            fill &= (2 << PLAIN_GAP) - 1
+        # A part opens with the barrier that closed the one before.
+        return [column[low > 0 :] for column in (token, lemma, tag, weight, fill)]
+
+    parts = Workers(jobs).map(columns_of, split_groups(bounds - bounds[0], _PART_TOKENS), "listing")
+    token, lemma, tag, weight, fill = map(np.concatenate, zip(*parts, strict=True))
+    return Words(token, lemma, tag, weight, fill, grammar is not None)
+
+
+def _reach(is_word: Flags, max_gap: int) -> Ints:
+    """Bit k of each position: the clause goes on for more than k words from there."""
     in_clause, reach = is_word.copy(), is_word.astype(np.uint8)
-    for length in range(1, gaps.max_gap + 1):
+    for length in range(1, max_gap + 1):
         in_clause[:-length] &= is_word[length:]
         reach |= in_clause.view(np.uint8) << length
-    return Words(token, lemma, tag, weight, allowed & reach, repairs)
+    return reach
 
 
 def phrase_lengths(corpus: Corpus, lemma: Ints, tag: Ints, grammar: Automaton) -> Ints:

@@ -16,15 +16,20 @@ def hash_sentences(form: Ints, lemma: Ints, tag: Ints, bounds: Ints) -> Ints:
     return hashes
 
 
-def list_words(tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints, Ints]:
-    """The token of each word, with one -1 before, between and after the clauses, and its sentence's copies.
+def list_words(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints, ...]:
+    """The token, lemma and tag of each word, and its sentence's copies.
 
-    Sentences of no copies are left out.
+    One barrier stands before, between and after the clauses. Sentences of no copies are left out.
     """
-    token = np.full(len(tag) + len(bounds), -1, np.int32)
-    weight = np.zeros(len(token), np.int32)
-    size = _list(tag, bounds, copies, token, weight)
-    return token[:size], weight[:size]
+    room = bounds[-1] - bounds[0] + len(bounds)
+    columns = (
+        np.full(room, -1, np.int32),
+        np.full(room, -1, np.int32),
+        np.full(room, _PUNCT, np.uint8),
+        np.zeros(room, np.int32),
+    )
+    size = _list(lemma, tag, bounds, copies, columns)
+    return tuple(column[:size] for column in columns)
 
 
 def measure_phrases(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags) -> Ints:
@@ -55,7 +60,8 @@ def _hash(form: Ints, lemma: Ints, tag: Ints, bounds: Ints, hashes: Ints) -> Non
 
 
 @lean
-def _list(tag: Ints, bounds: Ints, copies: Ints, token: Ints, weight: Ints) -> int:
+def _list(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints, columns: tuple[Ints, Ints, Ints, Ints]) -> int:
+    token, word_lemma, word_tag, weight = columns
     size = 1
     for sentence in range(len(copies)):
         if copies[sentence]:
@@ -64,6 +70,7 @@ def _list(tag: Ints, bounds: Ints, copies: Ints, token: Ints, weight: Ints) -> i
                     size += token[size - 1] >= 0
                 elif tag[at] != _HYPHEN:
                     token[size], weight[size] = at, copies[sentence]
+                    word_lemma[size], word_tag[size] = lemma[at], tag[at]
                     size += 1
             size += token[size - 1] >= 0
     return size

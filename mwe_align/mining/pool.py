@@ -48,7 +48,8 @@ class Pool:
 def build_pool(corpus: Corpus, settings: Mining, workers: Workers, merge_repeats: bool = True) -> Pool:
     def count_words() -> tuple[Words, Ints, Ints]:
         hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
-        words = words_of(corpus, gaps_of(settings), copies_of(hashes) if merge_repeats else None)
+        copies = copies_of(hashes) if merge_repeats else None
+        words = words_of(corpus, gaps_of(settings), copies, workers.jobs)
         return words, *count_lemmas(words.lemma, words.tag, words.weight, len(corpus.lemmas))
 
     # Each step pairs work on arrays with work on strings, so that the two do not both want the GIL.
