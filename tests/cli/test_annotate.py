@@ -85,7 +85,8 @@ def test_in_a_table_offsets_are_into_the_cell(annotate):
 
 def test_joined(annotate):
     text = f"  “Long-term  debt”, interest, rate!\r\n\n{NESTED}"
-    joined = "  “Long-term_debt”, interest, rate!\r\n\nThey took the interest_rates into_account, and gave it up.\n"
+    joined = "  “Long-term_debt”, interest, rate!\r\n\n"
+    joined += "They took the interest_rates into_account, and gave it up.\n"
     assert annotate(LEXICON, text, "--format", "joined").stdout_bytes.decode() == joined
     closed = annotate(LEXICON, NESTED, "--format", "joined", "--close-gaps").stdout
     assert closed == "They took_into_account the interest_rates, and gave_up it.\n"

@@ -99,7 +99,11 @@ def test_a_closed_pipe_is_no_error(long_job):
 
 def test_ctrl_c_while_writing(long_job):
     command, output = long_job
-    with subprocess.Popen([*command, "-o", output], stderr=subprocess.PIPE) as run:
+
+    def heed_ctrl_c():  # a shell's background job, as the suite may be, ignores it
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen([*command, "-o", output], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as run:
         while not list(output.parent.glob(".mwe-*/*")) and run.poll() is None:
             time.sleep(0.005)
         run.send_signal(signal.SIGINT)

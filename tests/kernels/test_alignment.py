@@ -28,7 +28,7 @@ def test_scores_equal_biopythons_and_tracebacks_rescore(longest):
     rng = np.random.default_rng(longest)
     for _ in range(600):
         s, t = (rng.integers(0, 4, rng.integers(1, longest + 1)).tolist() for _ in "st")
-        match, mismatch, h, g = (rng.integers(0, 6, 4) + [1, 1, 0, 1]).tolist()
+        match, mismatch, h, g = rng.integers([1, 1, 0, 1], [7, 7, 6, 7]).tolist()
         oracle = PairwiseAligner(mode="local", match_score=match, mismatch_score=-mismatch)
         oracle.open_gap_score, oracle.extend_gap_score = -h - g, -g
         score, pairs = align(s, t, np.full(4, match, np.int32), (mismatch, h, g), True)
@@ -70,7 +70,7 @@ def test_every_fragment_is_the_best_of_the_words_left(s, t, costs):
 
 @given(segments)
 def test_a_star_keeps_its_members_and_has_the_best_centre(members):
-    lemma, bounds = np.array(sum(members, []), np.int32), np.cumsum([0, *map(len, members)])
+    lemma, bounds = np.concatenate(members, dtype=np.int32), np.cumsum([0, *map(len, members)])
     ranges = np.column_stack([bounds[:-1], bounds[1:]])
     star = align_star(lemma, ranges.tolist(), POINTS, Scoring())
     rows = [[int(lemma[at]) if at >= 0 else None for at in row] for row in star.rows]
