@@ -61,7 +61,7 @@ def parse_lexicon(path: str, lines: Sequence[str]) -> Listing:
     first = next((line.strip() for line in lines if line.strip()), "")
     if first.lower().startswith(("<!doctype html", "<html")):
         raise InputError(f"{name}: is a web page; in a report, tick the rows and download them as a lexicon")
-    is_json = re.match(r'[\[{]\s*["{]|[\[{]$', first)
+    is_json = format_suffix(path) == "jsonl" or re.match(r'[\[{]\s*["{]|[\[{]$', first)
     entries = [entry for entry in (_from_json if is_json else _from_table)(name, lines) if entry.expression]
     if not entries:
         raise InputError(f"{name}: lists no expression; give one on each line, or the output of mwe extract")
