@@ -3,8 +3,8 @@
 
     python bin/nyt24_experiment.py PAIRS_FOLDER WORK_FOLDER
 
-PAIRS_FOLDER holds nyt24-dev.src, nyt24-dev.tgt, nyt24-test.src and nyt24-test.tgt. A plain model and two
-BioCopy models are trained on the first two with `mwe train`, and decode with `mwe generate`. What is already
+PAIRS_FOLDER holds nyt24-dev.src, nyt24-dev.tgt, nyt24-test.src and nyt24-test.tgt. A plain model and
+three BioCopy models are trained on the first two with `mwe train`, and decode with `mwe generate`. What is
 in WORK_FOLDER is not made again, so a stopped run resumes. The tables go to stdout.
 """
 
@@ -18,7 +18,12 @@ from pathlib import Path
 
 import numpy as np
 
-RUNS = {"plain": ["--no-copy"], "lcs": ["--method", "lcs"], "fragments": ["--method", "fragments"]}
+RUNS = {
+    "plain": ["--no-copy"],
+    "lcs": ["--method", "lcs"],
+    "fragments": ["--method", "fragments"],
+    "long-fragments": ["--method", "fragments", "--min-span", "2"],
+}
 MEASURES = (
     "Precision",
     "Recall",
@@ -152,18 +157,17 @@ def main() -> None:
     schedule += ["--learning-rate", options.learning_rate, "--seed", options.seed]
     schedule += ["--bf16"] if options.bf16 else []
     search = ["--beams", 1, "--batch-size", 32, "--max-target-length", 64]
+    systems = {}
     for name, labels in RUNS.items():
         decodings = {name: []} | ({} if name == "plain" else {f"{name}-no-mask": ["--no-mask"]})
         for system, flags in decodings.items():
             if not (output := work / f"{system}.jsonl").exists():
                 mwe(work / name, "train", work / "train.jsonl", "--base", work / "base", *labels, *schedule)
                 mwe(output, "generate", work / name, work / "test.jsonl", *search, *flags)
+            rows = map(json.loads, output.read_text("utf-8").splitlines())
+            counts = [count(row["source"], set(test[row["source"]]), parse(row["output"])) for row in rows]
+            systems[system] = percentages(np.array(counts))
 
-    systems = {}
-    for name in ("plain", "lcs", "lcs-no-mask", "fragments", "fragments-no-mask"):
-        rows = map(json.loads, (work / f"{name}.jsonl").read_text("utf-8").splitlines())
-        counts = [count(row["source"], set(test[row["source"]]), parse(row["output"])) for row in rows]
-        systems[name] = percentages(np.array(counts))
     print(f"{len(train):,} training and {len(test):,} test sentences; {settings}")
     print(
         "CPU seconds:",
