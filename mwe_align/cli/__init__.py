@@ -58,6 +58,12 @@ def main() -> None:
     """Find multi-word expressions and label copied spans, by sequence alignment."""
 
 
+def _stop_now() -> NoReturn:
+    if writing := sys.modules.get("mwe_align.formats.writing"):
+        writing.discard_drafts()
+    os._exit(_INTERRUPTED)
+
+
 def _enforce_interrupts() -> None:
     """End the process soon after Ctrl-C, even if it is inside a kernel or the compiler swallows the error."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` leaves no draft file
@@ -71,10 +77,14 @@ def _enforce_interrupts() -> None:
         while receiver.recv(1)[0] not in (signal.SIGINT, signal.SIGTERM):
             pass
         time.sleep(_SECONDS_TO_STOP)
-        if writing := sys.modules.get("mwe_align.formats.writing"):
-            writing.discard_drafts()
-        os._exit(_INTERRUPTED)
+        _stop_now()
 
+    def on_unraisable(event: Any) -> None:
+        if event.exc_type is KeyboardInterrupt:  # it struck in a finaliser; Python would print it and go on
+            _stop_now()
+        sys.__unraisablehook__(event)
+
+    sys.unraisablehook = on_unraisable
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -111,6 +111,24 @@ def test_ctrl_c_while_writing(long_job):
     assert is_untouched(output)
 
 
+def test_ctrl_c_inside_a_finaliser(long_job):
+    script = (
+        "import mwe_align.cli as cli, sys\n"
+        "class Interrupted:\n"
+        "    def __del__(self): raise KeyboardInterrupt\n"
+        "doomed = [Interrupted()]\n"
+        "def on_event(event, details):\n"
+        "    if event == 'open' and '.mwe-' in str(details[0]): doomed.clear()\n"
+        "sys.addaudithook(on_event)\n"
+        "cli.run()"
+    )
+    command, output = long_job
+    arguments = [*command[len(MWE) :], "-o", output]
+    run = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True)
+    assert (run.returncode, run.stderr) == (130, b"")
+    assert is_untouched(output)
+
+
 def test_a_full_disk(long_job):
     def limit_files():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
