@@ -88,6 +88,7 @@ class Judge:
         new_gaps = (gaps > 0) & (self._gapped[variant, :-1] <= own[:, None])
         fixed = ~is_verb[:, :-1] & ~is_verb[:, 1:] & is_verb.any(axis=1, keepdims=True)
         is_hyphenated = (np.diff(words.token[positions], axis=1) > 1) & (gaps == 0)
+        compounded = is_hyphenated & is_verb[:, :-1] & (seen_tags[:, 1:] != Tag.PRON)  # `mark-up`
         commas = np.cumsum((words.tag == Tag.PUNCT) & (words.token >= 0))
         has_role = self._roles_of(candidates)
         role_is_usual = self._roles[entry] > has_role * own[:, None]
@@ -102,10 +103,7 @@ class Judge:
             (-0.5, new_gaps.any(axis=1)),
             (-2.0, (new_gaps & fixed).any(axis=1)),
             (-3.0, new_gaps.any(axis=1) & ~(is_verb | (seen_tags >= Tag.WORD)).any(axis=1)),
-            (
-                -4.0,
-                (is_hyphenated & is_verb[:, :-1] & (seen_tags[:, 1:] != Tag.PRON)).any(axis=1),
-            ),  # `mark-up`
+            (-4.0, compounded.any(axis=1)),
             (-4.0, moved & ~has_noun),
             (-0.5, moved & has_noun),
             (-2.0, moved & (found.length > 2)),

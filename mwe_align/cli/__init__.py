@@ -101,7 +101,7 @@ def run() -> NoReturn:
             except OSError:  # already dealt with; Python would complain again as it exits
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if stop.code == _INTERRUPTED:
-            os._exit(_INTERRUPTED)  # without waiting for threads that are inside a kernel
+            _stop_now()  # without waiting for threads that are inside a kernel
         gc.freeze()  # or Python would search the whole heap again as it exits
         raise
     raise SystemExit(0)
