@@ -4,7 +4,7 @@ import numpy as np
 
 from mwe_align.exploration.hits import Hits
 from mwe_align.exploration.lookup import phrase_of
-from mwe_align.mining.prune import INSIDE_SHARE, REASONS, Verdict
+from mwe_align.mining.prune import FRAGMENT_SHARE, REASONS, Verdict
 from mwe_align.mining.stages import Mined
 from mwe_align.pipeline import expressions_of
 from mwe_align.tags import Tag
@@ -52,7 +52,7 @@ def _why_not_aligned(mined: Mined, hits: Hits, ids: list[int]) -> str:
         return f"{REASONS[Verdict.LOOSE]} (--unpruned keeps it)"
     if len(rows) and 2 * table.count[longer := int(rows[table.count[rows].argmax()])] > len(hits):
         return f"most of its occurrences share more words, so star alignment gave {_named(mined, longer)}"
-    for host in np.flatnonzero(holds_all & (table.count >= INSIDE_SHARE * len(hits))).tolist():
+    for host in np.flatnonzero(holds_all & (table.count >= FRAGMENT_SHARE * len(hits))).tolist():
         if f" {hits.phrase} " in f" {phrase_of(mined, host)} ":
             return REASONS[Verdict.FRAGMENT].format(_named(mined, host))
     return (

@@ -8,7 +8,7 @@ from mwe_align import measures
 from mwe_align.arrays import Floats, Ints, find
 from mwe_align.match import NO_WORD, keys_of
 from mwe_align.mining.count import keep_words
-from mwe_align.mining.prune import nestings
+from mwe_align.mining.nesting import nestings
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.store import count_any
 

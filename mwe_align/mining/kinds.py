@@ -1,4 +1,8 @@
-"""Sorts candidates into kinds by their tags."""
+"""Sorts candidates into kinds by their tags.
+
+Each rule is a function that gives a flag for each candidate. Its thresholds stand above it. A share is a
+fraction of a candidate's occurrences.
+"""
 
 from enum import IntEnum
 
@@ -12,7 +16,7 @@ from mwe_align.tags import Tag
 
 
 class Kind(IntEnum):
-    """In the order of `settings.KINDS`."""
+    """In the order of `settings.KINDS`, which has the names that are printed."""
 
     NOUN = 0
     NAME = 1
@@ -25,11 +29,80 @@ class Kind(IntEnum):
 
 VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
 NOMINAL = (Tag.NOUN, Tag.PROPN)
-GAPPY_SHARE = 0.1
-OBJECT_SHARE = 0.3  # the same for a verb and its preposition, which the odd object parts anyway
+
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
 _VERB_FINAL = frozenset(["af", "bn", "de", "fa", "hi", "ja", "ko", "nl", "tr", "ur"])
 _CAPITAL_NOUNS = frozenset(["de", "lb"])
+
+
+def classify(lemmas: Lemmas, table: Candidates) -> Ints:
+    """The Kind of each candidate: the first that fits. Without tags, only names are told from the rest."""
+    if not lemmas.tagged:
+        return np.where(is_capitalised(table) & (lemmas.lang not in _CAPITAL_NOUNS), Kind.NAME, Kind.OTHER)
+    is_noun, is_verbal = is_noun_phrase(lemmas, table), is_verb_phrase(table)
+    particle = has_particle(lemmas, table)
+    preposition = (table.tags[:, 1] == Tag.ADP) & ~particle
+    choices = {
+        Kind.NAME: is_noun & is_capitalised(table) & table.holds(Tag.PROPN),
+        Kind.NOUN: is_noun,
+        Kind.PREPOSITIONAL: (table.tags[:, 0] == Tag.ADP) | (is_verbal & preposition & is_participial(table)),
+        Kind.VERB_OBJECT: (is_verbal & table.holds(*NOMINAL) & ~preposition)
+        | has_object_first(lemmas, table),
+        Kind.VERB_PARTICLE: is_verbal & particle,
+        Kind.VERB_PREPOSITION: is_verbal & preposition,
+    }
+    return np.select(list(choices.values()), list(choices), Kind.OTHER)
+
+
+def capital_share(table: Candidates) -> Floats:
+    """How often the first word has a capital in mid-clause or, if it is never there, the last word has."""
+    mid_clause = table.stats[:, Stat.MID_CLAUSE]
+    first = table.stats[:, Stat.CAPITAL_FIRST] / np.maximum(mid_clause, 1)
+    return np.where(mid_clause > 0, first, table.share(Stat.CAPITAL_LAST))
+
+
+NAME_CAPITAL_SHARE = 0.8
+
+
+def is_capitalised(table: Candidates) -> Flags:
+    """Whether the first and the last word mostly have capitals: `Bank of England`."""
+    return np.minimum(capital_share(table), table.share(Stat.CAPITAL_LAST)) >= NAME_CAPITAL_SHARE
+
+
+HYPHENATED_SHARE = 0.3
+
+
+def is_hyphenated(table: Candidates) -> Flags:
+    """Whether hyphens often join the words, which makes them one compound: `long-term`."""
+    return table.share(Stat.HYPHENATED) >= HYPHENATED_SHARE
+
+
+def is_noun_phrase(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether a candidate is a noun with what modifies it: `interest rate`, `assemblée générale`."""
+    first, last = table.tags[:, 0], table.at_end(table.tags)
+    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (is_modifier(table) & (table.slots == 0))
+    postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & (lemmas.lang != "en")
+    is_noun: Flags = ((opens_noun & np.isin(last, NOMINAL)) | postposed) & ~holds_clause(table)
+    return is_noun
+
+
+def holds_clause(table: Candidates) -> Flags:
+    """Whether a word shows that a clause runs through a candidate. The verb of `state-owned` does not."""
+    has_later_verb = table.holds(Tag.VERB, skip=1) & ~is_hyphenated(table)
+    return table.holds(Tag.AUX, Tag.PRON, Tag.SCONJ) | has_later_verb
+
+
+def is_verb_phrase(table: Candidates) -> Flags:
+    """Whether a candidate opens with its only verb."""
+    is_verbal: Flags = (table.tags[:, 0] == Tag.VERB) & ~table.holds(Tag.VERB, Tag.AUX, skip=1)
+    return is_verbal
+
+
+def has_object_first(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether a noun stands before its verb, in a language that puts verbs last: `Rolle spielen`."""
+    in_order = (table.tags[:, 0] == Tag.NOUN) & (table.at_end(table.tags) == Tag.VERB)
+    object_first: Flags = in_order & (lemmas.lang in _VERB_FINAL)
+    return object_first
 
 
 def stranded_share(lemmas: Lemmas) -> Floats:
@@ -39,77 +112,72 @@ def stranded_share(lemmas: Lemmas) -> Floats:
     return share
 
 
-def capital_share(table: Candidates) -> Floats:
-    """How often the first word has a capital where it need not, or else the last word."""
-    mid_clause = table.stats[:, Stat.MID_CLAUSE]
-    first = table.stats[:, Stat.CAPITAL_FIRST] / np.maximum(mid_clause, 1)
-    return np.where(mid_clause > 0, first, table.share(Stat.CAPITAL_LAST))
+STRANDED_IN_CORPUS_SHARE = 0.3
+STRANDED_AFTER_VERB_SHARE = 0.4
+
+
+def has_particle(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether the second word is a listed particle, or a preposition that often lacks an object."""
+    second = table.words[:, 1]
+    in_corpus = stranded_share(lemmas)[second] >= STRANDED_IN_CORPUS_SHARE
+    after_verb = (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= STRANDED_AFTER_VERB_SHARE)
+    is_stranded = (table.tags[:, 1] == Tag.ADP) & (in_corpus | after_verb)
+    particle: Flags = lemmas.listed("particles")[second] | is_stranded
+    return particle
+
+
+PARTICIPLE_FORM_SHARE = 0.9
+PARTICIPLE_BASE_FORM_SHARE = 0.05
+PARTICIPLE_OPENS_SHARE = 0.5
+PARTICIPLE_AFTER_AUXILIARY_SHARE = 0.1
 
 
 def is_participial(table: Candidates) -> Flags:
     """Whether a verb keeps one inflected form and tends to open its clause, as in `according to`."""
-    keeps_form = (table.share(Stat.FIRST_IS_LEMMA) < 0.05) & (table.share(Stat.FIRST_FORM_TOP) >= 0.9)
-    has_no_subject = (table.tag_share(LEFT, Tag.PUNCT) >= 0.5) & (table.tag_share(LEFT, Tag.AUX) < 0.1)
-    return keeps_form & has_no_subject
+    return (
+        (table.share(Stat.FIRST_FORM_TOP) >= PARTICIPLE_FORM_SHARE)
+        & (table.share(Stat.FIRST_IS_LEMMA) < PARTICIPLE_BASE_FORM_SHARE)
+        & (table.tag_share(LEFT, Tag.PUNCT) >= PARTICIPLE_OPENS_SHARE)
+        & (table.tag_share(LEFT, Tag.AUX) < PARTICIPLE_AFTER_AUXILIARY_SHARE)
+    )
+
+
+MODIFIER_DETERMINER_SHARE = 0.25
+MODIFIER_SUBJECT_SHARE = 0.4
+MODIFIER_IN_PHRASE_SHARE = 0.3
 
 
 def is_modifier(table: Candidates) -> Flags:
     """Whether a verb modifies the noun after it: `developing countries`, unlike `develop a plan`."""
-    inner = np.where(np.arange(table.tags.shape[1]) < table.length[:, None], table.tags, Tag.NOUN)[:, 1:]
-    keeps_form = (table.share(Stat.FIRST_FORM_TOP) >= 0.7) & (table.share(Stat.FIRST_IS_LEMMA) < 0.2)
-    keeps_form |= table.stats[:, Stat.FIRST_IS_LEMMA] + table.stats[:, Stat.GAPPED] == 0
-    has_subject = table.tag_share(LEFT, Tag.PRON, Tag.AUX, *NOMINAL) >= 0.4
-    modifies: Flags = (
-        (table.tags[:, 0] == Tag.VERB)
-        & np.isin(inner, (*NOMINAL, Tag.ADJ)).all(axis=1)
-        & (table.share(Stat.GAP_DETERMINER) < 0.25)
-        & ((keeps_form & ~has_subject) | (table.tag_share(LEFT, Tag.DET, Tag.ADJ) >= 0.3))
-    )
+    then_nouns = (np.isin(table.tags, (*NOMINAL, Tag.ADJ)) | ~table.is_word)[:, 1:].all(axis=1)
+    has_no_determiner = table.share(Stat.GAP_DETERMINER) < MODIFIER_DETERMINER_SHARE
+    has_subject = table.tag_share(LEFT, Tag.PRON, Tag.AUX, *NOMINAL) >= MODIFIER_SUBJECT_SHARE
+    in_noun_phrase = table.tag_share(LEFT, Tag.DET, Tag.ADJ) >= MODIFIER_IN_PHRASE_SHARE
+    acts_as_adjective = (keeps_inflection(table) & ~has_subject) | in_noun_phrase
+    modifies: Flags = (table.tags[:, 0] == Tag.VERB) & then_nouns & has_no_determiner & acts_as_adjective
     return modifies
 
 
-def classify(lemmas: Lemmas, table: Candidates) -> Ints:
-    lang = lemmas.lang
-    capitalised = (capital_share(table) >= 0.8) & (table.share(Stat.CAPITAL_LAST) >= 0.8)
-    if not lemmas.tagged:
-        return np.where(capitalised & (lang not in _CAPITAL_NOUNS), Kind.NAME, Kind.OTHER)
+INFLECTED_FORM_SHARE = 0.7
+INFLECTED_BASE_FORM_SHARE = 0.2
 
-    first, second, last = table.tags[:, 0], table.tags[:, 1], table.at_end(table.tags)
-    inside = np.arange(table.tags.shape[1]) < table.length[:, None]
 
-    def holds(*tags: Tag, skip: int = 0) -> Flags:
-        return np.asarray((np.isin(table.tags, tags) & inside)[:, skip:].any(axis=1))
+def keeps_inflection(table: Candidates) -> Flags:
+    """Whether the first word mostly has one inflected form, or is always inflected and next to the second."""
+    one_form = table.share(Stat.FIRST_FORM_TOP) >= INFLECTED_FORM_SHARE
+    seldom_base_form = table.share(Stat.FIRST_IS_LEMMA) < INFLECTED_BASE_FORM_SHARE
+    never_base_form_or_gap = table.stats[:, Stat.FIRST_IS_LEMMA] + table.stats[:, Stat.GAPPED] == 0
+    keeps: Flags = (one_form & seldom_base_form) | never_base_form_or_gap
+    return keeps
 
-    ends_in_noun = np.isin(last, NOMINAL)
-    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (is_modifier(table) & (table.slots == 0))
-    postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & (lang != "en")
-    has_clause = holds(Tag.AUX, Tag.PRON, Tag.SCONJ) | (
-        holds(Tag.VERB, skip=1) & (table.share(Stat.HYPHENATED) < 0.3)
-    )
-    is_noun = ((opens_noun & ends_in_noun) | postposed) & ~has_clause
-    is_name = is_noun & capitalised & holds(Tag.PROPN)
 
-    is_verbal = (first == Tag.VERB) & ~holds(Tag.VERB, Tag.AUX, skip=1)
-    stranded = (stranded_share(lemmas)[table.words[:, 1]] >= 0.3) | (
-        (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= 0.4)
-    )
-    has_particle = lemmas.listed("particles")[table.words[:, 1]] | ((second == Tag.ADP) & stranded)
-    has_preposition = (second == Tag.ADP) & ~has_particle
-    has_object = holds(*NOMINAL) & ~has_preposition
-    object_first = (first == Tag.NOUN) & (last == Tag.VERB) & (lang in _VERB_FINAL)
-    choices = {
-        Kind.NAME: is_name,
-        Kind.NOUN: is_noun,
-        Kind.PREPOSITIONAL: (first == Tag.ADP) | (is_verbal & has_preposition & is_participial(table)),
-        Kind.VERB_OBJECT: (is_verbal & has_object) | object_first,
-        Kind.VERB_PARTICLE: is_verbal & has_particle,
-        Kind.VERB_PREPOSITION: is_verbal & has_preposition,
-    }
-    return np.select(list(choices.values()), list(choices), Kind.OTHER)
+GAPPY_SHARE = 0.1
+GAPPY_PREPOSITION_SHARE = 0.3  # the odd object parts a verb from its preposition anyway
 
 
 def is_gappy(table: Candidates, kinds: Ints) -> Flags:
     """Whether a slot is in regular use, and not only open to the odd adverb."""
-    needed = np.where((kinds == Kind.VERB_PREPOSITION) & (table.length == 2), OBJECT_SHARE, GAPPY_SHARE)
+    is_pair = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2)
+    needed = np.where(is_pair, GAPPY_PREPOSITION_SHARE, GAPPY_SHARE)
     gappy: Flags = table.stats[:, Stat.GAPPED] >= needed * table.count
     return gappy

@@ -1,28 +1,28 @@
-"""Merges variants, and drops candidates that are only a part of an expression or more than one."""
+"""Merges variants, and drops candidates that are only a part of an expression or more than one.
 
-from collections.abc import Iterator
+Each rule is a function that gives a flag for each candidate, or for each pair of candidates that it is
+handed. Its thresholds stand above it. A share is a fraction of a candidate's occurrences.
+"""
+
 from enum import IntEnum
 
 import numpy as np
 
 from mwe_align import measures
-from mwe_align.arrays import Finder, Flags, Floats, Ints
+from mwe_align.arrays import Flags, Floats, Ints
 from mwe_align.kernels.profile import LAST, LEFT, RIGHT, Stat
-from mwe_align.match import NO_WORD, keys_of
-from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy, is_modifier
+from mwe_align.match import NO_WORD
+from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy, is_hyphenated, is_modifier
 from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.nesting import insertions, nestings
 from mwe_align.mining.table import Candidates
 from mwe_align.parallel import Workers
 from mwe_align.tags import Tag
 
-INSIDE_SHARE = 0.87  # a candidate with this share of its occurrences in one longer candidate is a fragment
-STRAY_SHARE = 0.5  # a function word next to less than this share of an expression is no part of it
-CHANCE_BITS = 2.0  # of PMI for each joint between two words
-BOUND_BITS = 5.0  # likewise; words this closely bound may be an idiom, whatever their tags
-HABIT = 12  # with fewer occurrences, a noun phrase may keep to one preposition by chance
-
 
 class Verdict(IntEnum):
+    """What pruning made of a candidate."""
+
     KEPT = 0
     LOOSE = 1
     RAGGED = 2
@@ -46,7 +46,10 @@ REASONS = {
 
 
 def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> tuple[Ints, Ints]:
-    """A Verdict for each candidate, and the candidate that caused it, or -1."""
+    """Apply the rules in order. Returns each candidate's Verdict, and the row that caused it or -1.
+
+    The first rule that drops a candidate gives the verdict.
+    """
     find_nested = workers.start(lambda: list(nestings(table)))
     verdict, cause = np.zeros(len(table), np.uint8), np.full(len(table), -1)
 
@@ -56,173 +59,229 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
         if because is not None:
             cause[rows[fresh]] = because[fresh]
 
+    # The PMI for each joint between two words.
     bits = measures.pmi(table.count, lemmas.counts_of(table.words), max(lemmas.size, 1)) / (table.length - 1)
     if lemmas.tagged:
-        drop(np.flatnonzero(_is_loose(table)), Verdict.LOOSE)
-        drop(np.flatnonzero(_is_ragged(table)), Verdict.RAGGED)
-        drop(np.flatnonzero(_is_clause(table, kinds, bits)), Verdict.CLAUSE)
-
-    index = _Index(table)
-    for fixed, slotted in _variants(lemmas, index):
+        drop(np.flatnonzero(has_loose_slot(table)), Verdict.LOOSE)
+        drop(np.flatnonzero(is_ragged(table)), Verdict.RAGGED)
+        drop(np.flatnonzero(is_clause(table, kinds, bits)), Verdict.CLAUSE)
+    for fixed, slotted, places in insertions(table):
         alive = (verdict[slotted] == Verdict.KEPT) | (verdict[slotted] == Verdict.VARIANT)
-        fixed, slotted = fixed[alive], slotted[alive]
-        # Without tags anything fills a slot, so a filler that most occurrences share is part of the phrase.
-        prevails = (2 * table.count[fixed] > table.count[slotted]) & (not lemmas.tagged)
+        is_variant = alive & spells_out_filler(lemmas, table, fixed, slotted, places)
+        fixed, slotted = fixed[is_variant], slotted[is_variant]
+        prevails = filler_prevails(lemmas, table, fixed, slotted)
         drop(slotted[prevails], Verdict.VARIANT, fixed[prevails])
         drop(fixed[~prevails], Verdict.VARIANT, slotted[~prevails])
-
     nested = find_nested()
-    content_words = (lemmas.is_content[table.words] & (table.words != NO_WORD)).sum(axis=1)
+    content_words = (lemmas.is_content[table.words] & table.is_word).sum(axis=1)
     for longer, shorter, start in nested:
-        stray = _is_stray(table, kinds, content_words, longer, shorter, start)
+        stray = is_stray(table, kinds, content_words, longer, shorter, start)
         drop(longer[stray], Verdict.STRAY, shorter[stray])
-
     is_host = verdict == Verdict.KEPT
     for longer, shorter, _ in nested:
-        inside = is_host[longer] & (table.count[longer] >= INSIDE_SHARE * table.count[shorter])
+        inside = is_host[longer] & is_fragment(table, longer, shorter)
         if lemmas.tagged:
-            inside &= _may_absorb(table, kinds, longer, shorter)
+            inside &= may_absorb(table, kinds, longer, shorter)
         drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
-    # In a tiny corpus nothing is unlikely, so words that seldom part are spared whatever their PMI.
-    often_part = 2 * table.count < lemmas.count[table.words.max(axis=1)]
-    drop(np.flatnonzero(_is_chance(table, kinds, bits) & often_part), Verdict.CHANCE)
+    drop(np.flatnonzero(is_chance(table, kinds, bits) & ~seldom_parts(lemmas, table)), Verdict.CHANCE)
     return verdict, cause
 
 
-class _Index:
-    """Finds candidates by some of the words of others."""
-
-    def __init__(self, table: Candidates) -> None:
-        self.table = table
-        self._find = Finder(keys_of(table.words))
-
-    def without(self, rows: Ints, places: list[int]) -> tuple[Ints, Ints]:
-        """The rows that are still a candidate without the words at `places`, and those candidates."""
-        words = self.table.words[rows]
-        words[:, places] = NO_WORD
-        found = self._find(keys_of(words))
-        return rows[found >= 0], found[found >= 0]
-
-
-def nestings(table: Candidates) -> Iterator[tuple[Ints, Ints, int]]:
-    """Batches of (longer, shorter, start): the shorter's words are the longer's from word `start` on."""
-    index, width = _Index(table), table.words.shape[1]
-    for length in range(2, width):
-        for start in range(width - length + 1):
-            rows = np.flatnonzero(table.length >= max(start + length, length + 1))
-            yield *index.without(rows, [*range(start), *range(start + length, width)]), start
-
-
-def _variants(lemmas: Lemmas, index: _Index) -> Iterator[tuple[Ints, Ints]]:
-    """Batches of (fixed, slotted), where the fixed candidate spells out a filler of the other's slot."""
-    table = index.table
-    for start in range(1, table.words.shape[1] - 1):
-        for end in range(start + 1, table.words.shape[1]):
-            fixed, slotted = index.without(np.flatnonzero(table.length > end), list(range(start, end)))
-            filler = table.tags[fixed, start:end]
-            fits = table.slots[slotted] >> start - 1 & 1 > 0
-            if lemmas.tagged:
-                # `take care of` is no variant of `take … of`, but `give it up` is one of `give … up`.
-                is_light = np.isin(filler, (Tag.DET, Tag.PRON, Tag.ADV)).all(axis=1)
-                has_noun_after = np.isin(table.tags[slotted, start:], NOMINAL).any(axis=1)
-                is_link = np.isin(filler, (Tag.ADP, Tag.CCONJ, Tag.PART))
-                is_link &= table.words[fixed, start:end] != lemmas.ids.get("'s", NO_WORD)
-                fits &= (is_light | has_noun_after) & ~is_link.any(axis=1)
-            yield fixed[fits], slotted[fits]
-
-
-def _is_loose(table: Candidates) -> Flags:
-    """A slot belongs after a verb, or holds a possessive after a preposition: `on one's own`."""
+def has_loose_slot(table: Candidates) -> Flags:
+    """Whether a slot stands where no object or possessive belongs, as in `big … house`."""
     has_slot = table.slots[:, None] >> np.arange(table.words.shape[1]) & 1 > 0
-    owned = (table.tags == Tag.ADP) & (table.share(Stat.GAP_POSSESSIVE) >= 0.7)[:, None]
-    owned &= np.count_nonzero(has_slot, axis=1, keepdims=True) == 1
-    governs = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOMINAL)
-    governs &= ~is_modifier(table)[:, None]  # `existing … instruments`
-    loose: Flags = (has_slot & ~governs & ~owned).any(axis=1)
+    loose: Flags = (has_slot & ~takes_object(table) & ~takes_possessive(table, has_slot)).any(axis=1)
     return loose
 
 
-def _is_ragged(table: Candidates) -> Flags:
+def takes_object(table: Candidates) -> Flags:
+    """For each word, whether it is a verb that an object may follow: not that of `existing … rules`."""
+    is_verb = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOMINAL)
+    takes: Flags = is_verb & ~is_modifier(table)[:, None]
+    return takes
+
+
+POSSESSIVE_GAP_SHARE = 0.7
+
+
+def takes_possessive(table: Candidates, has_slot: Flags) -> Flags:
+    """For each word, whether it is a preposition in a candidate like `on one's own`, which has one slot."""
+    is_owned = (table.share(Stat.GAP_POSSESSIVE) >= POSSESSIVE_GAP_SHARE) & (has_slot.sum(axis=1) == 1)
+    takes: Flags = (table.tags == Tag.ADP) & is_owned[:, None]
+    return takes
+
+
+def is_ragged(table: Candidates) -> Flags:
+    """Whether a candidate starts or ends in the middle of a phrase."""
+    return (has_open_edge(table) & ~is_aside(table)) | opens_infinitive(table) | cuts_noun_phrase(table)
+
+
+def has_open_edge(table: Candidates) -> Flags:
+    """Whether a function word at an edge needs more words beyond it: `and white`, `part of the`."""
+    opens = np.isin(table.tags[:, 0], (Tag.AUX, Tag.PART, Tag.CCONJ))
+    return opens | np.isin(table.at_end(table.tags), (Tag.AUX, Tag.DET, Tag.CCONJ))
+
+
+ASIDE_OPENS_SHARE = 0.4
+ASIDE_CLOSES_SHARE = 0.6
+
+
+def is_aside(table: Candidates) -> Flags:
+    """Whether punctuation tends to set a candidate off on both sides: `first of all`, `to be sure`."""
+    opens_clause = table.tag_share(LEFT, Tag.PUNCT) >= ASIDE_OPENS_SHARE
+    return opens_clause & (table.tag_share(RIGHT, Tag.PUNCT) >= ASIDE_CLOSES_SHARE)
+
+
+def opens_infinitive(table: Candidates) -> Flags:
+    """Whether a candidate with a slot ends in a particle that belongs to the next verb: `ask … to`."""
+    opens: Flags = (table.at_end(table.tags) == Tag.PART) & (table.slots != 0)
+    return opens
+
+
+BEFORE_NOUN_SHARE = 0.85
+TITLE_CAPITAL_SHARE = 0.9
+
+
+def cuts_noun_phrase(table: Candidates) -> Flags:
+    """Whether a candidate stops short of its noun: `of the new`. A `long-term` or a title is whole."""
     first, last = table.tags[:, 0], table.at_end(table.tags)
-    before_noun = table.tag_share(RIGHT, *NOMINAL, Tag.ADJ) >= 0.85
-    is_attribute = (table.share(Stat.HYPHENATED) >= 0.3) | (table.share(Stat.CAPITAL_LAST) >= 0.9)
-    cuts_noun_phrase = (
-        before_noun
-        & ~is_attribute
-        & ((last == Tag.ADJ) | (np.isin(last, NOMINAL) & np.isin(first, (Tag.ADP, Tag.DET))))
-    )
-    ends_clause = table.tag_share(RIGHT, Tag.PUNCT) >= 0.6  # `first of all`, `to be sure`
-    is_aside = ends_clause & (table.tag_share(LEFT, Tag.PUNCT) >= 0.4)
-    ragged: Flags = (
-        (np.isin(first, (Tag.AUX, Tag.PART, Tag.CCONJ)) & ~is_aside)
-        | (np.isin(last, (Tag.AUX, Tag.DET, Tag.CCONJ)) & ~is_aside)
-        | ((last == Tag.PART) & (table.slots != 0))
-        | cuts_noun_phrase
-    )
-    return ragged
+    before_noun = table.tag_share(RIGHT, *NOMINAL, Tag.ADJ) >= BEFORE_NOUN_SHARE
+    is_attribute = is_hyphenated(table) | (table.share(Stat.CAPITAL_LAST) >= TITLE_CAPITAL_SHARE)
+    is_open = (last == Tag.ADJ) | (np.isin(last, NOMINAL) & np.isin(first, (Tag.ADP, Tag.DET)))
+    cuts: Flags = before_noun & ~is_attribute & is_open
+    return cuts
 
 
-def _is_stray(
+def is_clause(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
+    """Whether a candidate of no kind has a verb after its first word: `spokesman said`, `want to know`."""
+    has_later_verb = table.holds(Tag.VERB, Tag.AUX, skip=1) & (kinds == Kind.OTHER)
+    clause: Flags = has_later_verb & ~(is_plain_pair(table) | is_idiom(table, bits) | is_hyphenated(table))
+    return clause
+
+
+GERUND_AS_NOUN_SHARE = 0.2
+
+
+def is_plain_pair(table: Candidates) -> Flags:
+    """Whether two words are other than a subject and its verb: `let go`, `money laundering`."""
+    ends_in_gerund = table.tag_share(LAST, *NOMINAL) >= GERUND_AS_NOUN_SHARE
+    plain: Flags = (table.length == 2) & (~np.isin(table.tags[:, 0], NOMINAL) | ends_in_gerund)
+    return plain
+
+
+IDIOM_BITS = 5.0
+
+
+def is_idiom(table: Candidates, bits: Floats) -> Flags:
+    """Whether words are closely bound, and open with no subject: `get rid of`, `value added tax`."""
+    first, last = table.tags[:, 0], table.at_end(table.tags)
+    has_subject = np.isin(first, (*NOMINAL, Tag.PRON)) & ~np.isin(last, NOMINAL)
+    return (bits >= IDIOM_BITS) & ~has_subject
+
+
+def spells_out_filler(lemmas: Lemmas, table: Candidates, fixed: Ints, slotted: Ints, places: slice) -> Flags:
+    """Whether the words that `fixed` has at `places` are only a filler of the slot of `slotted`.
+
+    `give it up` is a variant of `give … up`, but `take care of` is none of `take … of`.
+    """
+    fits: Flags = table.slots[slotted] >> places.start - 1 & 1 > 0
+    if lemmas.tagged:
+        filler = table.tags[fixed, places]
+        is_light = np.isin(filler, (Tag.DET, Tag.PRON, Tag.ADV)).all(axis=1)
+        has_noun_after = np.isin(table.tags[slotted, places.start :], NOMINAL).any(axis=1)
+        is_link = np.isin(filler, (Tag.ADP, Tag.CCONJ, Tag.PART))
+        is_link &= table.words[fixed, places] != lemmas.ids.get("'s", NO_WORD)
+        fits &= (is_light | has_noun_after) & ~is_link.any(axis=1)
+    return fits
+
+
+PREVAILING_SHARE = 0.5
+
+
+def filler_prevails(lemmas: Lemmas, table: Candidates, fixed: Ints, slotted: Ints) -> Flags:
+    """Whether the variant is the one to keep. Without tags any word fills a slot, so a usual one belongs."""
+    prevails: Flags = (table.count[fixed] > PREVAILING_SHARE * table.count[slotted]) & (not lemmas.tagged)
+    return prevails
+
+
+def is_stray(
     table: Candidates, kinds: Ints, content_words: Ints, longer: Ints, shorter: Ints, start: int
 ) -> Flags:
-    """Whether the longer only adds function words to an expression: `in the United States`."""
+    """Whether the longer only adds function words that are not usual there: `in the United States`."""
     adds_function_words = (content_words[longer] == content_words[shorter]) & (content_words[shorter] >= 2)
     # `long-term` as a modifier says nothing against `in the long term`.
     share = table.distinct[longer] / np.maximum(table.distinct - table.stats[:, Stat.HYPHENATED], 1)[shorter]
-    is_noun = np.isin(kinds[shorter], (Kind.NOUN, Kind.NAME))
-    is_tail = start == 0
-    # Without an article, a preposition is likelier to belong: `at first glance`.
-    is_bare_phrase = (table.tags[longer, 0] == Tag.ADP) & (table.length[longer] == table.length[shorter] + 1)
-    needed = np.select(
-        [
-            (kinds[shorter] == Kind.NOUN) & is_bare_phrase,
-            (kinds[shorter] == Kind.NAME) | (is_noun & (table.distinct[longer] < HABIT)),
-            is_tail & (kinds[shorter] == Kind.VERB_PARTICLE),  # `put up with`
-            np.isin(kinds[shorter], VERBAL) & (not is_tail) & (table.tags[longer, start] != Tag.VERB),
-            is_tail & (is_noun | (kinds[shorter] == Kind.VERB_OBJECT)),
-        ],
-        [INSIDE_SHARE, np.inf, 0, 0, INSIDE_SHARE],
-        STRAY_SHARE,
-    )
-    stray: Flags = adds_function_words & (share < needed)
+    stray: Flags = adds_function_words & (share < share_to_belong(table, kinds, longer, shorter, start))
     return stray
 
 
-def _is_clause(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
-    """As in `spokesman said` or `want to know`. A gerund after a noun may be a term: `money laundering`."""
-    inside = np.arange(table.tags.shape[1]) < table.length[:, None]
-    has_later_verb = (np.isin(table.tags, (Tag.VERB, Tag.AUX)) & inside)[:, 1:].any(axis=1)
-    is_pair = (table.length == 2) & (
-        ~np.isin(table.tags[:, 0], NOMINAL) | (table.tag_share(LAST, *NOMINAL) >= 0.2)
-    )
-    has_subject = np.isin(table.tags[:, 0], (*NOMINAL, Tag.PRON)) & ~np.isin(
-        table.at_end(table.tags), NOMINAL
-    )
-    is_idiom = (bits >= BOUND_BITS) & ~has_subject  # `get rid of`, `value added tax`
-    is_compound = table.share(Stat.HYPHENATED) >= 0.3
-    is_clause: Flags = has_later_verb & (kinds == Kind.OTHER) & ~(is_pair | is_idiom | is_compound)
-    return is_clause
+NEIGHBOUR_SHARE = 0.5
+NOUN_NEIGHBOUR_SHARE = 0.87
+HABIT_COUNT = 12  # with fewer occurrences, a noun phrase may keep to one preposition by chance
 
 
-def _is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
-    """A light verb or a preposition is common enough to hide a real bond, so most kinds are left to ranking.
+def share_to_belong(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints, start: int) -> Floats:
+    """The share of the shorter's occurrences in which function words must stand beside it to belong to it."""
+    kind, adds_after = kinds[shorter], start == 0
+    is_noun = np.isin(kind, (Kind.NOUN, Kind.NAME))
+    is_bare_phrase = (table.tags[longer, 0] == Tag.ADP) & (table.length[longer] == table.length[shorter] + 1)
+    always, never = 0.0, np.inf
+    cases = [
+        # Without an article, a preposition is likelier to belong: `at first glance`.
+        ((kind == Kind.NOUN) & is_bare_phrase, NOUN_NEIGHBOUR_SHARE),
+        ((kind == Kind.NAME) | (is_noun & (table.distinct[longer] < HABIT_COUNT)), never),
+        (adds_after & (kind == Kind.VERB_PARTICLE), always),  # `put up with`
+        # The verb is no verb in the longer: `in light of` beside `light of`.
+        (np.isin(kind, VERBAL) & (not adds_after) & (table.tags[longer, start] != Tag.VERB), always),
+        (adds_after & (is_noun | (kind == Kind.VERB_OBJECT)), NOUN_NEIGHBOUR_SHARE),
+    ]
+    return np.select([case for case, _ in cases], [share for _, share in cases], NEIGHBOUR_SHARE)
 
-    In `make … of` the preposition belongs to the object.
-    """
-    after_object = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, kinds)
-    # A verb's own preposition also follows a passive or a pronoun: `accused of`, `accuse him of`.
-    needs_noun = (table.stats[:, Stat.GAPPED] == table.count) & (table.stats[:, Stat.GAP_PRONOUN] == 0)
-    least_bits = np.select([after_object, kinds == Kind.OTHER], [1.5 + needs_noun, 0], -np.inf) + CHANCE_BITS
-    chance: Flags = bits < least_bits
-    return chance
+
+FRAGMENT_SHARE = 0.87
 
 
-def _may_absorb(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints) -> Flags:
-    """A name is a fragment only of a name, and a noun phrase is none of a verb phrase."""
+def is_fragment(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
+    """Whether the shorter hardly occurs outside the longer: `same time` in `at the same time`."""
+    return table.count[longer] >= FRAGMENT_SHARE * table.count[shorter]
+
+
+def may_absorb(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints) -> Flags:
+    """Whether kinds allow a fragment: a name is one only of a name, and a noun phrase none of a verb's."""
     host = kinds[longer]
-    is_habit = (host == Kind.PREPOSITIONAL) & (table.distinct[longer] >= HABIT)
+    is_habit = (host == Kind.PREPOSITIONAL) & (table.distinct[longer] >= HABIT_COUNT)
     hosts_noun = np.isin(host, (Kind.NOUN, Kind.NAME)) | is_habit
     absorbs: Flags = np.select(
         [kinds[shorter] == Kind.NAME, kinds[shorter] == Kind.NOUN], [host == Kind.NAME, hosts_noun], True
     )
     return absorbs
+
+
+# The least PMI for each joint: in a candidate of no kind, between a verb and a preposition that follows its
+# object, and between those two if that object is always a noun.
+CHANCE_BITS = 2.0
+AFTER_OBJECT_BITS = 3.5
+AFTER_NOUN_BITS = 4.5
+
+
+def is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
+    """Whether the words meet hardly more often than by chance, as in `make … of`.
+
+    A light verb or a preposition is common enough to hide a real bond, so other kinds are left to ranking.
+    """
+    after_object = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, kinds)
+    # A verb's own preposition also follows a passive or a pronoun: `accused of`, `accuse him of`.
+    needs_noun = (table.stats[:, Stat.GAPPED] == table.count) & (table.stats[:, Stat.GAP_PRONOUN] == 0)
+    cases = [after_object & needs_noun, after_object, kinds == Kind.OTHER]
+    chance: Flags = bits < np.select(cases, [AFTER_NOUN_BITS, AFTER_OBJECT_BITS, CHANCE_BITS], -np.inf)
+    return chance
+
+
+TOGETHER_SHARE = 0.5
+
+
+def seldom_parts(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether the rarest word mostly stands in this candidate. In a tiny corpus, PMI would miss that."""
+    rarest = table.words.max(axis=1)  # ids ascend with rarity
+    seldom: Flags = table.count >= TOGETHER_SHARE * lemmas.count[rarest]
+    return seldom

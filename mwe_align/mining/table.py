@@ -46,6 +46,15 @@ class Candidates:
         """Occurrences, with each repeated sentence counted once."""
         return self.stats[:, Stat.DISTINCT]
 
+    @property
+    def is_word(self) -> Flags:
+        """For each cell of `words` and `tags`, whether it is a word and not padding."""
+        return np.arange(self.words.shape[1]) < self.length[:, None]
+
+    def holds(self, *tags: Tag, skip: int = 0) -> Flags:
+        """Whether a word of each candidate, after its first `skip` words, has one of these tags."""
+        return np.asarray((np.isin(self.tags, tags) & self.is_word)[:, skip:].any(axis=1))
+
     def at_end(self, by_word: Ints) -> Ints:
         """The value for each candidate's last word, from an array with a column for each word."""
         return by_word[np.arange(len(self)), self.length - 1]

@@ -9,7 +9,7 @@ from mwe_align.match import NO_WORD
 from mwe_align.mining.association import Association
 from mwe_align.mining.kinds import Kind, capital_share, stranded_share
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.prune import nestings
+from mwe_align.mining.nesting import nestings
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.table import Candidates
 from mwe_align.tags import CONTENT_TAGS, Tag

@@ -1,0 +1,41 @@
+"""Which candidates contain which others."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mwe_align.arrays import Finder, Ints
+from mwe_align.match import NO_WORD, keys_of
+from mwe_align.mining.table import Candidates
+
+
+def nestings(table: Candidates) -> Iterator[tuple[Ints, Ints, int]]:
+    """Yield batches of (longer, shorter, start), where the first two are rows of `table`.
+
+    The shorter's words are the longer's from word `start` on: `United States` in `the United States` at 1.
+    """
+    find, width = Finder(keys_of(table.words)), table.words.shape[1]
+    for length in range(2, width):
+        for start in range(width - length + 1):
+            rows = np.flatnonzero(table.length >= max(start + length, length + 1))
+            yield *_without(table, find, rows, [*range(start), *range(start + length, width)]), start
+
+
+def insertions(table: Candidates) -> Iterator[tuple[Ints, Ints, slice]]:
+    """Yield batches of (longer, shorter, places), where the first two are rows of `table`.
+
+    The longer is the shorter with more words inside it, at `places`: `give it up` and `give up` at 1:2.
+    """
+    find, width = Finder(keys_of(table.words)), table.words.shape[1]
+    for start in range(1, width - 1):
+        for end in range(start + 1, width):
+            rows = np.flatnonzero(table.length > end)
+            yield *_without(table, find, rows, list(range(start, end))), slice(start, end)
+
+
+def _without(table: Candidates, find: Finder, rows: Ints, places: list[int]) -> tuple[Ints, Ints]:
+    """The rows that are still a candidate without the words at `places`, and those candidates."""
+    words = table.words[rows]
+    words[:, places] = NO_WORD
+    found = find(keys_of(words))
+    return rows[found >= 0], found[found >= 0]
