@@ -1,4 +1,8 @@
-"""Whether words that occur together are the expression: a logistic model that a .cupt file adjusts."""
+"""Judges whether words that occur together are the expression, by a logistic model of named cues.
+
+The weights below are used as they stand for a small .cupt file. A larger file moves them towards what its
+own marked and unmarked places show.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,27 +13,79 @@ from mwe_align.annotation.search import Found
 from mwe_align.annotation.syntax import APART, FUNCTION, LINKED, NEAR, SUBJECT
 from mwe_align.annotation.variants import Variant
 from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.logistic import fit_logistic, probability
 from mwe_align.tags import Tag
 from mwe_align.words import Words
 
+# The log odds that each cue adds before any fitting. "New" means that no example in the file is like that.
+PRIOR_WEIGHTS = {
+    "bias": 2.5,
+    "has a gap": -0.5,
+    "log gap length, without tags": -1.0,
+    "gap length": -0.2,
+    "log gap length": 0.0,
+    "new gap": -0.5,
+    "new gap away from the verb": -2.0,
+    "new gap, and no verb": -3.0,
+    "hyphen after the verb": -4.0,
+    "verb moved, and no noun": -4.0,
+    "verb moved, with a noun": -0.5,
+    "verb moved, in three words or more": -2.0,
+    "log times marked": 0.7,
+    "log times passed over": -1.0,
+    "newly apart in the tree": -3.0,
+    "newly near in the tree": -1.0,
+    "gap, and apart in the tree": -2.0,
+    "gap, and linked in the tree": 1.0,
+    "verb is newly a function word": -4.0,
+    "a word is newly a subject": -3.0,
+    "comma in a gap": -6.0,
+    # These need tags.
+    "verb tag gained or lost": -4.0,
+    "any tag differs": -1.0,
+    "gap is no base phrase": -1.0,
+    "verb in a gap": -3.0,
+    "conjunction in a gap": -2.0,
+    "subordinator in a gap": -2.0,
+    "preposition in a gap, verb not last": -1.5,
+    "preposition in a gap, verb last": -0.5,
+    "noun in a gap, noun last": -0.5,
+    "noun in a gap, verb last": -0.5,
+    "auxiliary in a gap, verb not last": -1.5,
+    "auxiliary in a gap, verb last": 1.0,
+    "pronoun in a gap": 0.0,
+    "gap, and noun phrase after the particle": -1.5,
+    "noun phrase after the particle": 0.0,
+    "punctuation after the particle": 1.0,
+    "noun after the last noun": -1.0,
+    "gap, and determiner after the last verb": -0.5,
+}
 LEAST_ODDS = -1.5  # in logarithms; a guess raises F if its chance is above half of F
-_STIFFNESS = 20.0  # how hard a weight is held to its start
+
+# Where the tree joins the words, what stands between them says little, so such cues are scaled by these.
+_DOUBT_IF_LINKED, _DOUBT_IF_NEAR = 0.2, 0.6
+_RIDGE = 20.0  # how hard a weight is held to its prior
 _MOST_CATEGORIES = 20
 _VERBS, _NOUNS = (Tag.VERB, Tag.AUX), (Tag.NOUN, Tag.PROPN)
 
+Cues = dict[str, np.ndarray]  # by name, a value for each match
 
-class Candidates(NamedTuple):
+
+class Evidence(NamedTuple):
+    """Matches to be judged, with what is known about their places in the text."""
+
     words: Words
-    found: Found  # its phrases number the variants
+    found: Found  # its patterns number the variants
     tagged: bool
     links: Ints  # by `linkage`
-    roles: Ints  # [candidate, word]
+    roles: Ints  # [match, word]
 
 
 class Judge:
-    """Each weight starts at what holds in general, so a file of one sentence is enough."""
+    """Learns from a .cupt file which matches of its expressions are real. Call `fit`, then `accepts`."""
 
     def __init__(self, variants: Sequence[Variant], categories: Sequence[str], width: int) -> None:
+        """`categories` has one for each entry, such as `VID`. No variant has more words than `width`."""
         self.entry = np.array([variant.entry for variant in variants], np.int64)
         self._moved = np.array([variant.moved for variant in variants], np.bool_)
         self._examples = np.array([variant.examples for variant in variants], np.int64)
@@ -38,98 +94,118 @@ class Judge:
             self._tags[row, : len(variant.words)] = [word.tag for word in variant.words]
             self._gapped[row, list(variant.gapped)] = list(variant.gapped.values())
         names, self._category = np.unique(categories, return_inverse=True)
-        self._kinds = min(len(names), _MOST_CATEGORIES)
+        self._categories = min(len(names), _MOST_CATEGORIES)
         self._marked: Ints = np.zeros(len(categories), np.int64)
         self._passed_over = np.zeros(len(categories))
         self._ever_apart = np.zeros(len(categories), np.int64)
         self._roles = np.zeros((len(categories), 2), np.int64)  # examples with each of `_roles_of`
         self._weights: Floats = np.zeros(0)
 
-    def fit(self, candidates: Candidates, is_marked: Flags, marked: Ints) -> None:
-        """Learn from the file's own candidates. `marked` counts each entry's examples.
+    def fit(self, evidence: Evidence, is_marked: Flags, marked: Ints) -> None:
+        """Learn from the matches in the file itself, of which it marks those with `is_marked`.
 
-        A candidate is described as if the file lacked it, or every marked one would look familiar.
+        `marked` counts each entry's examples. A match is described as if the file lacked it, or every marked
+        one would look familiar.
         """
-        entry = self.entry[candidates.found.phrase]
+        entry = self.entry[evidence.found.phrase]
         self._marked = marked
         self._ever_apart = np.bincount(
-            entry[is_marked & np.isin(candidates.links, (APART, NEAR))], minlength=len(marked)
+            entry[is_marked & np.isin(evidence.links, (APART, NEAR))], minlength=len(marked)
         )
-        np.add.at(self._roles, entry[is_marked], self._roles_of(candidates)[is_marked])
-        start, cues = self._cues(candidates, is_marked, np.zeros(len(entry)))
+        np.add.at(self._roles, entry[is_marked], self._roles_of(evidence)[is_marked])
+        prior, values = self._table(evidence, is_marked, np.zeros(len(entry)))
         # To be passed over counts against an entry only as far as the place looked right.
-        against = ~is_marked * _chance(cues @ start)
+        against = ~is_marked * probability(prior @ values)
         self._passed_over = np.bincount(entry, against, len(marked)).astype(np.float64)
-        _, cues = self._cues(candidates, is_marked, against)
         known = marked[entry] > is_marked
-        self._weights = _fit(cues[known], is_marked[known], start)
+        values = self._table(evidence, is_marked, against)[1][:, known]
+        self._weights = prior + fit_logistic(values, is_marked[known], prior @ values, _RIDGE)
 
-    def accepts(self, candidates: Candidates) -> Flags:
-        nothing = np.zeros(len(candidates.found.phrase), np.bool_)
-        return self._cues(candidates, nothing, nothing * 0.0)[1] @ self._weights > LEAST_ODDS
+    def accepts(self, evidence: Evidence) -> Flags:
+        """Whether each match is likely enough to be its expression."""
+        nothing = np.zeros(len(evidence.found.phrase), np.bool_)
+        return self._weights @ self._table(evidence, nothing, nothing * 0.0)[1] > LEAST_ODDS
 
-    def _roles_of(self, candidates: Candidates) -> Flags:
-        """Whether the verb works as a function word, and whether a word is a subject."""
-        roles, is_verb = candidates.roles, np.isin(self._tags[candidates.found.phrase], _VERBS)
+    def _table(self, evidence: Evidence, own: Flags, own_against: Floats) -> tuple[Floats, Floats]:
+        """The prior weight of each cue, and the values as [cue, match].
+
+        `own` and `own_against` are what each match itself added to the counts of marked and passed over.
+        """
+        cues = self._cues(evidence, own, own_against)
+        prior, values = [PRIOR_WEIGHTS[name] for name in cues], list(cues.values())
+        # Each category also gets weights of its own for a few cues, which start at 0.
+        variant = evidence.found.phrase
+        varying = [cues[name] for name in ("bias", "has a gap", "log gap length")]
+        varying += self._is_moved(variant, own), np.isin(self._tags[variant, 0], _VERBS)
+        for category in range(self._categories):
+            values += [(self._category[self.entry[variant]] == category) * each for each in varying]
+        return np.pad(prior, (0, len(values) - len(prior))), np.stack(values, dtype=np.float64)
+
+    def _is_moved(self, variant: Ints, own: Flags) -> Flags:
+        """Whether the words stand in an order that no other example has."""
+        moved: Flags = (self._examples[variant] <= own) & (self._moved[variant] | own)
+        return moved
+
+    def _roles_of(self, evidence: Evidence) -> Flags:
+        """[match, 2]: whether the verb works as a function word, and whether a word is a subject."""
+        roles, is_verb = evidence.roles, np.isin(self._tags[evidence.found.phrase], _VERBS)
         return np.column_stack(
             [each.any(axis=1) for each in ((roles == FUNCTION) & is_verb, roles == SUBJECT)]
         )
 
-    def _cues(self, candidates: Candidates, own: Flags, own_against: Floats) -> tuple[Floats, Floats]:
-        """The starting weights, and a row of cues for each candidate."""
-        words, found, tagged, links, _ = candidates
+    def _cues(self, evidence: Evidence, own: Flags, own_against: Floats) -> Cues:
+        words, found, tagged, links, _ = evidence
         variant, positions, gap = found.phrase, found.positions, found.gap
         entry, seen_tags = self.entry[variant], self._tags[variant]
         gaps = np.maximum(np.diff(positions, axis=1) - 1, 0)
         is_verb = np.isin(seen_tags, _VERBS)
         has_noun, has_gap = np.isin(seen_tags, _NOUNS).any(axis=1), gap > 0
-        new_order = self._examples[variant] <= own
-        moved = new_order & (self._moved[variant] | own)
+        moved = self._is_moved(variant, own)
         new_gaps = (gaps > 0) & (self._gapped[variant, :-1] <= own[:, None])
-        fixed = ~is_verb[:, :-1] & ~is_verb[:, 1:] & is_verb.any(axis=1, keepdims=True)
+        away_from_verb = ~is_verb[:, :-1] & ~is_verb[:, 1:] & is_verb.any(axis=1, keepdims=True)
+        may_have_verb = (is_verb | (seen_tags >= Tag.WORD)).any(axis=1)
         is_hyphenated = (np.diff(words.token[positions], axis=1) > 1) & (gaps == 0)
         compounded = is_hyphenated & is_verb[:, :-1] & (seen_tags[:, 1:] != Tag.PRON)  # `mark-up`
         commas = np.cumsum((words.tag == Tag.PUNCT) & (words.token >= 0))
-        has_role = self._roles_of(candidates)
-        role_is_usual = self._roles[entry] > has_role * own[:, None]
-        # Where the tree joins the words, what stands between them says little.
-        doubt = np.select([links == LINKED, links == NEAR], [0.2, 0.6], 1.0)
-        cues = [
-            (2.5, np.ones(len(variant))),
-            (-0.5, has_gap),
-            (-1.0, np.log1p(gap) * (not tagged)),
-            (-0.2, gap * doubt),
-            (0.0, np.log1p(gap)),
-            (-0.5, new_gaps.any(axis=1)),
-            (-2.0, (new_gaps & fixed).any(axis=1)),
-            (-3.0, new_gaps.any(axis=1) & ~(is_verb | (seen_tags >= Tag.WORD)).any(axis=1)),
-            (-4.0, compounded.any(axis=1)),
-            (-4.0, moved & ~has_noun),
-            (-0.5, moved & has_noun),
-            (-2.0, moved & (found.length > 2)),
-            (0.7, np.log(np.maximum(self._marked[entry] - own, 1))),
-            (-1.0, np.log1p(self._passed_over[entry] - own_against)),
-            (-3.0, (links == APART) & (self._ever_apart[entry] <= own)),
-            (-1.0, (links == NEAR) & (self._ever_apart[entry] <= own)),
-            (-2.0, (links == APART) & has_gap),
-            (1.0, (links == LINKED) & has_gap),
-            (-4.0, has_role[:, 0] & ~role_is_usual[:, 0]),
-            (-3.0, has_role[:, 1] & ~role_is_usual[:, 1]),
-            (-6.0, (commas[positions[:, -1]] > commas[positions[:, 0]]) * doubt),
-        ]
+        has_role = self._roles_of(evidence)
+        new_role = has_role & (self._roles[entry] <= has_role * own[:, None])
+        never_apart = self._ever_apart[entry] <= own
+        doubt = np.select([links == LINKED, links == NEAR], [_DOUBT_IF_LINKED, _DOUBT_IF_NEAR], 1.0)
+        cues: Cues = {
+            "bias": np.ones(len(variant)),
+            "has a gap": has_gap,
+            "log gap length, without tags": np.log1p(gap) * (not tagged),
+            "gap length": gap * doubt,
+            "log gap length": np.log1p(gap),
+            "new gap": new_gaps.any(axis=1),
+            "new gap away from the verb": (new_gaps & away_from_verb).any(axis=1),
+            "new gap, and no verb": new_gaps.any(axis=1) & ~may_have_verb,
+            "hyphen after the verb": compounded.any(axis=1),
+            "verb moved, and no noun": moved & ~has_noun,
+            "verb moved, with a noun": moved & has_noun,
+            "verb moved, in three words or more": moved & (found.length > 2),
+            "log times marked": np.log(np.maximum(self._marked[entry] - own, 1)),
+            "log times passed over": np.log1p(self._passed_over[entry] - own_against),
+            "newly apart in the tree": (links == APART) & never_apart,
+            "newly near in the tree": (links == NEAR) & never_apart,
+            "gap, and apart in the tree": (links == APART) & has_gap,
+            "gap, and linked in the tree": (links == LINKED) & has_gap,
+            "verb is newly a function word": new_role[:, 0],
+            "a word is newly a subject": new_role[:, 1],
+            "comma in a gap": (commas[positions[:, -1]] > commas[positions[:, 0]]) * doubt,
+        }
         if tagged:
-            cues += [(start, cue * doubt) for start, cue in _tag_cues(words, found, seen_tags, gaps)]
-        for category in range(self._kinds):
-            within = self._category[entry] == category
-            cues += [(0.0, within * each) for each in (1, has_gap, np.log1p(gap), moved, is_verb[:, 0])]
-        return np.array([start for start, _ in cues]), np.column_stack([cue for _, cue in cues])
+            cues |= {name: cue * doubt for name, cue in _tag_cues(words, found, seen_tags, gaps).items()}
+        return cues
 
 
-def _tag_cues(words: Words, found: Found, seen_tags: Ints, gaps: Ints) -> list[tuple[float, np.ndarray]]:
+def _tag_cues(words: Words, found: Found, seen_tags: Ints, gaps: Ints) -> Cues:
+    """`seen_tags` are those of the file's example, and `gaps` the length of the gap after each word."""
     positions = found.positions
     inside = np.arange(positions.shape[1]) < found.length[:, None]
     tags, first, last = words.tag[positions], positions[:, 0], positions[:, -1]
     differs = (tags != seen_tags) & inside
+    verb_differs = differs & (np.isin(seen_tags, _VERBS) != np.isin(tags, _VERBS))
     verb_last, noun_last = np.isin(tags[:, -1], _VERBS), np.isin(tags[:, -1], _NOUNS)
     particle_last = np.isin(tags[:, -1], (Tag.ADP, Tag.ADV, Tag.PART))
     following = words.tag[last + 1]
@@ -142,39 +218,23 @@ def _tag_cues(words: Words, found: Found, seen_tags: Ints, gaps: Ints) -> list[t
         return holds
 
     is_phrase = (words.fill[positions[:, :-1] + 1].astype(np.int64) >> gaps & 1 > 0) | (gaps == 0)
-    return [
-        (-4.0, (differs & (np.isin(seen_tags, _VERBS) != np.isin(tags, _VERBS))).any(axis=1)),
-        (-1.0, differs.any(axis=1)),
-        (-1.0, ~is_phrase.all(axis=1)),
-        (-3.0, in_gap(Tag.VERB)),
-        (-2.0, in_gap(Tag.CCONJ)),
-        (-2.0, in_gap(Tag.SCONJ)),
-        (-1.5, in_gap(Tag.ADP) & ~verb_last),
-        (-0.5, in_gap(Tag.ADP) & verb_last),
-        (-0.5, in_gap(*_NOUNS) & noun_last),
-        (-0.5, in_gap(*_NOUNS) & verb_last),
-        (-1.5, in_gap(Tag.AUX) & ~verb_last),
-        (1.0, in_gap(Tag.AUX) & verb_last),
-        (0.0, in_gap(Tag.PRON)),
-        (-1.5, particle_last & opens_noun_phrase & (found.gap > 0)),
-        (0.0, particle_last & opens_noun_phrase),
-        (1.0, particle_last & (following == Tag.PUNCT)),
-        (-1.0, noun_last & np.isin(following, _NOUNS)),
-        (-0.5, verb_last & (following == Tag.DET) & (found.gap > 0)),
-    ]
-
-
-def _chance(odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(odds / 2)
-
-
-def _fit(cues: Floats, is_marked: Flags, start: Floats) -> Floats:
-    from scipy.optimize import minimize
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        odds, shift = cues @ weights, weights - start
-        value = np.logaddexp(0, odds).sum() - odds[is_marked].sum() + _STIFFNESS * shift @ shift / 2
-        return value, (_chance(odds) - is_marked) @ cues + _STIFFNESS * shift
-
-    weights: Floats = minimize(loss, start, jac=True, method="L-BFGS-B").x
-    return weights
+    return {
+        "verb tag gained or lost": verb_differs.any(axis=1),
+        "any tag differs": differs.any(axis=1),
+        "gap is no base phrase": ~is_phrase.all(axis=1),
+        "verb in a gap": in_gap(Tag.VERB),
+        "conjunction in a gap": in_gap(Tag.CCONJ),
+        "subordinator in a gap": in_gap(Tag.SCONJ),
+        "preposition in a gap, verb not last": in_gap(Tag.ADP) & ~verb_last,
+        "preposition in a gap, verb last": in_gap(Tag.ADP) & verb_last,
+        "noun in a gap, noun last": in_gap(*_NOUNS) & noun_last,
+        "noun in a gap, verb last": in_gap(*_NOUNS) & verb_last,
+        "auxiliary in a gap, verb not last": in_gap(Tag.AUX) & ~verb_last,
+        "auxiliary in a gap, verb last": in_gap(Tag.AUX) & verb_last,
+        "pronoun in a gap": in_gap(Tag.PRON),
+        "gap, and noun phrase after the particle": particle_last & opens_noun_phrase & (found.gap > 0),
+        "noun phrase after the particle": particle_last & opens_noun_phrase,
+        "punctuation after the particle": particle_last & (following == Tag.PUNCT),
+        "noun after the last noun": noun_last & np.isin(following, _NOUNS),
+        "gap, and determiner after the last verb": verb_last & (following == Tag.DET) & (found.gap > 0),
+    }

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mwe_align.analysis import analyse
-from mwe_align.annotation.evidence import Candidates, Judge
+from mwe_align.annotation.evidence import Evidence, Judge
 from mwe_align.annotation.search import Found, Search
 from mwe_align.annotation.syntax import linkage, trees_of
 from mwe_align.annotation.variants import Example, variants_of
@@ -44,11 +44,11 @@ class LearnedFinder:
         tagged = has_tags(corpus) and has_tags(self._corpus)
         if tagged not in self._judges:
             self._judges[tagged] = self._fit(tagged)
-        judge, candidates = self._judges[tagged], self._candidates(corpus, tagged)
-        found = candidates.found[judge.accepts(candidates)]
-        return candidates.words, found, judge.entry[found.phrase]
+        judge, evidence = self._judges[tagged], self._evidence(corpus, tagged)
+        found = evidence.found[judge.accepts(evidence)]
+        return evidence.words, found, judge.entry[found.phrase]
 
-    def _candidates(self, corpus: Corpus, tagged: bool) -> Candidates:
+    def _evidence(self, corpus: Corpus, tagged: bool) -> Evidence:
         # A comma may stand in a gap here, as in `gave a small, tired shrug`.
         is_comma = (corpus.form == corpus.forms.ids.get(",", -1)) & (corpus.tag == Tag.PUNCT)
         words = words_of(replace(corpus, tag=np.where(is_comma, np.uint8(Tag.CCONJ), corpus.tag)), self._gaps)
@@ -57,16 +57,16 @@ class LearnedFinder:
         found = found[np.diff(found.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
         found = found[np.unique(found.positions, return_index=True, axis=0)[1]]
         (heads, roles), tokens = trees_of(corpus), words.token[found.positions]
-        return Candidates(words, found, tagged, linkage(heads, tokens), roles[tokens])
+        return Evidence(words, found, tagged, linkage(heads, tokens), roles[tokens])
 
     def _fit(self, tagged: bool) -> Judge:
-        candidates = self._candidates(self._corpus, tagged)
+        evidence = self._evidence(self._corpus, tagged)
         marked = {example.tokens for example in self._examples}
-        rows = candidates.words.token[candidates.found.positions].tolist()
+        rows = evidence.words.token[evidence.found.positions].tolist()
         is_marked = np.array([tuple(dict.fromkeys(row)) in marked for row in rows], np.bool_)
-        judge = Judge(self._variants, self._categories, candidates.found.positions.shape[1])
+        judge = Judge(self._variants, self._categories, evidence.found.positions.shape[1])
         counts = np.bincount([each.entry for each in self._examples], minlength=len(self._categories))
-        judge.fit(candidates, is_marked, counts)
+        judge.fit(evidence, is_marked, counts)
         return judge
 
 

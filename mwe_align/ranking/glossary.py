@@ -6,6 +6,7 @@ import numpy as np
 
 from mwe_align.arrays import Flags, Floats, find
 from mwe_align.formats.lexicons import Listed
+from mwe_align.logistic import fit_logistic
 from mwe_align.match import NO_WORD, keys_of
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
@@ -34,9 +35,6 @@ def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:
 
 def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags) -> Floats:
     """Add a ridge logistic regression to the model's odds. It also sees which words known entries share."""
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
     if known.all() or not known.any():
         return log_odds
     columns = [log_odds, *features.values()]
@@ -46,15 +44,7 @@ def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags)
     design = np.stack(columns, dtype=np.float64)
     design -= design.mean(axis=1, keepdims=True)
     design /= np.maximum(design.std(axis=1, keepdims=True), 1e-6)
-
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        weights = parameters[1:]
-        fitted = log_odds + parameters[0] + np.einsum("f,fr->r", weights, design)
-        error = expit(fitted) - known
-        value = np.logaddexp(0, fitted).sum() - fitted[known].sum() + RIDGE * (weights**2).sum() / 2
-        return value, np.append(error.sum(), np.einsum("r,fr->f", error, design) + RIDGE * weights)
-
     # The intercept only says how complete the glossary is, so it is left out of the result.
-    weights = minimize(loss, np.zeros(len(design) + 1), jac=True, method="L-BFGS-B").x[1:]
+    weights = fit_logistic(design, known, log_odds, RIDGE, intercept=True)
     refitted: Floats = log_odds + np.einsum("f,fr->r", weights, design)
     return refitted

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.logistic import probability
 from mwe_align.mining.kinds import Kind
 from mwe_align.ranking.features import Features
 
@@ -22,7 +23,7 @@ def general_score(log_odds: Floats, features: Features, kinds: Ints, tagged: boo
     # `in order` owes its bond to `in order to`.
     independence = 1 - np.minimum(features["in one host"], 1) ** 2
     formula = (_is_formula(features, kinds, tagged) | has_complement) * boundness * independence
-    chance = _probability(log_odds + coverage + FORMULA_ODDS * formula * features["evidence"])
+    chance = probability(log_odds + coverage + FORMULA_ODDS * formula * features["evidence"])
     score: Floats = chance * np.exp2(EVIDENCE_POWER * features["evidence"], dtype=np.float64)
     return score
 
@@ -31,7 +32,7 @@ def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) 
     """The number of occurrences that are expected to be those of a term."""
     is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
     score: Floats = (
-        _probability(log_odds + NO_TERM_ODDS * ~is_nominal) * np.exp2(features["log count"]).round()
+        probability(log_odds + NO_TERM_ODDS * ~is_nominal) * np.exp2(features["log count"]).round()
     )
     return score
 
@@ -48,8 +49,3 @@ def _is_formula(features: Features, kinds: Ints, tagged: bool) -> Flags:
 def _has_content_edges(features: Features) -> Flags:
     has_them: Flags = (features["first is content"] > 0) & (features["last is content"] > 0)
     return has_them
-
-
-def _probability(log_odds: Floats) -> Floats:
-    probability: Floats = np.exp(-np.logaddexp(0, -log_odds))
-    return probability
