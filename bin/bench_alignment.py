@@ -16,12 +16,12 @@ import numpy as np
 import parasail
 from Bio.Align import PairwiseAligner
 
-from mwe_align.analysis import analyse
+from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Gaps, Scoring
 from mwe_align.formats.corpora import read_passages
 from mwe_align.kernels import alignment
-from mwe_align.parallel import Workers
-from mwe_align.settings import Analysis, Gaps, Scoring
-from mwe_align.words import BARRIER, words_of
+from mwe_align.patterns.words import BARRIER, words_of
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 LONGEST = len(LETTERS) // 2  # parasail compares bytes, so the words of each pair are renamed to these
@@ -30,7 +30,7 @@ SCORING = Scoring()
 
 def clause_pairs(path):
     """Neighbouring clauses that share a word."""
-    corpus = analyse(islice(read_passages([path]), 4), Analysis(), Workers())
+    corpus = analyse_passages(islice(read_passages([path]), 4), Analysis(), Workers())
     lemma = words_of(corpus, Gaps()).lemma
     clauses = [lemma[low + 1 : high].tolist() for low, high in pairwise(np.flatnonzero(lemma == BARRIER))]
     for one, other in pairwise(clause for clause in clauses if 4 <= len(clause) <= LONGEST):

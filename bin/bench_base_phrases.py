@@ -14,13 +14,13 @@ from itertools import groupby
 
 import numpy as np
 
-from mwe_align.analysis import analyse
-from mwe_align.corpus import Passage
+from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Gaps
 from mwe_align.formats.corpora import Reading, read_passages
 from mwe_align.formats.reading import read_lines
-from mwe_align.parallel import Workers
-from mwe_align.settings import Analysis, Gaps
-from mwe_align.words import grammar_of, phrase_lengths, words_of
+from mwe_align.patterns.words import grammar_of, phrase_lengths, words_of
+from mwe_align.text.corpus import Passage
 
 LONGEST = 4
 BASE = ("NP", "ADJP", "ADVP")
@@ -80,7 +80,7 @@ def compare(path):
     }
     rows = [row for sentence in sentences for row in sentence]
     return {
-        name: score(analyse(each, Analysis(pretokenized=True), Workers()), rows)
+        name: score(analyse_passages(each, Analysis(pretokenized=True), Workers()), rows)
         for name, each in passages.items()
     }
 

@@ -138,9 +138,9 @@ def other_sizes(pairs: list[Pair], folder: Path) -> None:
 def stages(path: Path) -> None:
     from mwe_align.biocopy.labels import find_spans
     from mwe_align.biocopy.summary import summarise
+    from mwe_align.biocopy.tagging import read_chunks
     from mwe_align.biocopy.tokens import text_tokenizer
-    from mwe_align.copy_tagging import read_chunks
-    from mwe_align.formats.labels import Labelled, as_tags
+    from mwe_align.biocopy.writers import Labelled, as_tags
     from mwe_align.formats.pairs import PairFiles
 
     seconds: Counter[str] = Counter()

@@ -126,14 +126,15 @@ class Bench:
         print("  the two outputs are the same bytes")
 
     def stages(self):
+        from mwe_align.api.loading import load_corpus
+        from mwe_align.base.parallel import Workers
+        from mwe_align.base.settings import Analysis, Mining, Ranking
         from mwe_align.formats.corpora import Reading
         from mwe_align.formats.results import write_tsv
-        from mwe_align.loading import load_corpus
         from mwe_align.mining.stages import mine_store
         from mwe_align.mining.store import LocalStore
-        from mwe_align.parallel import Workers
-        from mwe_align.pipeline import rank, ranked_lexicon
-        from mwe_align.settings import Analysis, Mining, Ranking
+        from mwe_align.ranking.entries import ranked_entries
+        from mwe_align.ranking.order import rank
 
         def timed(stage, work, *arguments):
             wall, cpu = time.perf_counter(), time.process_time()
@@ -147,7 +148,7 @@ class Bench:
         store = timed("index the words", LocalStore, corpus, Mining(), workers)
         mined = timed("seed, align, count and prune", mine_store, store, Mining())
         _, lexicon = timed(
-            "rank and spell", ranked_lexicon, mined, ranking, lambda: rank(mined, ranking, workers)
+            "rank and spell", ranked_entries, mined, ranking, lambda: rank(mined, ranking, workers)
         )
         with (self.folder / "stages.tsv").open("w", encoding="utf-8") as file:
             timed("write", write_tsv, lexicon, file)

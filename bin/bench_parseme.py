@@ -10,15 +10,15 @@ One file is cut in two, and each half is the lexicon for the other.
 import argparse
 from collections import defaultdict
 
-from mwe_align.analysis import analyse
-from mwe_align.annotation.annotator import Annotator
+from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.annotation.marker import Marker
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Gaps
 from mwe_align.evaluation.parseme import score_sentences
 from mwe_align.formats.conllu import conllu_passages
 from mwe_align.formats.cupt import read_cupt
-from mwe_align.formats.lexicons import cupt_listing
+from mwe_align.formats.lexicons import cupt_lexicon
 from mwe_align.formats.reading import read_lines
-from mwe_align.parallel import Workers
-from mwe_align.settings import Analysis, Gaps
 
 LOOK_UP_GAP = 2
 
@@ -45,9 +45,9 @@ def look_up(train, test, lang):
 
 
 def annotate(train, test, lang):
-    corpus = analyse(conllu_passages("test", test), Analysis(lang), Workers(1))
+    corpus = analyse_passages(conllu_passages("test", test), Analysis(lang), Workers(1))
     found = [[] for _ in corpus.sentence_bounds[1:]]
-    for match in Annotator(cupt_listing("train", train), lang, Gaps()).matches(corpus):
+    for match in Marker(cupt_lexicon("train", train), lang, Gaps()).matches(corpus):
         sentence = corpus.sentence_bounds.searchsorted(match.tokens[0], "right") - 1
         found[sentence].append(frozenset(match.tokens - corpus.sentence_bounds[sentence]))
     return found

@@ -16,20 +16,21 @@ from unittest import mock
 import numpy as np
 from fit_ranking import examples_of, fold_forests, part_of, rank_unseen, training_runs
 
-from mwe_align.analysis import analyse
+from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking
 from mwe_align.evaluation.gold import attested, gold_of
 from mwe_align.evaluation.ranked import score_list
 from mwe_align.formats.corpora import passages_from_texts, read_passages
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.reading import read_lines
 from mwe_align.kernels.profile import Stat
-from mwe_align.match import Patterns, find_occurrences
 from mwe_align.mining import candidates
-from mwe_align.mining.stages import mine
-from mwe_align.parallel import Workers
-from mwe_align.pipeline import expressions_of, rank
-from mwe_align.settings import Analysis, Gaps, Mining, Ranking
-from mwe_align.words import PLAIN_GAP, words_of
+from mwe_align.mining.stages import expressions_of, mine
+from mwe_align.patterns.matcher import Matcher
+from mwe_align.patterns.pattern import Patterns
+from mwe_align.patterns.words import PLAIN_GAP, words_of
+from mwe_align.ranking.order import rank
 
 SAMPLE_LINES, CUT_OFF, STEP, DEPTH = 8000, 1000, 10_000, 10_000
 MEASURES = ("frequency", "tmi", "me", "rankratio")
@@ -120,8 +121,8 @@ def repair(corpus):
     ours, theirs = (set(map(tuple, table.words.tolist())) for table in tables)
     ids = np.array([*map(corpus.lemmas.ids.get, default.lemmas.strings), -1], np.int32)
     slotted = tables[0][tables[0].slots != 0]
-    found = find_occurrences(Patterns(ids[slotted.words], slotted.slots), words_of(corpus, Gaps()))
-    long = np.diff(found.positions(slotted.words.shape[1])).max(axis=1) > PLAIN_GAP + 1
+    found = Matcher(Patterns(ids[slotted.words], slotted.slots)).find(words_of(corpus, Gaps()))
+    long = np.diff(found.positions).max(axis=1) > PLAIN_GAP + 1
     gapped = [table.stats[:, Stat.GAPPED].sum() for table in tables]
     print(
         f"\nRepair adds {len(ours - theirs):,} entries and removes {len(theirs - ours):,}. "
@@ -155,8 +156,8 @@ def main():
     parser.add_argument("gold")
     parser.add_argument("--plot", required=True, help="where Figure 1 goes")
     options = parser.parse_args()
-    corpus = analyse(read_passages([options.corpus]), Analysis(), Workers())
-    sample = analyse(
+    corpus = analyse_passages(read_passages([options.corpus]), Analysis(), Workers())
+    sample = analyse_passages(
         passages_from_texts(islice(read_lines(options.corpus), SAMPLE_LINES)), Analysis(), Workers()
     )
     gold = gold_of(read_lexicon(options.gold))

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fit the ranking model to a corpus and a dictionary, or cross-validate it.
 
-    bin/fit_ranking.py CORPUS DICTIONARY -o mwe_align/resources/ranking.json
+    bin/fit_ranking.py CORPUS DICTIONARY -o mwe_align/ranking/model.json
     bin/fit_ranking.py CORPUS DICTIONARY --cross-validate -o ranked.txt
 
 The dictionary is any list that `mwe evaluate` reads. Needs the extra `dev`.
@@ -17,22 +17,21 @@ import click
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from mwe_align.corpus import Corpus
+from mwe_align.api.loading import load_corpus
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Mining
+from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.evaluation.gold import Gold, gold_of
 from mwe_align.evaluation.keys import key_of
 from mwe_align.formats.corpora import Reading
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.writing import open_output
-from mwe_align.loading import load_corpus
-from mwe_align.mining.association import Association
-from mwe_align.mining.stages import mine
-from mwe_align.parallel import Workers
-from mwe_align.pipeline import expressions_of
+from mwe_align.mining.stages import expressions_of, mine
+from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import Features, features_of
 from mwe_align.ranking.model import Forest
 from mwe_align.ranking.score import general_score
-from mwe_align.settings import Analysis, Mining
-from mwe_align.tags import CONTENT_TAGS, Tag
+from mwe_align.text.corpus import Corpus
 
 FOLDS = 5
 DEPTH = 5

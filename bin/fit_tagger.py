@@ -14,12 +14,12 @@ from spacy.tokens import Doc
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.language import load_english
 from mwe_align.analysis.tagger import WEIGHTS
-from mwe_align.arrays import expand_ranges
-from mwe_align.corpus import Passage, Vocabulary
+from mwe_align.base.arrays import expand_ranges
+from mwe_align.base.tags import Tag
 from mwe_align.formats.reading import read_lines
-from mwe_align.kernels.tagger import ROWS, TAGS, WORD, learn_tags
+from mwe_align.kernels.tagger import ROWS, TAG_COLUMNS, WORD, learn_tags
 from mwe_align.kernels.tokens import OPENS_CLAUSE, OPENS_SENTENCE
-from mwe_align.tags import Tag
+from mwe_align.text.corpus import Passage, Vocabulary
 
 HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")
 DEMONSTRATIVES = ("this", "that", "these", "those", "which")
@@ -68,7 +68,7 @@ def fit(tokens, truth):
     random = np.random.default_rng(0)
     opens = tokens.marks & OPENS_CLAUSE
     bounds = stretch_bounds(opens)
-    weights, sums = np.zeros((ROWS, TAGS), np.int32), np.zeros((ROWS, TAGS), np.int64)
+    weights, sums = np.zeros((ROWS, TAG_COLUMNS), np.int32), np.zeros((ROWS, TAG_COLUMNS), np.int64)
     tags = np.zeros(len(truth), np.uint8)
     step = 1
     for _ in range(PASSES):

@@ -14,7 +14,7 @@ from pathlib import Path
 import atheris
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-with atheris.instrument_imports(include=["mwe_align.formats", "mwe_align.tagsets"]):
+with atheris.instrument_imports(include=["mwe_align.formats", "mwe_align.text.tagsets"]):
     from fuzzing import LEXICONS, TARGETS, check_lexicon, check_reader
 
 

@@ -7,23 +7,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mwe_align.api.extraction import extract as extract
+    from mwe_align.base.entry import Entry as Entry
+    from mwe_align.base.errors import InputError as InputError
     from mwe_align.biocopy.labels import bio_tags as bio_tags
     from mwe_align.biocopy.labels import bio_tags_batch as bio_tags_batch
     from mwe_align.biocopy.mask import allowed_tokens as allowed_tokens
-    from mwe_align.errors import InputError as InputError
-    from mwe_align.extraction import extract as extract
-    from mwe_align.lexicon import Entry as Entry
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that `mwe --help` does not wait for NumPy and Numba.
 _HOMES = {
-    "Entry": "lexicon",
-    "InputError": "errors",
+    "Entry": "base.entry",
+    "InputError": "base.errors",
     "allowed_tokens": "biocopy.mask",
     "bio_tags": "biocopy.labels",
     "bio_tags_batch": "biocopy.labels",
-    "extract": "extraction",
+    "extract": "api.extraction",
 }
 __all__ = list(_HOMES)
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Self
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from mwe_align.errors import InputError
-from mwe_align.settings import Gaps
+from mwe_align.base.errors import InputError
+from mwe_align.base.settings import Gaps
 
 if TYPE_CHECKING:
-    from mwe_align.annotation.docs import DocAnnotator
+    from mwe_align.annotation.docs import DocMarker
 
-FORMAT_VERSION = 1
+COMPONENT_FORMAT_VERSION = 1
 _FILE = "lexicon.json"
 
 
@@ -36,7 +36,7 @@ class Component:
         if not Doc.has_extension("mwes"):
             Doc.set_extension("mwes", default=[])
         self._lang, self._gaps, self._name = lang, gaps, path or ""
-        self._annotator: DocAnnotator | None = None
+        self._marker: DocMarker | None = None
         self._lines: list[str] | None = None
         self._failure = 'mwe_align has no lexicon; add it with config={"lexicon": "FILE"}'
         try:
@@ -45,19 +45,19 @@ class Component:
             self._failure = str(error)
 
     def __call__(self, doc: Doc) -> Doc:
-        if self._annotator is None:
-            from mwe_align.annotation.docs import DocAnnotator
+        if self._marker is None:
+            from mwe_align.annotation.docs import DocMarker
             from mwe_align.formats.lexicons import parse_lexicon
 
-            self._annotator = DocAnnotator(parse_lexicon(self._name, self._lexicon()), self._lang, self._gaps)
-        found = self._annotator.matches(doc)
+            self._marker = DocMarker(parse_lexicon(self._name, self._lexicon()), self._lang, self._gaps)
+        found = self._marker.matches(doc)
         doc._.mwes = [{"expression": each.expression, "kind": each.kind, "tokens": at} for each, at in found]
         doc.spans["mwe"] = [Span(doc, at[0], at[-1] + 1, each.expression) for each, at in found]
         return doc
 
     def __getstate__(self) -> dict[str, Any]:
-        """For `nlp.pipe(n_process=…)`. The annotator is built again on first use."""
-        return vars(self) | {"_annotator": None}
+        """For `nlp.pipe(n_process=…)`. The marker is built again on first use."""
+        return vars(self) | {"_marker": None}
 
     def _lexicon(self) -> list[str]:
         if self._lines is None:
@@ -65,14 +65,18 @@ class Component:
         return self._lines
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        stored = {"format_version": FORMAT_VERSION, "name": Path(self._name).name, "lines": self._lexicon()}
+        stored = {
+            "format_version": COMPONENT_FORMAT_VERSION,
+            "name": Path(self._name).name,
+            "lines": self._lexicon(),
+        }
         return json.dumps(stored).encode()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         stored = json.loads(data)
-        if stored["format_version"] > FORMAT_VERSION:
+        if stored["format_version"] > COMPONENT_FORMAT_VERSION:
             raise InputError("this pipeline was saved by a later mwe-align; upgrade to load it")
-        self._name, self._lines, self._annotator = stored["name"], stored["lines"], None
+        self._name, self._lines, self._marker = stored["name"], stored["lines"], None
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -1,6 +1,6 @@
 """What must hold for any bytes given to a reader. The quick tests and bin/fuzz.py share it."""
 
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 from mwe_align.formats.corpora import Reading, read_passages
 from mwe_align.formats.lexicons import read_lexicon
 

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 from mwe_align.analysis import english
 from mwe_align.analysis.language import Language
-from mwe_align.analysis.pieces import Pieces, PieceTable, Rows, Spans, cut_passage
+from mwe_align.analysis.pieces import Pieces, PieceTable, PieceText, Rows, cut_passage
 from mwe_align.analysis.sentences import sentence_flags
-from mwe_align.analysis.spelling import normalise, normalise_with_offsets, tag_by_spelling
 from mwe_align.analysis.tagger import ATTRIBUTES
-from mwe_align.arrays import Ints
-from mwe_align.corpus import MAX_FORMS, Corpus, Passage, Vocabulary
-from mwe_align.errors import InputError
+from mwe_align.base.arrays import Ints
+from mwe_align.base.errors import InputError
+from mwe_align.base.parallel import Workers
+from mwe_align.base.tags import Tag
 from mwe_align.kernels import tokens
-from mwe_align.parallel import Workers
-from mwe_align.tags import Tag
+from mwe_align.text.corpus import MAX_FORMS, Corpus, Passage, Vocabulary
+from mwe_align.text.spelling import normalise, normalise_with_offsets, tag_by_spelling
 
 
 class _Spelled(NamedTuple):
@@ -32,7 +32,7 @@ class _Spelled(NamedTuple):
     attributes: Ints
 
 
-class Tokens(NamedTuple):
+class UntaggedTokens(NamedTuple):
     """A passage before it is tagged."""
 
     form: NDArray[np.int32]
@@ -59,12 +59,12 @@ class BuiltinAnalyser:
         spelled = map(self._spell, Workers(workers.jobs).map(cut, passages, "cutting"))
         return workers.map(self._finish, spelled, "analysing")
 
-    def untagged(self, passage: Passage) -> Tokens:
+    def untagged(self, passage: Passage) -> UntaggedTokens:
         """What the tagger is given, for fitting it."""
         return _lay_out(self._spell(cut_passage(passage, self._pretokenized)))
 
     def _spell(self, cut: Pieces) -> _Spelled:
-        if isinstance(cut.distinct, Spans):
+        if isinstance(cut.distinct, PieceText):
             known = len(self._pieces)
             rows = self._pieces.number(*cut.distinct)
             self._check_size(cut.passage, len(self._pieces))
@@ -160,7 +160,7 @@ class BuiltinAnalyser:
         )
 
 
-def _lay_out(spelled: _Spelled) -> Tokens:
+def _lay_out(spelled: _Spelled) -> UntaggedTokens:
     """Expand the passage's pieces into tokens, and find where its sentences and clauses start."""
     cut, rows, bounds = spelled.pieces, spelled.rows, spelled.bounds
     size = int((bounds[rows + 1] - bounds[rows])[cut.number].sum())
@@ -181,4 +181,4 @@ def _lay_out(spelled: _Spelled) -> Tokens:
         marks,
     )
     tokens.mark_tokens(form, start, end, spelled.facts, cut.passage.sentences is None, marks)
-    return Tokens(form, start, end, marks, spelled.attributes)
+    return UntaggedTokens(form, start, end, marks, spelled.attributes)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from mwe_align.analysis.language import Language
-from mwe_align.analysis.spelling import normalise
+from mwe_align.text.spelling import normalise
 
 _SAMPLE_CHARACTERS = 6000
 _FEWEST_WORDS = 30

@@ -5,8 +5,9 @@ Only nouns and verbs lose endings. `no longer` and `higher education` are not fo
 
 import re
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import NamedTuple
+
+from mwe_align.languages.files import language_file, words_under
 
 _VERBS = ("VB", "VBP")
 _BASES = (*_VERBS, "NN", "JJ")
@@ -19,7 +20,7 @@ _VOWELS = frozenset("aeiouy")
 _NO_PLURAL = ("us", "is")
 
 
-class Lemmas(NamedTuple):
+class LemmaChoice(NamedTuple):
     """For a form whose lemma depends on its use. Few do, so that a wrong tag seldom splits a count."""
 
     plain: str
@@ -32,12 +33,12 @@ class EnglishLemmatiser:
         self._tag = lexicon.get
         always, as_verb, otherwise = map(_irregular, ("always", "as a verb", "otherwise"))
         always |= {word: word for word in _section("never inflected")}
-        self._listed: dict[str, str | Lemmas] = always | {
-            form: Lemmas(otherwise.get(form, form), lemma, form if form.endswith("ing") else None)
+        self._listed: dict[str, str | LemmaChoice] = always | {
+            form: LemmaChoice(otherwise.get(form, form), lemma, form if form.endswith("ing") else None)
             for form, lemma in as_verb.items()
         }
 
-    def __call__(self, form: str) -> str | Lemmas:
+    def __call__(self, form: str) -> str | LemmaChoice:
         """Letter case changes nothing, `US` aside."""
         word = "u.s" if form == "US" else form.lower()
         if listed := self._listed.get(word):
@@ -72,15 +73,15 @@ class EnglishLemmatiser:
             return word
         return word[:-2] if word.endswith("oes") and len(word) > 6 else stems[0]
 
-    def _participle(self, word: str) -> str | Lemmas:
+    def _participle(self, word: str) -> str | LemmaChoice:
         tag = self._tag(word)
         verb = self._verb(word, tag)
         if verb is None:
             return word
         if tag in ("NN", "JJ"):
-            return Lemmas(word, verb, word)
+            return LemmaChoice(word, verb, word)
         if self._tag(f"{word}s") == "NNS":
-            return Lemmas(word, verb, verb)
+            return LemmaChoice(word, verb, verb)
         return verb
 
     def _verb(self, word: str, tag: str | None) -> str | None:
@@ -115,8 +116,7 @@ class EnglishLemmatiser:
 
 
 def _section(heading: str) -> list[str]:
-    listing = (files("mwe_align") / "resources" / "irregular_en.txt").read_text("utf-8")
-    return listing.partition(f"[{heading}]")[2].partition("[")[0].split()
+    return words_under(heading, language_file("en", "irregular.txt"))
 
 
 def _irregular(heading: str) -> dict[str, str]:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mwe_align.analysis import english
-from mwe_align.analysis.inflection import EnglishLemmatiser, Lemmas
-from mwe_align.analysis.tagger import EnglishTagger, read_lexicon
-from mwe_align.errors import InputError
+from mwe_align.analysis.inflection import EnglishLemmatiser, LemmaChoice
+from mwe_align.analysis.tagger import EnglishTagger, read_word_tags
+from mwe_align.base.errors import InputError
 
 Splitter = Callable[[str], list[tuple[int, int]]]  # token spans of normalised text that holds no space
 
@@ -20,7 +20,7 @@ class Language:
     code: str
     description: str = "the input's own tokens, lemmas and tags"  # for the run's signature
     split_piece: Splitter = english.split_piece
-    lemmatise: Callable[[str], str | Lemmas] = str.lower  # of a normalised form, in lower case
+    lemmatise: Callable[[str], str | LemmaChoice] = str.lower  # of a normalised form, in lower case
     is_stop_word: Callable[[str, str], bool] = lambda lower, lemma: False
     tagger: EnglishTagger | None = None
     lacks: tuple[str, ...] = ()  # of "lemmas" and "stop words"
@@ -36,7 +36,7 @@ def language_code(lang: str) -> str:
 
 @functools.cache
 def load_english() -> Language:
-    lexicon = read_lexicon()
+    lexicon = read_word_tags()
     return Language(
         "en",
         "built-in",

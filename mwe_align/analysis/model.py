@@ -10,14 +10,14 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
-from mwe_align.analysis.annotations import Annotation, annotate
 from mwe_align.analysis.multilingual import TOKENIZER_PACKAGES, splitter
-from mwe_align.arrays import Ints, split_groups
-from mwe_align.corpus import Corpus
-from mwe_align.errors import InputError
-from mwe_align.parallel import Workers
-from mwe_align.tags import Tag
-from mwe_align.tagsets import PENN, UNIVERSAL, universal_tags
+from mwe_align.analysis.overlay import Annotation, overlay
+from mwe_align.base.arrays import Ints, split_groups
+from mwe_align.base.errors import InputError
+from mwe_align.base.parallel import Workers
+from mwe_align.base.tags import Tag
+from mwe_align.text.corpus import Corpus
+from mwe_align.text.tagsets import PENN, UNIVERSAL, universal_tags
 
 MAX_SENTENCE_TOKENS = 1000  # a longer sentence is tagged in stretches of this length
 _BATCH_TOKENS = 3000
@@ -44,7 +44,7 @@ class Model:
         for part, found in workers.map(self._tag, _batches(parts), "tagging"):
             annotations += found
             if len(annotations) == len(part.form):
-                yield replace(annotate(part, annotations), analyser=self.description)
+                yield replace(overlay(part, annotations), analyser=self.description)
                 annotations = []
 
     def _tag(self, batch: _Batch) -> tuple[Corpus, list[Annotation]]:

@@ -10,7 +10,8 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from mwe_align.analysis import english
 from mwe_align.analysis.language import Language, Splitter
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
+from mwe_align.languages.files import UNSPACED_LANGUAGES
 
 TOKENIZER_PACKAGES = {
     "ja": "sudachipy sudachidict_core",
@@ -19,7 +20,6 @@ TOKENIZER_PACKAGES = {
     "vi": "pyvi",
     "zh": "spacy-pkuseg",  # for spaCy's trained pipelines only
 }
-_UNSPACED = ("ja", "th", "zh")
 _LONGEST_WORD = 100  # past it, spaCy's rules take quadratic time, and no dictionary has the word
 _LONGEST_CLAUSE = 2000
 _DICTIONARIES = {"bs": "hbs", "hr": "hbs", "sr": "hbs"}
@@ -92,7 +92,7 @@ def splitter(tokenize: Callable[[str], Iterable[str]], code: str) -> Splitter:
     """Turn a tokenizer's words into spans, and spare it pieces that are too long for it."""
 
     def split_piece(piece: str) -> list[tuple[int, int]]:
-        if code not in _UNSPACED and len(piece) > _LONGEST_WORD:
+        if code not in UNSPACED_LANGUAGES and len(piece) > _LONGEST_WORD:
             return english.split_piece(piece)
         spans, end = [], 0
         for low in range(0, len(piece), _LONGEST_CLAUSE):

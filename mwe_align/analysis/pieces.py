@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from mwe_align.analysis.spelling import hide_breaks_in_words
-from mwe_align.arrays import Ints, bounds_of
-from mwe_align.corpus import GivenToken, Passage, Vocabulary
+from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.kernels import pieces
+from mwe_align.text.corpus import GivenToken, Passage, Vocabulary
+from mwe_align.text.spelling import hide_breaks_in_words
 
 _SPACES = (
     " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
@@ -45,7 +45,7 @@ class Rows:
         self.size += len(rows)
 
 
-class Spans(NamedTuple):
+class PieceText(NamedTuple):
     text: Ints  # code points
     start: Ints
     end: Ints
@@ -73,10 +73,10 @@ class PieceTable:
         letters = self._letters.view[self._bounds.view[first] :]
         return str(letters.data, "utf-32-le", "surrogatepass").split("\n")[:-1]
 
-    def spans(self) -> Spans:
+    def spans(self) -> PieceText:
         """A copy of the pieces, without the table's spare room."""
         bounds = self._bounds.view
-        return Spans(self._letters.view.copy(), bounds[:-1].copy(), bounds[1:] - 1)
+        return PieceText(self._letters.view.copy(), bounds[:-1].copy(), bounds[1:] - 1)
 
     def _enter(self, text: Ints, start: Ints, end: Ints, known: int) -> Ints:
         text = text.view()
@@ -94,7 +94,7 @@ class Pieces(NamedTuple):
     end: Ints
     breaks: Ints  # the line ends before each, 2 at most
     number: Ints  # index into `distinct`
-    distinct: Spans | list[str]  # a list if the input marks out its tokens; then each piece is one
+    distinct: PieceText | list[str]  # a list if the input marks out its tokens; then each piece is one
 
 
 def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
@@ -124,7 +124,7 @@ def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -
 
 @functools.cache
 def _character_classes(pretokenized: bool) -> Ints:
-    classes = np.full(sys.maxunicode + 1, pieces.INSIDE, np.uint8)
+    classes = np.full(sys.maxunicode + 1, pieces.IN_PIECE, np.uint8)
     if not pretokenized:
         classes[list(map(ord, _ALWAYS_ALONE))] = pieces.ALONE
         classes[list(map(ord, ",:"))] = pieces.TRAILING

@@ -1,8 +1,8 @@
 """What the spelling of a form says about a sentence boundary, a hyphen or a possessive next to it."""
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.tokens import ABBREVIATION, CLOSER, CONTINUES, DASH, ENDS_IN_S, OPENER, QUOTE, TERMINAL
-from mwe_align.tags import Tag
 
 _TERMINALS = ".!?…。！？؟।։"
 _CLOSERS = "\"')]”»」』）"

@@ -1,7 +1,6 @@
 """The built-in English tagger: a word's entries in TextBlob's lexicon, weighed against its neighbours."""
 
 import functools
-from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from zlib import crc32
@@ -9,15 +8,16 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.tagger import FAMILY, LEXICON, OPEN, SHAPE, SUFFIX, WORD, tag_tokens
-from mwe_align.tags import Tag
+from mwe_align.languages.files import language_file
 
-WEIGHTS = files("mwe_align") / "resources" / "tagger.npz"
+WEIGHTS = language_file("en", "tagger.npz")
 ATTRIBUTES = 6
 
 
-def read_lexicon() -> dict[str, str]:
+def read_word_tags() -> dict[str, str]:
     """Words and their commonest Penn tags. Importing TextBlob would take longer than tagging a book."""
     package = find_spec("textblob")
     assert package and package.origin

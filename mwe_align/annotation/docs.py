@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
-from mwe_align.analysis import Analyser
+from mwe_align.analysis.analyser import Analyser
 from mwe_align.analysis.model import annotations_of
-from mwe_align.annotation.annotator import Annotator
-from mwe_align.corpus import GivenToken, Passage
-from mwe_align.formats.lexicons import Listed, Listing
-from mwe_align.parallel import Workers
-from mwe_align.settings import Analysis, Gaps
+from mwe_align.annotation.marker import Marker
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.formats.lexicons import Lexicon, LexiconRow
+from mwe_align.text.corpus import GivenToken, Passage
 
 
-class DocAnnotator:
-    def __init__(self, listing: Listing, lang: str, gaps: Gaps) -> None:
-        self._annotator = Annotator(listing, lang, gaps)
+class DocMarker:
+    def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps) -> None:
+        self._marker = Marker(lexicon, lang, gaps)
         self._analyser = Analyser(Analysis(lang, pretokenized=True), Workers(1))
 
-    def matches(self, doc: Doc) -> list[tuple[Listed, list[int]]]:
+    def matches(self, doc: Doc) -> list[tuple[LexiconRow, list[int]]]:
         """Each entry that matches, with the indices of its tokens."""
         indices = [token.i for token in doc if not token.is_space]
         if not indices:
@@ -27,7 +27,7 @@ class DocAnnotator:
         (corpus,) = self._analyser.stream([Passage("doc", doc.text, sentences=sentences)])
         return [
             (match.entry, [indices[token] for token in match.tokens])
-            for match in self._annotator.matches(corpus)
+            for match in self._marker.matches(corpus)
         ]
 
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.annotation.search import Found
 from mwe_align.annotation.syntax import APART, FUNCTION, LINKED, NEAR, SUBJECT
 from mwe_align.annotation.variants import Variant
-from mwe_align.arrays import Flags, Floats, Ints
-from mwe_align.logistic import fit_logistic, probability
-from mwe_align.tags import Tag
-from mwe_align.words import Words
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.logistic import fit_logistic, probability
+from mwe_align.base.tags import Tag
+from mwe_align.patterns.matcher import Matches
+from mwe_align.patterns.words import Words
 
 # The log odds that each cue adds before any fitting. "New" means that no example in the file is like that.
 PRIOR_WEIGHTS = {
@@ -75,7 +75,7 @@ class Evidence(NamedTuple):
     """Matches to be judged, with what is known about their places in the text."""
 
     words: Words
-    found: Found  # its patterns number the variants
+    matches: Matches  # its patterns number the variants
     tagged: bool
     links: Ints  # by `linkage`
     roles: Ints  # [match, word]
@@ -107,7 +107,7 @@ class Judge:
         `marked` counts each entry's examples. A match is described as if the file lacked it, or every marked
         one would look familiar.
         """
-        entry = self.entry[evidence.found.phrase]
+        entry = self.entry[evidence.matches.pattern]
         self._marked = marked
         self._ever_apart = np.bincount(
             entry[is_marked & np.isin(evidence.links, (APART, NEAR))], minlength=len(marked)
@@ -123,7 +123,7 @@ class Judge:
 
     def accepts(self, evidence: Evidence) -> Flags:
         """Whether each match is likely enough to be its expression."""
-        nothing = np.zeros(len(evidence.found.phrase), np.bool_)
+        nothing = np.zeros(len(evidence.matches.pattern), np.bool_)
         return self._weights @ self._table(evidence, nothing, nothing * 0.0)[1] > LEAST_ODDS
 
     def _table(self, evidence: Evidence, own: Flags, own_against: Floats) -> tuple[Floats, Floats]:
@@ -134,7 +134,7 @@ class Judge:
         cues = self._cues(evidence, own, own_against)
         prior, values = [PRIOR_WEIGHTS[name] for name in cues], list(cues.values())
         # Each category also gets weights of its own for a few cues, which start at 0.
-        variant = evidence.found.phrase
+        variant = evidence.matches.pattern
         varying = [cues[name] for name in ("bias", "has a gap", "log gap length")]
         varying += self._is_moved(variant, own), np.isin(self._tags[variant, 0], _VERBS)
         for category in range(self._categories):
@@ -148,14 +148,14 @@ class Judge:
 
     def _roles_of(self, evidence: Evidence) -> Flags:
         """[match, 2]: whether the verb works as a function word, and whether a word is a subject."""
-        roles, is_verb = evidence.roles, np.isin(self._tags[evidence.found.phrase], _VERBS)
+        roles, is_verb = evidence.roles, np.isin(self._tags[evidence.matches.pattern], _VERBS)
         return np.column_stack(
             [each.any(axis=1) for each in ((roles == FUNCTION) & is_verb, roles == SUBJECT)]
         )
 
     def _cues(self, evidence: Evidence, own: Flags, own_against: Floats) -> Cues:
-        words, found, tagged, links, _ = evidence
-        variant, positions, gap = found.phrase, found.positions, found.gap
+        words, matches, tagged, links, _ = evidence
+        variant, positions, gap = matches.pattern, matches.positions, matches.gap
         entry, seen_tags = self.entry[variant], self._tags[variant]
         gaps = np.maximum(np.diff(positions, axis=1) - 1, 0)
         is_verb = np.isin(seen_tags, _VERBS)
@@ -183,7 +183,7 @@ class Judge:
             "hyphen after the verb": compounded.any(axis=1),
             "verb moved, and no noun": moved & ~has_noun,
             "verb moved, with a noun": moved & has_noun,
-            "verb moved, in three words or more": moved & (found.length > 2),
+            "verb moved, in three words or more": moved & (matches.length > 2),
             "log times marked": np.log(np.maximum(self._marked[entry] - own, 1)),
             "log times passed over": np.log1p(self._passed_over[entry] - own_against),
             "newly apart in the tree": (links == APART) & never_apart,
@@ -195,14 +195,14 @@ class Judge:
             "comma in a gap": (commas[positions[:, -1]] > commas[positions[:, 0]]) * doubt,
         }
         if tagged:
-            cues |= {name: cue * doubt for name, cue in _tag_cues(words, found, seen_tags, gaps).items()}
+            cues |= {name: cue * doubt for name, cue in _tag_cues(words, matches, seen_tags, gaps).items()}
         return cues
 
 
-def _tag_cues(words: Words, found: Found, seen_tags: Ints, gaps: Ints) -> Cues:
+def _tag_cues(words: Words, matches: Matches, seen_tags: Ints, gaps: Ints) -> Cues:
     """`seen_tags` are those of the file's example, and `gaps` the length of the gap after each word."""
-    positions = found.positions
-    inside = np.arange(positions.shape[1]) < found.length[:, None]
+    positions = matches.positions
+    inside = np.arange(positions.shape[1]) < matches.length[:, None]
     tags, first, last = words.tag[positions], positions[:, 0], positions[:, -1]
     differs = (tags != seen_tags) & inside
     verb_differs = differs & (np.isin(seen_tags, _VERBS) != np.isin(tags, _VERBS))
@@ -232,9 +232,9 @@ def _tag_cues(words: Words, found: Found, seen_tags: Ints, gaps: Ints) -> Cues:
         "auxiliary in a gap, verb not last": in_gap(Tag.AUX) & ~verb_last,
         "auxiliary in a gap, verb last": in_gap(Tag.AUX) & verb_last,
         "pronoun in a gap": in_gap(Tag.PRON),
-        "gap, and noun phrase after the particle": particle_last & opens_noun_phrase & (found.gap > 0),
+        "gap, and noun phrase after the particle": particle_last & opens_noun_phrase & (matches.gap > 0),
         "noun phrase after the particle": particle_last & opens_noun_phrase,
         "punctuation after the particle": particle_last & (following == Tag.PUNCT),
         "noun after the last noun": noun_last & np.isin(following, _NOUNS),
-        "gap, and determiner after the last verb": verb_last & (following == Tag.DET) & (found.gap > 0),
+        "gap, and determiner after the last verb": verb_last & (following == Tag.DET) & (matches.gap > 0),
     }

@@ -5,76 +5,80 @@ from dataclasses import replace
 
 import numpy as np
 
-from mwe_align.analysis import analyse
+from mwe_align.analysis.analyser import analyse_passages
 from mwe_align.annotation.evidence import Evidence, Judge
-from mwe_align.annotation.search import Found, Search
+from mwe_align.annotation.search import Search
 from mwe_align.annotation.syntax import linkage, trees_of
 from mwe_align.annotation.variants import Example, variants_of
-from mwe_align.arrays import Ints
-from mwe_align.corpus import Corpus
+from mwe_align.base.arrays import Ints
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.base.tags import Tag
 from mwe_align.formats.conllu import conllu_passages
 from mwe_align.formats.cupt import parse_sentence
-from mwe_align.formats.lexicons import Listing, lemma_set
-from mwe_align.parallel import Workers
-from mwe_align.phrases import Phrase, language_of
-from mwe_align.settings import Analysis, Gaps
-from mwe_align.tags import Tag
-from mwe_align.words import Words, has_tags, words_of
+from mwe_align.formats.lexicons import Lexicon, lemma_set
+from mwe_align.patterns.matcher import Matches
+from mwe_align.patterns.parser import language_of
+from mwe_align.patterns.pattern import Pattern
+from mwe_align.patterns.words import Words, has_tags, words_of
+from mwe_align.text.corpus import Corpus
 
 LONGEST_GAP = 20
 
 
 class LearnedFinder:
-    def __init__(self, listing: Listing, lang: str, gaps: Gaps, longest_gap: int = LONGEST_GAP) -> None:
+    def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps, longest_gap: int = LONGEST_GAP) -> None:
         """The grammar of `gaps` is only evidence here: what may fill a gap is learned from the file."""
         self._gaps, self._longest_gap = gaps, longest_gap
-        self._corpus = analyse(conllu_passages(listing.name, listing.cupt), Analysis(lang), Workers(1))
-        self._examples = list(_examples(listing, self._corpus))
-        self._categories = [entry.kind for entry in listing.entries]
+        self._corpus = analyse_passages(
+            conllu_passages(lexicon.name, lexicon.cupt), Analysis(lang), Workers(1)
+        )
+        self._examples = list(_examples(lexicon, self._corpus))
+        self._categories = [entry.kind for entry in lexicon.entries]
         variants = variants_of(self._corpus, self._examples, self._categories, language_of(lang))
         self._variants = list(variants.values())
-        phrases = [Phrase(words, (1 << len(words) - 1) - 1) for words in variants]
-        self._search = Search(phrases, language_of(lang), any_filler=True)
+        patterns = [Pattern(words, (1 << len(words) - 1) - 1) for words in variants]
+        self._search = Search(patterns, language_of(lang), any_filler=True)
         usable = {variant.entry for variant in self._variants}
-        self.unusable = [entry for number, entry in enumerate(listing.entries) if number not in usable]
+        self.unusable = [entry for number, entry in enumerate(lexicon.entries) if number not in usable]
         self._judges: dict[bool, Judge] = {}
 
-    def find(self, corpus: Corpus) -> tuple[Words, Found, Ints]:
+    def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
         """The corpus's words, the occurrences in them, and the entry of each."""
         tagged = has_tags(corpus) and has_tags(self._corpus)
         if tagged not in self._judges:
             self._judges[tagged] = self._fit(tagged)
         judge, evidence = self._judges[tagged], self._evidence(corpus, tagged)
-        found = evidence.found[judge.accepts(evidence)]
-        return evidence.words, found, judge.entry[found.phrase]
+        matches = evidence.matches[judge.accepts(evidence)]
+        return evidence.words, matches, judge.entry[matches.pattern]
 
     def _evidence(self, corpus: Corpus, tagged: bool) -> Evidence:
         # A comma may stand in a gap here, as in `gave a small, tired shrug`.
         is_comma = (corpus.form == corpus.forms.ids.get(",", -1)) & (corpus.tag == Tag.PUNCT)
         words = words_of(replace(corpus, tag=np.where(is_comma, np.uint8(Tag.CCONJ), corpus.tag)), self._gaps)
         words.tag[np.append(is_comma, False)[words.token]] = Tag.PUNCT
-        found = self._search.find(corpus, words)
-        found = found[np.diff(found.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
-        found = found[np.unique(found.positions, return_index=True, axis=0)[1]]
-        (heads, roles), tokens = trees_of(corpus), words.token[found.positions]
-        return Evidence(words, found, tagged, linkage(heads, tokens), roles[tokens])
+        matches = self._search.find(corpus, words)
+        matches = matches[np.diff(matches.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
+        matches = matches[np.unique(matches.positions, return_index=True, axis=0)[1]]
+        (heads, roles), tokens = trees_of(corpus), words.token[matches.positions]
+        return Evidence(words, matches, tagged, linkage(heads, tokens), roles[tokens])
 
     def _fit(self, tagged: bool) -> Judge:
         evidence = self._evidence(self._corpus, tagged)
         marked = {example.tokens for example in self._examples}
-        rows = evidence.words.token[evidence.found.positions].tolist()
+        rows = evidence.words.token[evidence.matches.positions].tolist()
         is_marked = np.array([tuple(dict.fromkeys(row)) in marked for row in rows], np.bool_)
-        judge = Judge(self._variants, self._categories, evidence.found.positions.shape[1])
+        judge = Judge(self._variants, self._categories, evidence.matches.positions.shape[1])
         counts = np.bincount([each.entry for each in self._examples], minlength=len(self._categories))
         judge.fit(evidence, is_marked, counts)
         return judge
 
 
-def _examples(listing: Listing, corpus: Corpus) -> Iterator[Example]:
+def _examples(lexicon: Lexicon, corpus: Corpus) -> Iterator[Example]:
     sentences = (sentence for passage in corpus.passages for sentence in passage.conllu or ())
     for sentence, first in zip(sentences, corpus.sentence_bounds.tolist(), strict=False):
-        parsed = parse_sentence(listing.name, sentence)
+        parsed = parse_sentence(lexicon.name, sentence)
         for _, places in parsed.marked:
             tokens = [first + place for place in places]
             words = tuple(at for at in tokens if corpus.tag[at] not in (Tag.PUNCT, Tag.HYPHEN))
-            yield Example(listing.numbers[lemma_set(parsed.words[place] for place in places)], words)
+            yield Example(lexicon.numbers[lemma_set(parsed.words[place] for place in places)], words)

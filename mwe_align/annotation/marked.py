@@ -6,19 +6,19 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from mwe_align.annotation.annotator import Annotator, Match
-from mwe_align.corpus import Corpus
+from mwe_align.annotation.marker import Marker, TokenMatch
+from mwe_align.text.corpus import Corpus
 
 
-class Sentence(NamedTuple):
+class MarkedSentence(NamedTuple):
     tokens: range
-    matches: list[Match]
+    matches: list[TokenMatch]
 
 
-class Marked:
+class MarkedPassage:
     """Tokens are numbered from the start of the passage."""
 
-    def __init__(self, corpus: Corpus, number: int, matches: list[Match]) -> None:
+    def __init__(self, corpus: Corpus, number: int, matches: list[TokenMatch]) -> None:
         low, high = corpus.passage_bounds[number : number + 2].tolist()
         self._corpus, self._tokens = corpus, slice(low, high)
         self.lang, self.passage = corpus.lang, corpus.passages[number]
@@ -28,7 +28,7 @@ class Marked:
         self.matches = _within(matches, low, high)
         if low:
             self.matches = [
-                Match(entry, [(first - low, last - low) for first, last in runs])
+                TokenMatch(entry, [(first - low, last - low) for first, last in runs])
                 for entry, runs in self.matches
             ]
 
@@ -40,19 +40,19 @@ class Marked:
     def lemmas(self) -> list[str]:
         return list(map(self._corpus.lemmas.strings.__getitem__, self._corpus.lemma[self._tokens].tolist()))
 
-    def sentences(self) -> Iterator[Sentence]:
+    def sentences(self) -> Iterator[MarkedSentence]:
         bounds = self._corpus.sentence_bounds
         first, last = bounds.searchsorted([self._tokens.start, self._tokens.stop])
         for low, high in pairwise((bounds[first : last + 1] - self._tokens.start).tolist()):
-            yield Sentence(range(low, high), _within(self.matches, low, high))
+            yield MarkedSentence(range(low, high), _within(self.matches, low, high))
 
 
-def mark(parts: Iterable[Corpus], annotator: Annotator) -> Iterator[Marked]:
+def mark(parts: Iterable[Corpus], marker: Marker) -> Iterator[MarkedPassage]:
     for part in parts:
-        matches = annotator.matches(part)
-        yield from (Marked(part, number, matches) for number in range(len(part.passages)))
+        matches = marker.matches(part)
+        yield from (MarkedPassage(part, number, matches) for number in range(len(part.passages)))
 
 
-def _within(matches: list[Match], low: int, high: int) -> list[Match]:
+def _within(matches: list[TokenMatch], low: int, high: int) -> list[TokenMatch]:
     first, last = (bisect_left(matches, edge, key=lambda match: match.runs[0][0]) for edge in (low, high))
     return matches[first:last]

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from mwe_align.arrays import Ints
-from mwe_align.corpus import ConlluSentence, Corpus
+from mwe_align.base.arrays import Ints
 from mwe_align.formats.conllu import read_rows
+from mwe_align.text.corpus import ConlluSentence, Corpus
 
 UNKNOWN, APART, NEAR, LINKED = range(4)
 OTHER, FUNCTION, SUBJECT = range(3)

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mwe_align.analysis.language import Language
-from mwe_align.corpus import Corpus
-from mwe_align.phrases import MAX_WORDS, dictionary_lemma
-from mwe_align.tags import Tag
+from mwe_align.base.tags import Tag
+from mwe_align.patterns.parser import MAX_PATTERN_WORDS, dictionary_lemma
+from mwe_align.text.corpus import Corpus
 
 _VERBS = (Tag.VERB, Tag.AUX)
 
@@ -19,7 +19,7 @@ class Example(NamedTuple):
     tokens: tuple[int, ...]  # without hyphens
 
 
-class Word(NamedTuple):
+class VariantWord(NamedTuple):
     lemma: str
     tag: int
     form: str = ""  # in lower case
@@ -30,7 +30,7 @@ class Variant:
     """One entry's lemmas in one order."""
 
     entry: int
-    words: Sequence[Word]
+    words: Sequence[VariantWord]
     moved: bool  # its verb stands where it did not in the example that it comes from
     examples: int = 0  # how many have just this order
     gapped: Counter[int] = field(default_factory=Counter)  # how many of those have a gap after each word
@@ -43,13 +43,14 @@ def variants_of(
     forms, lemmas = corpus.forms.strings, corpus.lemmas.strings
     variants: dict[tuple[str, ...], Variant] = {}
 
-    def add(entry: int, words: Sequence[Word], moved: bool) -> Variant:
+    def add(entry: int, words: Sequence[VariantWord], moved: bool) -> Variant:
         return variants.setdefault(tuple(word.lemma for word in words), Variant(entry, words, moved))
 
-    usable = [example for example in examples if 0 < len(example.tokens) <= MAX_WORDS]
+    usable = [example for example in examples if 0 < len(example.tokens) <= MAX_PATTERN_WORDS]
     for entry, tokens in usable:
         words = [
-            Word(lemmas[corpus.lemma[at]], corpus.tag[at], forms[corpus.form[at]].lower()) for at in tokens
+            VariantWord(lemmas[corpus.lemma[at]], corpus.tag[at], forms[corpus.form[at]].lower())
+            for at in tokens
         ]
         variant = add(entry, words, False)
         variant.examples += 1
@@ -68,7 +69,7 @@ def variants_of(
     return {words: each[0] for words, each in spellings.items()} | variants
 
 
-def _with_verb_moved(words: Sequence[Word]) -> Iterator[list[Word]]:
+def _with_verb_moved(words: Sequence[VariantWord]) -> Iterator[list[VariantWord]]:
     """`decision … made`, and German `in Kraft treten` beside `tritt … in Kraft`."""
     tags = [word.tag for word in words]
     if verbs := [tags.index(tag) for tag in _VERBS if tag in tags]:
@@ -76,15 +77,18 @@ def _with_verb_moved(words: Sequence[Word]) -> Iterator[list[Word]]:
         yield from ([*rest[:place], verb, *rest[place:]] for place in dict.fromkeys([0, 1, len(rest)]))
 
 
-def _separable(verbs: Sequence[Variant]) -> Iterator[tuple[int, list[Word]]]:
+def _separable(verbs: Sequence[Variant]) -> Iterator[tuple[int, list[VariantWord]]]:
     """In a language that writes both `kündigt … an` and `angekündigt`, each for the other."""
     joined = [each for each in verbs if len(each.words) == 1]
     apart = [each for each in verbs if len(each.words) == 2 and each.words[0].tag in _VERBS and joined]
     for each in apart:
         verb, particle = each.words
-        yield each.entry, [Word(particle.lemma + verb.lemma, verb.tag)]
+        yield each.entry, [VariantWord(particle.lemma + verb.lemma, verb.tag)]
     particles = {each.words[1].lemma: each.words[1] for each in apart}
     for each in joined:
         lemma = each.words[0].lemma
         if particle_lemma := max(filter(lemma.startswith, particles), key=len, default=""):
-            yield each.entry, [Word(lemma.removeprefix(particle_lemma), Tag.VERB), particles[particle_lemma]]
+            yield (
+                each.entry,
+                [VariantWord(lemma.removeprefix(particle_lemma), Tag.VERB), particles[particle_lemma]],
+            )

@@ -6,21 +6,21 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from mwe_align.analysis.spelling import plain_text
-from mwe_align.annotation.annotator import Match
-from mwe_align.annotation.marked import Marked, Sentence
-from mwe_align.corpus import ConlluSentence, Passage
-from mwe_align.errors import InputError, notices
+from mwe_align.annotation.marked import MarkedPassage, MarkedSentence
+from mwe_align.annotation.marker import TokenMatch
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.tags import Tag
 from mwe_align.formats.conllu import COLUMNS, DECLARATION, read_rows
 from mwe_align.formats.cupt import MWE_COLUMN, UNMARKED
 from mwe_align.formats.escaping import printable
-from mwe_align.tags import Tag
+from mwe_align.languages.files import UNSPACED_LANGUAGES
+from mwe_align.text.corpus import ConlluSentence, Passage
+from mwe_align.text.spelling import plain_text
 
 _UNIVERSAL = [{Tag.HYPHEN: "PUNCT", Tag.WORD: "_", Tag.STOP: "_"}.get(tag, tag.name) for tag in Tag]
-_UNSPACED = ("zh", "ja", "th")
 
 
-def cupt(passages: Iterable[Marked]) -> Iterator[str]:
+def cupt(passages: Iterable[MarkedPassage]) -> Iterator[str]:
     """The first sentence decides the columns."""
     columns: tuple[str, ...] = ()
     number = 0
@@ -45,7 +45,7 @@ def cupt(passages: Iterable[Marked]) -> Iterator[str]:
             yield "\n"
 
 
-def _codes(sentence: Sentence) -> list[str]:
+def _codes(sentence: MarkedSentence) -> list[str]:
     codes = [UNMARKED] * len(sentence.tokens)
     for number, match in enumerate(sentence.matches, 1):
         first, *rest = (token - sentence.tokens.start for token in match.tokens)
@@ -65,7 +65,7 @@ def _given_rows(name: str, given: ConlluSentence, columns: Sequence[str], codes:
             yield f"{line}\n"
 
 
-def _new_rows(marked: Marked, sentence: Sentence, number: int, codes: list[str]) -> str:
+def _new_rows(marked: MarkedPassage, sentence: MarkedSentence, number: int, codes: list[str]) -> str:
     low, high = sentence.tokens.start, sentence.tokens.stop
     start, end = marked.start[low:high], marked.end[low:high]
     text = plain_text(marked.passage.text[start[0] : end[-1]])
@@ -89,7 +89,7 @@ def _new_rows(marked: Marked, sentence: Sentence, number: int, codes: list[str])
     )
 
 
-def bio(passages: Iterable[Marked]) -> Iterator[str]:
+def bio(passages: Iterable[MarkedPassage]) -> Iterator[str]:
     """DiMSUM's nine columns."""
     number = left_out = 0
     for marked in passages:
@@ -132,7 +132,7 @@ def _label(places: list[int], labels: list[str], previous: list[int]) -> bool:
     return True
 
 
-def jsonl(passages: Iterable[Marked]) -> Iterator[str]:
+def jsonl(passages: Iterable[MarkedPassage]) -> Iterator[str]:
     for marked in passages:
         passage, start, end = marked.passage, marked.start, marked.end
         places = _Places(passage)
@@ -177,7 +177,7 @@ class _Places:
         return numbers[line], character - self._line_starts[bisect_left(numbers, numbers[line])]
 
 
-def joined(passages: Iterable[Marked], close_gaps: bool = False) -> Iterator[str]:
+def joined(passages: Iterable[MarkedPassage], close_gaps: bool = False) -> Iterator[str]:
     line_is_open = False
     for marked in passages:
         text, parts, done = marked.passage.text, ["\n" * (line_is_open and not marked.passage.offset)], 0
@@ -192,7 +192,7 @@ def joined(passages: Iterable[Marked], close_gaps: bool = False) -> Iterator[str
         yield whole.replace("\n\n", "\n") if marked.passage.line_numbers else whole
 
 
-def _edits(marked: Marked, match: Match, close_gaps: bool) -> Iterator[tuple[int, int, str]]:
+def _edits(marked: MarkedPassage, match: TokenMatch, close_gaps: bool) -> Iterator[tuple[int, int, str]]:
     """Stretches of the passage, and what replaces each."""
     start, end = marked.start, marked.end
     texts = [_joined_run(marked, *run) for run in match.runs]
@@ -205,13 +205,15 @@ def _edits(marked: Marked, match: Match, close_gaps: bool) -> Iterator[tuple[int
             yield start[low], end[high - 1], "_".join(texts)
 
 
-def _joined_run(marked: Marked, low: int, high: int) -> str:
+def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
     text, start, end = marked.passage.text, marked.start, marked.end
     parts = [text[start[low] : end[low]]]
     for token in range(low + 1, high):
         between = text[end[token - 1] : start[token]]
         is_hyphenated = marked.tag[token - 1] == Tag.HYPHEN and "\n" in between
-        is_unspaced = marked.lang in _UNSPACED and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
+        is_unspaced = (
+            marked.lang in UNSPACED_LANGUAGES and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
+        )
         parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
         parts.append(text[max(start[token], end[token - 1]) : end[token]])
     whole = "".join(parts)

@@ -4,17 +4,18 @@ import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Sized
 from contextlib import nullcontext
 from itertools import chain, pairwise, repeat
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
+from mwe_align.base.parallel import Item
 from mwe_align.kernels import copy_matching
 
-TAGS = "OBI"  # a tag's place here is its id
+COPY_TAGS = "OBI"  # a tag's place here is its id
 OUTSIDE, BEGIN, INSIDE = range(3)
-METHODS = {
+COPY_METHODS = {
     "lcs": copy_matching.LCS,
     "reference": copy_matching.REFERENCE,
     "fragments": copy_matching.FRAGMENTS,
@@ -27,7 +28,6 @@ _CHUNK_CELLS = 1 << 27
 _one_large_table = threading.Lock()  # so that peak memory does not grow with the number of threads
 
 Equivalence = Callable[[Any], Hashable]
-Item = TypeVar("Item")
 
 
 class Side(NamedTuple):
@@ -37,7 +37,7 @@ class Side(NamedTuple):
     bounds: NDArray[np.int64]
 
 
-class Spans(NamedTuple):
+class SpanColumns(NamedTuple):
     """The copied spans of some pairs, in target order."""
 
     target: NDArray[np.int64]  # where each starts among the tokens of all targets
@@ -118,7 +118,7 @@ def chunks(items: Iterable[Item], sides: Callable[[Item], Sequence[Sized]]) -> I
         yield chunk
 
 
-def bounds_of(sequences: Iterable[Sized]) -> NDArray[np.int64]:
+def sequence_bounds(sequences: Iterable[Sized]) -> NDArray[np.int64]:
     return np.cumsum([0, *map(len, sequences)], dtype=np.int64)
 
 
@@ -133,7 +133,7 @@ def number_pairs(pairs: Sequence[tuple[Sequence[Hashable], Sequence[Hashable]]])
 
 
 def _side(sequences: list[list[int]]) -> Side:
-    bounds = bounds_of(sequences)
+    bounds = sequence_bounds(sequences)
     return Side(np.fromiter(chain.from_iterable(sequences), np.int32, bounds[-1]), bounds)
 
 
@@ -143,7 +143,7 @@ def _any_pair(_: int) -> str:
 
 def find_spans(
     sources: Side, targets: Side, method: str, min_span: int = 1, name_pair: Callable[[int], str] = _any_pair
-) -> Spans:
+) -> SpanColumns:
     """A span goes on while both the source and the target advance by one token."""
     positions = _match(sources, targets, method, name_pair)
     continues = np.zeros(len(positions) + 1, bool)
@@ -152,12 +152,12 @@ def find_spans(
     starts = np.flatnonzero((positions >= 0) & ~continues[:-1])
     lengths = np.flatnonzero((positions >= 0) & ~continues[1:]) + 1 - starts
     kept = lengths >= min_span
-    return Spans(starts[kept], positions[starts[kept]], lengths[kept])
+    return SpanColumns(starts[kept], positions[starts[kept]], lengths[kept])
 
 
 def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise InputError(f"unknown method {method!r}; choose one of {', '.join(METHODS)}")
+    if method not in COPY_METHODS:
+        raise InputError(f"unknown method {method!r}; choose one of {', '.join(COPY_METHODS)}")
 
 
 def _match(sources: Side, targets: Side, method: str, name_pair: Callable[[int], str]) -> NDArray[np.int32]:
@@ -170,10 +170,10 @@ def _match(sources: Side, targets: Side, method: str, name_pair: Callable[[int],
             f"may not pass {MAX_CELLS:,}, so split the pair or cut its source (--max-source-length)"
         )
     with _one_large_table if cells.max(initial=0) > MAX_CELLS // 16 else nullcontext():
-        return copy_matching.match_pairs(*sources, *targets, METHODS[method])
+        return copy_matching.match_pairs(*sources, *targets, COPY_METHODS[method])
 
 
-def tag_ids(spans: Spans, targets: Side) -> NDArray[np.int8]:
+def tag_ids(spans: SpanColumns, targets: Side) -> NDArray[np.int8]:
     """The id of the tag of every target token, end to end."""
     changes = np.zeros(len(targets.numbers) + 1, np.int8)
     changes[spans.target] = INSIDE
@@ -183,7 +183,7 @@ def tag_ids(spans: Spans, targets: Side) -> NDArray[np.int8]:
     return ids
 
 
-def tag_strings(spans: Spans, targets: Side) -> list[str]:
+def tag_strings(spans: SpanColumns, targets: Side) -> list[str]:
     """Each target's tags, such as "OBI"."""
-    letters = np.frombuffer(TAGS.encode(), np.uint8)[tag_ids(spans, targets)].tobytes().decode()
+    letters = np.frombuffer(COPY_TAGS.encode(), np.uint8)[tag_ids(spans, targets)].tobytes().decode()
     return [letters[start:end] for start, end in pairwise(targets.bounds.tolist())]

@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 
-from mwe_align.biocopy.labels import NEVER, TAGS, Equivalence, comparable
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
+from mwe_align.biocopy.labels import COPY_TAGS, NEVER, Equivalence, comparable
 
 
 class SourceIndex:
@@ -69,7 +69,7 @@ def allowed_tokens(
     >>> allowed_tokens("SpaceX launches Falcon 9".split(), "I", ["SpaceX", "launches"])
     frozenset({'Falcon'})
     """
-    letter = next((each for number, each in enumerate(TAGS) if tag in (each, number)), None)
+    letter = next((each for number, each in enumerate(COPY_TAGS) if tag in (each, number)), None)
     if letter is None:
         raise InputError(f"unknown tag {tag!r}; give 'O', 'B' or 'I', or its id 0, 1 or 2")
     if letter == "O":

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from mwe_align.base.errors import InputError
 from mwe_align.biocopy.labels import NEVER, number_pairs
-from mwe_align.biocopy.tokens import Tokenized, Tokens
-from mwe_align.errors import InputError
+from mwe_align.biocopy.tokens import TextTokens, Tokenized
 
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can hold one, and tokenizers refuse it
 
 Encode = Callable[[list[str]], list[Any]]  # from texts to the `Encoding` objects of `tokenizers`
 
 
-class Vocabulary:
+class SubwordVocabulary:
     """Says which ids stand for the same text: `Paris` and ` Paris` do. A special token stands for none."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Vocabulary:
 class Subwords:
     """A tokenizer of pairs whose ids are ready to train on."""
 
-    vocabulary: Vocabulary
+    vocabulary: SubwordVocabulary
     source_encoder: Encode
     target_encoder: Encode
     prefix: str = ""
@@ -65,10 +65,10 @@ class Subwords:
         added = len(self.target_encoder([""])[0])
         return Tokenized(*sides, lambda pair: (source_tokens[pair], target_tokens[pair]), added)
 
-    def encode_sources(self, sources: Sequence[str]) -> list[Tokens]:
+    def encode_sources(self, sources: Sequence[str]) -> list[TextTokens]:
         return [_tokens(each, self.prefix) for each in _encode(self.source_encoder, sources, self.prefix)]
 
-    def _encode_targets(self, targets: Sequence[str], source_keys: list[list[Hashable]]) -> list[Tokens]:
+    def _encode_targets(self, targets: Sequence[str], source_keys: list[list[Hashable]]) -> list[TextTokens]:
         """Open a target with a space where only that spells its first word as the source does.
 
         BART has one token for ` Giuliani` and three for `Giuliani`, which no equivalence of ids can join.
@@ -90,7 +90,7 @@ def _encode(encoder: Encode, texts: Sequence[str], prefix: str) -> list[Any]:
     return encoder([_SURROGATE.sub("\ufffd", prefix + text) for text in texts])
 
 
-def _tokens(encoding: Any, prefix: str) -> Tokens:
+def _tokens(encoding: Any, prefix: str) -> TextTokens:
     pieces = encoding.tokens
     # SentencePiece gives a lone word mark the offsets of the character after it.
     offsets = [
@@ -98,7 +98,7 @@ def _tokens(encoding: Any, prefix: str) -> Tokens:
     ]
     if shift := len(prefix):
         offsets = [(max(start - shift, 0), max(end - shift, 0)) for start, end in offsets]
-    return Tokens(offsets, encoding.ids, pieces)
+    return TextTokens(offsets, encoding.ids, pieces)
 
 
 def _occurs(word: list[Hashable], source: list[Hashable]) -> bool:
@@ -109,7 +109,7 @@ def _occurs(word: list[Hashable], source: list[Hashable]) -> bool:
 
 def read_vocabulary(
     tokenizer: Any, ignore_case: bool, prefix: str, special: Collection[int] = ()
-) -> Vocabulary:
+) -> SubwordVocabulary:
     """The vocabulary of a `tokenizers.Tokenizer`."""
     special = {
         *special,
@@ -119,7 +119,7 @@ def read_vocabulary(
         special.add(tokenizer.token_to_id(unknown))
     texts = tokenizer.decode_batch([[token] for token in range(max(tokenizer.get_vocab().values()) + 1)])
     prompt = tokenizer.encode(prefix.rstrip(), add_special_tokens=False)
-    return Vocabulary(texts, special, ignore_case, sum(prompt.attention_mask))
+    return SubwordVocabulary(texts, special, ignore_case, sum(prompt.attention_mask))
 
 
 def load_subwords(name: str, ignore_case: bool, max_source_length: int | None, prefix: str = "") -> Subwords:

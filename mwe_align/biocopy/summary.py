@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from mwe_align.biocopy.labels import Spans, find_spans
+from mwe_align.biocopy.labels import SpanColumns, find_spans
 from mwe_align.biocopy.tokens import Tokenized
 
 
@@ -45,7 +45,7 @@ class Summary:
         return lines
 
 
-def summarise(tokenized: Tokenized, spans: Spans) -> Summary:
+def summarise(tokenized: Tokenized, spans: SpanColumns) -> Summary:
     """Coverage, density and compression are those of Grusky et al. 2018, whatever method made `spans`."""
     sources, targets = tokenized.sources, tokenized.targets
     source_lengths = np.diff(sources.bounds) - tokenized.added

@@ -9,8 +9,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from mwe_align.biocopy.labels import Side, bounds_of, comparable, number_pairs
-from mwe_align.kernels.pair_splitting import Bounds, Codes, Ints, number_tokens, split_at_spaces
+from mwe_align.base.arrays import Int32s
+from mwe_align.biocopy.labels import Side, comparable, number_pairs, sequence_bounds
+from mwe_align.kernels.pair_splitting import Bounds, Codes, number_tokens, split_at_spaces
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")
 _CHARACTER = regex.compile(r"(?!\s)\X")
@@ -22,7 +23,7 @@ _ATTACHED_MARK = regex.compile(r"\w\w[,.;:!?](?!\S)")
 _FREE_MARK = regex.compile(r"(?<!\S)[,.;:!?](?!\S)")
 
 
-class Tokens(NamedTuple):
+class TextTokens(NamedTuple):
     """One text's tokens, for the formats that show more than tags."""
 
     offsets: NDArray[np.int32] | Sequence[tuple[int, int]]  # each token's start and end, in characters
@@ -39,7 +40,7 @@ class Tokens(NamedTuple):
 class Tokenized(NamedTuple):
     sources: Side
     targets: Side
-    details: Callable[[int], tuple[Tokens, Tokens]]  # of one pair; worked out only when asked for
+    details: Callable[[int], tuple[TextTokens, TextTokens]]  # of one pair; worked out only when asked for
     added: int = 0  # how many special tokens each text was given
 
 
@@ -55,17 +56,17 @@ def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets
     source, target = _split(sources, most, ignore_case), _split(targets, _NO_LIMIT, ignore_case)
     source_numbers, target_numbers = number_tokens(source, target)
 
-    def details(pair: int) -> tuple[Tokens, Tokens]:
+    def details(pair: int) -> tuple[TextTokens, TextTokens]:
         # Split anew, since folding case can change a text's length.
-        return Tokens(_split([sources[pair]], most)[2]), Tokens(_split([targets[pair]], _NO_LIMIT)[2])
+        return TextTokens(_split([sources[pair]], most)[2]), TextTokens(_split([targets[pair]], _NO_LIMIT)[2])
 
     return Tokenized(Side(source_numbers, source[3]), Side(target_numbers, target[3]), details)
 
 
-def _split(texts: Sequence[str], most: int, fold: bool = False) -> tuple[Codes, Bounds, Ints, Bounds]:
+def _split(texts: Sequence[str], most: int, fold: bool = False) -> tuple[Codes, Bounds, Int32s, Bounds]:
     if fold:
         texts = [text.casefold() for text in texts]
-    codes, text_bounds = _codes("".join(texts)), bounds_of(texts)
+    codes, text_bounds = _codes("".join(texts)), sequence_bounds(texts)
     return codes, text_bounds, *split_at_spaces(codes, text_bounds, _SPACES, most)
 
 
@@ -85,17 +86,24 @@ def _by_word(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequ
 
 def _details(
     pattern: regex.Pattern[str], most: int, sources: Sequence[str], targets: Sequence[str], pair: int
-) -> tuple[Tokens, Tokens]:
+) -> tuple[TextTokens, TextTokens]:
     source, target = (pattern.finditer(texts[pair], concurrent=False) for texts in (sources, targets))
-    return Tokens([each.span() for each in islice(source, most)]), Tokens([each.span() for each in target])
+    return TextTokens([each.span() for each in islice(source, most)]), TextTokens(
+        [each.span() for each in target]
+    )
 
 
 def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
-    def side(texts: Sequence[str], most: int) -> tuple[Codes, Bounds, Ints, Bounds]:
+    def side(texts: Sequence[str], most: int) -> tuple[Codes, Bounds, Int32s, Bounds]:
         codes, offsets = zip(*(_characters(text, most, ignore_case) for text in texts), strict=True)
         joined = np.concatenate(codes)
         joined.flags.writeable = False  # as those of `_split` are, so that the kernel is compiled once
-        return joined, bounds_of(codes), np.concatenate(offsets, dtype=np.int32), bounds_of(offsets)
+        return (
+            joined,
+            sequence_bounds(codes),
+            np.concatenate(offsets, dtype=np.int32),
+            sequence_bounds(offsets),
+        )
 
     source, target = side(sources, most), side(targets, _NO_LIMIT)
     source_numbers, target_numbers = number_tokens(source, target)
@@ -111,7 +119,7 @@ def _characters(text: str, most: int, fold: bool) -> tuple[Codes, Bounds]:
         starts = kinds.nonzero()[0][:most]
         return _codes(compared), np.column_stack((starts, starts + 1))
     found = comparable(_CHARACTER.findall(text, concurrent=False)[:most], str.casefold if fold else None)
-    bounds = bounds_of(found)
+    bounds = sequence_bounds(found)
     return _codes("".join(found)), np.column_stack((bounds[:-1], bounds[1:]))
 
 

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 import click
 
 from mwe_align import __version__
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.

@@ -4,9 +4,9 @@ import shutil
 
 import click
 
+from mwe_align.base.settings import Analysis, Gaps, Mining, Scoring
 from mwe_align.cli.console import quiet_option
 from mwe_align.cli.mining_options import GroupedCommand, gap_options, scoring_options
-from mwe_align.settings import Analysis, Gaps, Mining, Scoring
 
 
 @click.command("align", cls=GroupedCommand)
@@ -33,12 +33,12 @@ def command(
     method = method or ("local" if len(sentences) == 2 else "star")
     if len(sentences) < 2 or (method != "star" and len(sentences) > 2):
         raise click.UsageError("give two sentences, each in quotes, or more for a star alignment")
-    from mwe_align.analysis import analyse
-    from mwe_align.comparison import Comparison
-    from mwe_align.corpus import Passage
-    from mwe_align.parallel import Workers
+    from mwe_align.alignment.comparison import Comparison
+    from mwe_align.analysis.analyser import analyse_passages
+    from mwe_align.base.parallel import Workers
+    from mwe_align.text.corpus import Passage
 
     passages = [Passage("arguments", sentence) for sentence in sentences]
-    corpus = analyse(passages, Analysis(lang, model), Workers(1))
+    corpus = analyse_passages(passages, Analysis(lang, model), Workers(1))
     comparison = Comparison(corpus, Mining(gaps=gaps, scoring=scoring), shutil.get_terminal_size().columns)
     click.echo("\n".join(getattr(comparison, method)()))

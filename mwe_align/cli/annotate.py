@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mwe_align.base.errors import notices
+from mwe_align.base.settings import Analysis, Gaps
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import GroupedCommand, gap_options
-from mwe_align.errors import notices
 from mwe_align.formats.escaping import printable
-from mwe_align.settings import Analysis, Gaps
 
 if TYPE_CHECKING:
     from mwe_align.formats.corpora import Reading
@@ -59,13 +59,13 @@ def command(
     Of two matches that overlap, the one with more words wins, then the one with less gap, then the first.
     """
     from mwe_align.annotation import writers
-    from mwe_align.annotation.annotator import Annotator
     from mwe_align.annotation.marked import mark
+    from mwe_align.annotation.marker import Marker
+    from mwe_align.api.loading import stream_batches
     from mwe_align.formats.corpora import corpus_files
     from mwe_align.formats.lexicons import read_lexicon
     from mwe_align.formats.reading import STDIN, format_suffix
     from mwe_align.formats.writing import STDOUT, check_output, open_output
-    from mwe_align.loading import stream_batches
 
     output_format = output_format or _BY_SUFFIX.get(format_suffix(output), "cupt")
     if close_gaps and output_format != "joined":
@@ -75,7 +75,7 @@ def command(
     check_output(output, corpus_files((lexicon, *corpus)))
     listing = read_lexicon(lexicon, reading.encoding)
     lang, parts = stream_batches(corpus, reading, analysis, workers(jobs))
-    annotator = Annotator(listing, lang, gaps)
+    annotator = Marker(listing, lang, gaps)
     if unusable := annotator.unusable:
         notices.warning(
             f"{listing.name}: {len(unusable):,} entries, such as {unusable[0].expression[:60]!r}, "

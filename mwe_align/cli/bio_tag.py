@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mwe_align.base.errors import notices
 from mwe_align.cli import console, pair_options
 from mwe_align.cli.scheduler_option import scheduler_option
-from mwe_align.errors import notices
 from mwe_align.formats.pairs import PairFiles
 from mwe_align.formats.writing import open_output
 
 if TYPE_CHECKING:
-    from mwe_align.copy_tagging import Tagged, Tagger
+    from mwe_align.biocopy.tagging import Tagged, Tagger
 
 _FORMATS = ("tags", "conll", "jsonl")
 _SHOWN_PAIRS = 5
@@ -68,7 +68,7 @@ def command(
     pair_options.check_output_is_apart(output, paths)
 
     from mwe_align.biocopy.summary import Summary
-    from mwe_align.copy_tagging import Tagger
+    from mwe_align.biocopy.tagging import Tagger
 
     coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
     tagger = Tagger(
@@ -104,7 +104,7 @@ def _tagged_chunks(
 ) -> Iterator[Iterator["Tagged"]]:
     workers = console.workers(jobs)
     if scheduler is None:
-        from mwe_align.copy_tagging import read_chunks
+        from mwe_align.biocopy.tagging import read_chunks
 
         tagger.load_tokenizer()  # once, and not in each thread
         yield workers.map(tagger, chain.from_iterable(map(read_chunks, files.shards())), "labelling")

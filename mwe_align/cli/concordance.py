@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mwe_align.base.errors import notices
+from mwe_align.base.settings import Analysis, Mining
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import GroupedCommand, mining_options
-from mwe_align.errors import notices
-from mwe_align.settings import Analysis, Mining
 
 if TYPE_CHECKING:
     from mwe_align.formats.corpora import Reading
@@ -70,23 +70,23 @@ def command(
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, there is one line for each occurrence that it counted.
     """
-    from mwe_align.exploration.concordance import Line, in_columns, lines_of
-    from mwe_align.exploration.lookup import as_typed, look_up, read_query
+    from mwe_align.api.loading import load_corpus
+    from mwe_align.exploration.concordance import ConcordanceLine, in_columns, lines_of
+    from mwe_align.exploration.lookup import as_typed, look_up, pattern_choices
     from mwe_align.formats.corpora import corpus_files
     from mwe_align.formats.grid import write_rows
     from mwe_align.formats.reading import format_suffix
     from mwe_align.formats.writing import STDOUT, check_output, open_output
-    from mwe_align.loading import load_corpus
     from mwe_align.mining.pool import gaps_of
 
     check_output(output, corpus_files(corpus))
     pool = workers(jobs)
     analysed = load_corpus(corpus, reading, analysis, pool)
     if exact:
-        hits = as_typed(read_query(expression, analysed), analysed, gaps_of(mining))
+        matches = as_typed(pattern_choices(expression, analysed), analysed, gaps_of(mining))
     else:
-        hits = look_up(expression, analysed, mining, pool)
-    lines = lines_of(hits, context, sort)
+        matches = look_up(expression, analysed, mining, pool)
+    lines = lines_of(matches, context, sort)
     on_screen = output == STDOUT and sys.stdout.isatty()
     output_format = output_format or (
         "table" if on_screen else "csv" if format_suffix(output) == "csv" else "tsv"
@@ -96,5 +96,5 @@ def command(
             for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):
                 file.write(f"{before}{click.style(match, bold=True) if on_screen else match}{after}\n")
         else:
-            write_rows([Line._fields, *lines], file, output_format)
-    notices.info(f"{hits.phrase}: count {len(hits):,}, of which {hits.gapped:,} with a gap")
+            write_rows([ConcordanceLine._fields, *lines], file, output_format)
+    notices.info(f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap")

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mwe_align.errors import notices
+from mwe_align.base.errors import notices
 from mwe_align.formats.escaping import printable
 
 if TYPE_CHECKING:
-    from mwe_align.parallel import Workers
+    from mwe_align.base.parallel import Workers
 
 
 class _StderrHandler(logging.Handler):
@@ -48,7 +48,7 @@ jobs_option = click.option(
 
 def workers(jobs: int | None) -> "Workers":
     """Workers that draw progress bars, if stderr is a terminal and the user did not ask for quiet."""
-    from mwe_align.parallel import Workers
+    from mwe_align.base.parallel import Workers
 
     watched = sys.stderr.isatty() and notices.isEnabledFor(logging.INFO)
     return Workers(jobs, _progress_bar if watched else None)

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from mwe_align.base.settings import Analysis
 from mwe_align.cli.console import encoding_option
-from mwe_align.settings import Analysis
 
 _FORMATS = ("auto", "text", "jsonl", "csv", "tsv", "raw-tsv", "conllu", "vertical")
 _OPTIONS = (

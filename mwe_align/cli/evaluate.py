@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import Analysis, Gaps, Mining
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import GroupedCommand, gap_options
-from mwe_align.errors import InputError, notices
-from mwe_align.settings import Analysis, Gaps, Mining
 
 if TYPE_CHECKING:
     from mwe_align.evaluation.tally import Tally
@@ -97,22 +97,22 @@ def command(
         return
 
     from mwe_align.analysis.language import language_code
+    from mwe_align.api.loading import stream_batches
     from mwe_align.evaluation.gold import WORDNET, attested, gold_of, read_wordnet
     from mwe_align.evaluation.ranked import score_list
     from mwe_align.formats.lexicons import read_lexicon
-    from mwe_align.loading import stream_batches
 
     ranked = parse_lexicon(result, lines).entries[:top]
-    listing = read_wordnet() if gold.lower() == WORDNET else read_lexicon(gold, reading.encoding)
+    lexicon = read_wordnet() if gold.lower() == WORDNET else read_lexicon(gold, reading.encoding)
     if corpus:
         lang, parts = stream_batches(corpus, reading, analysis, workers(jobs))
-        whole = gold_of(listing, lang)
+        whole = gold_of(lexicon, lang)
         wanted = attested(whole, parts, min_count, gaps)
         notices.info(
             f"{len(wanted.entries):,} of {len(whole.entries):,} gold entries occur {min_count} times or more"
         )
     else:
-        wanted = gold_of(listing, language_code(analysis.lang))
+        wanted = gold_of(lexicon, language_code(analysis.lang))
     scores = score_list(wanted, ranked)
     extra = {f"p@{depth}": [each.precision_at(depth) for each in scores.values()] for depth in depths}
     _write(scores, extra | {"ap": [each.average_precision for each in scores.values()]}, output)

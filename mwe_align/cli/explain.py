@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mwe_align.base.errors import notices
+from mwe_align.base.settings import Analysis, Mining, Ranking
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import (
@@ -15,8 +17,6 @@ from mwe_align.cli.mining_options import (
     ranking_options,
     reference_option,
 )
-from mwe_align.errors import notices
-from mwe_align.settings import Analysis, Mining, Ranking
 
 if TYPE_CHECKING:
     from mwe_align.formats.corpora import Reading
@@ -50,15 +50,15 @@ def command(
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, the numbers are those of its row.
     """
+    from mwe_align.api.signature import signature
     from mwe_align.cli.ranked_run import RankedRun
     from mwe_align.exploration.explanation import Explanation
-    from mwe_align.exploration.lookup import read_query
+    from mwe_align.exploration.lookup import pattern_choices
     from mwe_align.formats.writing import open_output
-    from mwe_align.pipeline import signature
 
     run = RankedRun(corpus, known, reference, ranking, mining, reading, analysis, workers(jobs))
     run.check(output)
-    query = read_query(expression, run.corpus)
+    query = pattern_choices(expression, run.corpus)
     mined = run.mine()
     notices.info(signature(mined, ranking))
     explanation = Explanation(query, run.corpus, mined)

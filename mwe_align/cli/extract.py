@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mwe_align.base.errors import notices
+from mwe_align.base.settings import Analysis, Mining, Ranking
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import (
@@ -17,8 +19,6 @@ from mwe_align.cli.mining_options import (
     reference_option,
 )
 from mwe_align.cli.scheduler_option import scheduler_option
-from mwe_align.errors import notices
-from mwe_align.settings import Analysis, Mining, Ranking
 
 if TYPE_CHECKING:
     from mwe_align.formats.corpora import Reading
@@ -61,11 +61,12 @@ def command(
 
     CORPUS is one or more files or folders, or - for stdin.
     """
+    from mwe_align.api.signature import signature
     from mwe_align.cli.ranked_run import RankedRun
     from mwe_align.formats.reading import format_suffix
-    from mwe_align.formats.results import WRITERS, write_table
+    from mwe_align.formats.results import ENTRY_WRITERS, write_table
     from mwe_align.formats.writing import STDOUT, open_output
-    from mwe_align.pipeline import ranked_lexicon, signature
+    from mwe_align.ranking.entries import ranked_entries
 
     if output == STDOUT and not output_format and sys.stdout.isatty():
         output_format = "table"
@@ -81,18 +82,18 @@ def command(
     with run:
         mined = run.mine()
         notices.info(settings := signature(mined, ranking))
-        ranked, lexicon = ranked_lexicon(mined, shown, lambda: run.rank(mined, shown))
+        ranked, entries = ranked_entries(mined, shown, lambda: run.rank(mined, shown))
     with open_output(output) as file:
         if output_format == "html":
-            from mwe_align.report import write_report
+            from mwe_align.report.page import write_report
 
-            write_report(run.corpus, mined, ranked.rows, lexicon, settings, run.workers, file)
+            write_report(run.corpus, mined, ranked.rows, entries, settings, run.workers, file)
         elif output_format != "table":
-            WRITERS[output_format](lexicon, file)
-        elif len(lexicon):
-            write_table(lexicon, file, ranking.rank_by, shutil.get_terminal_size().columns)
-    if len(lexicon):
-        more = "; --top N shows more, and -o FILE.tsv saves all" * (len(lexicon) == shown.top != ranking.top)
+            ENTRY_WRITERS[output_format](entries, file)
+        elif len(entries):
+            write_table(entries, file, ranking.rank_by, shutil.get_terminal_size().columns)
+    if len(entries):
+        more = "; --top N shows more, and -o FILE.tsv saves all" * (len(entries) == shown.top != ranking.top)
         notices.info(
-            f"{len(lexicon):,} of {len(mined.kept):,} expressions in {mined.lemmas.size:,} words{more}"
+            f"{len(entries):,} of {len(mined.kept):,} expressions in {mined.lemmas.size:,} words{more}"
         )

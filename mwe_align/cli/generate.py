@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from mwe_align.base.errors import notices
 from mwe_align.cli import console, pair_options
-from mwe_align.errors import notices
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.writing import open_output
 
@@ -60,7 +60,7 @@ def command(folder: str, path: str, output: str, no_mask: bool, jobs: int | None
     rows = list(islice(remaining, _WINDOW))  # a bad file fails before the model loads
     pair_options.require_model_extra()
 
-    from mwe_align.formats.labels import json_line
+    from mwe_align.biocopy.writers import json_line
     from mwe_align.hf.head import has_tag_head
     from mwe_align.hf.runs import Generated, TextModel
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mwe_align.base.errors import notices
+from mwe_align.base.settings import Analysis
 from mwe_align.cli.console import jobs_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
-from mwe_align.errors import notices
-from mwe_align.settings import Analysis
 
 if TYPE_CHECKING:
     from mwe_align.formats.corpora import Reading
@@ -26,10 +26,10 @@ def command(
 
     Every command takes the file as its CORPUS. It holds the text too, so it works without the original files.
     """
+    from mwe_align.api.loading import load_corpus
     from mwe_align.formats.corpora import corpus_files
     from mwe_align.formats.index import write_index
     from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
-    from mwe_align.loading import load_corpus
 
     if output == STDOUT:
         raise click.UsageError("an index is a binary file; give -o a file name")

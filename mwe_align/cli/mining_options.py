@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from mwe_align.settings import (
+from mwe_align.base.settings import (
     KINDS,
     MAX_GAP,
     MAX_LENGTH,
     MAX_POINTS,
     MEASURES,
-    METHODS,
+    MINING_METHODS,
     Gaps,
     Mining,
     Ranking,
@@ -53,8 +53,8 @@ def _number(flag: str, settings: type, low: int, high: int | None, text: str) ->
 def _read_words(_: click.Context, __: click.Parameter, path: str | None) -> frozenset[str] | None:
     if path is None:
         return None
-    from mwe_align.analysis.spelling import normalise
     from mwe_align.formats.reading import read_blocks
+    from mwe_align.text.spelling import normalise
 
     return edge_words(normalise("".join(read_blocks(path))).splitlines())
 
@@ -131,7 +131,7 @@ _own_mining_options = _gathered(
     _number("--min-score", Mining, 0, None, "Lowest score of an alignment that counts."),
     click.option(
         "--method",
-        type=click.Choice(METHODS),
+        type=click.Choice(MINING_METHODS),
         default=Mining.method,
         show_default=True,
         help="ngram knows no gaps.",

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import click
 
 from mwe_align import __version__
+from mwe_align.base.errors import InputError, notices
 from mwe_align.cli.console import encoding_option
-from mwe_align.errors import InputError, notices
 from mwe_align.formats.pairs import PairFiles
 from mwe_align.formats.reading import STDIN, format_suffix
 from mwe_align.formats.tables import TABLE_FORMATS, TABLE_SUFFIXES

@@ -8,20 +8,20 @@ from typing import Any
 
 import click
 
-from mwe_align.corpus import Corpus
+from mwe_align.api.loading import load_corpus
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Mining, Ranking
 from mwe_align.formats.corpora import Reading, corpus_files
-from mwe_align.formats.lexicons import Listing, read_lexicon
+from mwe_align.formats.lexicons import Lexicon, read_lexicon
 from mwe_align.formats.reading import STDIN, is_url
 from mwe_align.formats.writing import check_output
-from mwe_align.loading import load_corpus
 from mwe_align.mining.stages import Mined, mine, mine_store
 from mwe_align.mining.store import LocalStore, Store
-from mwe_align.parallel import Workers
-from mwe_align.pipeline import Ranked, rank
+from mwe_align.patterns.words import grammar_of
 from mwe_align.ranking.glossary import glossary_of
 from mwe_align.ranking.keyness import reference_settings
-from mwe_align.settings import Analysis, Mining, Ranking
-from mwe_align.words import grammar_of
+from mwe_align.ranking.order import Ranked, rank
+from mwe_align.text.corpus import Corpus
 
 
 @dataclass
@@ -37,7 +37,7 @@ class RankedRun:
     analysis: Analysis
     workers: Workers
     scheduler: str | None = None
-    _listing: Listing | None = None
+    _listing: Lexicon | None = None
     _client: Any = None
     _stack: ExitStack = field(default_factory=ExitStack)
 

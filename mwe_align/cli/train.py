@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from mwe_align.base.errors import InputError, notices
 from mwe_align.cli import console, pair_options
-from mwe_align.errors import InputError, notices
 
 _COUNT = click.IntRange(1)
 # From an option's name to that of transformers' `TrainingArguments`.

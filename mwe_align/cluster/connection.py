@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
-from mwe_align.errors import InputError, notices
-from mwe_align.parallel import available_cores
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.parallel import available_cores
 
 if TYPE_CHECKING:
     from distributed import Client

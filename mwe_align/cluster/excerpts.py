@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
-from mwe_align.arrays import bounds_of, split_groups
+from mwe_align.base.arrays import bounds_of, split_groups
+from mwe_align.base.parallel import Result
+from mwe_align.base.settings import Mining
+from mwe_align.base.tags import Tag
 from mwe_align.cluster.shards import Stream
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool
-from mwe_align.settings import Mining
-from mwe_align.tags import Tag
-from mwe_align.words import BARRIER
-
-Result = TypeVar("Result")
+from mwe_align.patterns.words import BARRIER
 
 BUCKETS = 64  # more would not help: one preposition can hold a fortieth of the words
 

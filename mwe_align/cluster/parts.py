@@ -5,18 +5,16 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
-from mwe_align.analysis import analyse
-from mwe_align.corpus import Corpus, Passage, join_corpora
-from mwe_align.errors import notices
+from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.base.errors import notices
+from mwe_align.base.parallel import Result, Workers
+from mwe_align.base.settings import Analysis
 from mwe_align.formats.corpora import Reading, Source, find_sources, read_sources
-from mwe_align.formats.index import is_index
-from mwe_align.loading import stream_corpus
-from mwe_align.parallel import Workers
-from mwe_align.settings import Analysis
+from mwe_align.formats.index import is_index, open_index
+from mwe_align.text.corpus import Corpus, Passage, by_passage, join_corpora
 
-Result = TypeVar("Result")
 Notice = tuple[int, str]
 
 _open = threading.local()
@@ -61,7 +59,7 @@ def read_part(batch: Batch, number: int) -> Corpus:
         parts = enumerate(_parts(batch))
     part = next(part for at, part in parts if at == number)
     _open.reader = batch, number, parts
-    return join_corpora(part) if batch.index else analyse(part, batch.analysis, Workers(1))
+    return join_corpora(part) if batch.index else analyse_passages(part, batch.analysis, Workers(1))
 
 
 def with_notices(job: Callable[..., Result], *arguments: Any) -> tuple[Result, list[Notice]]:
@@ -84,7 +82,7 @@ def with_notices(job: Callable[..., Result], *arguments: Any) -> tuple[Result, l
 
 def _parts(batch: Batch) -> Iterator[list[Any]]:
     if batch.index:
-        corpora = stream_corpus([batch.index], batch.reading, batch.analysis, Workers(1))
+        corpora = by_passage(open_index(batch.index, batch.analysis))
         return _gathered(corpora, lambda corpus: len(corpus.passages[0].text), batch.part_size)
     return _gathered(read_sources(batch.sources, batch.reading), _weight, batch.part_size)
 

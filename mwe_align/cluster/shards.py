@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.arrays import Ints, bounds_of
+from mwe_align.base.arrays import Ints, bounds_of
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Gaps, Mining
 from mwe_align.cluster.parts import Notice
-from mwe_align.corpus import Corpus, Vocabulary
 from mwe_align.kernels.stream import count_lemmas, hash_sentences
-from mwe_align.match import Patterns
 from mwe_align.mining import display
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
 from mwe_align.mining.pool import Pool, copies_of, form_facts, index_words, spelling_of
 from mwe_align.mining.store import count_by_share
 from mwe_align.mining.table import Candidates
-from mwe_align.parallel import Workers
-from mwe_align.settings import Gaps, Mining
-from mwe_align.words import BARRIER, Words, has_tags, words_of
+from mwe_align.patterns.pattern import Patterns
+from mwe_align.patterns.words import BARRIER, Words, has_tags, words_of
+from mwe_align.text.corpus import Corpus, Vocabulary
 
 _NO_GAPS = Gaps(max_gap=0, repair=False)
 

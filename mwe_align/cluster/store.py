@@ -10,32 +10,31 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mwe_align.arrays import Ints, bounds_of
+from mwe_align.base.arrays import Ints, bounds_of
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.parallel import Result, Workers
+from mwe_align.base.settings import Analysis, Mining
 from mwe_align.cluster import shards
 from mwe_align.cluster.connection import worker_path
 from mwe_align.cluster.excerpts import buckets_of, excerpt, mine_bucket
 from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, read_part, with_notices
 from mwe_align.cluster.shards import Outline, Shard, Stream
-from mwe_align.errors import InputError, notices
 from mwe_align.formats.corpora import Reading, no_text_error
-from mwe_align.match import Patterns
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool, gaps_of
 from mwe_align.mining.table import Candidates
-from mwe_align.parallel import Workers
-from mwe_align.settings import Analysis, Mining
+from mwe_align.patterns.pattern import Patterns
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
-Result = TypeVar("Result")
 
 PART_CHARACTERS = 8_000_000
-MAX_WORDS = 2_000_000_000  # positions, with a barrier after each clause, must fit 31 bits
+MAX_CLUSTER_WORDS = 2_000_000_000  # positions, with a barrier after each clause, must fit 31 bits
 _MERGED_AT_ONCE = 4
 
 
@@ -76,10 +75,10 @@ class ClusterStore:
         ]
         sizes = self._results([self._submit(len, stream) for stream in self._streams], "merging")
         self._offsets = bounds_of(np.array(sizes) - 1)  # neighbours share a barrier
-        if self._offsets[-1] > MAX_WORDS:
+        if self._offsets[-1] > MAX_CLUSTER_WORDS:
             raise InputError(
-                f"{', '.join(paths)}: the corpus is past the limit of {MAX_WORDS:,} tokens on a cluster; "
-                "split it and run on each part"
+                f"{', '.join(paths)}: the corpus is past the limit of {MAX_CLUSTER_WORDS:,} tokens on a "
+                "cluster; split it and run on each part"
             )
         self.lemmas: Lemmas = self._lemmas.result()
 

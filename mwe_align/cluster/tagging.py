@@ -15,8 +15,8 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from mwe_align.biocopy.tagging import Chunk, Tagged, Tagger, read_chunks
 from mwe_align.cluster.connection import connect, worker_path
-from mwe_align.copy_tagging import Chunk, Tagged, Tagger, read_chunks
 from mwe_align.formats.pairs import PairFiles
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mwe_align.annotation.listed import ListedFinder
-from mwe_align.corpus import Corpus
-from mwe_align.errors import InputError, notices
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import Gaps
 from mwe_align.evaluation.keys import Key, key_of
-from mwe_align.formats.lexicons import Listed, Listing
-from mwe_align.phrases import has_slot
-from mwe_align.settings import Gaps
+from mwe_align.formats.lexicons import Lexicon, LexiconRow
+from mwe_align.patterns.parser import has_slot
+from mwe_align.text.corpus import Corpus
 
 WORDNET = "wordnet"
 
@@ -20,11 +20,11 @@ WORDNET = "wordnet"
 class Gold:
     name: str
     lang: str
-    entries: Mapping[Key, Sequence[Listed]]  # the spellings of each expression
+    entries: Mapping[Key, Sequence[LexiconRow]]  # the spellings of each expression
     gappy: frozenset[Key]
 
 
-def read_wordnet() -> Listing:
+def read_wordnet() -> Lexicon:
     """The multi-word entries of the WordNet that NLTK finds."""
     import nltk.data
 
@@ -36,24 +36,24 @@ def read_wordnet() -> Listing:
                 names.update(line.partition(" ")[0] for line in file.read().decode().splitlines())
         except LookupError:
             raise InputError("NLTK finds no WordNet; run: python -m nltk.downloader wordnet") from None
-    return Listing(WORDNET, [Listed(name.replace("_", " ")) for name in sorted(names) if "_" in name])
+    return Lexicon(WORDNET, [LexiconRow(name.replace("_", " ")) for name in sorted(names) if "_" in name])
 
 
-def gold_of(listing: Listing, lang: str = "en") -> Gold:
+def gold_of(lexicon: Lexicon, lang: str = "en") -> Gold:
     """An entry is gappy if it has a slot, or its kind is `gappy`."""
-    entries: dict[Key, list[Listed]] = {}
+    entries: dict[Key, list[LexiconRow]] = {}
     single = 0
-    for entry in listing.entries:
+    for entry in lexicon.entries:
         if len(key := key_of(entry.expression, lang)) > 1:
             entries.setdefault(key, []).append(entry)
         else:
             single += 1
     if not entries:
-        raise InputError(f"{listing.name}: lists only single words; give one expression on each line")
-    if single and listing.name != WORDNET:
-        notices.info(f"{listing.name}: left out {single:,} entries of one word")
+        raise InputError(f"{lexicon.name}: lists only single words; give one expression on each line")
+    if single and lexicon.name != WORDNET:
+        notices.info(f"{lexicon.name}: left out {single:,} entries of one word")
     gappy = (key for key, spellings in entries.items() if any(map(_is_gappy, spellings)))
-    return Gold(listing.name, lang, entries, frozenset(gappy))
+    return Gold(lexicon.name, lang, entries, frozenset(gappy))
 
 
 def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) -> Gold:
@@ -66,10 +66,10 @@ def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) ->
     owner = np.repeat(np.arange(len(keys)), [len(gold.entries[key]) for key in keys])
     count, gapped = np.zeros((2, len(keys)), np.int64)
     for part in parts:
-        words, found, entry = finder.find(part)
-        places = owner[entry] * len(words.token) + found.positions[:, 0]
+        words, matches, entry = finder.find(part)
+        places = owner[entry] * len(words.token) + matches.positions[:, 0]
         count += np.bincount(np.unique(places) // len(words.token), minlength=len(keys))
-        gapped += np.bincount(np.unique(places[found.gap > 0]) // len(words.token), minlength=len(keys))
+        gapped += np.bincount(np.unique(places[matches.gap > 0]) // len(words.token), minlength=len(keys))
     kept = {keys[row]: gold.entries[keys[row]] for row in np.flatnonzero(count >= min_count)}
     if not kept:
         raise InputError(
@@ -79,5 +79,5 @@ def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) ->
     return Gold(gold.name, gold.lang, kept, gappy.intersection(kept))
 
 
-def _is_gappy(entry: Listed) -> bool:
+def _is_gappy(entry: LexiconRow) -> bool:
     return entry.kind.lower() == "gappy" or has_slot(entry)

@@ -6,14 +6,13 @@ import regex
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from mwe_align.phrases import mark_slots
-from mwe_align.wordlists import word_list
+from mwe_align.languages.files import UNSPACED_LANGUAGES, word_list
+from mwe_align.patterns.parser import mark_slots
 
 Key = tuple[str, ...]
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _POSSESSIVE = regex.compile(r"(?<=\w) ?'s\b")
-_UNSPACED = ("ja", "th", "zh")
 _LONGEST_WORD = 100
 
 
@@ -24,7 +23,7 @@ def key_of(expression: str, lang: str) -> Key:
     """
     text = mark_slots(expression).lower()
     words = _WORD.findall(_POSSESSIVE.sub("", text) if lang == "en" else text)
-    if lang in _UNSPACED:  # tools disagree on where the words end
+    if lang in UNSPACED_LANGUAGES:  # tools disagree on where the words end
         return tuple("".join(words))
     if lang == "en" and len(words) > 2:
         words[1:-1] = [word for word in words[1:-1] if word not in _optional_words()]

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 from mwe_align.evaluation.tally import Tally
 from mwe_align.formats.cupt import CuptSentence, read_cupt
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from mwe_align.evaluation.gold import Gold
 from mwe_align.evaluation.keys import Key, key_of
 from mwe_align.evaluation.tally import Tally
-from mwe_align.formats.lexicons import Listed
-from mwe_align.phrases import has_slot
+from mwe_align.formats.lexicons import LexiconRow
+from mwe_align.patterns.parser import has_slot
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class RankedTally(Tally):
         return sum(rank <= rows for rank in self.ranks) / rows
 
 
-def score_list(gold: Gold, ranked: Iterable[Listed | str]) -> dict[str, RankedTally]:
+def score_list(gold: Gold, ranked: Iterable[LexiconRow | str]) -> dict[str, RankedTally]:
     """The scores of `all` rows, best first, and of the `gappy` ones. Only an entry's first row is correct.
 
     A row that is gold is gappy if the gold says so, and any other row if it has a slot.
@@ -31,7 +31,7 @@ def score_list(gold: Gold, ranked: Iterable[Listed | str]) -> dict[str, RankedTa
     seen: set[Key] = set()
     every, gappy = [], []
     for row in ranked:
-        entry = Listed(row) if isinstance(row, str) else row
+        entry = LexiconRow(row) if isinstance(row, str) else row
         key = key_of(entry.expression, gold.lang)
         if key not in gold.entries and entry.pattern and gold.lang != "en":
             key = key_of(entry.pattern, gold.lang)  # which lacks the article of `prendre une décision`

@@ -6,19 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from wcwidth import wcswidth
 
-from mwe_align.analysis.spelling import plain_text
-from mwe_align.arrays import Ints
-from mwe_align.exploration.hits import Hits
+from mwe_align.base.arrays import Ints
+from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.grid import clip, pad
-from mwe_align.match import SLOT
+from mwe_align.patterns.pattern import SLOT
+from mwe_align.text.spelling import plain_text
 
 _SORTED_TOKENS = 5
 _LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chinese
 _LEAST_CONTEXT = 10
 
 
-class Line(NamedTuple):
+class ConcordanceLine(NamedTuple):
     file: str
     line: int
     left: str
@@ -27,17 +27,17 @@ class Line(NamedTuple):
     filler: str
 
 
-def lines_of(hits: Hits, context: int, sort: str = "position") -> list[Line]:
+def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> list[ConcordanceLine]:
     """`context` is the most characters of the sentence on either side."""
-    quoter, corpus = hits.quoter, hits.quoter.corpus
-    first, last = hits.tokens[:, 0], hits.tokens[:, -1]
+    quoter, corpus = matches.quoter, matches.quoter.corpus
+    first, last = matches.tokens[:, 0], matches.tokens[:, -1]
     opening, closing = quoter.sentences(first)
     start, end = corpus.start[first].astype(np.int64), corpus.end[last].astype(np.int64)
     # Twice as much is read, because wrapped text is padded with spaces that are not shown.
     lefts = quoter.raw(first, np.maximum(corpus.start[opening], start - 2 * context - 1), start)
     rights = quoter.raw(first, end, np.minimum(corpus.end[closing], end + 2 * context + 1))
     lines = [
-        Line(
+        ConcordanceLine(
             *place,
             _cut(plain_text(left)[::-1], context)[::-1],
             match,
@@ -45,25 +45,25 @@ def lines_of(hits: Hits, context: int, sort: str = "position") -> list[Line]:
             filler,
         )
         for place, left, (match, filler), right in zip(
-            quoter.places(first), lefts, _matches(hits), rights, strict=True
+            quoter.places(first), lefts, _texts(matches), rights, strict=True
         )
     ]
     if sort == "position":
         return lines
-    keys = _neighbours(hits, *((first, opening, -1) if sort == "left" else (last, closing, 1)))
+    keys = _neighbours(matches, *((first, opening, -1) if sort == "left" else (last, closing, 1)))
     if sort == "filler":
         keys = [[line.filler.casefold(), *key] for line, key in zip(lines, keys, strict=True)]
     return [lines[row] for row in sorted(range(len(lines)), key=keys.__getitem__)]
 
 
-def in_columns(lines: Sequence[Line], width: int) -> Iterator[tuple[str, str, str]]:
+def in_columns(lines: Sequence[ConcordanceLine], width: int) -> Iterator[tuple[str, str, str]]:
     """What comes before each match on a screen of this width, the match, and what comes after it."""
     places = [printable(f"{line.file}:{line.line}") for line in lines]
-    matches = [printable(line.match) for line in lines]
+    shown = [printable(line.match) for line in lines]
     place_width = min(max(map(wcswidth, places), default=0), width // 5)
-    match_width = min(max(map(wcswidth, matches), default=0), width // 3)
+    match_width = min(max(map(wcswidth, shown), default=0), width // 3)
     side = max((width - place_width - match_width - 6) // 2, _LEAST_CONTEXT)
-    for line, place, match in zip(lines, places, matches, strict=True):
+    for line, place, match in zip(lines, places, shown, strict=True):
         if wcswidth(place) > place_width:
             place = SLOT + clip(place[::-1], max(place_width, len(str(line.line)) + 2) - 1)[::-1]
         left = clip(printable(line.left)[::-1], side)[::-1]
@@ -76,11 +76,11 @@ def in_columns(lines: Sequence[Line], width: int) -> Iterator[tuple[str, str, st
         )
 
 
-def _matches(hits: Hits) -> Iterator[tuple[str, str]]:
+def _texts(matches: PatternMatches) -> Iterator[tuple[str, str]]:
     """Each occurrence's text, and its fillers."""
-    wholes = hits.quoter.tokens(hits.tokens[:, 0], hits.tokens[:, -1])
-    fillers = [hits.fillers(place) for place in hits.slots]
-    runs = hits.runs() if fillers else []
+    wholes = matches.quoter.tokens(matches.tokens[:, 0], matches.tokens[:, -1])
+    fillers = [matches.fillers(place) for place in matches.slots]
+    runs = matches.runs() if fillers else []
     for row, whole in enumerate(wholes):
         own = [each[row] for each in fillers]
         if any(own):
@@ -96,9 +96,9 @@ def _cut(text: str, most: int) -> str:
     return text[: most if space < 0 else space]
 
 
-def _neighbours(hits: Hits, edge: Ints, limit: Ints, step: int) -> list[list[str]]:
+def _neighbours(matches: PatternMatches, edge: Ints, limit: Ints, step: int) -> list[list[str]]:
     """The forms beside each occurrence, nearest first, as far as its sentence goes."""
-    corpus = hits.quoter.corpus
+    corpus = matches.quoter.corpus
     tokens = edge[:, None] + step * np.arange(1, _SORTED_TOKENS + 1)
     forms = corpus.form[tokens.clip(0, len(corpus.form) - 1)].tolist()
     return [

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from mwe_align.exploration.hits import Hits
-from mwe_align.exploration.lookup import phrase_of
+from mwe_align.base.tags import Tag
+from mwe_align.exploration.lookup import pattern_at
+from mwe_align.exploration.matches import PatternMatches
 from mwe_align.mining.prune import FRAGMENT_SHARE, REASONS, Verdict
-from mwe_align.mining.stages import Mined
-from mwe_align.pipeline import expressions_of
-from mwe_align.tags import Tag
+from mwe_align.mining.stages import Mined, expressions_of
 
 
 def why_pruned(mined: Mined, row: int) -> str:
@@ -16,14 +15,14 @@ def why_pruned(mined: Mined, row: int) -> str:
     return f"{reason} (--unpruned keeps it)"
 
 
-def why_no_candidate(mined: Mined, hits: Hits) -> str:
+def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
     """The first test that it fails, in the order in which mining applies them."""
-    lemmas, settings, words = mined.lemmas, mined.settings, hits.phrase.words
+    lemmas, settings, words = mined.lemmas, mined.settings, matches.pattern.words
     if missing := [word for word in words if word not in lemmas.ids]:
         return f"the corpus has no word with the lemma “{missing[0]}”"
     if len(words) < 2:
         return "it is a single word"
-    if len(hits) < settings.min_count:
+    if len(matches) < settings.min_count:
         return f"its count is under --min-count {settings.min_count}"
     if len(words) > settings.max_length:
         return f"it has more words than --max-length {settings.max_length}"
@@ -34,26 +33,26 @@ def why_no_candidate(mined: Mined, hits: Hits) -> str:
         return f"“{words[-1]}” may not end an expression (--never-last replaces that list)"
     if not lemmas.is_content[ids].any():
         return "it has no content word"
-    return _why_not_aligned(mined, hits, ids)
+    return _why_not_aligned(mined, matches, ids)
 
 
-def _why_not_aligned(mined: Mined, hits: Hits, ids: list[int]) -> str:
+def _why_not_aligned(mined: Mined, matches: PatternMatches, ids: list[int]) -> str:
     table, settings = mined.table, mined.settings
-    if hits.phrase.slots and settings.method == "ngram":
+    if matches.pattern.slots and settings.method == "ngram":
         return "--method ngram knows no slots"
     holds_all = np.all([(table.words == word).any(axis=1) for word in ids], axis=0)
     rows = np.flatnonzero(holds_all & (table.words[:, 0] == ids[0]))
     for row in rows.tolist():
-        if phrase_of(mined, row).words == hits.phrase.words:
-            return f"star alignment found other slots in these words: “{phrase_of(mined, row)}”"
+        if pattern_at(mined, row).words == matches.pattern.words:
+            return f"star alignment found other slots in these words: “{pattern_at(mined, row)}”"
     usual_tags = mined.lemmas.tags[ids].argmax(axis=1)
-    is_loose = any(usual_tags[place] != Tag.VERB for place in hits.slots)
+    is_loose = any(usual_tags[place] != Tag.VERB for place in matches.slots)
     if is_loose and mined.lemmas.tagged and not settings.unpruned:
         return f"{REASONS[Verdict.LOOSE]} (--unpruned keeps it)"
-    if len(rows) and 2 * table.count[longer := int(rows[table.count[rows].argmax()])] > len(hits):
+    if len(rows) and 2 * table.count[longer := int(rows[table.count[rows].argmax()])] > len(matches):
         return f"most of its occurrences share more words, so star alignment gave {_named(mined, longer)}"
-    for host in np.flatnonzero(holds_all & (table.count >= FRAGMENT_SHARE * len(hits))).tolist():
-        if f" {hits.phrase} " in f" {phrase_of(mined, host)} ":
+    for host in np.flatnonzero(holds_all & (table.count >= FRAGMENT_SHARE * len(matches))).tolist():
+        if f" {matches.pattern} " in f" {pattern_at(mined, host)} ":
             return REASONS[Verdict.FRAGMENT].format(_named(mined, host))
     return (
         f"no alignment of two of its occurrences gave just these words with --min-score {settings.min_score}"

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from mwe_align.analysis.spelling import plain_text
-from mwe_align.arrays import Ints
-from mwe_align.corpus import Corpus
+from mwe_align.base.arrays import Ints
+from mwe_align.text.corpus import Corpus
+from mwe_align.text.spelling import plain_text
 
 _LINE_END = re.compile("\n")
 

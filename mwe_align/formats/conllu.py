@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from mwe_align.corpus import ConlluSentence, Passage
-from mwe_align.errors import InputError, notices
-from mwe_align.formats.surface import Sentence, Word, Written, sentence_passages
-from mwe_align.tags import Tag
-from mwe_align.tagsets import UNIVERSAL, Tagset, find_tags, universal_tags
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.tags import Tag
+from mwe_align.formats.surface import GivenWord, WrittenSentence, WrittenToken, sentence_passages
+from mwe_align.text.corpus import ConlluSentence, Passage
+from mwe_align.text.tagsets import UNIVERSAL, Tagset, find_tags, universal_tags
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SAMPLE_SENTENCES = 200
 
-Row = dict[str, str]
+ConlluRow = dict[str, str]
 
 
 def looks_like_conllu(lines: Sequence[str]) -> bool:
@@ -43,7 +43,7 @@ def read_sentences(name: str, lines: Iterable[str]) -> Iterator[ConlluSentence]:
                     raise InputError(f"{name}:{number}: global.columns lacks ID or FORM; name every column")
 
 
-def read_rows(name: str, sentence: ConlluSentence) -> Iterator[tuple[int, Row]]:
+def read_rows(name: str, sentence: ConlluSentence) -> Iterator[tuple[int, ConlluRow]]:
     """Each word, range and empty node, with its line in the file and its cells by column name."""
     columns = sentence.columns
     for number, line in enumerate(sentence.lines.split("\n"), sentence.first_line):
@@ -80,9 +80,9 @@ def _tag_column(name: str, sample: list[ConlluSentence]) -> tuple[str, Tagset]:
     return "", UNIVERSAL
 
 
-def _words(name: str, sentence: ConlluSentence, column: str, tagset: Tagset) -> Sentence:
-    rows: list[Row] = []
-    ranges: dict[int, tuple[Row, int]] = {}  # by their first word, with their end
+def _words(name: str, sentence: ConlluSentence, column: str, tagset: Tagset) -> WrittenSentence:
+    rows: list[ConlluRow] = []
+    ranges: dict[int, tuple[ConlluRow, int]] = {}  # by their first word, with their end
     numbered = list(read_rows(name, sentence))
     for line, row in numbered:
         found = _ID.fullmatch(row["ID"])
@@ -107,12 +107,12 @@ def _words(name: str, sentence: ConlluSentence, column: str, tagset: Tagset) -> 
     at = 0
     while at < len(rows):
         row, end = ranges.get(at) or (rows[at], at + 1)
-        tokens.append(Written(row["FORM"], words[at:end], "SpaceAfter=No" not in row.get("MISC", "")))
+        tokens.append(WrittenToken(row["FORM"], words[at:end], "SpaceAfter=No" not in row.get("MISC", "")))
         at = end
-    return Sentence(numbered[0][0], tokens, sentence)
+    return WrittenSentence(numbered[0][0], tokens, sentence)
 
 
-def _word(row: Row, tag: Tag | None) -> Word:
+def _word(row: ConlluRow, tag: Tag | None) -> GivenWord:
     if tag in (Tag.PRON, Tag.ADJ) and (
         "Poss=Yes" in row.get("FEATS", "")
         or row.get("XPOS") in ("PRP$", "WP$", "PPOSAT")
@@ -120,4 +120,4 @@ def _word(row: Row, tag: Tag | None) -> Word:
     ):
         tag = Tag.DET
     lemma = row.get("LEMMA", "_")
-    return Word(row["FORM"], None if lemma in ("_", "") else lemma, tag)
+    return GivenWord(row["FORM"], None if lemma in ("_", "") else lemma, tag)

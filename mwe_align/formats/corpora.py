@@ -8,8 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from mwe_align.corpus import PASSAGE_CHARACTERS, Passage
-from mwe_align.errors import InputError, notices
+from mwe_align.base.errors import InputError, notices
 from mwe_align.formats.conllu import conllu_passages, looks_like_conllu
 from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of
 from mwe_align.formats.layout import is_wrapped, text_passages
@@ -24,6 +23,7 @@ from mwe_align.formats.reading import (
 )
 from mwe_align.formats.tables import TABLE_FORMATS, TABLE_SUFFIXES, read_table
 from mwe_align.formats.vertical import looks_like_vertical, vertical_passages
+from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
 
 _LAYOUTS = ("auto", "lines", "wrapped")
 _INPUT_FORMATS = ("auto", "text", *TABLE_FORMATS, "conllu", "vertical")

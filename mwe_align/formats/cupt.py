@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mwe_align.corpus import ConlluSentence
-from mwe_align.errors import InputError
-from mwe_align.formats.conllu import Row, read_rows, read_sentences
+from mwe_align.base.errors import InputError
+from mwe_align.formats.conllu import ConlluRow, read_rows, read_sentences
+from mwe_align.text.corpus import ConlluSentence
 
 MWE_COLUMN = "PARSEME:MWE"
 UNMARKED, UNANNOTATED = "*", "_"
 _CODE = re.compile(r"([0-9]{1,9})(?::(.+))?")
 
 
-class Marked(NamedTuple):
+class CuptExpression(NamedTuple):
     category: str
     places: tuple[int, ...]  # among the sentence's words, from 0
 
 
 class CuptSentence(NamedTuple):
     line: int
-    words: list[Row]  # without ranges and empty nodes
-    marked: list[Marked]
+    words: list[ConlluRow]  # without ranges and empty nodes
+    marked: list[CuptExpression]
 
 
 def read_cupt(name: str, lines: Iterable[str]) -> Iterator[CuptSentence]:
@@ -30,7 +30,7 @@ def read_cupt(name: str, lines: Iterable[str]) -> Iterator[CuptSentence]:
 
 def parse_sentence(name: str, sentence: ConlluSentence) -> CuptSentence:
     numbered = list(read_rows(name, sentence))
-    words: list[Row] = []
+    words: list[ConlluRow] = []
     places: dict[int, list[int]] = {}
     categories: dict[int, str] = {}
     for line, row in numbered:
@@ -49,5 +49,7 @@ def parse_sentence(name: str, sentence: ConlluSentence) -> CuptSentence:
             if found[2]:
                 categories[int(found[1])] = found[2]
         words.append(row)
-    marked = [Marked(categories.get(number, ""), tuple(dict.fromkeys(at))) for number, at in places.items()]
+    marked = [
+        CuptExpression(categories.get(number, ""), tuple(dict.fromkeys(at))) for number, at in places.items()
+    ]
     return CuptSentence(numbered[0][0], words, marked)

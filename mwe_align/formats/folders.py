@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 from mwe_align.formats.reading import STDIN, describe_document, file_system, is_url, make_decoder, read_bytes
 
 _SAMPLE_BYTES = 8192

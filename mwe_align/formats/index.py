@@ -18,11 +18,12 @@ from typing import Any, BinaryIO, overload
 
 import numpy as np
 
-from mwe_align.arrays import Ints, bounds_of
-from mwe_align.corpus import ConlluSentence, Corpus, Passage, Vocabulary
-from mwe_align.errors import InputError
+from mwe_align.base.arrays import Ints, bounds_of
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import Analysis
+from mwe_align.base.tags import Tag
 from mwe_align.formats.reading import STDIN, format_suffix, is_url, read_bytes
-from mwe_align.tags import Tag
+from mwe_align.text.corpus import ConlluSentence, Corpus, Passage, Vocabulary
 
 SIGNATURE = b"\x89mwe-align index"
 VERSION = 1
@@ -102,6 +103,19 @@ def read_index(path: str) -> Corpus:
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         pass
     raise _damaged(path)
+
+
+def open_index(path: str, analysis: Analysis) -> Corpus:
+    """`read_index`, with a notice if the user asked for another analysis than the stored one."""
+    corpus = read_index(path)
+    if analysis.model or (
+        analysis.lang != Analysis.lang and not analysis.lang.lower().startswith(corpus.lang)
+    ):
+        notices.warning(
+            f"{path}: an index keeps its own analysis ({corpus.lang}, {corpus.analyser}); "
+            "to change that, make it again with mwe index"
+        )
+    return corpus
 
 
 def _content(path: str) -> mmap.mmap | bytearray:

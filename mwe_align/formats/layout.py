@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from unicodedata import normalize
 
-from mwe_align.corpus import Passage
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 from mwe_align.formats.reading import MAX_LINE_CHARACTERS
+from mwe_align.text.corpus import Passage
 
 _SAMPLE_CHARACTERS = 200_000
 _MARGINS = range(30, 201)  # in bytes of UTF-8 at the low end, so that a wide script counts for more

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from mwe_align.errors import InputError
-from mwe_align.formats.conllu import Row, looks_like_conllu
+from mwe_align.base.errors import InputError
+from mwe_align.formats.conllu import ConlluRow, looks_like_conllu
 from mwe_align.formats.cupt import read_cupt
 from mwe_align.formats.reading import display_name, format_suffix, read_lines
 from mwe_align.formats.tables import json_rows, quoted_cells, tab_cells
@@ -23,7 +23,7 @@ _HAS_TWO_WORDS = re.compile(r"[^\W_][^\w,;]+[^\W\d_]|[^\W\d_]_[^\W\d_]")
 _MISREAD_SLOT = ("â€¦", "‚Ä¶")  # UTF-8 opened as Windows or Mac text, then saved again
 
 
-class Listed(NamedTuple):
+class LexiconRow(NamedTuple):
     """One entry as its file has it. Only `expression` is never empty."""
 
     expression: str
@@ -32,14 +32,14 @@ class Listed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
+class Lexicon:
     name: str
-    entries: Sequence[Listed]  # in the file's order
+    entries: Sequence[LexiconRow]  # in the file's order
     cupt: Sequence[str] = ()  # the file's lines, if its entries are marked in sentences
     numbers: Mapping[tuple[str, ...], int] = field(default_factory=dict)  # of those, by `lemma_set`
 
 
-def read_lexicon(path: str, encoding: str = "utf-8") -> Listing:
+def read_lexicon(path: str, encoding: str = "utf-8") -> Lexicon:
     """At least one entry, or an InputError."""
     return parse_lexicon(path, list(read_lines(path, encoding)))
 
@@ -48,10 +48,10 @@ def is_cupt(path: str, lines: Sequence[str]) -> bool:
     return format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:_SAMPLE_LINES])
 
 
-def parse_lexicon(path: str, lines: Sequence[str]) -> Listing:
+def parse_lexicon(path: str, lines: Sequence[str]) -> Lexicon:
     name = display_name(path)
     if is_cupt(path, lines):
-        return cupt_listing(name, lines)
+        return cupt_lexicon(name, lines)
     for number, line in enumerate(lines, 1):
         if not line.isascii() and any(mark in line for mark in _MISREAD_SLOT):
             raise InputError(
@@ -65,42 +65,42 @@ def parse_lexicon(path: str, lines: Sequence[str]) -> Listing:
     entries = [entry for entry in (_from_json if is_json else _from_table)(name, lines) if entry.expression]
     if not entries:
         raise InputError(f"{name}: lists no expression; give one on each line, or the output of mwe extract")
-    return Listing(name, entries)
+    return Lexicon(name, entries)
 
 
-def cupt_listing(name: str, lines: Sequence[str]) -> Listing:
+def cupt_lexicon(name: str, lines: Sequence[str]) -> Lexicon:
     """One entry for each set of lemmas, in its commonest order, with a slot wherever that had a gap."""
-    seen: dict[tuple[str, ...], Counter[Listed]] = {}
+    seen: dict[tuple[str, ...], Counter[LexiconRow]] = {}
     for sentence in read_cupt(name, lines):
         for category, places in sentence.marked:
             rows = [sentence.words[place] for place in places]
             slots = [*(" …" * (after > place + 1) for place, after in pairwise(places)), ""]
             lemmas = [_lemma(row) for row in rows]
             pattern = " ".join(lemma + slot for lemma, slot in zip(lemmas, slots, strict=True))
-            seen.setdefault(lemma_set(rows), Counter())[Listed(pattern, pattern, category)] += 1
+            seen.setdefault(lemma_set(rows), Counter())[LexiconRow(pattern, pattern, category)] += 1
     if not seen:
         raise InputError(f"{name}: marks no expression; give a .cupt file with codes such as 1:VID")
     entries = [min(each, key=lambda entry: (-each[entry], entry)) for each in seen.values()]
-    return Listing(name, entries, lines, {lemmas: number for number, lemmas in enumerate(seen)})
+    return Lexicon(name, entries, lines, {lemmas: number for number, lemmas in enumerate(seen)})
 
 
-def lemma_set(rows: Iterable[Row]) -> tuple[str, ...]:
+def lemma_set(rows: Iterable[ConlluRow]) -> tuple[str, ...]:
     return tuple(sorted(map(_lemma, rows)))
 
 
-def _lemma(row: Row) -> str:
+def _lemma(row: ConlluRow) -> str:
     lemma = row.get("LEMMA", "_")
     return (row["FORM"] if lemma in ("_", "") else lemma).lower()
 
 
-def _from_json(name: str, lines: Sequence[str]) -> Iterator[Listed]:
+def _from_json(name: str, lines: Sequence[str]) -> Iterator[LexiconRow]:
     key = "expression" if any('"expression"' in line.lower() for line in lines[:_SAMPLE_LINES]) else "pattern"
     for row in json_rows(name, iter(lines), [key]):
         fields = {title.lower(): value for title, value in row.fields.items() if isinstance(value, str)}
         yield _entry(row.texts[0], fields.get("pattern", ""), fields.get("kind", ""))
 
 
-def _from_table(name: str, lines: Sequence[str]) -> Iterator[Listed]:
+def _from_table(name: str, lines: Sequence[str]) -> Iterator[LexiconRow]:
     lines = ["" if line.startswith("#") and not _titles_in(line) else line for line in lines]
     rows = [cells for cells in _split(name, lines, _delimiter(lines)) if any(map(str.strip, cells))]
     for number, cells in enumerate(rows[:_TITLE_ROWS]):
@@ -165,9 +165,9 @@ def _cell(row: Sequence[str], place: int | None) -> str:
     return row[place] if place is not None and place < len(row) else ""
 
 
-def _entry(expression: str, pattern: str = "", kind: str = "") -> Listed:
+def _entry(expression: str, pattern: str = "", kind: str = "") -> LexiconRow:
     # The apostrophe is the one that keeps a spreadsheet from running the cell.
     expression, pattern, kind = (
         re.sub(r"^'(?=[=+@-])", "", " ".join(cell.split())) for cell in (expression, pattern, kind)
     )
-    return Listed(expression or pattern, pattern, kind)
+    return LexiconRow(expression or pattern, pattern, kind)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from mwe_align.errors import InputError, notices
+from mwe_align.base.errors import InputError, notices
 from mwe_align.formats.folders import entries_at, is_hidden
 from mwe_align.formats.reading import display_name, read_lines
-from mwe_align.formats.tables import Row, read_table
+from mwe_align.formats.tables import TableRow, read_table
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class PairFiles:
             )
         return [replace(self, paths=paths) for paths in zip(*listed, strict=True)]
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TableRow]:
         if not self.fields:
             return self._parallel_rows()
         return read_table(
@@ -43,10 +43,10 @@ class PairFiles:
             header=self.header,
         )
 
-    def place(self, row: Row) -> str:
+    def place(self, row: TableRow) -> str:
         return f"{display_name(self.paths[0])}:{row.line}"
 
-    def _parallel_rows(self) -> Iterator[Row]:
+    def _parallel_rows(self) -> Iterator[TableRow]:
         lines = zip_longest(*(read_lines(path, self.encoding, lf_only=True) for path in self.paths))
         number = 0
         for number, texts in enumerate(lines, 1):
@@ -58,7 +58,7 @@ class PairFiles:
                     f"line counts differ: {source} has {counts[0]:,} and {target} has {counts[1]:,}; "
                     "parallel files need one line for each pair, and empty lines count"
                 )
-            yield Row(number, texts, dict(zip(("source", "target"), texts, strict=False)))
+            yield TableRow(number, texts, dict(zip(("source", "target"), texts, strict=False)))
         if number == 1 and any("\r" in text for text in texts):
             notices.warning(
                 "the input is one line, as a CR alone ends none; save it with LF or CRLF line ends"

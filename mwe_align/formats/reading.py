@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from xopen import xopen
 
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 
 STDIN = "-"
 BLOCK_BYTES = 1 << 20

@@ -7,27 +7,27 @@ from typing import Any, TextIO
 
 from wcwidth import wcswidth
 
+from mwe_align.base.entry import Entries
 from mwe_align.formats.escaping import printable, spreadsheet_text
 from mwe_align.formats.grid import clip, pad, tsv_text
-from mwe_align.lexicon import Lexicon
 
 _DIGITS = ".6g"
 _LEAST_EXAMPLE_WIDTH = 20
 
 
-def write_tsv(lexicon: Lexicon, file: TextIO) -> None:
+def write_tsv(entries: Entries, file: TextIO) -> None:
     """No cell holds a tab or a line end, so none is quoted, and `cut` works."""
-    file.writelines(f"{line}\n" for line in map("\t".join, _rows(lexicon, tsv_text)))
+    file.writelines(f"{line}\n" for line in map("\t".join, _rows(entries, tsv_text)))
 
 
-def write_csv(lexicon: Lexicon, file: TextIO) -> None:
+def write_csv(entries: Entries, file: TextIO) -> None:
     csv.writer(file, lineterminator="\n").writerows(
-        _rows(lexicon, lambda text: spreadsheet_text(printable(text)))
+        _rows(entries, lambda text: spreadsheet_text(printable(text)))
     )
 
 
-def write_jsonl(lexicon: Lexicon, file: TextIO) -> None:
-    for row in lexicon.rows():
+def write_jsonl(entries: Entries, file: TextIO) -> None:
+    for row in entries.rows():
         rounded = {
             name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)
         }
@@ -35,30 +35,30 @@ def write_jsonl(lexicon: Lexicon, file: TextIO) -> None:
         file.write(f"{line if line.isprintable() else json.dumps(row | rounded)}\n")
 
 
-WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
+ENTRY_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
 
 
-def write_table(lexicon: Lexicon, file: TextIO, rank_by: str, width: int) -> None:
+def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> None:
     """The columns that a reader wants first, with as much of the example as fits."""
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
-    columns = [["#", *map(str, range(1, len(lexicon) + 1))]]
+    columns = [["#", *map(str, range(1, len(entries) + 1))]]
     sides = ">"
-    for name in dict.fromkeys(name for name in names if name in lexicon.columns):
-        values = lexicon.columns[name]
+    for name in dict.fromkeys(name for name in names if name in entries.columns):
+        values = entries.columns[name]
         columns.append([name, *_cells(values, printable, ".4g")])
         sides += "<" if name in ("expression", "kind", "new") else ">"
     widths = [max(map(wcswidth, column)) for column in columns]
     room = width - sum(widths) - 2 * len(widths)
-    for *cells, example in zip(*columns, ["example", *lexicon.columns["example"]], strict=True):
+    for *cells, example in zip(*columns, ["example", *entries.columns["example"]], strict=True):
         line = list(map(pad, cells, widths, sides))
         if room >= _LEAST_EXAMPLE_WIDTH:
             line.append(_shortened(printable(example), room))
         file.write("  ".join(line).rstrip() + "\n")
 
 
-def _rows(lexicon: Lexicon, escape: Callable[[str], str]) -> Iterator[Sequence[str]]:
-    yield list(lexicon.columns)
-    yield from zip(*(_cells(values, escape, _DIGITS) for values in lexicon.columns.values()), strict=True)
+def _rows(entries: Entries, escape: Callable[[str], str]) -> Iterator[Sequence[str]]:
+    yield list(entries.columns)
+    yield from zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
 
 
 def _cells(values: Sequence[Any], escape: Callable[[str], str], digits: str) -> list[str]:

@@ -4,33 +4,34 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mwe_align.corpus import PASSAGE_CHARACTERS, ConlluSentence, GivenToken, Passage
-from mwe_align.tags import Tag
+from mwe_align.base.tags import Tag
+from mwe_align.text.corpus import PASSAGE_CHARACTERS, ConlluSentence, GivenToken, Passage
+from mwe_align.text.spelling import UNSPACED_LETTER
 
-_UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff65]")  # Chinese and Japanese
+_UNSPACED = re.compile(UNSPACED_LETTER)
 
 
-class Word(NamedTuple):
+class GivenWord(NamedTuple):
     form: str
     lemma: str | None
     tag: Tag | None
 
 
-class Written(NamedTuple):
+class WrittenToken(NamedTuple):
     """What stands in the text: one word, or several in a contraction such as French `au`."""
 
     text: str
-    words: Sequence[Word]
+    words: Sequence[GivenWord]
     space_after: bool
 
 
-class Sentence(NamedTuple):
+class WrittenSentence(NamedTuple):
     line: int
-    tokens: Sequence[Written]
+    tokens: Sequence[WrittenToken]
     conllu: ConlluSentence | None = None
 
 
-def sentence_passages(name: str, sentences: Iterable[Sentence]) -> Iterator[Passage]:
+def sentence_passages(name: str, sentences: Iterable[WrittenSentence]) -> Iterator[Passage]:
     """Passages with one sentence on each line. A sentence has at least one token."""
     lines: list[str] = []
     numbers: list[int] = []
@@ -57,7 +58,7 @@ def sentence_passages(name: str, sentences: Iterable[Sentence]) -> Iterator[Pass
         yield passage()
 
 
-def _write_out(tokens: Sequence[Written], at: int) -> tuple[str, list[GivenToken]]:
+def _write_out(tokens: Sequence[WrittenToken], at: int) -> tuple[str, list[GivenToken]]:
     parts: list[str] = []
     given = []
     space = False

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 from mwe_align.formats.reading import display_name, format_suffix, read_lines
 
 TABLE_FORMATS = ("jsonl", "csv", "tsv", "raw-tsv")
@@ -25,7 +25,7 @@ _JSON = json.JSONDecoder(strict=False)
 _Cells = tuple[int, list[str]]  # the line on which a row starts, and its cells
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     texts: tuple[str, ...]  # the fields that were asked for, in that order
     fields: dict[str, Any]  # the whole row; a column without a name goes by its number
@@ -39,7 +39,7 @@ def read_table(
     table_format: str | None = None,
     delimiter: str | None = None,
     header: bool = False,
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """Yield every row that is not empty.
 
     A wanted field is a name in any case, a column number from 1, or in JSONL a path such as
@@ -94,7 +94,7 @@ def _listing(names: Iterable[str]) -> str:
     return ", ".join(repr(name if len(name) <= 24 else f"{name[:23]}…") for name in islice(names, 12))
 
 
-def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterator[Row]:
+def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterator[TableRow]:
     keys = None
     for number, line in enumerate(lines, 1):
         if not line or line.isspace():
@@ -111,7 +111,7 @@ def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterato
         if keys is None:  # a number is a place in the first row, as later rows may be in another order
             numbered = {str(place): key for place, key in enumerate(fields, 1)}
             keys = [field if field in fields else numbered.get(field, field) for field in wanted]
-        yield Row(number, tuple([_json_text(name, number, fields, key) for key in keys]), fields)
+        yield TableRow(number, tuple([_json_text(name, number, fields, key) for key in keys]), fields)
 
 
 def _json_text(name: str, line: int, fields: dict[str, Any], key: str) -> str:
@@ -223,7 +223,7 @@ def _find_header(name: str, rows: Iterator[_Cells], wanted: Sequence[str]) -> _C
     )
 
 
-def _named_rows(name: str, rows: Iterator[_Cells], wanted: Sequence[str], header: bool) -> Iterator[Row]:
+def _named_rows(name: str, rows: Iterator[_Cells], wanted: Sequence[str], header: bool) -> Iterator[TableRow]:
     header = header or not all(map(_number, wanted))
     first = _find_header(name, rows, wanted) if header else next(rows, None)
     if first is None:
@@ -245,4 +245,6 @@ def _named_rows(name: str, rows: Iterator[_Cells], wanted: Sequence[str], header
                 "quote any cell that holds the delimiter or a line break, and remove titles and notes"
             )
         if not header or cells != titles:  # files that were joined repeat their header
-            yield Row(line, tuple(cells[column] for column in columns), dict(zip(keys, cells, strict=False)))
+            yield TableRow(
+                line, tuple(cells[column] for column in columns), dict(zip(keys, cells, strict=False))
+            )

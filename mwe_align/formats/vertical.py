@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from mwe_align.corpus import Passage
-from mwe_align.errors import InputError, notices
-from mwe_align.formats.surface import Sentence, Word, Written, sentence_passages
-from mwe_align.tagsets import UNIVERSAL, Tagset, find_tags, universal_tags
+from mwe_align.base.errors import InputError, notices
+from mwe_align.formats.surface import GivenWord, WrittenSentence, WrittenToken, sentence_passages
+from mwe_align.text.corpus import Passage
+from mwe_align.text.tagsets import UNIVERSAL, Tagset, find_tags, universal_tags
 
 _SAMPLE_LINES = 2000
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z?!][^\s/>]*+)[^\t]*>")
@@ -101,7 +101,7 @@ def _lemma_column(columns: list[tuple[str, ...]], word: int, others: list[int]) 
     return min(alike)[1] if alike else None
 
 
-def _sentences(name: str, lines: Iterable[str], columns: _Columns) -> Iterator[Sentence]:
+def _sentences(name: str, lines: Iterable[str], columns: _Columns) -> Iterator[WrittenSentence]:
     needed = 1 + max(columns.word, columns.tag or 0, columns.lemma or 0)
     rows: list[list[str]] = []
     glued: set[int] = set()
@@ -127,16 +127,16 @@ def _sentences(name: str, lines: Iterable[str], columns: _Columns) -> Iterator[S
             ends = not in_sentence and cells[columns.word] in (".", "!", "?", "。", "！", "？")
         if ends:
             if rows:
-                yield Sentence(first_line, _tokens(rows, glued, columns))
+                yield WrittenSentence(first_line, _tokens(rows, glued, columns))
             rows, glued = [], set()
 
 
-def _tokens(rows: list[list[str]], glued: set[int], columns: _Columns) -> list[Written]:
+def _tokens(rows: list[list[str]], glued: set[int], columns: _Columns) -> list[WrittenToken]:
     forms = [_unescape(row[columns.word]) for row in rows]
     values = ["" if columns.tag is None else row[columns.tag] for row in rows]
     tags = universal_tags(columns.tagset, forms, values)
     return [
-        Written(form, [Word(form, _lemma(row, columns), tag)], at not in glued)
+        WrittenToken(form, [GivenWord(form, _lemma(row, columns), tag)], at not in glued)
         for at, (row, form, tag) in enumerate(zip(rows, forms, tags, strict=True))
     ]
 

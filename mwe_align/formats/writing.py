@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 
 from xopen import xopen
 
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
 from mwe_align.formats.reading import STDIN, is_url
 
 STDOUT = "-"

@@ -10,10 +10,10 @@ import torch
 from numpy.typing import NDArray
 from transformers import LogitsProcessor
 
+from mwe_align.base.errors import InputError
 from mwe_align.biocopy.labels import BEGIN, INSIDE, OUTSIDE
 from mwe_align.biocopy.mask import SourceIndex
-from mwe_align.biocopy.subwords import Vocabulary
-from mwe_align.errors import InputError
+from mwe_align.biocopy.subwords import SubwordVocabulary
 from mwe_align.hf.head import copy_settings, tag_head, vocabulary_of
 
 
@@ -34,7 +34,7 @@ class _Step(NamedTuple):
 class _Source:
     """One source, and the ids that can be copied from it, each in a column of its own."""
 
-    def __init__(self, tokens: list[int], vocabulary: Vocabulary, width: int) -> None:
+    def __init__(self, tokens: list[int], vocabulary: SubwordVocabulary, width: int) -> None:
         self.index = SourceIndex(vocabulary.source_keys(tokens))
         self.ids: list[int] = []
         self.columns: dict[Hashable, range] = {}

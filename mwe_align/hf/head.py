@@ -11,11 +11,11 @@ from safetensors import safe_open
 from transformers import AutoModelForSeq2SeqLM
 from transformers.utils import cached_file, logging
 
-from mwe_align.biocopy.labels import TAGS, check_method
-from mwe_align.biocopy.subwords import Vocabulary, read_vocabulary
-from mwe_align.errors import InputError
+from mwe_align.base.errors import InputError
+from mwe_align.biocopy.labels import COPY_TAGS, check_method
+from mwe_align.biocopy.subwords import SubwordVocabulary, read_vocabulary
 
-FORMAT_VERSION = 1
+HEAD_FORMAT_VERSION = 1
 _HEAD = "biocopy_head"
 
 
@@ -53,12 +53,12 @@ def add_tag_head(
     if not has_tag_head(model):
         weight = projection.weight
         with torch.random.fork_rng(devices=[]):  # a seeded run sees the same batches with a head as without
-            head = TagHead(weight.shape[1], len(TAGS))
+            head = TagHead(weight.shape[1], len(COPY_TAGS))
         for parameter in head.parameters():
             torch.nn.init.zeros_(parameter)
         model.add_module(_HEAD, head.to(weight.device, weight.dtype))
     settings = CopySettings(method, min_span, ignore_case, prefix)
-    model.config.biocopy = {"format_version": FORMAT_VERSION, **asdict(settings)}
+    model.config.biocopy = {"format_version": HEAD_FORMAT_VERSION, **asdict(settings)}
     return model
 
 
@@ -106,8 +106,10 @@ def load_seq2seq(name_or_path: str | Path, **options: Any) -> Any:
         raise InputError(f"{name_or_path}: lacks the weights of {missing[0]}; give a whole seq2seq model")
     if (stored := getattr(model.config, "biocopy", None)) is None:
         return model
-    if not isinstance(stored, dict) or stored.get("format_version") != FORMAT_VERSION:
-        raise InputError(f"{name_or_path}: its tag head is not in format {FORMAT_VERSION}; upgrade mwe-align")
+    if not isinstance(stored, dict) or stored.get("format_version") != HEAD_FORMAT_VERSION:
+        raise InputError(
+            f"{name_or_path}: its tag head is not in format {HEAD_FORMAT_VERSION}; upgrade mwe-align"
+        )
     add_tag_head(model, **{field.name: stored[field.name] for field in fields(CopySettings)})
     location = {
         key: options[key]
@@ -135,15 +137,15 @@ def _read_weight(name_or_path: str | Path, key: str, location: dict[str, Any]) -
         return weights.get_tensor(key)
 
 
-def vocabulary_of(tokenizer: Any, settings: CopySettings) -> Vocabulary:
+def vocabulary_of(tokenizer: Any, settings: CopySettings) -> SubwordVocabulary:
     return _vocabulary(tokenizer, len(tokenizer), settings.ignore_case, settings.prefix)
 
 
 @functools.lru_cache(maxsize=4)
-def _vocabulary(tokenizer: Any, size: int, ignore_case: bool, prefix: str) -> Vocabulary:
+def _vocabulary(tokenizer: Any, size: int, ignore_case: bool, prefix: str) -> SubwordVocabulary:
     if tokenizer.is_fast:
         return read_vocabulary(tokenizer.backend_tokenizer, ignore_case, prefix, tokenizer.all_special_ids)
     texts = tokenizer.batch_decode([[token] for token in range(size)])
-    return Vocabulary(
+    return SubwordVocabulary(
         texts, set(tokenizer.all_special_ids), ignore_case, len(tokenizer.tokenize(prefix.rstrip()))
     )

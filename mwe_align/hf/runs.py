@@ -11,10 +11,10 @@ import numpy as np
 import torch
 import transformers
 
+from mwe_align.base.errors import InputError, notices
 from mwe_align.biocopy.labels import chunks, find_spans, tag_ids
 from mwe_align.biocopy.subwords import Subwords, check_room, first_line
-from mwe_align.biocopy.tokens import Tokens
-from mwe_align.errors import InputError, notices
+from mwe_align.biocopy.tokens import TextTokens
 from mwe_align.hf import head
 from mwe_align.hf.decoding import BioCopyLogitsProcessor, CopiedSpan
 from mwe_align.hf.training import BioCopyCollator, BioCopyTrainer, TokenMeanTrainer
@@ -170,7 +170,9 @@ class TextModel:
             for number, output, copied in zip(numbers, sequences.tolist(), spans, strict=True):
                 yield number, self._describe(sources[number], tokens[number], output, copied)
 
-    def _describe(self, source: str, tokens: Tokens, output: list[int], spans: list[CopiedSpan]) -> Generated:
+    def _describe(
+        self, source: str, tokens: TextTokens, output: list[int], spans: list[CopiedSpan]
+    ) -> Generated:
         @functools.cache
         def decode(end: int) -> str:
             text: str = self.tokenizer.decode(

@@ -6,8 +6,8 @@ from typing import Any
 import torch
 from transformers import DataCollatorForSeq2Seq, LogitsProcessorList, Seq2SeqTrainer
 
+from mwe_align.base.errors import InputError
 from mwe_align.biocopy.labels import comparable, find_spans, number_pairs, tag_ids
-from mwe_align.errors import InputError
 from mwe_align.hf.decoding import BioCopyLogitsProcessor
 from mwe_align.hf.head import copy_settings, tag_head, vocabulary_of
 

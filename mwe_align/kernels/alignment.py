@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.kernels.jit import inline, kernel, lean, prefetch
 
 Costs = tuple[int, int, int, int]
@@ -27,7 +27,7 @@ _USED_IN_S, _USED_IN_T = -2, -3
 # Rows of the scratch array, which holds a pair's result. S and T are copies of the two windows.
 # PARTNER and FRAGMENT run over the words of s: the matched word of t and the fragment, or -1.
 # The others run over fragments: the score, the ends in s, and the fragment that repair put next, or -1.
-_S, _T, _PATH, PARTNER, FRAGMENT, SCORE, FIRST, LAST, NEXT, _IS_JOINED = range(10)
+_S, _T, _PATH, PARTNER, FRAGMENT, SCORE, FIRST_WORD, LAST_WORD, NEXT, _IS_JOINED = range(10)
 
 
 class Rules(NamedTuple):
@@ -126,14 +126,14 @@ def find_fragments(
         if top >= bottom or left >= right:
             return count
         work[SCORE, count] = _align(box, points, costs, True, table, work)
-        work[FIRST, count], work[NEXT, count], work[_IS_JOINED, count] = -1, -1, 0
+        work[FIRST_WORD, count], work[NEXT, count], work[_IS_JOINED, count] = -1, -1, 0
         for i in range(top, bottom):
             j = work[_PATH, i]
             if j >= 0 and work[_S, i] == work[_T, j]:
-                work[PARTNER, i], work[FRAGMENT, i], work[LAST, count] = j, count, i
+                work[PARTNER, i], work[FRAGMENT, i], work[LAST_WORD, count] = j, count, i
                 work[_S, i], work[_T, j] = _USED_IN_S, _USED_IN_T
-                if work[FIRST, count] < 0:
-                    work[FIRST, count] = i
+                if work[FIRST_WORD, count] < 0:
+                    work[FIRST_WORD, count] = i
         count += 1
 
 
@@ -145,10 +145,10 @@ def repair_gaps(count: int, fill: Ints, s_start: int, t_start: int, costs: Costs
     """
     for earlier in range(count):
         nearest = 1 << 30
-        i = work[LAST, earlier] + 1
+        i = work[LAST_WORD, earlier] + 1
         j = work[PARTNER, i - 1] + 1
         for later in range(count):
-            s_gap, t_gap = work[FIRST, later] - i, work[PARTNER, work[FIRST, later]] - j
+            s_gap, t_gap = work[FIRST_WORD, later] - i, work[PARTNER, work[FIRST_WORD, later]] - j
             if (
                 0 <= s_gap < 8
                 and 0 <= t_gap < 8
@@ -189,7 +189,7 @@ def _shared_keys(
         fragment, score, key, bare_key, whole_key, whole_bare_key = head, costs[3], 0, 0, 0, 0
         while fragment >= 0:
             score += work[SCORE, fragment] - costs[3]
-            for i in range(work[FIRST, fragment], work[LAST, fragment] + 1):
+            for i in range(work[FIRST_WORD, fragment], work[LAST_WORD, fragment] + 1):
                 word = lemma[s[0] + i]
                 if work[FRAGMENT, i] == fragment and (key or rules.may_start[word]):
                     is_first = key == 0

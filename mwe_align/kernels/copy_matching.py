@@ -8,6 +8,7 @@ which are about one cell in a hundred of the full table in news text.
 import numpy as np
 from numpy.typing import NDArray
 
+from mwe_align.base.arrays import Int32s
 from mwe_align.kernels.jit import inline, kernel
 
 LCS, REFERENCE, FRAGMENTS = range(3)
@@ -16,17 +17,15 @@ LCS, REFERENCE, FRAGMENTS = range(3)
 _LEFT, _HERE = 1, 2
 _OPEN = 4  # a best alignment ends with this cell's match, so the next match can extend its span
 
-Ints = NDArray[np.int32]
-
 
 @kernel
 def match_pairs(
-    sources: Ints,
+    sources: Int32s,
     source_bounds: NDArray[np.int64],
-    targets: Ints,
+    targets: Int32s,
     target_bounds: NDArray[np.int64],
     method: int,
-) -> Ints:
+) -> Int32s:
     """For every target token, its position in its own source, or -1. Bounds start with 0."""
     positions = np.full(len(targets), -1, np.int32)
     for pair in range(len(source_bounds) - 1):
@@ -43,7 +42,7 @@ def match_pairs(
 
 
 @kernel
-def _fill_moves(source: Ints, target: Ints, span_cost: int) -> NDArray[np.uint8]:
+def _fill_moves(source: Int32s, target: Int32s, span_cost: int) -> NDArray[np.uint8]:
     """The moves of the alignment with most matches and, if `span_cost` is 1, then fewest spans.
 
     `best[j]` scores the source so far against `target[:j]`. It never falls as `j` grows, so a match
@@ -80,7 +79,7 @@ def _fill_moves(source: Ints, target: Ints, span_cost: int) -> NDArray[np.uint8]
 
 
 @inline
-def _trace_fewest_spans(moves: NDArray[np.uint8], found: Ints) -> None:
+def _trace_fewest_spans(moves: NDArray[np.uint8], found: Int32s) -> None:
     """From the last span back, each ends earliest in the source, then in the target, then is shortest."""
     i, j = moves.shape[0] - 1, moves.shape[1] - 1
     while i and j:
@@ -95,7 +94,7 @@ def _trace_fewest_spans(moves: NDArray[np.uint8], found: Ints) -> None:
 
 
 @inline
-def _trace_reference(moves: NDArray[np.uint8], source: Ints, target: Ints, found: Ints) -> None:
+def _trace_reference(moves: NDArray[np.uint8], source: Int32s, target: Int32s, found: Int32s) -> None:
     """The BioCopy authors' order: match equal tokens, else drop a source token unless that loses a match."""
     i, j = len(source), len(target)
     while i and j:
@@ -109,7 +108,7 @@ def _trace_reference(moves: NDArray[np.uint8], source: Ints, target: Ints, found
 
 
 @kernel
-def _take_fragments(source: Ints, target: Ints, found: Ints) -> None:
+def _take_fragments(source: Int32s, target: Int32s, found: Int32s) -> None:
     """From the left, the longest match anywhere in the source, and the earliest on a tie."""
     first = np.full(len(target), -1, np.int32)
     following = np.empty(len(source), np.int32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mwe_align.arrays import Floats, Ints
+from mwe_align.base.arrays import Floats, Ints
 from mwe_align.kernels.jit import lean
 
 _BLOCK = 256  # rows that descend a tree together, so that no step waits for the one before

@@ -10,7 +10,7 @@ from numba.core import cgutils, event
 from numba.core.extending import intrinsic, register_jitable
 from numba.core.runtime import rtsys
 
-from mwe_align.errors import notices
+from mwe_align.base.errors import notices
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -3,17 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mwe_align.base.arrays import Int32s
 from mwe_align.kernels.jit import inline, kernel, lean
 
 Codes = NDArray[np.uint32]
 Bounds = NDArray[np.int64]
-Ints = NDArray[np.int32]
 
 
 @kernel
 def split_at_spaces(
     codes: Codes, text_bounds: Bounds, spaces: NDArray[np.bool_], most: int
-) -> tuple[Ints, Bounds]:
+) -> tuple[Int32s, Bounds]:
     """The (start, end) in its own text of each text's first `most` tokens, and each text's bounds in them.
 
     `spaces` says which code points are white space; its last entry stands for all higher ones.
@@ -38,8 +38,8 @@ def split_at_spaces(
 
 @kernel
 def number_tokens(
-    source: tuple[Codes, Bounds, Ints, Bounds], target: tuple[Codes, Bounds, Ints, Bounds]
-) -> tuple[Ints, Ints]:
+    source: tuple[Codes, Bounds, Int32s, Bounds], target: tuple[Codes, Bounds, Int32s, Bounds]
+) -> tuple[Int32s, Int32s]:
     """Number each token by its first place in its pair's target, or -1.
 
     A side is the first two arguments of `split_at_spaces` followed by its two results.
@@ -73,12 +73,12 @@ def number_tokens(
 @lean
 def _look_up(
     outlines: NDArray[np.bool_],
-    table: Ints,
+    table: Int32s,
     known: Codes,
-    offsets: Ints,
+    offsets: Int32s,
     text: Codes,
-    tokens: Ints,
-    found: Ints,
+    tokens: Int32s,
+    found: Int32s,
 ) -> None:
     """Most source tokens are not in the target, and their outline shows it without a loop over them."""
     for token in range(len(tokens)):
@@ -95,7 +95,7 @@ def _outline(text: Codes, start: int, end: int) -> int:
 
 
 @inline
-def _find_slot(table: Ints, known: Codes, offsets: Ints, text: Codes, start: int, end: int) -> int:
+def _find_slot(table: Int32s, known: Codes, offsets: Int32s, text: Codes, start: int, end: int) -> int:
     """The slot of the hash table that holds the token `text[start:end]`, or the empty one that would."""
     digest = 0
     for place in range(start, end):

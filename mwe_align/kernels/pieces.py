@@ -1,10 +1,10 @@
 """Cuts text at spaces and plain punctuation, so that each distinct piece is analysed only once."""
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
 from mwe_align.kernels.jit import lean
 
 # Classes of character. TRAILING is cut off only before a space or punctuation: `1,000` stays whole.
-INSIDE, SPACE, ALONE, TRAILING = range(4)
+IN_PIECE, SPACE, ALONE, TRAILING = range(4)
 _LINE_FEED, _CARRIAGE_RETURN, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 10, 13, 0x2028, 0x2029
 
 
@@ -19,7 +19,7 @@ def cut_pieces(text: Ints, classes: Ints, start: Ints, end: Ints, breaks: Ints) 
         letter = text[at]
         kind = classes[letter]
         is_last = at + 1 == len(text)
-        if kind == INSIDE or (kind == TRAILING and not is_last and classes[text[at + 1]] == INSIDE):
+        if kind == IN_PIECE or (kind == TRAILING and not is_last and classes[text[at + 1]] == IN_PIECE):
             if is_open:
                 continue
             is_open = True

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.jit import lean, prefetch
-from mwe_align.tags import Tag
 
 # The marks of a word in the stream.
 CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE = 1, 2, 4, 8

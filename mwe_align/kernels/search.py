@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
 from mwe_align.kernels.jit import inline, lean, prefetch
 
 ANY_WORD = -2  # in a pattern, after its first word
@@ -28,7 +28,7 @@ def build_trie(words: Ints, slots: Ints) -> Trie:
     return trie
 
 
-def find_matches(trie: Trie, lemma: Ints, fill: Ints, starts: Ints, patterns: int) -> Ints:
+def walk_trie(trie: Trie, lemma: Ints, fill: Ints, starts: Ints, patterns: int) -> Ints:
     """Rows of (pattern, first, last, gaps) for the matches that start at `starts`.
 
     Positions of one lemma must ascend. Each pattern's matches are leftmost, shortest and do not overlap;

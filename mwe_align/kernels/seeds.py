@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
 from mwe_align.kernels.jit import lean, prefetch
 
 _AHEAD = 8

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Ints
+from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.jit import lean
-from mwe_align.tags import Tag
 
 _PUNCT, _HYPHEN = int(Tag.PUNCT), int(Tag.HYPHEN)
 _LONGEST_PHRASE = 15

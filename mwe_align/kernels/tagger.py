@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
 from mwe_align.kernels.jit import best_column, lean, plain
 
 # Columns of a form's attributes. FIXED is a tag that needs no context, or OPEN; the rest are hashes.
 FIXED, WORD, LEXICON, FAMILY, SUFFIX, SHAPE = range(6)
 OPEN = 255
-ROWS, TAGS = 1 << 16, 16  # the shape of the weights
+ROWS, TAG_COLUMNS = 1 << 16, 16  # the shape of the weights
 _EDGE_TAG = 31
 
 
@@ -102,7 +102,7 @@ def learn_tags(
             rows = _features(attributes, forms, opens, tags, at)
             tags[at] = best_column(weights, rows)
             step += 1
-            if tags[at] != truth[at] and 0 < truth[at] < TAGS:
+            if tags[at] != truth[at] and 0 < truth[at] < TAG_COLUMNS:
                 for row in rows:
                     weights[row, truth[at]] += 1
                     weights[row, tags[at]] -= 1

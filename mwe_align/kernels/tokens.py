@@ -1,8 +1,8 @@
 """From pieces to tokens: sentences, hyphens, possessives, and lemmas that depend on a word's use."""
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.jit import lean
-from mwe_align.tags import Tag
 
 # Columns of the table of forms. BY_TAG as a modifier lemma: the next word makes no difference.
 LEMMA, VERB_LEMMA, MODIFIER_LEMMA, TAG, FLAGS = range(5)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Ints, find
+from mwe_align.base.arrays import Flags, Ints, find
+from mwe_align.base.settings import Mining
 from mwe_align.kernels.profile import Stat
-from mwe_align.match import NO_WORD, Patterns, keys_of
 from mwe_align.mining.consistent import align_partners
 from mwe_align.mining.count import profile
 from mwe_align.mining.kinds import is_modifier
@@ -13,7 +13,7 @@ from mwe_align.mining.pool import Pool, gaps_of
 from mwe_align.mining.seed import count_ngrams, find_seeds
 from mwe_align.mining.star import star_patterns
 from mwe_align.mining.table import Candidates
-from mwe_align.settings import Mining
+from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
 
 
 def mine_share(

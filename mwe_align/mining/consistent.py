@@ -6,16 +6,16 @@ that were aligned, so that it does not depend on which partners were tried.
 
 import numpy as np
 
-from mwe_align.align import costs_of, points_of
-from mwe_align.arrays import Flags, Ints, expand_ranges
-from mwe_align.errors import InputError
+from mwe_align.alignment.ranges import costs_of, points_of
+from mwe_align.base.arrays import Flags, Ints, expand_ranges
+from mwe_align.base.errors import InputError
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Mining
 from mwe_align.kernels.alignment import WINDOW, Rules, align_all_pairs, align_seeds, scratch_for
-from mwe_align.match import keys_of
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.seed import Seeds
-from mwe_align.parallel import Workers
-from mwe_align.settings import Mining
-from mwe_align.words import BARRIER
+from mwe_align.patterns.pattern import keys_of
+from mwe_align.patterns.words import BARRIER
 
 MAX_EXHAUSTIVE_CLAUSES = 150_000
 PARTNERS = 16  # pairs tried for a seed before it is given up

@@ -2,32 +2,35 @@
 
 import numpy as np
 
-from mwe_align.arrays import Ints
+from mwe_align.base.arrays import Ints
 from mwe_align.kernels.profile import profile_patterns
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.match import NO_WORD, Occurrences, Patterns, find_occurrences
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
+from mwe_align.patterns.matcher import Matcher, unpack_positions
+from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
 def profile(pool: Pool, patterns: Patterns, min_count: int) -> Candidates:
     """The patterns that reach the minimum count, with what their occurrences have in common."""
-    found = _occurrences(pool, patterns)
-    frequent = _counts(pool, found, len(patterns)) >= min_count
+    packed = _find_packed(pool, patterns)
+    frequent = _counts(pool, packed, len(patterns)) >= min_count
     new_number = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)
     patterns = patterns[frequent]
-    order, bounds = group_by_value(new_number[found.pattern], len(patterns))
-    rows = np.column_stack([found.first, found.last, found.gaps, pool.in_corpus(found.first)])
+    order, bounds = group_by_value(new_number[packed[:, 0]], len(patterns))
+    rows = np.column_stack([packed[:, 1:], pool.in_corpus(packed[:, 1])])
     length, width = patterns.length.astype(np.int32), patterns.words.shape[1]
     stats, tags, edge_tags, chosen = profile_patterns(pool.text, rows.take(order, 0), bounds, length, width)
-    model, example = (pool.in_corpus(found[order[at]].positions(width)).astype(np.int32) for at in chosen.T)
+    model, example = (
+        pool.in_corpus(unpack_positions(packed[order[at]], width)).astype(np.int32) for at in chosen.T
+    )
     return Candidates(patterns.words, patterns.slots, length, stats, tags, edge_tags, model, example)
 
 
 def count_patterns(pool: Pool, patterns: Patterns) -> Ints:
     """The counts of distinct patterns of two words or more, each starting with a frequent lemma."""
-    return _counts(pool, _occurrences(pool, patterns), len(patterns))
+    return _counts(pool, _find_packed(pool, patterns), len(patterns))
 
 
 def keep_words(patterns: Patterns, kept: Ints) -> Patterns:
@@ -45,9 +48,9 @@ def keep_words(patterns: Patterns, kept: Ints) -> Patterns:
     return Patterns(words, (patterns.slots >> first & (1 << length - 1) - 1).astype(np.int32))
 
 
-def _occurrences(pool: Pool, patterns: Patterns) -> Occurrences:
-    return find_occurrences(patterns, pool.words, pool.positions_of(np.unique(patterns.words[:, 0]))[0])
+def _find_packed(pool: Pool, patterns: Patterns) -> Ints:
+    return Matcher(patterns).find_packed(pool.words, pool.positions_of(np.unique(patterns.words[:, 0]))[0])
 
 
-def _counts(pool: Pool, found: Occurrences, patterns: int) -> Ints:
-    return np.bincount(found.pattern, pool.words.weight.take(found.first), patterns).astype(np.int64)
+def _counts(pool: Pool, packed: Ints, patterns: int) -> Ints:
+    return np.bincount(packed[:, 0], pool.words.weight.take(packed[:, 1]), patterns).astype(np.int64)

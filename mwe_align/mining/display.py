@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mwe_align.analysis.spelling import plain_text
-from mwe_align.arrays import Ints
-from mwe_align.corpus import Corpus
+from mwe_align.base.arrays import Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.profile import IS_LEMMA, Stat
-from mwe_align.match import SLOT
+from mwe_align.languages.files import UNSPACED_LANGUAGES, word_list
 from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, capital_share
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
-from mwe_align.tags import Tag
-from mwe_align.wordlists import word_list
+from mwe_align.patterns.pattern import SLOT
+from mwe_align.text.corpus import Corpus
+from mwe_align.text.spelling import plain_text
 
 CONTEXT_TOKENS = 6
 SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
@@ -102,7 +102,7 @@ def _rebuild(corpus: Corpus, pool: Pool, table: Candidates, as_lemma: list[bool]
         np.roll(corpus.start[tokens], -1, axis=1) - corpus.end[tokens],  # below 0 inside one written word
         corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN,
     )
-    forms, space = corpus.forms.strings, "" if corpus.lang in ("zh", "ja", "th") else " "
+    forms, space = corpus.forms.strings, "" if corpus.lang in UNSPACED_LANGUAGES else " "
     rows = zip(
         table.length.tolist(),
         as_lemma,

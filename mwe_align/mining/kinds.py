@@ -8,11 +8,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.profile import LEFT, RIGHT, Stat
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
-from mwe_align.tags import Tag
 
 
 class Kind(IntEnum):

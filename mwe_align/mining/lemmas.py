@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Ints, bounds_of, split_groups
-from mwe_align.settings import Mining
-from mwe_align.tags import CONTENT_TAGS, Tag
-from mwe_align.wordlists import word_list
-from mwe_align.words import BARRIER
+from mwe_align.base.arrays import Flags, Ints, bounds_of, split_groups
+from mwe_align.base.settings import Mining
+from mwe_align.base.tags import CONTENT_TAGS, Tag
+from mwe_align.languages.files import word_list
+from mwe_align.patterns.words import BARRIER
 
 SHARE_WORDS = 100_000  # a tenth of a second of work, so that Ctrl-C and progress bars get their turn
 

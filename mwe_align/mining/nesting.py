@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mwe_align.arrays import Finder, Ints
-from mwe_align.match import NO_WORD, keys_of
+from mwe_align.base.arrays import Finder, Ints
 from mwe_align.mining.table import Candidates
+from mwe_align.patterns.pattern import NO_WORD, keys_of
 
 
 def nestings(table: Candidates) -> Iterator[tuple[Ints, Ints, int]]:

@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from mwe_align.arrays import Ints, expand_ranges
-from mwe_align.corpus import Corpus
+from mwe_align.base.arrays import Ints, expand_ranges
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Gaps, Mining
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.profile import AFTER_HYPHEN, CAPITALISED, ENDING, IS_LEMMA, POSSESSIVE, Text
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.stream import count_lemmas, hash_sentences
+from mwe_align.languages.files import word_list
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
-from mwe_align.parallel import Workers
-from mwe_align.settings import Gaps, Mining
-from mwe_align.tags import Tag
-from mwe_align.wordlists import word_list
-from mwe_align.words import Words, words_of
+from mwe_align.patterns.words import Words, words_of
+from mwe_align.text.corpus import Corpus
 
 
 @dataclass(frozen=True)

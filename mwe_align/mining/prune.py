@@ -8,16 +8,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from mwe_align import measures
-from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.parallel import Workers
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.profile import LAST, LEFT, RIGHT, Stat
-from mwe_align.match import NO_WORD
 from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy, is_hyphenated, is_modifier
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.nesting import insertions, nestings
+from mwe_align.mining.pmi import pmi
 from mwe_align.mining.table import Candidates
-from mwe_align.parallel import Workers
-from mwe_align.tags import Tag
+from mwe_align.patterns.pattern import NO_WORD
 
 
 class Verdict(IntEnum):
@@ -60,7 +60,7 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
             cause[rows[fresh]] = because[fresh]
 
     # The PMI for each joint between two words.
-    bits = measures.pmi(table.count, lemmas.counts_of(table.words), max(lemmas.size, 1)) / (table.length - 1)
+    bits = pmi(table.count, lemmas.counts_of(table.words), max(lemmas.size, 1)) / (table.length - 1)
     if lemmas.tagged:
         drop(np.flatnonzero(has_loose_slot(table)), Verdict.LOOSE)
         drop(np.flatnonzero(is_ragged(table)), Verdict.RAGGED)
@@ -90,8 +90,7 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
 def has_loose_slot(table: Candidates) -> Flags:
     """Whether a slot stands where no object or possessive belongs, as in `big … house`."""
     has_slot = table.slots[:, None] >> np.arange(table.words.shape[1]) & 1 > 0
-    loose: Flags = (has_slot & ~takes_object(table) & ~takes_possessive(table, has_slot)).any(axis=1)
-    return loose
+    return np.asarray((has_slot & ~takes_object(table) & ~takes_possessive(table, has_slot)).any(axis=1))
 
 
 def takes_object(table: Candidates) -> Flags:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.kernels.seeds import extend_seeds
-from mwe_align.match import NO_WORD
 from mwe_align.mining.pool import Pool
+from mwe_align.patterns.pattern import NO_WORD
 
 
 @dataclass(frozen=True)

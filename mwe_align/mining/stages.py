@@ -6,8 +6,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from mwe_align.arrays import Ints
-from mwe_align.corpus import Corpus
+from mwe_align.base.arrays import Ints
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Mining
 from mwe_align.mining.candidates import mine_share
 from mwe_align.mining.consistent import align_everything
 from mwe_align.mining.kinds import classify
@@ -15,8 +16,7 @@ from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.prune import Verdict, prune
 from mwe_align.mining.store import LocalStore, Store
 from mwe_align.mining.table import Candidates
-from mwe_align.parallel import Workers
-from mwe_align.settings import Mining
+from mwe_align.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -72,3 +72,7 @@ def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]])
     else:
         verdicts = prune(store.lemmas, table, kinds, store.workers)
     return Mined(settings, store, table, ngrams, kinds, *verdicts)
+
+
+def expressions_of(mined: Mined, rows: Ints) -> list[str]:
+    return mined.store.expressions(mined.table[rows], mined.kinds[rows])

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mwe_align.align import costs_of, points_of
-from mwe_align.arrays import Ints, expand_ranges
+from mwe_align.alignment.ranges import costs_of, points_of
+from mwe_align.base.arrays import Ints, expand_ranges
+from mwe_align.base.settings import Mining
 from mwe_align.kernels.agreement import AS_VERB, FILLED, GAPPED, agree_columns
 from mwe_align.kernels.alignment import star_align
-from mwe_align.match import NO_WORD, Patterns
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.seed import Seeds
-from mwe_align.settings import Mining
+from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 AGREEMENT_PERCENT = 80  # a column with one lemma in this share of the members is a word
 MEMBERS = 100  # evenly spaced members that stand for a larger set

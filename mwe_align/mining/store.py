@@ -1,22 +1,20 @@
 """What mining and ranking ask of a corpus, wherever it is held, and the answer for one in this process."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
-from mwe_align.arrays import Ints
-from mwe_align.corpus import Corpus
-from mwe_align.match import Patterns, keys_of
+from mwe_align.base.arrays import Ints
+from mwe_align.base.parallel import Result, Workers
+from mwe_align.base.settings import Mining
 from mwe_align.mining import display
 from mwe_align.mining.count import count_patterns
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool, build_pool
 from mwe_align.mining.table import Candidates
-from mwe_align.parallel import Workers
-from mwe_align.settings import Mining
-
-Result = TypeVar("Result")
+from mwe_align.patterns.pattern import Patterns, keys_of
+from mwe_align.text.corpus import Corpus
 
 
 class Store(Protocol):

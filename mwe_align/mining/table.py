@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Floats, Ints
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.profile import WHOLE, Stat
-from mwe_align.match import Patterns
-from mwe_align.tags import Tag
+from mwe_align.patterns.pattern import Patterns
 
 
 @dataclass(frozen=True)

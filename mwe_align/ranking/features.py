@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from mwe_align import measures
-from mwe_align.arrays import Floats, Ints
+from mwe_align.base.arrays import Floats, Ints
+from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.kernels.profile import FIRST, LAST, LEFT, RIGHT, Stat
-from mwe_align.match import NO_WORD
-from mwe_align.mining.association import Association
 from mwe_align.mining.kinds import Kind, capital_share, stranded_share
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.nesting import nestings
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.table import Candidates
-from mwe_align.tags import CONTENT_TAGS, Tag
+from mwe_align.patterns.pattern import NO_WORD
+from mwe_align.ranking import measures
+from mwe_align.ranking.association import Association
 
 Features = dict[str, np.ndarray]
 

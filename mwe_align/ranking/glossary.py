@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Floats, find
-from mwe_align.formats.lexicons import Listed
-from mwe_align.logistic import fit_logistic
-from mwe_align.match import NO_WORD, keys_of
+from mwe_align.base.arrays import Flags, Floats, find
+from mwe_align.base.logistic import fit_logistic
+from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
+from mwe_align.patterns.pattern import NO_WORD, keys_of
 from mwe_align.ranking.features import Features
 
 Glossary = Collection[tuple[str, ...]]  # lemma sequences
@@ -17,10 +17,10 @@ Glossary = Collection[tuple[str, ...]]  # lemma sequences
 RIDGE = 30.0  # holds a short glossary near the built-in ranking
 
 
-def glossary_of(entries: Sequence[Listed], lang: str) -> Glossary:
-    from mwe_align.phrases import phrases_of  # loads a lemmatiser, which most runs do without
+def glossary_of(entries: Sequence[LexiconRow], lang: str) -> Glossary:
+    from mwe_align.patterns.parser import patterns_of  # loads a lemmatiser, which most runs do without
 
-    return {phrase.words for phrases in phrases_of(entries, lang) for phrase in phrases}
+    return {pattern.words for patterns in patterns_of(entries, lang) for pattern in patterns}
 
 
 def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mwe_align.arrays import Floats
+from mwe_align.base.arrays import Floats
+from mwe_align.base.settings import Mining
 from mwe_align.kernels.search import ANY_WORD
-from mwe_align.match import NO_WORD, Patterns
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.store import Store, count_any
-from mwe_align.settings import Mining
+from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 SMOOTHING = 1.0  # per million words
 _ABSENT = ANY_WORD - 1

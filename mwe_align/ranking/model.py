@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from mwe_align.arrays import Floats, Ints
+from mwe_align.base.arrays import Floats, Ints
+from mwe_align.base.parallel import Workers
 from mwe_align.kernels.forest import sum_leaves
-from mwe_align.parallel import Workers
 from mwe_align.ranking.features import Features
 
-MODEL_FILE = files("mwe_align") / "resources" / "ranking.json"
+MODEL_FILE = files("mwe_align.ranking") / "model.json"
 _ROWS_PER_JOB = 16_384
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mwe_align.arrays import Flags, Floats, Ints
-from mwe_align.logistic import probability
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.logistic import probability
 from mwe_align.mining.kinds import Kind
 from mwe_align.ranking.features import Features
 

@@ -4,37 +4,41 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from mwe_align.base.settings import Scoring
 from mwe_align.exploration.concordance import lines_of
-from mwe_align.exploration.hits import Hits
+from mwe_align.exploration.matches import PatternMatches
 from mwe_align.exploration.usage import choose_members, fillers_of, forms_of, star_of
-from mwe_align.settings import Scoring
 
 _MEMBERS, _EXAMPLES, _LISTED = 5, 3, 6
 _CONTEXT_WORDS, _CONTEXT_CHARACTERS, _LONGEST_WORD = 3, 45, 30
 _BLANK = " "
 
 
-def details_of(hits: Hits, scoring: Scoring, sources: Mapping[str, int]) -> list[Any]:
+def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, int]) -> list[Any]:
     """Forms; each slot's place and fillers; examples; the members of a star alignment; its agreeing columns.
 
     A member is its cells, parted by tabs, and a letter for each cell that is the same for the same lemma.
     """
-    members = choose_members(hits, _MEMBERS)
-    star = star_of(hits, members, scoring).tolist()
-    quoted = replace(hits, positions=hits.positions[[*members[:-1][: _EXAMPLES - 1], members[-1]]])
-    own = hits.positions[members].tolist()
+    members = choose_members(matches, _MEMBERS)
+    star = star_of(matches, members, scoring).tolist()
+    quoted = replace(matches, positions=matches.positions[[*members[:-1][: _EXAMPLES - 1], members[-1]]])
+    own = matches.positions[members].tolist()
     letters: dict[int, str] = {}
     return [
-        forms_of(hits)[:_LISTED],
-        [[place, fillers[:_LISTED]] for place in hits.slots if (fillers := fillers_of(hits, place))],
+        forms_of(matches)[:_LISTED],
+        [[place, fillers[:_LISTED]] for place in matches.slots if (fillers := fillers_of(matches, place))],
         [
             [sources[line.file], line.line, line.left, line.match, line.right]
             for line in lines_of(quoted, _CONTEXT_CHARACTERS)
         ],
         [
             _member(
-                hits,
-                [*hits.beside(words[0], -_CONTEXT_WORDS), *row, *hits.beside(words[-1], _CONTEXT_WORDS)],
+                matches,
+                [
+                    *matches.beside(words[0], -_CONTEXT_WORDS),
+                    *row,
+                    *matches.beside(words[-1], _CONTEXT_WORDS),
+                ],
                 letters,
             )
             for row, words in zip(star, own, strict=True)
@@ -43,10 +47,10 @@ def details_of(hits: Hits, scoring: Scoring, sources: Mapping[str, int]) -> list
     ]
 
 
-def _member(hits: Hits, row: list[int], letters: dict[int, str]) -> list[str]:
-    lemmas = hits.words.lemma[row].tolist()
+def _member(matches: PatternMatches, row: list[int], letters: dict[int, str]) -> list[str]:
+    lemmas = matches.words.lemma[row].tolist()
     keys = [
         _BLANK if position < 0 else letters.setdefault(lemma, chr(ord("A") + len(letters)))
         for position, lemma in zip(row, lemmas, strict=True)
     ]
-    return ["\t".join(form[:_LONGEST_WORD] for form in hits.forms_at(row, "")), "".join(keys)]
+    return ["\t".join(form[:_LONGEST_WORD] for form in matches.forms_at(row, "")), "".join(keys)]

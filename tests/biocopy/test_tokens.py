@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mwe_align import allowed_tokens, bio_tags
-from mwe_align.biocopy.labels import METHODS, find_spans, tag_strings
+from mwe_align.biocopy.labels import COPY_METHODS, find_spans, tag_strings
 from mwe_align.biocopy.subwords import load_subwords
 from mwe_align.biocopy.tokens import text_tokenizer, whitespace_advice
 
@@ -109,7 +109,7 @@ def test_words_that_share_a_hash_slot_stay_apart():
 @given(source=TEXT, target=TEXT)
 def test_the_mask_allows_every_target_under_its_own_labels(name, ignore_case, source, target):
     tokenize = tokenizer(name, ignore_case)
-    for method in METHODS:
+    for method in COPY_METHODS:
         known, wanted, tags = label(tokenize, source, target, method)
         if name in MODELS:
             known, wanted, equivalence = known.ids, wanted.ids, tokenize.vocabulary.key

@@ -13,8 +13,8 @@ import pytest
 from prose import COUNTS, SENTENCES, TEXT, counts_of, rows_of
 
 import mwe_align
+from mwe_align.base.settings import MEASURES
 from mwe_align.mining import lemmas
-from mwe_align.settings import MEASURES
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
 COLUMNS = "expression pattern kind count gapped score tmi me rankratio example".split()

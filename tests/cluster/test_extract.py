@@ -82,7 +82,7 @@ def test_a_worker_is_killed(mwe, cluster, monkeypatch, stage):
                     killed.append(beside.submit(cluster.kill_busy_worker).result())
             yield item
 
-    monkeypatch.setattr("mwe_align.parallel.Workers.track", track)
+    monkeypatch.setattr("mwe_align.base.parallel.Workers.track", track)
     assert mwe("extract", "shards", "--scheduler", cluster.address).stdout == expected
     assert killed and len(cluster.client.nthreads()) == 1
 

@@ -3,10 +3,10 @@ from fuzzing import LEXICONS, TARGETS, check_lexicon, check_reader
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mwe_align.analysis import analyse
-from mwe_align.corpus import Passage
-from mwe_align.parallel import Workers
-from mwe_align.settings import Analysis
+from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis
+from mwe_align.text.corpus import Passage
 
 PIECES = st.sampled_from([b"\t", b"\n", b"\r", b"_", b"-", b".", b"0", b"99", b"<s>", b'"', b"#", b";", b""])
 
@@ -37,7 +37,7 @@ def test_the_lexicon_reader(tmp_path_factory, data):
 @given(st.lists(st.text("aS1é .,'-\"!", max_size=20), max_size=4))
 def test_tokens_cover_the_text_and_depend_on_their_line_alone(lines):
     def tokens(text):
-        corpus = analyse([Passage("text", text)], Analysis(), Workers(1))
+        corpus = analyse_passages([Passage("text", text)], Analysis(), Workers(1))
         columns = zip(corpus.start, corpus.end, corpus.lemma, corpus.tag, strict=True)
         return [(text[start:end], corpus.lemmas.strings[lemma], tag) for start, end, lemma, tag in columns]
 

@@ -5,10 +5,10 @@ from Bio.Align import PairwiseAligner
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mwe_align.align import align_star
+from mwe_align.alignment.ranges import align_star
+from mwe_align.base.settings import Scoring
 from mwe_align.kernels import alignment
 from mwe_align.kernels.agreement import agree_columns
-from mwe_align.settings import Scoring
 
 POINTS = np.array([6, 4, 6, 4], np.int32)
 words = st.lists(st.integers(0, 3), max_size=12)

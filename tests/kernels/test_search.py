@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from mwe_align.kernels.profile import Stat, Text, profile_patterns
 from mwe_align.kernels.seeds import extend_seeds, group_by_value
-from mwe_align.match import Patterns, find_occurrences
-from mwe_align.words import Words
+from mwe_align.patterns.matcher import Matcher
+from mwe_align.patterns.pattern import Patterns
+from mwe_align.patterns.words import Words
 
 streams = st.lists(st.sampled_from([0, 0, 1, 1, 2, 2, -1]), max_size=60).map(lambda words: [-1, *words, -1])
 pattern = st.lists(st.integers(0, 2), min_size=2, max_size=4).flatmap(
@@ -38,11 +39,11 @@ def test_the_matcher_equals_its_twin(stream, patterns, max_gap, period):
     def allowed(at, gap):
         return gap <= max_gap and (at + gap) % period > 0
 
-    found = find_occurrences(table_of(patterns), words_with(stream, allowed))
+    found = Matcher(table_of(patterns)).find(words_with(stream, allowed))
     for number, (words, slots) in enumerate(patterns):
-        own = found[found.pattern == number]
-        assert list(zip(own.first, own.last, strict=True)) == naive.matches(words, slots, stream, allowed)
-        assert all(tuple(stream[at] for at in row) == words for row in own.positions(len(words)))
+        own = found[found.pattern == number].positions[:, : len(words)]
+        assert list(zip(own[:, 0], own[:, -1], strict=True)) == naive.matches(words, slots, stream, allowed)
+        assert all(tuple(stream[at] for at in row) == words for row in own)
 
 
 @given(streams, st.integers(0, 4), st.integers(1, 3))
@@ -62,8 +63,8 @@ def test_seeds_equal_their_twin(stream, max_gap, min_count):
 def test_a_profile_equals_plain_counting(stream):
     stream = [-1, 0, 1, *stream]
     words = words_with(stream, lambda at, gap: gap <= 3)
-    found = find_occurrences(table_of([((0, 1), 1)]), words)
-    rows = np.column_stack([found.first, found.last, found.gaps, found.first])
+    starts = np.flatnonzero(words.lemma == 0).astype(np.int32)
+    rows = Matcher(table_of([((0, 1), 1)])).find_packed(words, starts)[:, [1, 2, 3, 1]].copy("C")
     text = Text(words.lemma, words.tag, 3 * words.weight, words.lemma, np.zeros(len(stream), np.uint8))
     (stats,) = profile_patterns(text, rows, np.array([0, len(rows)]), np.array([2], np.int32), 2).stats
     spans = naive.matches((0, 1), 1, stream, lambda at, gap: gap <= 3)

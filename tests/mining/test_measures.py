@@ -3,7 +3,9 @@ import pytest
 from nltk.metrics import BigramAssocMeasures, TrigramAssocMeasures
 from pytest import approx
 
-from mwe_align import extract, measures
+from mwe_align import extract
+from mwe_align.mining.pmi import pmi
+from mwe_align.ranking import measures
 
 
 def row(*values):
@@ -27,7 +29,7 @@ def test_check_values_and_nltk(count, words, pairs, size, g2, tmi):
     assert measures.log_likelihood(subsets) == approx([g2], abs=1e-6)
     assert abs(g2) == approx(oracle.likelihood_ratio(count, *given, size), abs=1e-6)
     assert measures.tmi(np.array([count]), row(*words), size) == approx([tmi], abs=1e-10)
-    assert measures.pmi(np.array([count]), row(*words, 0), size) == approx([oracle.pmi(count, *given, size)])
+    assert pmi(np.array([count]), row(*words, 0), size) == approx([oracle.pmi(count, *given, size)])
 
 
 def test_dice():

@@ -3,9 +3,9 @@
 import pytest
 from candidates import CORPUS_WORDS, candidate, tables
 
+from mwe_align.base.parallel import Workers
 from mwe_align.mining.kinds import classify
 from mwe_align.mining.prune import Verdict, prune
-from mwe_align.parallel import Workers
 
 
 def verdicts(*candidates, **corpus):

@@ -9,14 +9,15 @@ import nltk
 import pytest
 from prose import rows_of
 
-from mwe_align import extract, grammar
-from mwe_align.analysis import analyse
+from mwe_align import extract
+from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis
+from mwe_align.base.tags import Tag
 from mwe_align.formats.corpora import passages_from_texts
 from mwe_align.formats.reading import read_lines
-from mwe_align.parallel import Workers
-from mwe_align.phrases import split_words
-from mwe_align.settings import Analysis
-from mwe_align.tags import Tag
+from mwe_align.patterns import grammar
+from mwe_align.patterns.parser import split_words
 
 SLOTTED = {
     "take … into account": "take … into account",
@@ -118,7 +119,7 @@ def test_seeding_finds_what_aligning_all_pairs_finds(corpus):
 def test_counts_equal_a_naive_recount(corpus, repair):
     lines = list(islice(read_lines(str(corpus)), 1500))
     lines += lines[:300]
-    analysed = analyse(passages_from_texts(lines), Analysis(), Workers())
+    analysed = analyse_passages(passages_from_texts(lines), Analysis(), Workers())
     starts, stream, tags = set(analysed.sentence_bounds.tolist()), [], []
     for token, (lemma, tag) in enumerate(zip(analysed.lemma.tolist(), analysed.tag.tolist(), strict=True)):
         own = [] if tag == Tag.HYPHEN else [-1 if tag == Tag.PUNCT else lemma]

@@ -5,9 +5,10 @@ import nltk
 import numpy as np
 import pytest
 
-from mwe_align import extract, grammar
+from mwe_align import extract
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.stream import measure_phrases
-from mwe_align.tags import Tag
+from mwe_align.patterns import grammar
 
 PAIR = "take the rising costs into account", "take their many concerns into account"
 

@@ -1,0 +1,1 @@
+"""Local and star alignment of sentences, on top of the kernels."""

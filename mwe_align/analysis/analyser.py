@@ -1,0 +1,114 @@
+"""Passages of text to a Corpus of tokens, lemmas and tags. A token's analysis depends on its sentence alone.
+
+A spaCy pipeline's lemmas and tags replace those of the built-in analyser, and the input's replace both.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from mwe_align.analysis.builtin import BuiltinAnalyser
+from mwe_align.analysis.identification import other_language
+from mwe_align.analysis.language import Language, language_code, load_english
+from mwe_align.analysis.overlay import apply_given, is_annotated
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis
+from mwe_align.base.tags import Tag
+from mwe_align.text.corpus import Corpus, Passage, Vocabulary, join_corpora
+
+if TYPE_CHECKING:
+    from mwe_align.analysis.model import Model
+
+_LACKS = {
+    "tags": "no POS tags, so no base-phrase repair (--model or tagged input would give them)",
+    "lemmas": "no lemmas, so each inflected form is counted apart",
+    "stop words": "no stop words, so every word is a content word",
+}
+
+
+def analyse_stream(passages: Iterable[Passage], settings: Analysis, workers: Workers) -> Iterator[Corpus]:
+    """One corpus for each passage, in order. They share two vocabularies, which grow as the text goes by."""
+    return Analyser(settings, workers).stream(passages)
+
+
+def analyse_passages(passages: Iterable[Passage], settings: Analysis, workers: Workers) -> Corpus:
+    """The whole corpus. There must be at least one passage."""
+    return join_corpora(analyse_stream(passages, settings, workers))
+
+
+class Analyser:
+    """Loads a language's tools only for a passage that needs them, and says each thing once."""
+
+    def __init__(self, settings: Analysis, workers: Workers) -> None:
+        self._code = language_code(settings.lang)
+        self._pretokenized, self._workers = settings.pretokenized, workers
+        self._vocabularies = Vocabulary(), Vocabulary()
+        self._said: set[str] = set()
+        self._last_source: str | None = None
+        self._model: Model | None = None
+        if settings.model:
+            from mwe_align.analysis import model
+
+            self._model = model.Model(settings.model)
+            if self._model.code != "xx":
+                if self._code not in (Analysis.lang, self._model.code):
+                    raise InputError(
+                        f"{settings.model} is a pipeline for {self._model.code}, not {self._code}; "
+                        "leave out --lang or give another --model"
+                    )
+                self._code = self._model.code
+
+    def stream(self, passages: Iterable[Passage]) -> Iterator[Corpus]:
+        for annotated, group in groupby(passages, is_annotated):
+            analyser = self._bare_analyser if annotated else self._analyser
+            if self._model and not annotated:
+                parts = self._model.stream(analyser.stream(group, Workers(1)), self._workers)
+            else:
+                parts = analyser.stream(group, self._workers)
+            for part in parts:
+                has_lemmas = any(
+                    token.lemma for tokens in part.passages[0].sentences or () for token in tokens
+                )
+                part = apply_given(part)
+                self._check_language(part.passages[0], analyser.language)
+                if not annotated:
+                    self._tell_lacks(part, analyser.language, has_lemmas)
+                yield part
+
+    @cached_property
+    def _bare_analyser(self) -> BuiltinAnalyser:
+        return BuiltinAnalyser(Language(self._code), *self._vocabularies, self._pretokenized)
+
+    @cached_property
+    def _analyser(self) -> BuiltinAnalyser:
+        needs_tokenizer = not self._model and not self._pretokenized
+        if self._code == "en":
+            language = load_english()
+        else:
+            from mwe_align.analysis.multilingual import load_language  # English need not wait for simplemma
+
+            language = load_language(self._code, needs_tokenizer)
+        if self._model:
+            language = replace(language, split_piece=self._model.split_piece)
+        return BuiltinAnalyser(language, *self._vocabularies, self._pretokenized)
+
+    def _check_language(self, passage: Passage, language: Language) -> None:
+        if passage.source != self._last_source and "language" not in self._said:
+            self._last_source = passage.source
+            if finding := other_language(passage.text, language):
+                self._said.add("language")
+                notices.warning(f"{passage.source}: read as {language.code}, but the text {finding}")
+
+    def _tell_lacks(self, part: Corpus, language: Language, has_lemmas: bool) -> None:
+        lacks = []
+        if not language.tagger and ((part.tag == Tag.WORD) | (part.tag == Tag.STOP)).any():
+            lacks = ["tags", *language.lacks]
+        elif "lemmas" in language.lacks and not self._model:
+            lacks = ["lemmas"]
+        for lack in lacks:
+            if lack not in self._said and not (lack == "lemmas" and has_lemmas):
+                self._said.add(lack)
+                notices.warning(f"{language.code}: {_LACKS[lack]}")

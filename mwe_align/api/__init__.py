@@ -1,0 +1,1 @@
+"""One function for each command. Only here are the stages strung together."""

@@ -1,0 +1,57 @@
+"""Types and small operations for the flat arrays that every stage passes on."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Int32s = NDArray[np.int32]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def run_bounds(ordered: Ints) -> Ints:
+    """Where each run of equal values starts, then the length of the array."""
+    changes = np.ones(len(ordered) + 1, np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:-1])
+    return np.flatnonzero(changes)
+
+
+def bounds_of(sizes: Ints) -> Ints:
+    """Where each group starts when groups of these sizes lie end to end, then their total."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def expand_ranges(low: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """The ranges `low:low + sizes` end to end, and the bounds of each."""
+    bounds = bounds_of(sizes)
+    return np.repeat(low - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
+
+
+def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
+    """Ranges of whole groups, each holding about `size` items. There is always at least one."""
+    cuts = np.unique(bounds.searchsorted(np.arange(size, bounds[-1], size))).tolist()
+    last = len(bounds) - 1
+    edges = [0, *(cut for cut in cuts if 0 < cut < last), last]
+    return list(pairwise(edges))
+
+
+class Finder:
+    """Looks values up in one array, which it sorts once."""
+
+    def __init__(self, among: Ints) -> None:
+        self._order = np.argsort(among, kind="stable")
+        self._sorted = among[self._order]
+
+    def __call__(self, wanted: Ints) -> Ints:
+        """The first index of each wanted value, or -1."""
+        if not len(self._order):
+            return np.full(wanted.shape, -1)
+        places = np.minimum(self._sorted.searchsorted(wanted), len(self._order) - 1)
+        return np.where(self._sorted[places] == wanted, self._order[places], -1)
+
+
+def find(wanted: Ints, among: Ints) -> Ints:
+    return Finder(among)(wanted)

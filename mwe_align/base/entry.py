@@ -1,0 +1,40 @@
+"""The result of an extraction."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One expression, with the columns that `mwe extract` writes. Those after `example` come on request."""
+
+    expression: str
+    pattern: str
+    kind: str
+    count: int
+    gapped: int
+    score: float
+    tmi: float
+    me: float
+    rankratio: float
+    example: str
+    loglik: float | None = None
+    pmi: float | None = None
+    logdice: float | None = None
+    cvalue: float | None = None
+    keyness: float | None = None
+    new: bool | None = None
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Entries as columns, best first. The keys are fields of Entry, in the order of the output."""
+
+    columns: Mapping[str, Sequence[Any]]
+
+    def __len__(self) -> int:
+        return len(self.columns["expression"])
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in zip(*self.columns.values(), strict=True))

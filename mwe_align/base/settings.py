@@ -1,0 +1,116 @@
+"""Everything that can change a result, with its default and its limits."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from mwe_align.base.errors import InputError
+
+MAX_GAP = 7
+MAX_LENGTH = 12
+MAX_POINTS = 1000
+MINING_METHODS = ("align", "ngram")
+MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue", "keyness")
+KINDS = ("noun", "name", "verb-particle", "verb-object", "verb-preposition", "prepositional", "other")
+
+
+def _check_range(name: str, value: int, low: int, high: int) -> None:
+    if not isinstance(value, int) or not low <= value <= high:
+        raise InputError(f"{name} is {value!r}; give a whole number from {low} to {high:,}")
+
+
+def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} is {value!r}; give one of {', '.join(choices)}")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """How text becomes tokens, lemmas and tags."""
+
+    lang: str = "en"
+    model: str | None = None
+    pretokenized: bool = False
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """What may fill a slot. `grammar` is a path, or None for the built-in one."""
+
+    max_gap: int = 4
+    repair: bool = True
+    grammar: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_range("max_gap", self.max_gap, 0, MAX_GAP)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Points for matched words, and penalties. A gap of k words costs `gap_open + k * gap_extend`."""
+
+    content_match: int = 6
+    function_match: int = 4
+    mismatch: int = 2
+    gap_open: int = 1
+    gap_extend: int = 2
+    repair_penalty: int = 2
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            _check_range(name, value, 0 if name in ("gap_open", "repair_penalty") else 1, MAX_POINTS)
+
+
+@dataclass(frozen=True)
+class Mining:
+    """How candidates are found and kept. `never_first` and `never_last` replace the built-in lists."""
+
+    min_count: int = 5
+    max_length: int = 6
+    min_score: int = 8
+    method: str = "align"
+    exhaustive: bool = False
+    unpruned: bool = False
+    never_first: frozenset[str] | None = None
+    never_last: frozenset[str] | None = None
+    gaps: Gaps = field(default_factory=Gaps)
+    scoring: Scoring = field(default_factory=Scoring)
+
+    def __post_init__(self) -> None:
+        _check_range("min_count", self.min_count, 1, 10**9)
+        _check_range("max_length", self.max_length, 2, MAX_LENGTH)
+        _check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
+        _check_choice("method", self.method, MINING_METHODS)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Which expressions are listed, and in what order. No `kinds` means all."""
+
+    rank_by: str = "score"
+    top: int | None = None
+    kinds: tuple[str, ...] = ()
+    gappy: bool = False
+    terms: bool = False
+
+    def __post_init__(self) -> None:
+        _check_choice("rank_by", self.rank_by, MEASURES)
+        for kind in self.kinds:
+            _check_choice("kind", kind, KINDS)
+        if self.top is not None:
+            _check_range("top", self.top, 1, 10**12)
+
+
+def check_reference(ranking: Ranking, has_reference: bool) -> None:
+    if ranking.rank_by == "keyness" and not has_reference:
+        raise InputError("ranking by keyness needs a corpus to compare with; give --reference")
+
+
+def check_jobs(jobs: int | None) -> None:
+    if jobs is not None:
+        _check_range("jobs", jobs, 1, 1024)
+
+
+def edge_words(lines: Iterable[str]) -> frozenset[str]:
+    """The lemmas and tags of a list that replaces `never_first` or `never_last`."""
+    text = " ".join(line.partition("#")[0] for line in lines)
+    return frozenset(word.strip('"') for word in text.replace(",", " ").replace(";", " ").split())

@@ -1,0 +1,1 @@
+"""Patterns: how they are typed, what may fill their slots, and the one matcher."""

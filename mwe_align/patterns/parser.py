@@ -1,0 +1,168 @@
+"""From an expression as somebody typed or saved it to the lemma sequences that it may stand for."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.analysis.builtin import BuiltinAnalyser
+from mwe_align.analysis.language import Language, language_code, load_english
+from mwe_align.analysis.multilingual import load_language
+from mwe_align.base.errors import InputError
+from mwe_align.base.parallel import Workers
+from mwe_align.base.tags import Tag
+from mwe_align.formats.lexicons import LexiconRow
+from mwe_align.languages.files import word_list
+from mwe_align.patterns.pattern import SLOT, Pattern
+from mwe_align.text.corpus import Passage, Vocabulary
+from mwe_align.text.spelling import normalise, tag_by_spelling
+
+MAX_PATTERN_WORDS = 20  # the matcher keeps the length of each gap in one 64-bit number
+_MAX_CHARACTERS = 1000
+
+_MARK = re.compile(r"\[?(?:…|\.{2,}|\. \. \.|\*+)\]?|<[^<>]{0,20}>|(?<!\S)_+(?!\S)")
+_STAND_IN = re.compile(
+    r"(?<!\S)[(\[]?(?:(?:one|someone|somebody|sb)'s|(?:sb|sth|smb|smth)\.?(?:/(?:sb|sth)\.?)?)[)\]]?(?!\S)"
+    r"|(?<=\S )[(\[]?(?:someone|somebody|something|oneself)[)\]]?(?= \S)",
+    re.IGNORECASE,
+)
+_NUMBERING_OR_NOTE = re.compile(r"^(?:\d+[.)]|[-•*])\s+|(?<=\S)\s+\([^()]*\)$")
+_ARTICLES = frozenset(["a", "an", "the"])
+
+
+class ExpressionTokens(NamedTuple):
+    """The words of an expression, without hyphens."""
+
+    forms: tuple[str, ...]  # in lower case
+    lemmas: tuple[str, ...]  # by the built-in analyser
+    plain: tuple[str, ...]  # by `dictionary_lemma`
+    tags: tuple[int, ...]
+    slots: int
+    broken: bool  # by punctuation, which no match crosses
+
+
+def language_of(lang: str) -> Language:
+    """Its built-in tools, or none: tagged input and spaCy pipelines come in more languages than those do."""
+    code = language_code(lang)
+    try:
+        return load_english() if code == "en" else load_language(code)
+    except InputError:
+        return Language(code)
+
+
+def dictionary_lemma(language: Language, form: str) -> str:
+    """The lemma that a form has whichever analyser found it."""
+    lemma = language.lemmatise(form) if tag_by_spelling(form) is None else form.lower()
+    return lemma if isinstance(lemma, str) else lemma[0]
+
+
+def mark_slots(text: str) -> str:
+    """Write every way of typing a slot as one mark between spaces, and drop those at the edges."""
+    text = _NUMBERING_OR_NOTE.sub("", " ".join(normalise(text[:_MAX_CHARACTERS]).split()))
+    if " " not in text:
+        text = text.replace("_", " ")  # as WordNet and word2vec write it
+    parts = (part.strip() for part in _STAND_IN.sub(SLOT, _MARK.sub(f" {SLOT} ", text)).split(SLOT))
+    return f" {SLOT} ".join(part for part in parts if part)
+
+
+def has_slot(entry: LexiconRow) -> bool:
+    return SLOT in mark_slots(entry.pattern or entry.expression)
+
+
+def split_words(text: str) -> Pattern:
+    """Text whose words are set apart by spaces, such as a pattern."""
+    words: list[str] = []
+    slots = 0
+    for word in text.split():
+        if word == SLOT:
+            slots |= 1 << len(words) >> 1
+        else:
+            words.append(word)
+    return Pattern(tuple(words), slots)
+
+
+def parse_pattern(pattern: str) -> Pattern:
+    return split_words(_MARK.sub(f" {SLOT} ", normalise(pattern).lower()).strip(f" {SLOT}"))
+
+
+def tokenise_expressions(texts: Iterable[str], language: Language) -> list[ExpressionTokens]:
+    lines = [mark_slots(text) for text in texts]
+    analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
+    (corpus,) = analyser.stream([Passage("lexicon", "\n".join(lines))], Workers(1))
+    forms = [form.lower() for form in corpus.forms.strings]
+    plain = [dictionary_lemma(language, form) for form in corpus.forms.strings]
+    analysed = [
+        (forms[form], corpus.lemmas.strings[lemma], plain[form], tag)
+        for form, lemma, tag in zip(
+            corpus.form.tolist(), corpus.lemma.tolist(), corpus.tag.tolist(), strict=True
+        )
+    ]
+    bounds = corpus.start.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)])).tolist()
+    return [_expression_tokens(analysed[low:high]) for low, high in pairwise(bounds)]
+
+
+def _expression_tokens(analysed: Sequence[tuple[str, str, str, int]]) -> ExpressionTokens:
+    words: list[tuple[str, str, str, int]] = []
+    slots = barriers = 0
+    for token in analysed:
+        if token[0] == SLOT:
+            slots |= 1 << len(words) >> 1
+        elif token[3] == Tag.PUNCT:
+            barriers |= 1 << len(words) >> 1
+        elif token[3] != Tag.HYPHEN:
+            words.append(token)
+    inner = (1 << len(words) >> 1) - 1 if words else 0
+    forms, lemmas, plain, tags = zip(*words, strict=True) if words else ((), (), (), ())
+    return ExpressionTokens(forms, lemmas, plain, tags, slots & inner, bool(barriers & inner))
+
+
+def patterns_of(entries: Sequence[LexiconRow], lang: str) -> list[list[Pattern]]:
+    """For each row of a lexicon, the patterns that it may stand for under any analyser, its own one first.
+
+    The list is empty for a row that cannot match: one word, too many, or words parted by punctuation.
+    """
+    all_tokens = tokenise_expressions((each.expression for each in entries), language_of(lang))
+    found = []
+    for entry, tokens in zip(entries, all_tokens, strict=True):
+        own = parse_pattern(entry.pattern)
+        patterns = [own]
+        if not tokens.broken and tokens.forms:
+            for words in dict.fromkeys([tokens.lemmas, tokens.plain, tokens.forms]):
+                shown = Pattern(words, tokens.slots)
+                patterns += [_fitted(shown, own)] if own.words else [shown, *loosened(shown, tokens, lang)]
+        if not own.words and not tokens.broken:
+            # For tokenised input that keeps `long-term` whole, and Chinese that the user cut into words.
+            patterns.append(split_words(mark_slots(entry.expression).lower()))
+        found.append([each for each in dict.fromkeys(patterns) if 2 <= len(each.words) <= MAX_PATTERN_WORDS])
+    return found
+
+
+def _fitted(shown: Pattern, pattern: Pattern) -> Pattern:
+    """Give the words of `make a decision` the slot of `make … decision`, in place of its article."""
+    extra = len(shown.words) - len(pattern.words)
+    if not pattern.slots or extra < 0:
+        return shown
+    words: list[str] = []
+    at = 0
+    for place in range(len(pattern.words)):
+        words.append(shown.words[at])
+        spelled_out = extra > 0 and pattern.slots >> place & 1 and not shown.slots >> at & 1
+        at, extra = at + 1 + spelled_out, extra - spelled_out
+    return shown if extra else Pattern(tuple(words), pattern.slots)
+
+
+def loosened(pattern: Pattern, tokens: ExpressionTokens, lang: str) -> list[Pattern]:
+    """Dictionaries omit the slot after an English verb: `give up`, `take into account`, `play a role`."""
+    if lang != "en" or pattern.slots or len(pattern.words) < 2:
+        return []
+    verb, second, *rest = pattern.words
+    if rest and (second in _ARTICLES or second in word_list(lang, "possessives")):
+        return [Pattern((verb, *rest), 1, True)]
+    is_particle = second in word_list(lang, "particles")
+    has_noun = (
+        tokens.tags[0] == Tag.VERB and Tag.NOUN in tokens.tags and not tokens.forms[0].endswith(("ing", "ed"))
+    )
+    ends_in_noun = tokens.tags[1] == Tag.ADP and tokens.tags[-1] == Tag.NOUN and second != "of"
+    return [Pattern(pattern.words, 1, True)] if is_particle or has_noun or ends_in_noun else []

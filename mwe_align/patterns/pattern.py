@@ -1,0 +1,74 @@
+"""A pattern is the lemmas of an expression, with slots where other words may stand: `take … into account`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints
+from mwe_align.kernels.alignment import KEY_BASE
+
+SLOT = "…"
+NO_WORD = -1
+
+
+class Pattern(NamedTuple):
+    """One pattern, in strings, so that it belongs to no corpus."""
+
+    words: tuple[str, ...]
+    slots: int = 0  # bit i is a slot after word i
+    verbal: bool = False  # the slot is a guess, which holds only where the first word is tagged as a verb
+
+    def __str__(self) -> str:
+        return " ".join(word + f" {SLOT}" * (self.slots >> at & 1) for at, word in enumerate(self.words))
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """Many patterns as the arrays that kernels take, with each lemma as its id in one vocabulary."""
+
+    words: Ints  # int32, a row per pattern, padded with NO_WORD
+    slots: Ints  # int32, as in Pattern
+
+    @staticmethod
+    def of(patterns: Sequence[Pattern], id_of: Callable[[str], int]) -> "Patterns":
+        """The arrays for these patterns. `id_of` gives each lemma's id."""
+        width = max((len(pattern.words) for pattern in patterns), default=1)
+        padding = [NO_WORD] * width
+        rows = [[*map(id_of, pattern.words), *padding[len(pattern.words) :]] for pattern in patterns]
+        slots = [pattern.slots for pattern in patterns]
+        return Patterns(np.array(rows, np.int32).reshape(-1, width), np.array(slots, np.int32))
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def __getitem__(self, rows: Ints | Flags) -> "Patterns":
+        return Patterns(self.words[rows], self.slots[rows])
+
+    @property
+    def length(self) -> Ints:
+        """The number of each pattern's words."""
+        length: Ints = np.count_nonzero(self.words != NO_WORD, axis=1)
+        return length
+
+    def spell(self, lemmas: Sequence[str]) -> list[str]:
+        """Each pattern as text, such as `take … into account`. `lemmas` has the string for each id."""
+        return [
+            " ".join(
+                [
+                    f"{lemmas[word]} {SLOT}" if slots >> at & 1 else lemmas[word]
+                    for at, word in enumerate(row)
+                    if word >= 0
+                ]
+            )
+            for row, slots in zip(self.words.tolist(), self.slots.tolist(), strict=True)
+        ]
+
+
+def keys_of(words: Ints) -> Ints:
+    """A 64-bit hash of each row's words, wherever its NO_WORD cells stand."""
+    keys = np.zeros(len(words), np.int64)
+    for column in words.T:
+        keys = np.where(column == NO_WORD, keys, keys * KEY_BASE + column + 1)
+    return keys

@@ -1,0 +1,43 @@
+"""A ranked list as the columns that `extract` writes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mwe_align.base.arrays import Ints
+from mwe_align.base.entry import Entries
+from mwe_align.base.settings import KINDS, Ranking
+from mwe_align.kernels.profile import Stat
+from mwe_align.mining.stages import Mined
+from mwe_align.ranking.order import ALWAYS_SHOWN, Ranked
+
+
+def ranked_entries(
+    mined: Mined, ranking: Ranking, find_order: Callable[[], Ranked]
+) -> tuple[Ranked, Entries]:
+    """`find_order` ranks by `ranking`. A whole list's texts are spelled meanwhile, as they need no order."""
+    if ranking.top or ranking.kinds or ranking.gappy:
+        ranked = find_order()
+        texts = _texts(mined, ranked.rows)
+    else:
+        spelled = mined.store.workers.start(lambda: _texts(mined, mined.kept))
+        ranked = find_order()
+        places = mined.kept.searchsorted(ranked.rows).tolist()
+        texts = [list(map(column.__getitem__, places)) for column in spelled()]
+    stats = mined.table.stats[ranked.rows]
+    values: dict[str, Sequence[Any]] = {name: column.tolist() for name, column in ranked.values.items()}
+    columns = {
+        "expression": texts[0],
+        "pattern": texts[1],
+        "kind": [KINDS[kind] for kind in mined.kinds[ranked.rows].tolist()],
+        "count": stats[:, Stat.COUNT].tolist(),
+        "gapped": stats[:, Stat.GAPPED].tolist(),
+        **{name: values.pop(name) for name in ("score", *ALWAYS_SHOWN)},
+        "example": texts[2],
+    }
+    return ranked, Entries(columns | values)
+
+
+def _texts(mined: Mined, rows: Ints) -> list[list[str]]:
+    table, store = mined.table[rows], mined.store
+    patterns = table.patterns.spell(mined.lemmas.strings)
+    return [store.expressions(table, mined.kinds[rows]), patterns, store.examples(table)]

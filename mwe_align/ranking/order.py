@@ -1,0 +1,89 @@
+"""Scores the mined expressions, and puts those that are asked for in order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.errors import notices
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import KINDS, Ranking, check_reference
+from mwe_align.mining.kinds import is_gappy
+from mwe_align.mining.stages import Mined
+from mwe_align.mining.store import Store
+from mwe_align.ranking.association import Association
+from mwe_align.ranking.features import features_of
+from mwe_align.ranking.glossary import Glossary, find_known, refit
+from mwe_align.ranking.keyness import keyness
+from mwe_align.ranking.model import built_in_forest
+from mwe_align.ranking.score import general_score, term_score
+
+ALWAYS_SHOWN = ("tmi", "me", "rankratio")
+
+
+@dataclass(frozen=True)
+class Ranked:
+    rows: Ints  # of the mined table, best first
+    values: dict[str, np.ndarray]  # by column name, in the order of `rows`
+
+
+def rank(
+    mined: Mined,
+    ranking: Ranking,
+    workers: Workers,
+    reference: Store | None = None,
+    glossary: Glossary | None = None,
+) -> Ranked:
+    """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier one."""
+    check_reference(ranking, reference is not None)
+    rows = mined.kept
+    association = Association(mined)
+    table, kinds = association.table, mined.kinds[rows]
+    known = None if glossary is None else find_known(glossary, mined.lemmas, table)
+    values: dict[str, np.ndarray] = {"score": _score(mined, association, ranking.terms, known, workers)}
+    for name in (*ALWAYS_SHOWN, ranking.rank_by):
+        if name not in ("score", "frequency", "keyness"):
+            values[name] = getattr(association, name)
+    if reference is not None:
+        values["keyness"] = keyness(mined, reference)
+    if known is not None:
+        values["new"] = ~known
+
+    listed = np.isin(kinds, [KINDS.index(kind) for kind in ranking.kinds or KINDS])
+    if ranking.gappy:
+        listed &= is_gappy(table, kinds)
+    measure = values.get(ranking.rank_by, table.count)
+    order = np.lexsort((table.length, table.example[:, 0], -table.count, -measure))
+    order = order[listed[order]][: ranking.top]
+    if not len(order):
+        _explain_empty(mined, len(rows))
+    return Ranked(rows[order], {name: column[order] for name, column in values.items()})
+
+
+def _score(
+    mined: Mined, association: Association, terms: bool, known: Flags | None, workers: Workers
+) -> Floats:
+    if not len(mined.kept):
+        return np.zeros(0)
+    features, tagged = features_of(mined, association), mined.lemmas.tagged
+    log_odds = built_in_forest(tagged).log_odds(features, workers)
+    if known is not None:
+        if known.any():
+            notices.info(f"ranking refitted to the {known.sum():,} known expressions that were found")
+        else:
+            notices.warning(
+                "no known expression was found, so the ranking is the usual one and every row is new"
+            )
+        log_odds = refit(log_odds, features, association.table, known)
+    return (term_score if terms else general_score)(log_odds, features, mined.kinds[mined.kept], tagged)
+
+
+def _explain_empty(mined: Mined, found: int) -> None:
+    least = mined.settings.min_count
+    if found:
+        notices.warning(f"none of the {found:,} expressions found is of the kind asked for")
+    else:
+        remedy = f"a lower --min-count, such as {max(2, least // 2)}, or " if least > 2 else ""
+        notices.warning(
+            f"no expression occurs {least} times in these {mined.lemmas.size:,} words; try {remedy}more text"
+        )

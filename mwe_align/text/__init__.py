@@ -1,0 +1,1 @@
+"""Analysed text in memory: the corpus, its tags and its spelling."""

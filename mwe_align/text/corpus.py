@@ -1,0 +1,151 @@
+"""Analysed text as flat columns, with the way back from any token to the original text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mwe_align.base.errors import InputError
+from mwe_align.base.tags import Tag
+
+MAX_TOKENS = 1_000_000_000  # positions, and the barriers added between sentences, must fit 31 bits
+MAX_FORMS = 100_000_000  # so that the ids of their lemmas, three a form at most, fit 31 bits
+PASSAGE_CHARACTERS = 1 << 20  # the size at which readers close a passage
+
+_BOUNDS = ("passage_bounds", "sentence_bounds")
+_COLUMNS = dict.fromkeys(_BOUNDS, "i8") | {
+    "form": "i4",
+    "lemma": "i4",
+    "tag": "u1",
+    "start": "i4",
+    "end": "i4",
+}
+
+
+class GivenToken(NamedTuple):
+    """A token that the input itself marks out. Offsets are into its passage's text."""
+
+    start: int
+    end: int
+    form: str
+    lemma: str | None
+    tag: Tag | None
+
+
+class ConlluSentence(NamedTuple):
+    """A sentence as its file has it, so that it can be written back."""
+
+    first_line: int
+    columns: tuple[str, ...]
+    lines: str  # comments, ranges and empty nodes too, joined by LF
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Whole sentences from one source, about a megabyte at most, which can be analysed on their own."""
+
+    source: str
+    text: str  # as it stands in the source, not normalised
+    first_line: int = 1
+    offset: int = 0  # characters of the source's text before this passage
+    wrapped: bool = False  # a single line end is a space, and only an empty line is a boundary
+    line_numbers: Sequence[int] | None = None  # of each line of `text`, if they are not consecutive
+    sentences: Sequence[Sequence[GivenToken]] | None = None  # if the input is tokenised already
+    conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
+
+    def line_at(self, offset: int) -> int:
+        lines_before = self.text.count("\n", 0, offset)
+        return self.line_numbers[lines_before] if self.line_numbers else self.first_line + lines_before
+
+
+class Vocabulary:
+    """Dense ids for strings, in order of arrival. No result may depend on an id's value."""
+
+    def __init__(self, strings: Iterable[str] = ()) -> None:
+        self.strings = list(strings)
+        self.ids = {string: number for number, string in enumerate(self.strings)}
+
+    def add(self, string: str) -> int:
+        number = self.ids.setdefault(string, len(self.strings))
+        if number == len(self.strings):
+            self.strings.append(string)
+        return number
+
+    def add_all(self, strings: Iterable[str]) -> list[int]:
+        ids = self.ids
+        numbers = [ids.setdefault(string, len(ids)) for string in strings]
+        self.strings += reversed(list(islice(reversed(ids), len(ids) - len(self.strings))))
+        return numbers
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One row per token, punctuation included. Positions are 0-based and half-open."""
+
+    lang: str
+    analyser: str  # its name and version, for the run's signature
+    forms: Vocabulary  # normalised, with their case
+    lemmas: Vocabulary  # normalised, in lower case
+    passages: Sequence[Passage]
+    passage_bounds: NDArray[np.int64]  # first token of each passage, then the number of tokens
+    sentence_bounds: NDArray[np.int64]  # likewise; no sentence is empty
+    form: NDArray[np.int32]
+    lemma: NDArray[np.int32]
+    tag: NDArray[np.uint8]
+    start: NDArray[np.int32]  # character offsets into the token's passage
+    end: NDArray[np.int32]
+
+    def passage_of(self, token: int) -> Passage:
+        return self.passages[int(self.passage_bounds.searchsorted(token, "right")) - 1]
+
+    def sentence_of(self, token: int) -> range:
+        number = int(self.sentence_bounds.searchsorted(token, "right"))
+        return range(self.sentence_bounds[number - 1], self.sentence_bounds[number])
+
+    def text(self, first: int, last: int) -> str:
+        """The original text from token `first` to token `last` of one sentence, both included."""
+        return self.passage_of(first).text[self.start[first] : self.end[last]]
+
+
+def join_corpora(parts: Iterable[Corpus]) -> Corpus:
+    """Concatenate one or more parts that share their vocabularies."""
+    # A bytearray grows in place, so the corpus is never held twice.
+    columns = {name: bytearray() for name in _COLUMNS}
+    passages: list[Passage] = []
+    analysers: dict[str, None] = {}
+    size = 0
+    for part in parts:
+        if size + len(part.form) > MAX_TOKENS:
+            raise InputError(
+                f"{part.passages[-1].source}: the corpus is past the limit of {MAX_TOKENS:,} tokens; "
+                "split it and run on each part"
+            )
+        for name, kind in _COLUMNS.items():
+            values = getattr(part, name)[:-1] + size if name in _BOUNDS else getattr(part, name)
+            columns[name] += np.ascontiguousarray(values, kind).data
+        passages += part.passages
+        analysers[part.analyser] = None
+        size += len(part.form)
+    for name in _BOUNDS:
+        columns[name] += np.int64(size).tobytes()
+    arrays = {name: np.frombuffer(columns[name], kind) for name, kind in _COLUMNS.items()}
+    return Corpus(part.lang, " + ".join(analysers), part.forms, part.lemmas, passages, **arrays)
+
+
+def by_passage(corpus: Corpus) -> Iterator[Corpus]:
+    """The reverse of `join_corpora`: one corpus for each passage."""
+    for passage, (low, high) in zip(corpus.passages, pairwise(corpus.passage_bounds.tolist()), strict=True):
+        first, last = corpus.sentence_bounds.searchsorted([low, high])
+        yield replace(
+            corpus,
+            passages=[passage],
+            passage_bounds=np.array([0, high - low]),
+            sentence_bounds=corpus.sentence_bounds[first : last + 1] - low,
+            **{name: getattr(corpus, name)[low:high] for name in ("form", "lemma", "tag", "start", "end")},
+        )
