@@ -4,18 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError
+from mwe_align.formats.cells import SAMPLE_LINES, Cells, quoted_cells, tab_cells
 from mwe_align.formats.conllu import ConlluRow, looks_like_conllu
 from mwe_align.formats.cupt import read_cupt
 from mwe_align.formats.reading import display_name, format_suffix, read_lines
-from mwe_align.formats.tables import json_rows, quoted_cells, tab_cells
+from mwe_align.formats.table_shape import DELIMITERS, filled_cells, find_delimiter, find_header
+from mwe_align.formats.tables import json_rows
 
-_SAMPLE_LINES = 200
 _TITLE_ROWS = 10  # how far down a header may stand
-_DELIMITERS = "\t;,|"
 _OWN_TITLES = ("expression", "pattern")
 _OTHER_TITLES = ("expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases")
 _HAS_WORDS = re.compile(r"[^\W\d_]")
@@ -45,7 +45,7 @@ def read_lexicon(path: str, encoding: str = "utf-8") -> Lexicon:
 
 
 def is_cupt(path: str, lines: Sequence[str]) -> bool:
-    return format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:_SAMPLE_LINES])
+    return format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:SAMPLE_LINES])
 
 
 def parse_lexicon(path: str, lines: Sequence[str]) -> Lexicon:
@@ -94,66 +94,59 @@ def _lemma(row: ConlluRow) -> str:
 
 
 def _from_json(name: str, lines: Sequence[str]) -> Iterator[LexiconRow]:
-    key = "expression" if any('"expression"' in line.lower() for line in lines[:_SAMPLE_LINES]) else "pattern"
+    key = "expression" if any('"expression"' in line.lower() for line in lines[:SAMPLE_LINES]) else "pattern"
     for row in json_rows(name, iter(lines), [key]):
         fields = {title.lower(): value for title, value in row.fields.items() if isinstance(value, str)}
         yield _entry(row.texts[0], fields.get("pattern", ""), fields.get("kind", ""))
 
 
 def _from_table(name: str, lines: Sequence[str]) -> Iterator[LexiconRow]:
-    lines = ["" if line.startswith("#") and not _titles_in(line) else line for line in lines]
-    rows = [cells for cells in _split(name, lines, _delimiter(lines)) if any(map(str.strip, cells))]
-    for number, cells in enumerate(rows[:_TITLE_ROWS]):
-        titles = [_title(cell) for cell in cells]
-        if _is_header(titles, rows[:number]):
-            shown = next((title for title in ("expression", *_OTHER_TITLES) if title in titles), "pattern")
-            places = [
-                titles.index(title) if title in titles else None for title in (shown, "pattern", "kind")
-            ]
-            body = (row for row in rows[number + 1 :] if row != cells)  # joined files repeat their header
-            return (_entry(*(_cell(row, place) for place in places)) for row in body)
-    column = _text_column(rows[:_SAMPLE_LINES])
-    return (_entry(_cell(row, column)) for row in rows)
+    lines = ["" if _is_comment(line) else line for line in lines]
+    sample = list(islice(filter(str.strip, lines), SAMPLE_LINES))
+    delimiter = find_delimiter(name, sample, _has_own_title, ragged=True)
+    rows = (row for row in _split(name, lines, delimiter) if filled_cells(row[1]))
+    header, above = find_header(rows, _is_header, _TITLE_ROWS)
+    if header is None:
+        body = [cells for _, cells in chain(above, rows)]
+        column = _text_column(body[:SAMPLE_LINES])
+        return (_entry(_cell(cells, column)) for cells in body)
+    titles = list(map(_title, header[1]))
+    shown = next((title for title in ("expression", *_OTHER_TITLES) if title in titles), "pattern")
+    places = [titles.index(title) if title in titles else None for title in (shown, "pattern", "kind")]
+    # Files that were joined repeat their header.
+    return (_entry(*(_cell(cells, place) for place in places)) for _, cells in rows if cells != header[1])
 
 
 def _title(cell: str) -> str:
     return cell.strip().strip('"\ufeff').strip().lower()
 
 
-def _titles_in(line: str) -> bool:
-    return any(_title(cell) in _OWN_TITLES for cell in re.split(f"[{_DELIMITERS}]", line))
+def _has_own_title(cells: Sequence[str]) -> bool:
+    return any(_title(cell) in _OWN_TITLES for cell in cells)
 
 
-def _is_header(titles: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
+def _is_comment(line: str) -> bool:
+    return line.startswith("#") and not _has_own_title(re.split(f"[{DELIMITERS}]", line))
+
+
+def _is_header(cells: Sequence[str], above: Sequence[Cells]) -> bool:
     """In a list of one column, `pattern` or `term` below other entries may be an entry itself."""
+    titles = list(map(_title, cells))
     if "expression" in titles:
         return True
-    is_wider = all(sum(map(bool, titles)) > sum(bool(cell.strip()) for cell in row) for row in above)
+    is_wider = all(filled_cells(titles) > filled_cells(row) for _, row in above)
     return is_wider and any(title in titles for title in (*_OWN_TITLES, *_OTHER_TITLES))
 
 
-def _delimiter(lines: Sequence[str]) -> str | None:
-    """The one beside a title of ours, or else the first that most lines hold. None for a bare list."""
-    sample = list(islice((line for line in lines if line.strip()), _SAMPLE_LINES))
-    for line in sample[: 3 * _TITLE_ROWS]:
-        if _titles_in(line):
-            return max(_DELIMITERS, key=line.count) if any(mark in line for mark in _DELIMITERS) else None
-    for mark in _DELIMITERS:
-        if sum(mark in line for line in sample) > (0 if mark == "\t" else len(sample) / 2):
-            return mark
-    return None
-
-
-def _split(name: str, lines: Sequence[str], delimiter: str | None) -> Iterable[list[str]]:
+def _split(name: str, lines: Sequence[str], delimiter: str | None) -> Iterator[Cells]:
     if delimiter is None:
-        return ([re.sub(r'^\s*"(.*)"\s*$', r"\1", line).rstrip(_DELIMITERS)] for line in lines)
-    rows = tab_cells(name, iter(lines), True) if delimiter == "\t" else quoted_cells(name, lines, delimiter)
-    return (cells for _, cells in rows)
+        return enumerate(([re.sub(r'^\s*"(.*)"\s*$', r"\1", line).rstrip(DELIMITERS)] for line in lines), 1)
+    return tab_cells(name, iter(lines), True) if delimiter == "\t" else quoted_cells(name, lines, delimiter)
 
 
 def _text_column(rows: Sequence[Sequence[str]]) -> int:
     """Without a header: the first column that is mostly phrases, or else the first that is mostly words."""
-    width = min(max(map(len, rows), default=0), _SAMPLE_LINES)
+    width = min(max(map(len, rows), default=0), SAMPLE_LINES)
     for test in (_HAS_TWO_WORDS, _HAS_WORDS):
         for column in range(width):
             if sum(bool(test.search(_cell(row, column))) for row in rows) > len(rows) / 3:

@@ -1,0 +1,74 @@
+"""Cuts the lines of a CSV or TSV file into cells, once its delimiter is known."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from mwe_align.base.errors import InputError
+
+SAMPLE_LINES = 200  # how far to look for the header, the delimiter and the style of quoting
+
+_MAX_CELL = 1 << 26  # so that one unclosed quote cannot pull a whole file into memory
+# The csv module ends a row at a lone CR, so it sees a NUL instead; read_lines lets no real one through.
+_HIDDEN_CR = "\0"
+_TSV_CELL = r'(?:"(?:[^"]++|"")*+(?:"|\Z)|[^"\t\n]*+)'
+_QUOTED_TSV = re.compile(rf"{_TSV_CELL}(?:[\t\n]{_TSV_CELL})*+")
+
+Cells = tuple[int, list[str]]  # the line on which a row starts, and its cells
+
+
+def peek(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    sample = list(islice(lines, SAMPLE_LINES))
+    return sample, chain(sample, lines)
+
+
+def quoted_cells(name: str, lines: Iterable[str], delimiter: str, lines_before: int = 0) -> Iterator[Cells]:
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
+    hidden = (line.replace("\r", _HIDDEN_CR) + "\n" for line in lines)
+    reader = csv.reader(hidden, delimiter=delimiter, strict=True, skipinitialspace=delimiter not in " \t")
+    start = lines_before + 1
+    try:
+        for cells in reader:
+            yield start, [cell.replace(_HIDDEN_CR, "\r") for cell in cells]
+            start = lines_before + reader.line_num + 1
+    except csv.Error:
+        remedy = "close it, and double any quote inside it"
+        if delimiter == "\t":
+            remedy += ", or use --input-format raw-tsv if quotes are plain text in this file"
+        raise InputError(f"{name}:{start}: a quoted cell does not end at a delimiter; {remedy}") from None
+
+
+def tab_cells(name: str, lines: Iterator[str], may_quote: bool) -> Iterator[Cells]:
+    """Spreadsheets quote TSV cells and scripts do not. The lines from the first quote on tell which."""
+    number = 0
+    while (line := next(lines, None)) is not None:
+        if may_quote and '"' in line:
+            may_quote = False
+            sample, lines = peek(chain([line], lines))
+            if _is_quoted_tsv(sample):
+                yield from quoted_cells(name, lines, "\t", number)
+        else:
+            number += 1
+            yield number, line.split("\t")
+
+
+def _is_quoted_tsv(sample: list[str]) -> bool:
+    rows = sample_rows(sample, "\t")
+    if not rows or not _QUOTED_TSV.fullmatch("\n".join(sample)):
+        return False
+    # Two stray quotes look like one cell that runs over several lines, each with all of its tabs.
+    tabs = {line.count("\t") for line in sample if line}
+    return len(tabs) > 1 or tabs == {0} or not any("\t" in cell for row in rows for cell in row)
+
+
+def sample_rows(sample: list[str], delimiter: str) -> list[list[str]]:
+    """The rows that are not empty, up to the first that is malformed or cut off."""
+    rows = []
+    try:
+        for _, cells in quoted_cells("", sample, delimiter):
+            if any(map(str.strip, cells)):
+                rows.append(cells)
+    except InputError:
+        pass
+    return rows

@@ -1,0 +1,73 @@
+"""Finds a table's delimiter and its header, for corpora, pairs and lexicons alike."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from mwe_align.base.errors import InputError
+from mwe_align.formats.cells import Cells, sample_rows
+
+DELIMITERS = "\t;,|"
+
+_TYPED_HEADER_ROWS = 30  # further down in a typed list, a word such as `pattern` is an entry
+
+
+def find_delimiter(
+    name: str,
+    sample: list[str],
+    has_titles: Callable[[Sequence[str]], bool] | None,
+    least_columns: int = 2,
+    ragged: bool = False,
+) -> str | None:
+    """What parts the columns in a table's first lines, or None if nothing does.
+
+    That is the delimiter under which a row `has_titles`, or else the one that most rows agree on. In a list
+    that somebody typed, rows are `ragged`: some have a note or a count after the text, and quotes need not
+    pair up. `name` is the file's, for a message.
+    """
+    tables = {
+        mark: [line.split(mark) for line in sample] if ragged else sample_rows(sample, mark)
+        for mark in DELIMITERS
+    }
+    headers = [
+        (number, -len(row), DELIMITERS.index(mark))
+        for mark, rows in tables.items()
+        for number, row in enumerate(rows[:_TYPED_HEADER_ROWS] if ragged else rows)
+        if has_titles and has_titles(row)
+    ]
+    if headers:
+        _, width, place = min(headers)  # the earliest, then the widest
+        return DELIMITERS[place] if -width > 1 else None
+    widths = {
+        mark: Counter(len(row) for row in rows if len(row) >= least_columns) for mark, rows in tables.items()
+    }
+    if ragged:  # no text holds a tab by chance, so one is enough
+        marks = (mark for mark in DELIMITERS if 2 * widths[mark].total() > len(sample) * (mark != "\t"))
+        return next(marks, None)
+    agreeing = {mark: max(widths[mark].values(), default=0) for mark in ",;\t|"}
+    best, second = sorted(agreeing, key=lambda mark: -agreeing[mark])[:2]
+    if 2 * agreeing[best] <= len(tables[best]):
+        return None
+    if agreeing[best] == agreeing[second] and not has_titles:
+        raise InputError(f"{name}: both {best!r} and {second!r} could part its columns; give --delimiter")
+    return best
+
+
+def find_header(
+    rows: Iterator[Cells], is_header: Callable[[Sequence[str], Sequence[Cells]], bool], depth: int
+) -> tuple[Cells | None, list[Cells]]:
+    """Take rows from the iterator up to the header, and return it and the rows above it, such as a title.
+
+    `is_header` gets a row's cells and the rows above. The header is None if it is not in `depth` rows.
+    """
+    above: list[Cells] = []
+    for row in islice(rows, depth):
+        if is_header(row[1], above):
+            return row, above
+        above.append(row)
+    return None, above
+
+
+def filled_cells(cells: Sequence[str]) -> int:
+    """How many cells hold more than white space."""
+    return sum(bool(cell.strip()) for cell in cells)
