@@ -10,7 +10,7 @@ import time
 import pytest
 from prose import COUNTS, TEXT, counts_of, rows_of
 
-from mwe_align.analysis.analyser import builtin
+from mwe_align.analysis import builtin
 from mwe_align.formats import reading
 from mwe_align.mining import consistent
 from mwe_align.text import corpus
