@@ -126,7 +126,7 @@ class Bench:
         print("  the two outputs are the same bytes")
 
     def stages(self):
-        from mwe_align.api.loading import load_corpus
+        from mwe_align.api.corpus import CorpusFiles, Loader
         from mwe_align.base.parallel import Workers
         from mwe_align.base.settings import Analysis, Mining, Ranking
         from mwe_align.formats.corpora import Reading
@@ -144,7 +144,9 @@ class Bench:
 
         print("Our time by stage")
         workers, ranking = Workers(), Ranking()
-        corpus = timed("read and analyse", load_corpus, [self.corpus], Reading(), Analysis(), workers)
+        corpus = timed(
+            "read and analyse", Loader(Reading(), Analysis(), workers).load, CorpusFiles([self.corpus])
+        )
         store = timed("index the words", LocalStore, corpus, Mining(), workers)
         mined = timed("seed, align, count and prune", mine_store, store, Mining())
         _, lexicon = timed(

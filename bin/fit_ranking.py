@@ -17,7 +17,7 @@ import click
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from mwe_align.api.loading import load_corpus
+from mwe_align.api.corpus import CorpusFiles, Loader
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
@@ -156,7 +156,7 @@ def rank_unseen(run: Examples, forests: Sequence[Forest]) -> list[str]:
 def main(
     corpus: str, dictionary: str, output: str, lang: str, model: str | None, cross_validate: bool
 ) -> None:
-    text = load_corpus([corpus], Reading(), Analysis(lang, model), Workers())
+    text = Loader(Reading(), Analysis(lang, model), Workers()).load(CorpusFiles([corpus]))
     gold = gold_of(read_lexicon(dictionary), text.lang)
     runs = list(training_runs(text, gold))
     with open_output(output) as file:

@@ -1,31 +1,66 @@
 """Multi-word expressions and copy labels, by sequence alignment.
 
+    corpus = read_corpus("articles/")      # or analyse(strings)
+    entries = extract(corpus)              # then explain, concordance, evaluate or write_lexicon
+    Annotator(entries).join("I like ice cream.")
+
 The names in `__all__`, here and in `mwe_align.hf`, are the public API. Every other module is private.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mwe_align.api.extraction import extract as extract
+    from mwe_align.alignment.comparison import Alignment as Alignment
+    from mwe_align.api.align import align as align
+    from mwe_align.api.annotator import Annotator as Annotator
+    from mwe_align.api.annotator import Match as Match
+    from mwe_align.api.corpus import AnalysedCorpus as AnalysedCorpus
+    from mwe_align.api.corpus import analyse as analyse
+    from mwe_align.api.corpus import read_corpus as read_corpus
+    from mwe_align.api.evaluate import evaluate as evaluate
+    from mwe_align.api.explore import concordance as concordance
+    from mwe_align.api.explore import explain as explain
+    from mwe_align.api.extract import extract as extract
+    from mwe_align.api.write_lexicon import write_lexicon as write_lexicon
     from mwe_align.base.entry import Entry as Entry
     from mwe_align.base.errors import InputError as InputError
     from mwe_align.biocopy.labels import bio_tags as bio_tags
     from mwe_align.biocopy.labels import bio_tags_batch as bio_tags_batch
     from mwe_align.biocopy.mask import allowed_tokens as allowed_tokens
+    from mwe_align.exploration.explanation import Explanation as Explanation
+    from mwe_align.formats.concordances import ConcordanceLine as ConcordanceLine
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that `mwe --help` does not wait for NumPy and Numba.
 _HOMES = {
+    "Alignment": "alignment.comparison",
+    "AnalysedCorpus": "api.corpus",
+    "Annotator": "api.annotator",
+    "ConcordanceLine": "formats.concordances",
     "Entry": "base.entry",
+    "Explanation": "exploration.explanation",
     "InputError": "base.errors",
+    "Match": "api.annotator",
+    "align": "api.align",
     "allowed_tokens": "biocopy.mask",
+    "analyse": "api.corpus",
     "bio_tags": "biocopy.labels",
     "bio_tags_batch": "biocopy.labels",
-    "extract": "api.extraction",
+    "concordance": "api.explore",
+    "evaluate": "api.evaluate",
+    "explain": "api.explore",
+    "extract": "api.extract",
+    "read_corpus": "api.corpus",
+    "write_lexicon": "api.write_lexicon",
 }
 __all__ = list(_HOMES)
+
+# Users' pickles of entries and of spaCy pipelines name their classes' modules, which were these in 0.1.0.
+for _pickled, _home in {"errors": "errors", "lexicon": "entry", "settings": "settings"}.items():
+    sys.modules[f"{__name__}.{_pickled}"] = import_module(f"{__name__}.base.{_home}")
 
 
 def __getattr__(name: str) -> Any:

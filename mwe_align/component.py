@@ -27,14 +27,18 @@ def make_component(nlp: Language, name: str, lexicon: str | None, max_gap: int, 
     return Component(nlp.lang or "xx", lexicon, Gaps(max_gap, repair))
 
 
+def _register_extension() -> None:
+    if not Doc.has_extension("mwes"):
+        Doc.set_extension("mwes", default=[])
+
+
 class Component:
     """Sets `doc._.mwes` and `doc.spans["mwe"]`. A saved pipeline holds a copy of the lexicon."""
 
     def __init__(self, lang: str, path: str | None, gaps: Gaps) -> None:
         from mwe_align.formats.reading import read_lines
 
-        if not Doc.has_extension("mwes"):
-            Doc.set_extension("mwes", default=[])
+        _register_extension()
         self._lang, self._gaps, self._name = lang, gaps, path or ""
         self._marker: DocMarker | None = None
         self._lines: list[str] | None = None
@@ -58,6 +62,10 @@ class Component:
     def __getstate__(self) -> dict[str, Any]:
         """For `nlp.pipe(n_process=…)`. The marker is built again on first use."""
         return vars(self) | {"_marker": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _register_extension()  # a new process has not run `__init__`
+        vars(self).update(state, _marker=None)
 
     def _lexicon(self) -> list[str]:
         if self._lines is None:

@@ -9,6 +9,8 @@ from mwe_align.base.settings import Scoring
 from mwe_align.kernels import alignment
 from mwe_align.patterns.words import Words
 
+AGREEMENT_PERCENT = 80  # in a star alignment, a column with one lemma in this share of the members is a word
+
 Span = tuple[int, int]
 
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.identification import other_language
-from mwe_align.analysis.language import Language, language_code, load_english
+from mwe_align.analysis.language import Language, load_english
 from mwe_align.analysis.overlay import apply_given, is_annotated
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis
+from mwe_align.base.settings import Analysis, language_code
 from mwe_align.base.tags import Tag
 from mwe_align.text.corpus import Corpus, Passage, Vocabulary, join_corpora
 
@@ -29,22 +29,17 @@ _LACKS = {
 }
 
 
-def analyse_stream(passages: Iterable[Passage], settings: Analysis, workers: Workers) -> Iterator[Corpus]:
-    """One corpus for each passage, in order. They share two vocabularies, which grow as the text goes by."""
-    return Analyser(settings, workers).stream(passages)
-
-
 def analyse_passages(passages: Iterable[Passage], settings: Analysis, workers: Workers) -> Corpus:
     """The whole corpus. There must be at least one passage."""
-    return join_corpora(analyse_stream(passages, settings, workers))
+    return join_corpora(Analyser(settings).stream(passages, workers))
 
 
 class Analyser:
     """Loads a language's tools only for a passage that needs them, and says each thing once."""
 
-    def __init__(self, settings: Analysis, workers: Workers) -> None:
-        self._code = language_code(settings.lang)
-        self._pretokenized, self._workers = settings.pretokenized, workers
+    def __init__(self, settings: Analysis) -> None:
+        self.lang = language_code(settings.lang)
+        self._pretokenized = settings.pretokenized
         self._vocabularies = Vocabulary(), Vocabulary()
         self._said: set[str] = set()
         self._last_source: str | None = None
@@ -54,20 +49,21 @@ class Analyser:
 
             self._model = model.Model(settings.model)
             if self._model.code != "xx":
-                if self._code not in (Analysis.lang, self._model.code):
+                if self.lang not in (Analysis.lang, self._model.code):
                     raise InputError(
-                        f"{settings.model} is a pipeline for {self._model.code}, not {self._code}; "
+                        f"{settings.model} is a pipeline for {self._model.code}, not {self.lang}; "
                         "leave out --lang or give another --model"
                     )
-                self._code = self._model.code
+                self.lang = self._model.code
 
-    def stream(self, passages: Iterable[Passage]) -> Iterator[Corpus]:
+    def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
+        """One corpus for each passage, in order. All share two vocabularies, which grow as text goes by."""
         for annotated, group in groupby(passages, is_annotated):
             analyser = self._bare_analyser if annotated else self._analyser
             if self._model and not annotated:
-                parts = self._model.stream(analyser.stream(group, Workers(1)), self._workers)
+                parts = self._model.stream(analyser.stream(group, Workers(1)), workers)
             else:
-                parts = analyser.stream(group, self._workers)
+                parts = analyser.stream(group, workers)
             for part in parts:
                 has_lemmas = any(
                     token.lemma for tokens in part.passages[0].sentences or () for token in tokens
@@ -80,17 +76,17 @@ class Analyser:
 
     @cached_property
     def _bare_analyser(self) -> BuiltinAnalyser:
-        return BuiltinAnalyser(Language(self._code), *self._vocabularies, self._pretokenized)
+        return BuiltinAnalyser(Language(self.lang), *self._vocabularies, self._pretokenized)
 
     @cached_property
     def _analyser(self) -> BuiltinAnalyser:
         needs_tokenizer = not self._model and not self._pretokenized
-        if self._code == "en":
+        if self.lang == "en":
             language = load_english()
         else:
             from mwe_align.analysis.multilingual import load_language  # English need not wait for simplemma
 
-            language = load_language(self._code, needs_tokenizer)
+            language = load_language(self.lang, needs_tokenizer)
         if self._model:
             language = replace(language, split_piece=self._model.split_piece)
         return BuiltinAnalyser(language, *self._vocabularies, self._pretokenized)

@@ -1,14 +1,12 @@
 """What the built-in analyser needs to know about a language."""
 
 import functools
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from mwe_align.analysis import english
 from mwe_align.analysis.inflection import EnglishLemmatiser, LemmaChoice
 from mwe_align.analysis.tagger import EnglishTagger, read_word_tags
-from mwe_align.base.errors import InputError
 
 Splitter = Callable[[str], list[tuple[int, int]]]  # token spans of normalised text that holds no space
 
@@ -24,14 +22,6 @@ class Language:
     is_stop_word: Callable[[str, str], bool] = lambda lower, lemma: False
     tagger: EnglishTagger | None = None
     lacks: tuple[str, ...] = ()  # of "lemmas" and "stop words"
-
-
-def language_code(lang: str) -> str:
-    """`pt` for `pt-BR` or `PT`."""
-    found = re.fullmatch(r"([a-z]{2,3})(?:[-_][\w.-]+)?", lang.lower())
-    if not found:
-        raise InputError(f"{lang!r} is not a language code; give --lang one such as en, fr, de or zh")
-    return found[1]
 
 
 @functools.cache

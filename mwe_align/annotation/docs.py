@@ -16,7 +16,7 @@ from mwe_align.text.corpus import GivenToken, Passage
 class DocMarker:
     def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps) -> None:
         self._marker = Marker(lexicon, lang, gaps)
-        self._analyser = Analyser(Analysis(lang, pretokenized=True), Workers(1))
+        self._analyser = Analyser(Analysis(lang, pretokenized=True))
 
     def matches(self, doc: Doc) -> list[tuple[LexiconRow, list[int]]]:
         """Each entry that matches, with the indices of its tokens."""
@@ -24,7 +24,7 @@ class DocMarker:
         if not indices:
             return []
         sentences = list(filter(None, _sentences(doc)))
-        (corpus,) = self._analyser.stream([Passage("doc", doc.text, sentences=sentences)])
+        (corpus,) = self._analyser.stream([Passage("doc", doc.text, sentences=sentences)], Workers(1))
         return [
             (match.entry, [indices[token] for token in match.tokens])
             for match in self._marker.matches(corpus)

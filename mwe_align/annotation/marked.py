@@ -1,5 +1,6 @@
 """One passage with its matches, in plain lists, which are quicker than arrays to read a token at a time."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -39,6 +40,17 @@ class MarkedPassage:
     @cached_property
     def lemmas(self) -> list[str]:
         return list(map(self._corpus.lemmas.strings.__getitem__, self._corpus.lemma[self._tokens].tolist()))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.passage.text))]
+
+    def place_of(self, character: int) -> tuple[int, int]:
+        """A character's line in its file, and its offset in the file's text or, in a table, in its cell."""
+        passage, line = self.passage, bisect_left(self._line_starts, character + 1) - 1
+        if not (numbers := passage.line_numbers):
+            return passage.first_line + line, passage.offset + character
+        return numbers[line], character - self._line_starts[bisect_left(numbers, numbers[line])]
 
     def sentences(self) -> Iterator[MarkedSentence]:
         bounds = self._corpus.sentence_bounds

@@ -1,20 +1,17 @@
-"""Annotated text as .cupt, DiMSUM, JSONL or joined text. Each writer takes the corpus a passage at a time."""
+"""Annotated text as .cupt, DiMSUM or JSONL. Each writer takes the corpus a passage at a time."""
 
 import json
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from mwe_align.annotation.marked import MarkedPassage, MarkedSentence
-from mwe_align.annotation.marker import TokenMatch
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.tags import Tag
 from mwe_align.formats.conllu import COLUMNS, DECLARATION, read_rows
 from mwe_align.formats.cupt import MWE_COLUMN, UNMARKED
 from mwe_align.formats.escaping import printable
-from mwe_align.languages.files import UNSPACED_LANGUAGES
-from mwe_align.text.corpus import ConlluSentence, Passage
+from mwe_align.text.corpus import ConlluSentence
 from mwe_align.text.spelling import plain_text
 
 _UNIVERSAL = [{Tag.HYPHEN: "PUNCT", Tag.WORD: "_", Tag.STOP: "_"}.get(tag, tag.name) for tag in Tag]
@@ -135,10 +132,9 @@ def _label(places: list[int], labels: list[str], previous: list[int]) -> bool:
 def jsonl(passages: Iterable[MarkedPassage]) -> Iterator[str]:
     for marked in passages:
         passage, start, end = marked.passage, marked.start, marked.end
-        places = _Places(passage)
         for tokens, matches in marked.sentences():
             first = start[tokens[0]]
-            line, offset = places.of(first)
+            line, offset = marked.place_of(first)
             expressions = []
             for entry, runs in matches:
                 spans = [[start[low] - first, end[high - 1] - first] for low, high in runs]
@@ -163,61 +159,7 @@ def jsonl(passages: Iterable[MarkedPassage]) -> Iterator[str]:
             yield f"{written if written.isprintable() else json.dumps(row)}\n"
 
 
-class _Places:
-    """A character's line in its file, and its offset in the file's text or, in a table, in its own cell."""
-
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
-        self._line_starts = [0, *(found.end() for found in re.finditer("\n", passage.text))]
-
-    def of(self, character: int) -> tuple[int, int]:
-        passage, line = self._passage, bisect_left(self._line_starts, character + 1) - 1
-        if not (numbers := passage.line_numbers):
-            return passage.first_line + line, passage.offset + character
-        return numbers[line], character - self._line_starts[bisect_left(numbers, numbers[line])]
-
-
-def joined(passages: Iterable[MarkedPassage], close_gaps: bool = False) -> Iterator[str]:
-    line_is_open = False
-    for marked in passages:
-        text, parts, done = marked.passage.text, ["\n" * (line_is_open and not marked.passage.offset)], 0
-        for low, high, new in sorted(
-            edit for match in marked.matches for edit in _edits(marked, match, close_gaps)
-        ):
-            parts += text[done:low], new
-            done = max(done, high)
-        whole = "".join([*parts, text[done:]])
-        line_is_open = not text.endswith("\n")
-        # The empty lines that part a table's texts are not the user's.
-        yield whole.replace("\n\n", "\n") if marked.passage.line_numbers else whole
-
-
-def _edits(marked: MarkedPassage, match: TokenMatch, close_gaps: bool) -> Iterator[tuple[int, int, str]]:
-    """Stretches of the passage, and what replaces each."""
-    start, end = marked.start, marked.end
-    texts = [_joined_run(marked, *run) for run in match.runs]
-    for at, (low, high) in enumerate(match.runs):
-        if not close_gaps:
-            yield start[low], end[high - 1], texts[at]
-        elif at:
-            yield end[low - 1], end[high - 1], ""
-        else:
-            yield start[low], end[high - 1], "_".join(texts)
-
-
-def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
-    text, start, end = marked.passage.text, marked.start, marked.end
-    parts = [text[start[low] : end[low]]]
-    for token in range(low + 1, high):
-        between = text[end[token - 1] : start[token]]
-        is_hyphenated = marked.tag[token - 1] == Tag.HYPHEN and "\n" in between
-        is_unspaced = (
-            marked.lang in UNSPACED_LANGUAGES and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
-        )
-        parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
-        parts.append(text[max(start[token], end[token - 1]) : end[token]])
-    whole = "".join(parts)
-    return re.sub(r"\s*\n\s*", "", whole) if "\n" in whole else whole
+ANNOTATION_WRITERS = {"cupt": cupt, "bio": bio, "jsonl": jsonl}
 
 
 def _one_word(name: str) -> str:

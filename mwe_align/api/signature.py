@@ -1,14 +1,23 @@
 """The line that states the version and the settings behind a result."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
 from mwe_align.base.settings import Ranking
-from mwe_align.mining.stages import Mined
+
+if TYPE_CHECKING:  # `bio-tag` need not load the mining stages
+    from mwe_align.mining.stages import Mined
 
 
-def signature(mined: Mined, ranking: Ranking) -> str:
-    """The version, the analyser and every setting behind a result, on one line."""
+def analysis_signature(lang: str, analyser: str) -> str:
+    """The version, the language and the analyser."""
+    return f"mwe-align {__version__} lang={lang} analyser=({analyser})"
+
+
+def mining_signature(mined: "Mined", ranking: Ranking) -> str:
+    """`analysis_signature`, then every setting of mining and ranking."""
     settings = asdict(mined.settings)
     settings |= settings.pop("gaps") | settings.pop("scoring") | asdict(ranking)
     words = [
@@ -16,8 +25,13 @@ def signature(mined: Mined, ranking: Ranking) -> str:
         for name, value in settings.items()
         if value is not False and value not in (None, ())
     ]
-    analysis = f"lang={mined.lemmas.lang} analyser=({mined.store.analyser})"
-    return f"mwe-align {__version__} {analysis} {' '.join(words)}"
+    return " ".join([analysis_signature(mined.lemmas.lang, mined.store.analyser), *words])
+
+
+def pair_signature(command: str, options: Mapping[str, Any]) -> str:
+    """The version, and the options that are set for a command that reads pairs."""
+    settings = [f"{name.replace('_', '-')}={value}" for name, value in sorted(options.items()) if value]
+    return " ".join([f"mwe-align {__version__} {command}", *settings])
 
 
 def _brief(value: object) -> str:

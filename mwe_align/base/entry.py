@@ -1,7 +1,7 @@
 """The result of an extraction."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
 
@@ -32,6 +32,18 @@ class Entries:
     """Entries as columns, best first. The keys are fields of Entry, in the order of the output."""
 
     columns: Mapping[str, Sequence[Any]]
+
+    @staticmethod
+    def of(entries: Sequence[Entry]) -> "Entries":
+        """The columns of these entries. One that comes on request is there if some entry has it."""
+        columns = {field: [getattr(entry, field.name) for entry in entries] for field in fields(Entry)}
+        return Entries(
+            {
+                field.name: values
+                for field, values in columns.items()
+                if field.default is MISSING or any(value is not None for value in values)
+            }
+        )
 
     def __len__(self) -> int:
         return len(self.columns["expression"])

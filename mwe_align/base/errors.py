@@ -4,7 +4,12 @@ import logging
 
 # INFO is a status line; WARNING is something that the user may want to act on.
 notices = logging.getLogger("mwe_align")
+notices.addHandler(logging.NullHandler())  # or Python would print the warnings of a library call
 
 
 class InputError(ValueError):
     """Bad input or settings. The message is one line: the place, the cause and the remedy."""
+
+
+class UsageError(InputError):
+    """Arguments that do not go together. A command shows its usage line with the message."""

@@ -22,6 +22,13 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def progress_bar(items: Iterable[Item], label: str, total: int | None, delay: float = 0) -> Iterable[Item]:
+    """A Progress that draws a bar on stderr, once the work has taken `delay` seconds."""
+    from tqdm import tqdm
+
+    return tqdm(items, desc=label, total=total, leave=False, delay=delay, unit=" parts")
+
+
 @dataclass(frozen=True)
 class Workers:
     """Where chunks of work run. Nothing here may change a result. `jobs=None` uses every core."""

@@ -1,5 +1,6 @@
 """Everything that can change a result, with its default and its limits."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -11,14 +12,21 @@ MAX_POINTS = 1000
 MINING_METHODS = ("align", "ngram")
 MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue", "keyness")
 KINDS = ("noun", "name", "verb-particle", "verb-object", "verb-preposition", "prepositional", "other")
+ALIGNMENT_METHODS = ("local", "lcs", "star")
+ANNOTATION_FORMATS = ("cupt", "bio", "jsonl", "joined")
+ENTRY_FORMATS = ("tsv", "csv", "jsonl", "html")
+REPORT_ROWS = 10_000  # unless `top` is given
+CONCORDANCE_SORTS = ("position", "left", "right", "filler")
+CONCORDANCE_CONTEXT, MAX_CONTEXT = 80, 10_000  # characters on each side
+PRECISION_DEPTHS = (10, 100, 1000)
 
 
-def _check_range(name: str, value: int, low: int, high: int) -> None:
+def check_range(name: str, value: int, low: int, high: int) -> None:
     if not isinstance(value, int) or not low <= value <= high:
         raise InputError(f"{name} is {value!r}; give a whole number from {low} to {high:,}")
 
 
-def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise InputError(f"{name} is {value!r}; give one of {', '.join(choices)}")
 
@@ -41,7 +49,7 @@ class Gaps:
     grammar: str | None = None
 
     def __post_init__(self) -> None:
-        _check_range("max_gap", self.max_gap, 0, MAX_GAP)
+        check_range("max_gap", self.max_gap, 0, MAX_GAP)
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class Scoring:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            _check_range(name, value, 0 if name in ("gap_open", "repair_penalty") else 1, MAX_POINTS)
+            check_range(name, value, 0 if name in ("gap_open", "repair_penalty") else 1, MAX_POINTS)
 
 
 @dataclass(frozen=True)
@@ -76,10 +84,10 @@ class Mining:
     scoring: Scoring = field(default_factory=Scoring)
 
     def __post_init__(self) -> None:
-        _check_range("min_count", self.min_count, 1, 10**9)
-        _check_range("max_length", self.max_length, 2, MAX_LENGTH)
-        _check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
-        _check_choice("method", self.method, MINING_METHODS)
+        check_range("min_count", self.min_count, 1, 10**9)
+        check_range("max_length", self.max_length, 2, MAX_LENGTH)
+        check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
+        check_choice("method", self.method, MINING_METHODS)
 
 
 @dataclass(frozen=True)
@@ -93,24 +101,22 @@ class Ranking:
     terms: bool = False
 
     def __post_init__(self) -> None:
-        _check_choice("rank_by", self.rank_by, MEASURES)
+        check_choice("rank_by", self.rank_by, MEASURES)
         for kind in self.kinds:
-            _check_choice("kind", kind, KINDS)
+            check_choice("kind", kind, KINDS)
         if self.top is not None:
-            _check_range("top", self.top, 1, 10**12)
-
-
-def check_reference(ranking: Ranking, has_reference: bool) -> None:
-    if ranking.rank_by == "keyness" and not has_reference:
-        raise InputError("ranking by keyness needs a corpus to compare with; give --reference")
-
-
-def check_jobs(jobs: int | None) -> None:
-    if jobs is not None:
-        _check_range("jobs", jobs, 1, 1024)
+            check_range("top", self.top, 1, 10**12)
 
 
 def edge_words(lines: Iterable[str]) -> frozenset[str]:
     """The lemmas and tags of a list that replaces `never_first` or `never_last`."""
     text = " ".join(line.partition("#")[0] for line in lines)
     return frozenset(word.strip('"') for word in text.replace(",", " ").replace(";", " ").split())
+
+
+def language_code(lang: str) -> str:
+    """`pt` for `pt-BR` or `PT`."""
+    found = re.fullmatch(r"([a-z]{2,3})(?:[-_][\w.-]+)?", lang.lower()) if isinstance(lang, str) else None
+    if not found:
+        raise InputError(f"{lang!r} is not a language code; give --lang one such as en, fr, de or zh")
+    return found[1]

@@ -1,6 +1,5 @@
 """Copy labels as text: tags, CoNLL columns, JSONL, and coloured for a human."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -8,13 +7,11 @@ import numpy as np
 
 from mwe_align.biocopy.labels import COPY_TAGS, SpanColumns, tag_strings
 from mwe_align.biocopy.tokens import TextTokens, Tokenized
-from mwe_align.formats.escaping import printable
+from mwe_align.formats.escaping import json_line, printable
 from mwe_align.formats.tables import TableRow
 
 _COLOURS = (32, 36, 35, 33, 34)  # ANSI green, cyan, magenta, yellow and blue
 _SHOWN_CONTEXT = 40  # characters of a long source that are kept on each side of a span
-# Python's `splitlines` and some editors would break a JSONL row at these.
-_LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
 class Labelled(NamedTuple):
@@ -44,13 +41,6 @@ def as_jsonl(labelled: Labelled) -> str:
 
 
 LABEL_WRITERS = {"tags": as_tags, "conll": as_conll, "jsonl": as_jsonl}
-
-
-def json_line(record: dict[str, Any]) -> str:
-    line = json.dumps(record, ensure_ascii=False)
-    for character, escape in _LINE_BREAKS.items():
-        line = line.replace(character, escape)
-    return line + "\n"
 
 
 def _records(labelled: Labelled) -> Iterator[tuple[TableRow, dict[str, Any]]]:

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 import click
 
 from mwe_align import __version__
-from mwe_align.base.errors import InputError
+from mwe_align.base.errors import InputError, UsageError
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
@@ -39,6 +39,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except UsageError as error:
+            name = ctx.invoked_subcommand or ""
+            command = self.get_command(ctx, name) or self
+            raise click.UsageError(str(error), click.Context(command, ctx, name)) from None
         except InputError as error:
             raise click.ClickException(printable(str(error))) from None
         except BrokenPipeError:

@@ -2,21 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from mwe_align.api.signature import pair_signature
 from mwe_align.base.errors import notices
 from mwe_align.cli import console, pair_options
 from mwe_align.cli.scheduler_option import scheduler_option
-from mwe_align.formats.pairs import PairFiles
-from mwe_align.formats.writing import open_output
-
-if TYPE_CHECKING:
-    from mwe_align.biocopy.tagging import Tagged, Tagger
 
 _FORMATS = ("tags", "conll", "jsonl")
 _SHOWN_PAIRS = 5
@@ -67,25 +60,14 @@ def command(
     _check_tokenizer(options["tokenizer"], options["prefix"])
     pair_options.check_output_is_apart(output, paths)
 
-    from mwe_align.biocopy.summary import Summary
-    from mwe_align.biocopy.tagging import Tagger
+    from mwe_align.api.copy_labels import write_copy_labels
 
     coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-    tagger = Tagger(
-        **options, output_format=chosen_format, previewed_pairs=_SHOWN_PAIRS * show, coloured=coloured
-    )
-    total = Summary()
-    preview: list[str] = []
-    with _tagged_chunks(files, tagger, scheduler, jobs) as results, open_output(output) as file:
-        for tagged in results:
-            if tagged.advice and not total.pairs:
-                notices.warning(tagged.advice)
-            preview += tagged.preview[: _SHOWN_PAIRS - len(preview)]
-            file.write(tagged.text)
-            total += tagged.summary
+    display = {"output_format": chosen_format, "previewed_pairs": _SHOWN_PAIRS * show, "coloured": coloured}
+    total, preview = write_copy_labels(files, output, options | display, console.workers(jobs), scheduler)
     for shown in preview:
         click.echo(shown, err=True)
-    for line in [*total.lines(), pair_options.signature("bio-tag", options)]:
+    for line in [*total.lines(), pair_signature("bio-tag", options)]:
         notices.info(line)
 
 
@@ -96,20 +78,3 @@ def _check_tokenizer(name: str, prefix: str) -> None:
         raise click.UsageError(f"unknown --tokenizer {name!r}; give whitespace, word, char or hf:NAME")
     if prefix:
         raise click.UsageError("--prefix is part of a model's input, so it needs --tokenizer hf:NAME")
-
-
-@contextmanager
-def _tagged_chunks(
-    files: PairFiles, tagger: "Tagger", scheduler: str | None, jobs: int | None
-) -> Iterator[Iterator["Tagged"]]:
-    workers = console.workers(jobs)
-    if scheduler is None:
-        from mwe_align.biocopy.tagging import read_chunks
-
-        tagger.load_tokenizer()  # once, and not in each thread
-        yield workers.map(tagger, chain.from_iterable(map(read_chunks, files.shards())), "labelling")
-    else:
-        from mwe_align.cluster.tagging import tag_on_cluster
-
-        with tag_on_cluster(scheduler, jobs, files, tagger) as results:
-            yield workers.track(results, "labelling")

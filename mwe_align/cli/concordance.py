@@ -2,12 +2,14 @@
 
 import shutil
 import sys
+from dataclasses import fields
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import click
 
 from mwe_align.base.errors import notices
-from mwe_align.base.settings import Analysis, Mining
+from mwe_align.base.settings import CONCORDANCE_CONTEXT, CONCORDANCE_SORTS, MAX_CONTEXT, Analysis, Mining
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import GroupedCommand, mining_options
@@ -35,14 +37,14 @@ class _Command(GroupedCommand):
 )
 @click.option(
     "--sort",
-    type=click.Choice(("position", "left", "right", "filler"), case_sensitive=False),
+    type=click.Choice(CONCORDANCE_SORTS, case_sensitive=False),
     default="position",
     help="Order of the lines.  [default: position in the corpus]",
 )
 @click.option(
     "--context",
-    type=click.IntRange(0, 10_000),
-    default=80,
+    type=click.IntRange(0, MAX_CONTEXT),
+    default=CONCORDANCE_CONTEXT,
     show_default=True,
     metavar="N",
     help="Most characters of the sentence on each side.",
@@ -70,23 +72,17 @@ def command(
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, there is one line for each occurrence that it counted.
     """
-    from mwe_align.api.loading import load_corpus
-    from mwe_align.exploration.concordance import ConcordanceLine, in_columns, lines_of
-    from mwe_align.exploration.lookup import as_typed, look_up, pattern_choices
+    from mwe_align.api.corpus import CorpusFiles, Loader
+    from mwe_align.api.explore import concordance_in
+    from mwe_align.formats.concordances import ConcordanceLine, in_columns
     from mwe_align.formats.corpora import corpus_files
     from mwe_align.formats.grid import write_rows
     from mwe_align.formats.reading import format_suffix
     from mwe_align.formats.writing import STDOUT, check_output, open_output
-    from mwe_align.mining.pool import gaps_of
 
     check_output(output, corpus_files(corpus))
-    pool = workers(jobs)
-    analysed = load_corpus(corpus, reading, analysis, pool)
-    if exact:
-        matches = as_typed(pattern_choices(expression, analysed), analysed, gaps_of(mining))
-    else:
-        matches = look_up(expression, analysed, mining, pool)
-    lines = lines_of(matches, context, sort)
+    loader = Loader(reading, analysis, workers(jobs))
+    lines, matches = concordance_in(loader, CorpusFiles(corpus), expression, mining, sort, context, exact)
     on_screen = output == STDOUT and sys.stdout.isatty()
     output_format = output_format or (
         "table" if on_screen else "csv" if format_suffix(output) == "csv" else "tsv"
@@ -96,5 +92,6 @@ def command(
             for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):
                 file.write(f"{before}{click.style(match, bold=True) if on_screen else match}{after}\n")
         else:
-            write_rows([ConcordanceLine._fields, *lines], file, output_format)
+            names = [field.name for field in fields(ConcordanceLine)]
+            write_rows([names, *map(attrgetter(*names), lines)], file, output_format)
     notices.info(f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap")

@@ -2,9 +2,9 @@
 
 import logging
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
@@ -48,13 +48,7 @@ jobs_option = click.option(
 
 def workers(jobs: int | None) -> "Workers":
     """Workers that draw progress bars, if stderr is a terminal and the user did not ask for quiet."""
-    from mwe_align.base.parallel import Workers
+    from mwe_align.base.parallel import Workers, progress_bar
 
     watched = sys.stderr.isatty() and notices.isEnabledFor(logging.INFO)
-    return Workers(jobs, _progress_bar if watched else None)
-
-
-def _progress_bar(items: Iterable[Any], label: str, total: int | None) -> Iterable[Any]:
-    from tqdm import tqdm
-
-    return tqdm(items, desc=label, total=total, leave=False, delay=0.3, unit=" parts")
+    return Workers(jobs, partial(progress_bar, delay=0.3) if watched else None)

@@ -1,20 +1,17 @@
 """`mwe evaluate`"""
 
 import sys
-from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
-from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import Analysis, Gaps, Mining
+from mwe_align.base.settings import PRECISION_DEPTHS, Analysis, Gaps, Mining
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import GroupedCommand, gap_options
 
 if TYPE_CHECKING:
-    from mwe_align.evaluation.tally import Tally
     from mwe_align.formats.corpora import Reading
 
 
@@ -37,7 +34,7 @@ def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]
 @click.option(
     "--at",
     "depths",
-    default="10,100,1000",
+    default=",".join(map(str, PRECISION_DEPTHS)),
     show_default=True,
     callback=_read_depths,
     metavar="K,K...",
@@ -74,62 +71,30 @@ def command(
     For a list, best first, GOLD is a list, a .cupt file or the word wordnet.
     For a .cupt file, GOLD is a .cupt file of the same text, and the scores are PARSEME's.
     """
-    from mwe_align.formats.corpora import corpus_files
-    from mwe_align.formats.lexicons import is_cupt, parse_lexicon
-    from mwe_align.formats.reading import STDIN, display_name, read_lines
-    from mwe_align.formats.writing import check_output
+    from mwe_align.api.corpus import CorpusFiles, Loader, check_files
+    from mwe_align.api.evaluate import Evaluation
+    from mwe_align.formats.grid import aligned, tsv_line
+    from mwe_align.formats.writing import STDOUT, open_output
 
-    if [gold, result, *corpus].count(STDIN) > 1:
-        raise click.UsageError("only one input can be stdin")
-    if _is_given("min_count") and not corpus:
-        raise click.UsageError("--min-count needs --corpus")
-    check_output(output, corpus_files((gold, result, *corpus)))
-    lines = list(read_lines(result, reading.encoding))
-    if is_cupt(result, lines):
-        from mwe_align.evaluation.parseme import score_cupt
-
-        if corpus or top or _is_given("depths"):
-            raise click.UsageError("--corpus, --top and --at are for ranked lists, not for a .cupt RESULT")
-        gold_lines = [] if gold.lower() == "wordnet" else list(read_lines(gold, reading.encoding))
-        if not is_cupt(gold, gold_lines):
-            raise InputError(f"{display_name(gold)}: is no .cupt file, but RESULT is; give gold of that text")
-        _write(score_cupt(display_name(gold), gold_lines, display_name(result), lines), {}, output)
-        return
-
-    from mwe_align.analysis.language import language_code
-    from mwe_align.api.loading import stream_batches
-    from mwe_align.evaluation.gold import WORDNET, attested, gold_of, read_wordnet
-    from mwe_align.evaluation.ranked import score_list
-    from mwe_align.formats.lexicons import read_lexicon
-
-    ranked = parse_lexicon(result, lines).entries[:top]
-    lexicon = read_wordnet() if gold.lower() == WORDNET else read_lexicon(gold, reading.encoding)
-    if corpus:
-        lang, parts = stream_batches(corpus, reading, analysis, workers(jobs))
-        whole = gold_of(lexicon, lang)
-        wanted = attested(whole, parts, min_count, gaps)
-        notices.info(
-            f"{len(wanted.entries):,} of {len(whole.entries):,} gold entries occur {min_count} times or more"
+    evaluation = Evaluation(
+        Loader(reading, analysis, workers(jobs)),
+        gaps,
+        top,
+        depths if _is_given("depths") else None,
+        CorpusFiles(corpus) if corpus else None,
+        min_count if _is_given("min_count") else None,
+    )
+    check_files(output, [gold, result, *corpus])
+    figures = evaluation.figures(gold, result)
+    rows = [["scope", *next(iter(figures.values()))]]
+    for scope, row in figures.items():
+        rows.append(
+            [scope, *(f"{each:.4f}" if isinstance(each, float) else str(each) for each in row.values())]
         )
-    else:
-        wanted = gold_of(lexicon, language_code(analysis.lang))
-    scores = score_list(wanted, ranked)
-    extra = {f"p@{depth}": [each.precision_at(depth) for each in scores.values()] for depth in depths}
-    _write(scores, extra | {"ap": [each.average_precision for each in scores.values()]}, output)
+    on_screen = output == STDOUT and sys.stdout.isatty()
+    with open_output(output) as file:
+        file.writelines(f"{line}\n" for line in (aligned(rows, "<>") if on_screen else map(tsv_line, rows)))
 
 
 def _is_given(name: str) -> bool:
     return click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
-
-
-def _write(scores: Mapping[str, "Tally"], extra: Mapping[str, Sequence[float]], output: str) -> None:
-    from mwe_align.formats.grid import aligned, tsv_line
-    from mwe_align.formats.writing import STDOUT, open_output
-
-    rows: list[list[object]] = [["scope", "gold", "predicted", "correct", "precision", "recall", "f", *extra]]
-    for number, (scope, tally) in enumerate(scores.items()):
-        shares = [tally.precision, tally.recall, tally.f, *(column[number] for column in extra.values())]
-        rows.append([scope, tally.gold, tally.predicted, tally.correct, *(f"{each:.4f}" for each in shares)])
-    on_screen = output == STDOUT and sys.stdout.isatty()
-    with open_output(output) as file:
-        file.writelines(f"{line}\n" for line in (aligned(rows, "<>") if on_screen else map(tsv_line, rows)))

@@ -1,12 +1,9 @@
 """`mwe explain`"""
 
-import shutil
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
-from mwe_align.base.errors import notices
 from mwe_align.base.settings import Analysis, Mining, Ranking
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
@@ -50,19 +47,14 @@ def command(
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, the numbers are those of its row.
     """
-    from mwe_align.api.signature import signature
-    from mwe_align.cli.ranked_run import RankedRun
-    from mwe_align.exploration.explanation import Explanation
-    from mwe_align.exploration.lookup import pattern_choices
+    from mwe_align.api.corpus import CorpusFiles, Loader
+    from mwe_align.api.explore import explain_in
+    from mwe_align.api.extract import Extraction
     from mwe_align.formats.writing import open_output
 
-    run = RankedRun(corpus, known, reference, ranking, mining, reading, analysis, workers(jobs))
-    run.check(output)
-    query = pattern_choices(expression, run.corpus)
-    mined = run.mine()
-    notices.info(signature(mined, ranking))
-    explanation = Explanation(query, run.corpus, mined)
-    ranked = run.rank(mined, replace(ranking, top=None)) if explanation.survives else None
+    loader, compared = Loader(reading, analysis, workers(jobs)), CorpusFiles(reference) if reference else None
+    extraction = Extraction(loader, CorpusFiles(corpus), mining, ranking, known, compared)
+    extraction.check(output)
+    explanation = explain_in(extraction, expression)
     with open_output(output) as file:
-        width = shutil.get_terminal_size((120, 24)).columns
-        file.writelines(f"{line}\n" for line in explanation.lines(ranking, ranked, width))
+        file.write(f"{explanation}\n")

@@ -26,18 +26,12 @@ def command(
 
     Every command takes the file as its CORPUS. It holds the text too, so it works without the original files.
     """
-    from mwe_align.api.loading import load_corpus
-    from mwe_align.formats.corpora import corpus_files
-    from mwe_align.formats.index import write_index
-    from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
+    from mwe_align.api.corpus import CorpusFiles, Loader, check_index_path
 
-    if output == STDOUT:
-        raise click.UsageError("an index is a binary file; give -o a file name")
-    check_output(output, corpus_files(corpus))
-    analysed = load_corpus(corpus, reading, analysis, workers(jobs))
-    with open_binary_output(output) as file:
-        write_index(analysed, file)
+    check_index_path(output, CorpusFiles(corpus))
+    analysed = Loader(reading, analysis, workers(jobs)).analysed(CorpusFiles(corpus))
+    analysed.save(output)
     notices.info(
-        f"indexed {len(analysed.form):,} tokens in {len(analysed.sentence_bounds) - 1:,} sentences; "
+        f"indexed {analysed.tokens:,} tokens in {analysed.sentences:,} sentences; "
         f"lang={analysed.lang} analyser=({analysed.analyser})"
     )

@@ -18,7 +18,6 @@ from mwe_align.base.settings import (
     Mining,
     Ranking,
     Scoring,
-    edge_words,
 )
 
 Command = Callable[..., Any]
@@ -53,10 +52,9 @@ def _number(flag: str, settings: type, low: int, high: int | None, text: str) ->
 def _read_words(_: click.Context, __: click.Parameter, path: str | None) -> frozenset[str] | None:
     if path is None:
         return None
-    from mwe_align.formats.reading import read_blocks
-    from mwe_align.text.spelling import normalise
+    from mwe_align.api.keywords import read_edge_words
 
-    return edge_words(normalise("".join(read_blocks(path))).splitlines())
+    return read_edge_words(path)
 
 
 def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:

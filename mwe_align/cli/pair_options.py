@@ -1,13 +1,11 @@
 """The options that `bio-tag`, `train` and `generate` share."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from mwe_align import __version__
 from mwe_align.base.errors import InputError, notices
 from mwe_align.cli.console import encoding_option
 from mwe_align.formats.pairs import PairFiles
@@ -15,11 +13,11 @@ from mwe_align.formats.reading import STDIN, format_suffix
 from mwe_align.formats.tables import TABLE_FORMATS, TABLE_SUFFIXES
 from mwe_align.formats.writing import STDOUT, check_output
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+_Decorated = TypeVar("_Decorated", bound=Callable[..., Any])
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
+def _together(*options: Callable[[Any], Any]) -> Callable[[_Decorated], _Decorated]:
+    def decorate(command: _Decorated) -> _Decorated:
         for option in reversed(options):
             command = option(command)
         return command
@@ -110,20 +108,7 @@ def check_output_is_apart(output: str, paths: Sequence[str]) -> None:
             raise InputError(f"{output}: is inside the input folder {path}; give -o another place")
 
 
-def require_model_extra() -> None:
-    try:
-        import_module("mwe_align.hf")
-    except ModuleNotFoundError as error:
-        raise InputError(str(error)) from None
-
-
 def output_format(chosen: str | None, output: str, formats: Sequence[str]) -> str:
     """The chosen format, or else the one that the output's suffix names, or else the first."""
     suffix = format_suffix(output)
     return chosen or (suffix if suffix in formats else formats[0])
-
-
-def signature(command: str, options: dict[str, Any]) -> str:
-    """The version and the settings behind a result."""
-    settings = [f"{name.replace('_', '-')}={value}" for name, value in sorted(options.items()) if value]
-    return " ".join([f"mwe-align {__version__} {command}", *settings])

@@ -1,31 +1,18 @@
 """`mwe train`: fine-tune a seq2seq model with BioCopy's tag head."""
 
+import functools
 import math
-import os
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import ExitStack
 from typing import Any
 
 import click
 
-from mwe_align.base.errors import InputError, notices
+from mwe_align.api.copy_models import train
+from mwe_align.base.errors import notices
 from mwe_align.cli import console, pair_options
 
 _COUNT = click.IntRange(1)
-# From an option's name to that of transformers' `TrainingArguments`.
-_TRAINING_ARGUMENTS = {
-    "epochs": "num_train_epochs",
-    "max_steps": "max_steps",
-    "batch_size": "per_device_train_batch_size",
-    "gradient_accumulation": "gradient_accumulation_steps",
-    "learning_rate": "learning_rate",
-    "warmup": "warmup_steps",
-    "weight_decay": "weight_decay",
-    "label_smoothing": "label_smoothing_factor",
-    "bf16": "bf16",
-    "seed": "seed",
-}
 
 
 def _setting(name: str, kind: click.ParamType[Any], default: float | None, text: str) -> Callable[[Any], Any]:
@@ -59,9 +46,7 @@ def _setting(name: str, kind: click.ParamType[Any], default: float | None, text:
 @pair_options.table_options
 @console.jobs_option
 @console.quiet_option
-def command(
-    paths: tuple[str, ...], base: str, output: str, no_copy: bool, jobs: int | None, **options: Any
-) -> None:
+def command(paths: tuple[str, ...], output: str, jobs: int | None, **options: Any) -> None:
     """Fine-tune a Hugging Face encoder-decoder model with BioCopy's tag head, on a GPU if there is one.
 
     Reads pairs as bio-tag does. Needs the extra `model`.
@@ -72,61 +57,21 @@ def command(
     files = pair_options.pair_files(paths, ["source", "target"], options)
     if any(isinstance(value, float) and not math.isfinite(value) for value in options.values()):
         raise click.UsageError("training options must be finite numbers")
-    folder = _check_folder(output)
-    pairs = [row.texts for shard in files.shards() for row in shard.rows()]
-    usable = [pair for pair in pairs if all(map(str.strip, pair))]
-    if not usable:
-        raise InputError(f"{paths[0]}: no pair has both a source and a target; check the files and fields")
-    if len(usable) < len(pairs):
-        notices.warning(f"left out {len(pairs) - len(usable):,} of {len(pairs):,} pairs for an empty side")
-    pair_options.require_model_extra()
-
     from tqdm import tqdm
 
-    from mwe_align.hf.head import CopySettings
-    from mwe_align.hf.runs import TextLimits, TextModel
+    with ExitStack() as stack:
 
-    settings = CopySettings(options["method"], options["min_span"], options["ignore_case"], options["prefix"])
-    model = TextModel(base, jobs, options["seed"], dtype="float32")
-    model.limits = TextLimits(*(options[name] for name in TextLimits._fields))
-    rows = model.encode(usable, settings)
-    arguments = {
-        theirs: options[ours] for ours, theirs in _TRAINING_ARGUMENTS.items() if options[ours] is not None
-    }
-    notices.info(pair_options.signature("train", {"base": base, "no_copy": no_copy, **options}))
-    with tqdm(desc="training", unit=" steps", leave=False, disable=not console.workers(jobs).progress) as bar:
+        @functools.cache
+        def bar(total: int) -> "tqdm[Any]":  # made at the first step, so that it does not time the loading
+            hidden = not console.workers(jobs).progress
+            return stack.enter_context(
+                tqdm(desc="training", total=total, unit=" steps", leave=False, disable=hidden)
+            )
 
         def report(step: int, total: int, losses: dict[str, float]) -> None:
-            bar.total = total
-            bar.update(step - bar.n)
+            bar(total).update(step - bar(total).n)
             if losses:
                 shown = ", ".join(f"{name.replace('_', ' ')} {loss:.4f}" for name, loss in losses.items())
                 notices.info(f"step {step:,} of {total:,}: {shown}")
 
-        model.train(
-            rows,
-            None if no_copy else settings,
-            options["tag_weight"],
-            arguments | {"logging_steps": 0.05},
-            report,
-        )
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".mwe-") as scratch:
-        draft = Path(scratch, "model")
-        model.save(draft)
-        draft.replace(folder)
-    notices.info(f"trained on {len(rows):,} pairs, on {model.model.device.type}; saved in {output}")
-
-
-def _check_folder(output: str) -> Path:
-    folder = Path(output).resolve()
-    if (
-        output == "-"
-        or folder.is_mount()
-        or (folder.exists() and (not folder.is_dir() or any(folder.iterdir())))
-    ):
-        raise InputError(f"{output}: is in use; give -o a new or empty folder")
-    if not folder.parent.is_dir():
-        raise InputError(f"{output}: the folder {Path(output).parent} does not exist; create it first")
-    if not os.access(folder.parent, os.W_OK):
-        raise InputError(f"{output}: its folder is not writable; give -o another place")
-    return folder
+        train(files, output, options, jobs, report)

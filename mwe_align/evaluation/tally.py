@@ -11,6 +11,12 @@ class Tally:
     predicted: int
     correct: int
 
+    def figures(self) -> dict[str, float]:
+        """The counts and the three scores, by the names of their columns."""
+        return {
+            name: getattr(self, name) for name in ("gold", "predicted", "correct", "precision", "recall", "f")
+        }
+
     @property
     def precision(self) -> float:
         return self.correct / max(self.predicted, 1)

@@ -1,30 +1,17 @@
 """Keyword-in-context lines."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
-from wcwidth import wcswidth
 
 from mwe_align.base.arrays import Ints
 from mwe_align.exploration.matches import PatternMatches
-from mwe_align.formats.escaping import printable
-from mwe_align.formats.grid import clip, pad
+from mwe_align.formats.concordances import ConcordanceLine
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.spelling import plain_text
 
 _SORTED_TOKENS = 5
 _LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chinese
-_LEAST_CONTEXT = 10
-
-
-class ConcordanceLine(NamedTuple):
-    file: str
-    line: int
-    left: str
-    match: str  # with each gap in square brackets
-    right: str
-    filler: str
 
 
 def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> list[ConcordanceLine]:
@@ -54,26 +41,6 @@ def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> l
     if sort == "filler":
         keys = [[line.filler.casefold(), *key] for line, key in zip(lines, keys, strict=True)]
     return [lines[row] for row in sorted(range(len(lines)), key=keys.__getitem__)]
-
-
-def in_columns(lines: Sequence[ConcordanceLine], width: int) -> Iterator[tuple[str, str, str]]:
-    """What comes before each match on a screen of this width, the match, and what comes after it."""
-    places = [printable(f"{line.file}:{line.line}") for line in lines]
-    shown = [printable(line.match) for line in lines]
-    place_width = min(max(map(wcswidth, places), default=0), width // 5)
-    match_width = min(max(map(wcswidth, shown), default=0), width // 3)
-    side = max((width - place_width - match_width - 6) // 2, _LEAST_CONTEXT)
-    for line, place, match in zip(lines, places, shown, strict=True):
-        if wcswidth(place) > place_width:
-            place = SLOT + clip(place[::-1], max(place_width, len(str(line.line)) + 2) - 1)[::-1]
-        left = clip(printable(line.left)[::-1], side)[::-1]
-        spare = match_width - wcswidth(match)
-        right = clip(printable(line.right), max(side + min(spare, 0), 0))
-        yield (
-            f"{pad(place, place_width, '<')}  {pad(left, side, '>')}  ",
-            match,
-            f"{' ' * spare}  {right}".rstrip(),
-        )
 
 
 def _texts(matches: PatternMatches) -> Iterator[tuple[str, str]]:

@@ -3,10 +3,9 @@
 import numpy as np
 
 from mwe_align.base.tags import Tag
-from mwe_align.exploration.lookup import pattern_at
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.mining.prune import FRAGMENT_SHARE, REASONS, Verdict
-from mwe_align.mining.stages import Mined, expressions_of
+from mwe_align.mining.stages import Mined, expressions_of, pattern_at
 
 
 def why_pruned(mined: Mined, row: int) -> str:

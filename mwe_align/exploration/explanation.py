@@ -1,13 +1,13 @@
-"""The text that `mwe explain` prints."""
+"""The figures of one expression, and the text that `mwe explain` prints of them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from mwe_align.base.settings import KINDS, Ranking, Scoring
 from mwe_align.exploration.dropping import why_no_candidate, why_pruned
-from mwe_align.exploration.lookup import PatternChoices, resolve
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.exploration.usage import Counts, choose_members, files_of, fillers_of, forms_of, star_of
 from mwe_align.formats.drawing import BLANK, draw_columns
@@ -17,67 +17,96 @@ from mwe_align.mining.prune import Verdict
 from mwe_align.mining.stages import Mined, expressions_of
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.ranking.order import Ranked
-from mwe_align.text.corpus import Corpus
 
 SHOWN = 10  # rows of each list
 _CONTEXT_WORDS = 2
 _STRETCHES = 10
 
-Fact = tuple[str, str]
 
-
+@dataclass(frozen=True)
 class Explanation:
-    def __init__(self, choices: PatternChoices, corpus: Corpus, mined: Mined) -> None:
-        self._mined = mined
-        self._row, self._matches = resolve(choices, corpus, mined)
-        self.survives = self._row is not None and mined.verdict[self._row] == Verdict.KEPT
+    """What is known of one expression in a corpus. `str()` gives the text of `mwe explain`."""
 
-    def lines(self, ranking: Ranking, ranked: Ranked | None, width: int) -> Iterator[str]:
-        """`ranked` is the whole list, without a top. It is needed only if the expression survives pruning."""
-        matches = self._matches
-        yield from aligned([*self._counts(), *self._standing(ranking, ranked)], "<")
-        if not len(matches):
-            return
-        yield from _section("Forms", _listed(forms_of(matches)))
-        for place in matches.slots:
-            slot = f"{matches.pattern.words[place]} {SLOT} {matches.pattern.words[place + 1]}"
-            lengths = sorted(Counter(matches.gaps[:, place].tolist()).items())
-            rows = [(count, f"{length} word{'s' * (length != 1)}") for length, count in lengths]
-            yield from _section(f"Gap lengths in {slot}", aligned(rows, "><"))
-            if fillers := fillers_of(matches, place):
-                yield from _section(f"Fillers of {slot}", _listed(fillers))
-        yield from _spread(matches)
-        yield from _star(matches, self._mined.settings.scoring, width)
+    expression: str | None  # as `extract` prints it; this and `kind` are None if it was never a candidate
+    pattern: str
+    kind: str | None
+    count: int
+    gapped: int
+    rank: int | None  # from 1, in the whole list
+    reason: str | None  # why it is not listed
+    forms: dict[str, int]  # how it is written, commonest first, with counts
+    fillers: dict[str, int]  # likewise, what stands in its slots
+    text: str = field(repr=False)
 
-    def _counts(self) -> Iterator[Fact]:
-        mined, row, matches = self._mined, self._row, self._matches
-        if row is not None:
-            yield "expression", expressions_of(mined, np.array([row]))[0]
-        yield "pattern", str(matches.pattern)
-        if row is not None:
-            yield "kind", KINDS[mined.kinds[row]]
-        yield (
-            "count",
-            f"{len(matches)} ({len(matches) * 1e6 / max(mined.lemmas.size, 1):,.1f} per million words)",
-        )
-        yield "gapped", str(matches.gapped)
+    def __str__(self) -> str:
+        return self.text
 
-    def _standing(self, ranking: Ranking, ranked: Ranked | None) -> Iterator[Fact]:
-        if self._row is None:
-            yield "not listed", why_no_candidate(self._mined, self._matches)
-        elif ranked is None or not self.survives:
-            yield "not listed", why_pruned(self._mined, self._row)
-        elif self._row not in ranked.rows:
-            is_wanted = KINDS[self._mined.kinds[self._row]] in (ranking.kinds or KINDS)
-            yield "not listed", "it has a gap too seldom for --gappy" if is_wanted else "--kind leaves it out"
-        else:
-            place = ranked.rows.tolist().index(self._row)
-            yield "rank", f"{place + 1} of {len(ranked.rows):,}, by {ranking.rank_by}"
-            if ranking.top and place >= ranking.top:
-                yield "not listed", f"it comes after --top {ranking.top}"
-            for name, column in ranked.values.items():
-                value = column[place].item()
-                yield name, ("yes" if value else "no") if isinstance(value, bool) else f"{value:.6g}"
+
+def explanation_of(
+    matches: PatternMatches,
+    mined: Mined,
+    row: int | None,
+    ranking: Ranking,
+    ranked: Ranked | None,
+    width: int,
+) -> Explanation:
+    """Describe the matches of a pattern, which is candidate `row` of `mined` if it is one at all.
+
+    `ranked` is the whole list, without a top, or None if pruning dropped the pattern. The text is drawn for a
+    screen of `width` cells.
+    """
+    expression = None if row is None else expressions_of(mined, np.array([row]))[0]
+    kind = None if row is None else KINDS[mined.kinds[row]]
+    rank = ranked.rows.tolist().index(row) + 1 if ranked and row in ranked.rows else None
+    reason = _why_not_listed(matches, mined, row, ranking, rank)
+    rate = len(matches) * 1e6 / max(mined.lemmas.size, 1)
+    facts = {
+        "expression": expression,
+        "pattern": matches.pattern,
+        "kind": kind,
+        "count": f"{len(matches)} ({rate:,.1f} per million words)",
+        "gapped": matches.gapped,
+        "rank": ranked and rank and f"{rank} of {len(ranked.rows):,}, by {ranking.rank_by}",
+        "not listed": reason,
+    }
+    if ranked and rank:
+        facts |= {name: _shown(column[rank - 1].item()) for name, column in ranked.values.items()}
+    lines = list(aligned([fact for fact in facts.items() if fact[1] is not None], "<"))
+    forms, fillers = forms_of(matches), {place: fillers_of(matches, place) for place in matches.slots}
+    if len(matches):
+        lines += _section("Forms", _listed(forms))
+        for place, own in fillers.items():
+            lines += _slot(matches, place, own)
+        lines += [*_spread(matches), *_star(matches, mined.settings.scoring, width)]
+    all_fillers = sum((Counter(dict(own)) for own in fillers.values()), Counter[str]())
+    counts = len(matches), matches.gapped, rank, reason, dict(forms), dict(all_fillers.most_common())
+    return Explanation(expression, str(matches.pattern), kind, *counts, "\n".join(lines))
+
+
+def _why_not_listed(
+    matches: PatternMatches, mined: Mined, row: int | None, ranking: Ranking, rank: int | None
+) -> str | None:
+    if row is None:
+        return why_no_candidate(mined, matches)
+    if mined.verdict[row] != Verdict.KEPT:
+        return why_pruned(mined, row)
+    if rank is None:
+        is_wanted = KINDS[mined.kinds[row]] in (ranking.kinds or KINDS)
+        return "it has a gap too seldom for --gappy" if is_wanted else "--kind leaves it out"
+    return f"it comes after --top {ranking.top}" if ranking.top and rank > ranking.top else None
+
+
+def _shown(value: float | bool) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else f"{value:.6g}"
+
+
+def _slot(matches: PatternMatches, place: int, fillers: Counts) -> Iterator[str]:
+    slot = f"{matches.pattern.words[place]} {SLOT} {matches.pattern.words[place + 1]}"
+    lengths = sorted(Counter(matches.gaps[:, place].tolist()).items())
+    rows = [(count, f"{length} word{'s' * (length != 1)}") for length, count in lengths]
+    yield from _section(f"Gap lengths in {slot}", aligned(rows, "><"))
+    if fillers:
+        yield from _section(f"Fillers of {slot}", _listed(fillers))
 
 
 def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:

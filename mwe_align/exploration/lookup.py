@@ -7,14 +7,13 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
-from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Gaps, Mining
+from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.languages.files import word_list
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.prune import Verdict
-from mwe_align.mining.stages import Mined, expressions_of, mine
+from mwe_align.mining.stages import Mined, expressions_of, pattern_at
 from mwe_align.patterns.parser import (
     MAX_PATTERN_WORDS,
     language_of,
@@ -73,15 +72,6 @@ def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
     )
 
 
-def look_up(text: str, corpus: Corpus, settings: Mining, workers: Workers) -> PatternMatches:
-    """The occurrences that `extract` counts for the text. Only its first word is mined, if that is enough."""
-    choices = pattern_choices(text, corpus)
-    _, matches = resolve(choices, corpus, mine(corpus, settings, workers, choices.first_words))
-    if not len(matches) and corpus.analyser != language_of(corpus.lang).description:
-        _, matches = resolve(choices, corpus, mine(corpus, settings, workers))
-    return matches
-
-
 def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int | None, PatternMatches]:
     """The candidate that is meant, if there is one, and the occurrences."""
     gaps = gaps_of(mined.settings)
@@ -102,11 +92,6 @@ def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int 
 
 def as_typed(choices: PatternChoices, corpus: Corpus, gaps: Gaps) -> PatternMatches:
     return max(match_each(corpus, choices.readings, gaps), key=len)
-
-
-def pattern_at(mined: Mined, row: int) -> Pattern:
-    words = mined.table.words[row, : mined.table.length[row]].tolist()
-    return Pattern(tuple(mined.lemmas.strings[word] for word in words), int(mined.table.slots[row]))
 
 
 def _printed_as(text: str, mined: Mined, rows: Ints) -> int | None:

@@ -77,6 +77,8 @@ class PatternMatches:
 
 def match_each(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> list[PatternMatches]:
     """The matches of each pattern in a corpus. No two patterns may have the same words and slots."""
+    if not patterns:
+        return []
     ids = corpus.lemmas.ids
     # An id past the vocabulary's end matches nothing, and each unknown word gets its own.
     unknown = Vocabulary()

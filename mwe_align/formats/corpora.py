@@ -212,10 +212,6 @@ def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterat
     offset = length = 0
     wrapped = None  # open while every text is a single line
     for number, text in texts:
-        if not isinstance(text, str):
-            raise InputError(
-                f"{name}:{number}: is {type(text).__name__}, not a string; leave it out or convert it"
-            )
         if len(text) > MAX_LINE_CHARACTERS:
             raise InputError(
                 f"{name}:{number}: is past the limit of {MAX_LINE_CHARACTERS:,} characters; split it"

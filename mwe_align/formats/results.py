@@ -8,11 +8,19 @@ from typing import Any, TextIO
 from wcwidth import wcswidth
 
 from mwe_align.base.entry import Entries
+from mwe_align.base.settings import ENTRY_FORMATS
 from mwe_align.formats.escaping import printable, spreadsheet_text
 from mwe_align.formats.grid import clip, pad, tsv_text
+from mwe_align.formats.reading import format_suffix
 
 _DIGITS = ".6g"
 _LEAST_EXAMPLE_WIDTH = 20
+
+
+def entry_format(path: str) -> str:
+    """The format that a file's suffix names, or else tsv."""
+    suffix = format_suffix(path)
+    return suffix if suffix in ENTRY_FORMATS else {"htm": "html", "ndjson": "jsonl"}.get(suffix, "tsv")
 
 
 def write_tsv(entries: Entries, file: TextIO) -> None:

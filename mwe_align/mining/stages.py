@@ -16,6 +16,7 @@ from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.prune import Verdict, prune
 from mwe_align.mining.store import LocalStore, Store
 from mwe_align.mining.table import Candidates
+from mwe_align.patterns.pattern import Pattern
 from mwe_align.text.corpus import Corpus
 
 
@@ -76,3 +77,8 @@ def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]])
 
 def expressions_of(mined: Mined, rows: Ints) -> list[str]:
     return mined.store.expressions(mined.table[rows], mined.kinds[rows])
+
+
+def pattern_at(mined: Mined, row: int) -> Pattern:
+    words = mined.table.words[row, : mined.table.length[row]].tolist()
+    return Pattern(tuple(mined.lemmas.strings[word] for word in words), int(mined.table.slots[row]))

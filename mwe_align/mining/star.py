@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mwe_align.alignment.ranges import costs_of, points_of
+from mwe_align.alignment.ranges import AGREEMENT_PERCENT, costs_of, points_of
 from mwe_align.base.arrays import Ints, expand_ranges
 from mwe_align.base.settings import Mining
 from mwe_align.kernels.agreement import AS_VERB, FILLED, GAPPED, agree_columns
@@ -11,7 +11,6 @@ from mwe_align.mining.pool import Pool
 from mwe_align.mining.seed import Seeds
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
-AGREEMENT_PERCENT = 80  # a column with one lemma in this share of the members is a word
 MEMBERS = 100  # evenly spaced members that stand for a larger set
 JURY = 5  # members that compete to be the centre
 VERB_SLOT_SHARE = 0.05  # an object may stand after a verb, so few gaps there prove a slot

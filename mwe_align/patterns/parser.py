@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
-from mwe_align.analysis.language import Language, language_code, load_english
+from mwe_align.analysis.language import Language, load_english
 from mwe_align.analysis.multilingual import load_language
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import language_code
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.languages.files import word_list

@@ -7,7 +7,7 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import KINDS, Ranking, check_reference
+from mwe_align.base.settings import KINDS, Ranking
 from mwe_align.mining.kinds import is_gappy
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.store import Store
@@ -35,7 +35,6 @@ def rank(
     glossary: Glossary | None = None,
 ) -> Ranked:
     """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier one."""
-    check_reference(ranking, reference is not None)
     rows = mined.kept
     association = Association(mined)
     table, kinds = association.table, mined.kinds[rows]

@@ -3,41 +3,50 @@
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
-from mwe_align.base.arrays import Ints
+import numpy as np
+
 from mwe_align.base.entry import Entries
 from mwe_align.base.parallel import Workers
-from mwe_align.exploration.lookup import pattern_at
-from mwe_align.exploration.matches import match_each
-from mwe_align.mining.pool import gaps_of
-from mwe_align.mining.stages import Mined
+from mwe_align.base.settings import Scoring
+from mwe_align.base.tags import Tag
+from mwe_align.exploration.matches import PatternMatches
 from mwe_align.report.details import details_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
 
-def write_report(
-    corpus: Corpus, mined: Mined, rows: Ints, entries: Entries, signature: str, workers: Workers, file: TextIO
-) -> None:
-    """`rows` are the lexicon's entries in the mined table."""
-    patterns = [pattern_at(mined, row) for row in rows.tolist()]
-    all_matches = match_each(corpus, patterns, gaps_of(mined.settings)) if patterns else []
+class Report(NamedTuple):
+    """All that a page shows."""
+
+    corpus: Corpus
+    entries: Entries
+    matches: Sequence[PatternMatches]  # for each entry, with at least one match
+    found: int  # how many entries there are in all, if only the first are shown
+    signature: str
+    scoring: Scoring  # for the star alignments
+
+
+def write_report(report: Report, workers: Workers, file: TextIO) -> None:
+    """Write the page. `workers` only shows progress."""
+    corpus, entries, all_matches, found, signature, scoring = report
     sources = Vocabulary()
     sources.add_all(passage.source for passage in corpus.passages)
     columns = {name: values for name, values in entries.columns.items() if name != "example"}
     data = {
         "signature": signature,
         "sources": sources.strings,
-        "words": mined.lemmas.size,
-        "found": len(mined.kept),
+        "words": int(np.count_nonzero((corpus.tag != Tag.PUNCT) & (corpus.tag != Tag.HYPHEN))),
+        "found": found,
         "columns": {
             name: [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]
             for name, values in columns.items()
         },
         "details": [
-            details_of(matches, mined.settings.scoring, sources.ids)
+            details_of(matches, scoring, sources.ids)
             for matches in workers.track(all_matches, "reporting", len(all_matches))
         ],
     }

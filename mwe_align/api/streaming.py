@@ -1,8 +1,8 @@
-"""The corpus that a command was given: text to analyse, indexes that are analysed already, or both."""
+"""Files as one stream of analysed parts: text to analyse, indexes that are analysed already, or both."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +19,7 @@ from mwe_align.text.corpus import Corpus, Vocabulary, by_passage, join_corpora
 _BATCH_TOKENS = 50_000
 
 
-def load_corpus(paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers) -> Corpus:
-    if len(paths) == 1 and is_index(paths[0]):
-        return open_index(paths[0], analysis)
-    return join_corpora(stream_corpus(paths, reading, analysis, workers))
-
-
-def stream_corpus(
+def stream_files(
     paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
 ) -> Iterator[Corpus]:
     """One corpus for each passage, in order. They share two vocabularies, which grow as the text goes by."""
@@ -50,16 +44,7 @@ def stream_corpus(
             yield part
 
 
-def stream_batches(
-    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
-) -> tuple[str, Iterator[Corpus]]:
-    """The corpus's language, which an index or a pipeline may decide, and the corpus in parts."""
-    parts = _batches(stream_corpus(paths, reading, analysis, workers))
-    first = next(parts)
-    return first.lang, chain([first], parts)
-
-
-def _batches(parts: Iterable[Corpus]) -> Iterator[Corpus]:
+def join_small_parts(parts: Iterable[Corpus]) -> Iterator[Corpus]:
     """Join small parts, so that a folder of short files is as quick as one long file."""
     held: list[Corpus] = []
     size = 0
@@ -83,15 +68,14 @@ def _sources(
         if indexed:
             yield from ((path, by_passage(open_index(path, analysis))) for path in group)
         else:
-            from mwe_align.analysis.analyser import analyse_stream  # an index needs none of its tools
+            from mwe_align.analysis.analyser import Analyser  # an index needs none of its tools
 
             files = list(group)
             passages = read_passages(files, reading)
+            # A pipe is never read ahead, since a thread would wait on it for ever.
             if all(Path(file).is_file() and size_of(file) > BLOCK_BYTES for file in files):
-                passages = workers.ahead(
-                    passages
-                )  # a pipe is left out, since a thread would wait on it for ever
-            yield files[0], analyse_stream(passages, analysis, workers)
+                passages = workers.ahead(passages)
+            yield files[0], Analyser(analysis).stream(passages, workers)
 
 
 class _Translation:

@@ -1,0 +1,63 @@
+"""Joins the words of each match with `_`, and leaves the rest of the text as it was."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mwe_align.annotation.marked import MarkedPassage
+from mwe_align.base.tags import Tag
+from mwe_align.languages.files import UNSPACED_LANGUAGES
+
+Edit = tuple[int, int, str]  # the start and end of a stretch of text, and what replaces it
+
+
+def joined(passages: Iterable[MarkedPassage], close_gaps: bool = False) -> Iterator[str]:
+    """Each passage's text with its matches joined. `close_gaps` makes `gave it up` into `gave_up it`."""
+    line_is_open = False
+    for marked in passages:
+        passage = marked.passage
+        opening = "\n" * (line_is_open and not passage.offset)  # the file before had no last line end
+        whole = opening + apply_edits(passage.text, edits_of(marked, close_gaps))
+        line_is_open = not passage.text.endswith("\n")
+        # The empty lines that part a table's texts are not the user's.
+        yield whole.replace("\n\n", "\n") if passage.line_numbers else whole
+
+
+def edits_of(marked: MarkedPassage, close_gaps: bool) -> list[Edit]:
+    """The edits that join a passage's matches, in the order of the text."""
+    start, end = marked.start, marked.end
+    edits: list[Edit] = []
+    for _, runs in marked.matches:
+        texts = [_joined_run(marked, *run) for run in runs]
+        for at, (low, high) in enumerate(runs):
+            if not close_gaps:
+                edits.append((start[low], end[high - 1], texts[at]))
+            elif at:
+                edits.append((end[low - 1], end[high - 1], ""))
+            else:
+                edits.append((start[low], end[high - 1], "_".join(texts)))
+    return sorted(edits)
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """The text after these edits, which must be in its order."""
+    parts: list[str] = []
+    done = 0
+    for low, high, new in edits:
+        parts += text[done:low], new
+        done = max(done, high)
+    return "".join([*parts, text[done:]])
+
+
+def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
+    text, start, end = marked.passage.text, marked.start, marked.end
+    parts = [text[start[low] : end[low]]]
+    for token in range(low + 1, high):
+        between = text[end[token - 1] : start[token]]
+        is_hyphenated = marked.tag[token - 1] == Tag.HYPHEN and "\n" in between
+        is_unspaced = (
+            marked.lang in UNSPACED_LANGUAGES and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
+        )
+        parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
+        parts.append(text[max(start[token], end[token - 1]) : end[token]])
+    whole = "".join(parts)
+    return re.sub(r"\s*\n\s*", "", whole) if "\n" in whole else whole

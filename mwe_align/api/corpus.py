@@ -1,0 +1,151 @@
+"""`read_corpus` and `analyse`, and how every other function gets at the corpus that it was given."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Unpack
+
+from mwe_align.api.inputs import FilePath, texts_of
+from mwe_align.api.keywords import (
+    FileKeywords,
+    TextKeywords,
+    given_for,
+    reading_of,
+    with_keywords,
+    workers_of,
+)
+from mwe_align.api.streaming import join_small_parts, stream_files
+from mwe_align.base.errors import InputError, UsageError
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, language_code
+from mwe_align.formats.corpora import Reading, corpus_files, passages_from_texts
+from mwe_align.formats.index import is_index, open_index, write_index
+from mwe_align.formats.reading import STDIN, is_url
+from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
+from mwe_align.text.corpus import Corpus, by_passage, join_corpora
+
+
+@dataclass(frozen=True, eq=False)
+class AnalysedCorpus:
+    """Text with its tokens, lemmas and tags. Give it to other functions, so that none analyses it again."""
+
+    lang: str
+    analyser: str
+    sentences: int
+    tokens: int
+    _corpus: Corpus = field(repr=False)
+    _analysis: Analysis = field(repr=False)
+    _paths: Sequence[str] = field(repr=False)
+
+    def save(self, path: FilePath) -> None:
+        """Write an index, as `mwe index` does. `read_corpus` and every command open it."""
+        check_index_path(fspath(path), self)
+        with open_binary_output(fspath(path)) as file:
+            write_index(self._corpus, file)
+
+
+@dataclass(frozen=True)
+class CorpusFiles:
+    """A corpus that is still on disk, as the commands get it: files, folders, indexes or stdin."""
+
+    paths: Sequence[str]
+
+
+CorpusLike = AnalysedCorpus | Iterable[str]
+CorpusSource = CorpusLike | CorpusFiles
+
+
+@with_keywords
+def read_corpus(
+    paths: FilePath | Iterable[FilePath], *more: FilePath, **keywords: Unpack[FileKeywords]
+) -> AnalysedCorpus:
+    """Read and analyse one or more files, folders or indexes, as one corpus."""
+    listed = [*(paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]), *more]
+    if not listed or not all(isinstance(path, str | PathLike) for path in listed):
+        raise InputError("read_corpus takes one or more paths; give strings of text to analyse")
+    return Loader.of(keywords).analysed(CorpusFiles([fspath(path) for path in listed]))
+
+
+@with_keywords
+def analyse(texts: Iterable[str], **keywords: Unpack[TextKeywords]) -> AnalysedCorpus:
+    """Analyse strings as one corpus. Each is a sentence, a paragraph or a document."""
+    return Loader.of(keywords, texts).analysed(texts)
+
+
+@dataclass(frozen=True)
+class Loader:
+    """Turns any source of a corpus into a Corpus, by one set of settings."""
+
+    reading: Reading
+    analysis: Analysis
+    workers: Workers
+
+    @staticmethod
+    def of(keywords: Mapping[str, Any], source: CorpusSource | None = None) -> "Loader":
+        """From a function's keywords. If `source` is analysed already, other text is analysed as it was."""
+        given = given_for(Analysis, keywords)
+        if not isinstance(source, AnalysedCorpus):
+            return Loader(reading_of(keywords), Analysis(**given), workers_of(keywords))
+        for name, value in given.items():
+            if (language_code(value) if name == "lang" else value) != getattr(source._analysis, name):
+                raise InputError(
+                    f"the corpus is analysed already ({source.lang}, {source.analyser}); "
+                    f"leave out {name}, or give it to read_corpus or analyse"
+                )
+        return Loader(reading_of(keywords), source._analysis, workers_of(keywords))
+
+    def load(self, source: CorpusSource) -> Corpus:
+        """The whole corpus, in memory."""
+        if isinstance(source, AnalysedCorpus):
+            return source._corpus
+        if isinstance(source, CorpusFiles) and len(source.paths) == 1 and is_index(source.paths[0]):
+            return open_index(source.paths[0], self.analysis)
+        return join_corpora(self._stream(source))
+
+    def analysed(self, source: CorpusSource) -> AnalysedCorpus:
+        """`load`, in the form that users are given."""
+        corpus = self.load(source)
+        sizes = len(corpus.sentence_bounds) - 1, len(corpus.form)
+        files = corpus_files(path for path in paths_of(source) if path != STDIN and not is_url(path))
+        paths = [str(Path(file).absolute()) for file in files]  # so that no output overwrites one
+        analysis = replace(self.analysis, lang=corpus.lang)
+        return AnalysedCorpus(corpus.lang, corpus.analyser, *sizes, corpus, analysis, paths)
+
+    def in_parts(self, source: CorpusSource) -> tuple[str, Iterator[Corpus]]:
+        """The corpus's language, which an index or a model may decide, and its parts, read as needed."""
+        parts = join_small_parts(self._stream(source))
+        first = next(parts)
+        return first.lang, chain([first], parts)
+
+    def _stream(self, source: CorpusSource) -> Iterator[Corpus]:
+        if isinstance(source, CorpusFiles):
+            return stream_files(source.paths, self.reading, self.analysis, self.workers)
+        if isinstance(source, AnalysedCorpus):
+            return by_passage(source._corpus)
+        from mwe_align.analysis.analyser import Analyser  # an index needs none of its tools
+
+        passages = passages_from_texts(texts_of(source), self.reading.layout)
+        return Analyser(self.analysis).stream(passages, self.workers)
+
+
+def paths_of(source: CorpusSource | None) -> Sequence[str]:
+    """The files and folders that a corpus comes from."""
+    if isinstance(source, CorpusFiles):
+        return source.paths
+    return source._paths if isinstance(source, AnalysedCorpus) else ()
+
+
+def check_files(output: str, inputs: Sequence[str]) -> None:
+    """Refuse stdin named twice, and an output that cannot be written or would overwrite an input."""
+    if inputs.count(STDIN) > 1:
+        raise UsageError("only one input can be stdin")
+    check_output(output, corpus_files(inputs))
+
+
+def check_index_path(output: str, source: CorpusSource) -> None:
+    """Refuse a path to which the corpus's index cannot be written."""
+    if output == STDOUT:
+        raise UsageError("an index is a binary file; give -o a file name")
+    check_output(output, corpus_files(paths_of(source)))

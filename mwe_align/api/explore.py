@@ -1,0 +1,107 @@
+"""`explain` and `concordance`: a closer look at one expression."""
+
+import shutil
+from dataclasses import replace
+from typing import Unpack
+
+from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader
+from mwe_align.api.extract import Extraction, KnownExpressions
+from mwe_align.api.keywords import MiningKeywords, RankingKeywords, mining_of, with_keywords
+from mwe_align.base.errors import InputError
+from mwe_align.base.settings import (
+    CONCORDANCE_CONTEXT,
+    CONCORDANCE_SORTS,
+    MAX_CONTEXT,
+    Mining,
+    check_choice,
+    check_range,
+)
+from mwe_align.exploration.concordance import lines_of
+from mwe_align.exploration.explanation import Explanation, explanation_of
+from mwe_align.exploration.lookup import as_typed, pattern_choices, resolve
+from mwe_align.exploration.matches import PatternMatches
+from mwe_align.formats.concordances import ConcordanceLine
+from mwe_align.mining.pool import gaps_of
+from mwe_align.mining.stages import mine
+from mwe_align.patterns.parser import language_of
+
+
+@with_keywords
+def explain(
+    expression: str,
+    corpus: CorpusLike,
+    *,
+    known: KnownExpressions | None = None,
+    reference: CorpusLike | None = None,
+    **keywords: Unpack[RankingKeywords],
+) -> Explanation:
+    """An expression's counts and rank, or why `extract` does not list it.
+
+    Type it in any inflection, with `...` or `*` for a slot. With the keywords that you gave `extract`, the
+    numbers are those of its entry.
+    """
+    _check_expression(expression)
+    extraction = Extraction.of(corpus, known, reference, keywords)
+    extraction.check()
+    return explain_in(extraction, expression)
+
+
+def explain_in(extraction: Extraction, expression: str) -> Explanation:
+    """`explain`, for a run that has been checked."""
+    choices = pattern_choices(expression, extraction.corpus)
+    mined = extraction.mine()
+    row, matches = resolve(choices, extraction.corpus, mined)
+    is_kept = row is not None and row in mined.kept
+    ranked = extraction.rank(mined, replace(extraction.ranking, top=None)) if is_kept else None
+    width = shutil.get_terminal_size((120, 24)).columns
+    return explanation_of(matches, mined, row, extraction.ranking, ranked, width)
+
+
+@with_keywords
+def concordance(
+    expression: str,
+    corpus: CorpusLike,
+    *,
+    sort: str = "position",
+    context: int = CONCORDANCE_CONTEXT,
+    exact: bool = False,
+    **keywords: Unpack[MiningKeywords],
+) -> list[ConcordanceLine]:
+    """One line for each occurrence of an expression that `extract` would count, with these keywords.
+
+    `sort` is "position", "left", "right" or "filler". `context` is the most characters on each side. With
+    `exact`, just the words and slots that you type are looked for.
+    """
+    _check_expression(expression)
+    check_choice("sort", sort, CONCORDANCE_SORTS)
+    check_range("context", context, 0, MAX_CONTEXT)
+    loader, mining = Loader.of(keywords, corpus), mining_of(keywords)
+    return concordance_in(loader, corpus, expression, mining, sort, context, exact)[0]
+
+
+def concordance_in(
+    loader: Loader,
+    source: CorpusSource,
+    expression: str,
+    mining: Mining,
+    sort: str,
+    context: int,
+    exact: bool,
+) -> tuple[list[ConcordanceLine], PatternMatches]:
+    """`concordance`, with the matches behind the lines. Only the first word is mined, if that is enough."""
+    corpus = loader.load(source)
+    choices = pattern_choices(expression, corpus)
+    if exact:
+        matches = as_typed(choices, corpus, gaps_of(mining))
+    else:
+        _, matches = resolve(choices, corpus, mine(corpus, mining, loader.workers, choices.first_words))
+        if not len(matches) and corpus.analyser != language_of(corpus.lang).description:
+            _, matches = resolve(choices, corpus, mine(corpus, mining, loader.workers))
+    return lines_of(matches, context, sort), matches
+
+
+def _check_expression(expression: object) -> None:
+    if not isinstance(expression, str):
+        raise InputError(
+            f"the expression is {type(expression).__name__}, not a string; give it first, then the corpus"
+        )

@@ -1,0 +1,156 @@
+"""`extract`, and the run behind it and `explain`: read, mine and rank, here or on a cluster."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from typing import Any, TextIO, Unpack
+
+from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader, check_files, paths_of
+from mwe_align.api.inputs import LexiconLike, lexicon_of
+from mwe_align.api.keywords import RankingKeywords, mining_of, ranking_of, with_keywords
+from mwe_align.api.signature import mining_signature
+from mwe_align.base.arrays import Ints
+from mwe_align.base.entry import Entries, Entry
+from mwe_align.base.errors import UsageError, notices
+from mwe_align.base.settings import Mining, Ranking
+from mwe_align.formats.lexicons import Lexicon
+from mwe_align.formats.reading import is_url
+from mwe_align.formats.writing import STDOUT
+from mwe_align.mining.pool import gaps_of
+from mwe_align.mining.stages import Mined, mine, mine_store, pattern_at
+from mwe_align.mining.store import LocalStore, Store
+from mwe_align.patterns.words import grammar_of
+from mwe_align.ranking.entries import ranked_entries
+from mwe_align.ranking.glossary import glossary_of
+from mwe_align.ranking.keyness import reference_settings
+from mwe_align.ranking.order import Ranked, rank
+from mwe_align.text.corpus import Corpus
+
+KnownExpressions = Iterable[str | Entry] | PathLike[str]
+
+
+@with_keywords
+def extract(
+    texts: CorpusLike,
+    *,
+    known: KnownExpressions | None = None,
+    reference: CorpusLike | None = None,
+    **keywords: Unpack[RankingKeywords],
+) -> list[Entry]:
+    """The multi-word expressions of a corpus, best first.
+
+    `texts` is an analysed corpus, or strings that are each a sentence, a paragraph or a document. The
+    keywords are the flags of `mwe extract`. `reference` is a corpus too. `known`, `never_first` and
+    `never_last` take strings, or a file as a `pathlib.Path`.
+    """
+    extraction = Extraction.of(texts, known, reference, keywords)
+    extraction.check()
+    return [Entry(**row) for row in extraction.run().entries.rows()]
+
+
+@dataclass(frozen=True)
+class Extracted:
+    """The entries of a run, with what was mined on the way."""
+
+    entries: Entries
+    rows: Ints  # of the entries, in the mined table
+    mined: Mined
+
+
+@dataclass
+class Extraction:
+    """A corpus and the settings for it. Call `check`, then `run`, or else `mine` and `rank`."""
+
+    loader: Loader
+    source: CorpusSource
+    mining: Mining
+    ranking: Ranking
+    known: LexiconLike | None = None
+    reference: CorpusSource | None = None
+    scheduler: str | None = None  # needs both corpora as files
+    _glossary: Lexicon | None = None
+    _client: Any = None
+
+    @staticmethod
+    def of(
+        source: CorpusLike,
+        known: KnownExpressions | None,
+        reference: CorpusLike | None,
+        keywords: Mapping[str, Any],
+    ) -> "Extraction":
+        """From the arguments of `extract`."""
+        known = [known] if isinstance(known, str) else known
+        settings = mining_of(keywords), ranking_of(keywords)
+        return Extraction(Loader.of(keywords, source), source, *settings, known, reference)
+
+    def check(self, output: str = STDOUT) -> None:
+        """Refuse all that can be refused before the corpus is read. `output` is where the result will go."""
+        if self.ranking.rank_by == "keyness" and self.reference is None:
+            raise UsageError("--rank-by keyness needs --reference")
+        if self.scheduler is not None and self.mining.exhaustive:
+            raise UsageError("--exhaustive is for small corpora; leave out --scheduler")
+        lists = [each for each in (self.known, self.mining.gaps.grammar) if isinstance(each, str)]
+        inputs = [*paths_of(self.source), *paths_of(self.reference), *filter(None, lists)]
+        # The client of a cluster may have no access to what its workers read.
+        check_files(output, [each for each in inputs if not (self.scheduler and is_url(each))])
+        if self.mining.gaps.grammar:
+            grammar_of(self.mining.gaps)
+        if self.known is not None:
+            self._glossary = lexicon_of(self.known, self.loader.reading.encoding, "known")
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.loader.load(self.source)
+
+    def run(self, default_top: int | None = None) -> Extracted:
+        """Mine and rank. `default_top` limits the entries if the ranking has no `top`."""
+        ranking = replace(self.ranking, top=self.ranking.top or default_top)
+        with ExitStack() as stack:
+            if self.scheduler is not None:
+                from mwe_align.cluster.connection import connect
+
+                self._client = stack.enter_context(connect(self.scheduler, self.loader.workers.jobs))
+            mined = self.mine()
+            ranked, entries = ranked_entries(mined, ranking, lambda: self.rank(mined, ranking))
+        return Extracted(entries, ranked.rows, mined)
+
+    def mine(self) -> Mined:
+        """All candidates, pruned. The run's signature goes out as a notice."""
+        if self._client:
+            mined = mine_store(self._store(self.source, self.mining), self.mining)
+        else:
+            mined = mine(self.corpus, self.mining, self.loader.workers)
+        notices.info(mining_signature(mined, self.ranking))
+        return mined
+
+    def rank(self, mined: Mined, ranking: Ranking) -> Ranked:
+        """The candidates that were kept, in order, with the help of the reference and the glossary."""
+        compared = glossary = None
+        if self.reference is not None:
+            compared = self._store(self.reference, reference_settings(self.mining))
+        if self._glossary is not None:
+            glossary = glossary_of(self._glossary.entries, mined.lemmas.lang)
+        return rank(mined, ranking, self.loader.workers, compared, glossary)
+
+    def write_report(self, extracted: Extracted, file: TextIO) -> None:
+        """Write the result of `run` as an HTML page."""
+        from mwe_align.exploration.matches import match_each
+        from mwe_align.report.page import Report, write_report
+
+        mined = extracted.mined
+        patterns = [pattern_at(mined, row) for row in extracted.rows.tolist()]
+        matches = match_each(self.corpus, patterns, gaps_of(self.mining))
+        facts = len(mined.kept), mining_signature(mined, self.ranking), self.mining.scoring
+        write_report(Report(self.corpus, extracted.entries, matches, *facts), self.loader.workers, file)
+
+    def _store(self, source: CorpusSource, mining: Mining) -> Store:
+        loader = self.loader
+        if not self._client:
+            return LocalStore(loader.load(source), mining, loader.workers)
+        from mwe_align.cluster.store import ClusterStore
+
+        return ClusterStore(
+            self._client, paths_of(source), loader.reading, loader.analysis, mining, loader.workers
+        )

@@ -1,0 +1,143 @@
+"""The commands' flags as keywords: their types, their defaults, and the settings that they make.
+
+Several functions share most of them, so each set is declared once, as a TypedDict.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import MISSING, fields
+from os import PathLike, fspath
+from typing import Any, ParamSpec, TypedDict, get_args
+
+from mwe_align.api.inputs import FilePath, texts_of
+from mwe_align.base.parallel import Result, Workers, progress_bar
+from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking, Scoring, check_range, edge_words
+from mwe_align.formats.corpora import Reading
+from mwe_align.formats.reading import read_blocks
+from mwe_align.text.spelling import normalise
+
+_Arguments = ParamSpec("_Arguments")
+
+
+class LanguageKeywords(TypedDict, total=False):
+    lang: str
+    model: FilePath | None
+
+
+class TextKeywords(LanguageKeywords, total=False):
+    layout: str
+    pretokenized: bool
+    jobs: int | None
+    progress: bool
+
+
+class FileKeywords(TextKeywords, total=False):
+    encoding: str
+    text_field: str | int | None
+    input_format: str
+    delimiter: str | None
+    header: bool
+    columns: str | None
+
+
+class GapKeywords(TypedDict, total=False):
+    max_gap: int
+    grammar: FilePath | None
+    repair: bool
+
+
+class ScoreKeywords(TypedDict, total=False):
+    content_match: int
+    function_match: int
+    mismatch: int
+    gap_open: int
+    gap_extend: int
+    repair_penalty: int
+
+
+class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, total=False):
+    min_count: int
+    max_length: int
+    min_score: int
+    method: str
+    exhaustive: bool
+    unpruned: bool
+    never_first: Iterable[str] | PathLike[str] | None
+    never_last: Iterable[str] | PathLike[str] | None
+
+
+class RankingKeywords(MiningKeywords, total=False):
+    top: int | None
+    rank_by: str
+    kind: str | Iterable[str]
+    gappy: bool
+    terms: bool
+
+
+_DEFAULTS = {"kind": (), "jobs": None, "progress": False} | {
+    field.name: field.default
+    for settings in (Reading, Analysis, Gaps, Scoring, Mining, Ranking)
+    for field in fields(settings)
+    if field.default is not MISSING
+}
+
+
+def with_keywords(function: Callable[_Arguments, Result]) -> Callable[_Arguments, Result]:
+    """For a function that ends in `**keywords: Unpack[…]`: show each keyword in `help`, and refuse others."""
+    signature = inspect.signature(function)
+    *own, rest = signature.parameters.values()
+    (declared,) = get_args(rest.annotation)
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=_DEFAULTS[name], annotation=kind)
+        for name, kind in declared.__annotations__.items()
+    ]
+    signature = signature.replace(parameters=[*own, *shared])
+
+    @functools.wraps(function)
+    def checked(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> Result:
+        if unknown := [name for name in keywords if name not in signature.parameters]:
+            raise TypeError(f"{function.__qualname__}() got an unexpected keyword argument {unknown[0]!r}")
+        return function(*arguments, **keywords)
+
+    checked.__signature__ = signature  # type: ignore[attr-defined]
+    return checked
+
+
+def given_for(settings: type, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the keywords that are fields of a class of settings, with paths as strings."""
+    given = {field.name: keywords[field.name] for field in fields(settings) if field.name in keywords}
+    return {name: fspath(value) if isinstance(value, PathLike) else value for name, value in given.items()}
+
+
+def reading_of(keywords: Mapping[str, Any]) -> Reading:
+    given = given_for(Reading, keywords)
+    if isinstance(given.get("text_field"), int):
+        given["text_field"] = str(given["text_field"])
+    return Reading(**given)
+
+
+def mining_of(keywords: Mapping[str, Any]) -> Mining:
+    given = given_for(Mining, keywords)
+    for name in ("never_first", "never_last"):
+        if isinstance(words := keywords.get(name), PathLike):
+            given[name] = read_edge_words(fspath(words))
+        elif words is not None:
+            given[name] = edge_words(texts_of(words, name))
+    gaps, scoring = Gaps(**given_for(Gaps, keywords)), Scoring(**given_for(Scoring, keywords))
+    return Mining(**given, gaps=gaps, scoring=scoring)
+
+
+def ranking_of(keywords: Mapping[str, Any]) -> Ranking:
+    return Ranking(**given_for(Ranking, keywords), kinds=tuple(texts_of(keywords.get("kind", ()), "kind")))
+
+
+def workers_of(keywords: Mapping[str, Any]) -> Workers:
+    if (jobs := keywords.get("jobs")) is not None:
+        check_range("jobs", jobs, 1, 1024)
+    return Workers(jobs, progress_bar if keywords.get("progress") else None)
+
+
+def read_edge_words(path: str) -> frozenset[str]:
+    """The lemmas and tags in a file for `never_first` or `never_last`."""
+    return edge_words(normalise("".join(read_blocks(path))).splitlines())

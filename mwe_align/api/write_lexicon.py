@@ -1,0 +1,89 @@
+"""`write_lexicon`: entries to a file, in any format of `mwe extract`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from os import fspath
+from typing import Unpack
+
+from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
+from mwe_align.api.inputs import FilePath
+from mwe_align.api.keywords import MiningKeywords, mining_of, with_keywords
+from mwe_align.api.signature import analysis_signature
+from mwe_align.base.entry import Entries, Entry
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import ENTRY_FORMATS, REPORT_ROWS, Gaps, check_choice, check_range
+from mwe_align.exploration.matches import PatternMatches, match_each
+from mwe_align.formats.results import ENTRY_WRITERS, entry_format
+from mwe_align.formats.writing import open_output
+from mwe_align.mining.pool import gaps_of
+from mwe_align.patterns.parser import split_words
+from mwe_align.patterns.pattern import Pattern
+from mwe_align.report.page import Report, write_report
+from mwe_align.text.corpus import Corpus
+
+
+@with_keywords
+def write_lexicon(
+    entries: Iterable[Entry],
+    path: FilePath,
+    *,
+    format: str | None = None,
+    top: int | None = None,
+    corpus: CorpusLike | None = None,
+    **keywords: Unpack[MiningKeywords],
+) -> None:
+    """Write entries of `extract`, in their order, as `mwe extract -o PATH` does.
+
+    `format` is "tsv", "csv", "jsonl" or "html", by default the one that the suffix names. The HTML report
+    quotes the `corpus` that the entries came from. The other keywords are for it alone: give those that you
+    gave `extract`.
+    """
+    output = fspath(path)
+    check_choice("format", format := format or entry_format(output), ENTRY_FORMATS)
+    if top is not None:
+        check_range("top", top, 1, 10**12)
+    rows = list(entries)
+    if not all(isinstance(row, Entry) for row in rows):
+        raise InputError(
+            "entries: holds something other than Entry; give the result of extract, or some of it"
+        )
+    check_files(output, paths_of(corpus))
+    if format != "html":
+        with open_output(output) as file:
+            ENTRY_WRITERS[format](Entries.of(rows[:top]), file)
+        return
+    if corpus is None:
+        raise InputError(f"{output}: a report quotes the text; give corpus=, or write .tsv, .csv or .jsonl")
+    loader, mining = Loader.of(keywords, corpus), mining_of(keywords)
+    text, shown = loader.load(corpus), rows[: top or REPORT_ROWS]
+    matches = _matches_of(shown, text, gaps_of(mining))
+    facts = len(rows), analysis_signature(text.lang, text.analyser), mining.scoring
+    with open_output(output) as file:
+        write_report(Report(text, Entries.of(shown), matches, *facts), loader.workers, file)
+    if len(shown) < len(rows) and not top:
+        notices.info(f"{output}: shows {len(shown):,} of {len(rows):,} entries; top= shows more")
+
+
+def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> list[PatternMatches]:
+    spaced = {lemma for lemma in corpus.lemmas.strings if " " in lemma}
+    readings = [list(_readings(split_words(entry.pattern), spaced)) for entry in entries]
+    patterns = list(dict.fromkeys(pattern for each in readings for pattern in each))
+    by_pattern = dict(zip(patterns, match_each(corpus, patterns, gaps), strict=True))
+    chosen = [max(map(by_pattern.__getitem__, each), key=len) for each in readings]
+    for entry, matches in zip(entries, chosen, strict=True):
+        if not len(matches):
+            raise InputError(
+                f"{entry.expression[:60]!r} does not occur in the corpus; "
+                "give the corpus and the settings that you gave extract"
+            )
+    return chosen
+
+
+def _readings(pattern: Pattern, spaced: set[str], start: int = 0) -> Iterator[Pattern]:
+    """The pattern, and each way to join its words from `start` on into lemmas that hold a space."""
+    yield pattern
+    words, slots = pattern.words, pattern.slots
+    for low in range(start, len(words) if spaced else 0):
+        for high in range(low + 2, len(words) + 1):
+            if (lemma := " ".join(words[low:high])) in spaced:
+                kept = slots & (1 << low) - 1 | slots >> high - 1 << low
+                yield from _readings(Pattern((*words[:low], lemma, *words[high:]), kept), spaced, low + 1)
