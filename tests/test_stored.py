@@ -1,0 +1,84 @@
+"""What users stored with a release opens whole. `stored/README.md` says how each file was made."""
+
+import json
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+
+from mwe_align import Annotator, Entry, analyse, concordance, extract, read_corpus
+
+STORED = Path(__file__).parent / "stored"
+RELEASE = STORED / "0.1.0"
+SAMPLE = Path(__file__).parents[1] / "data" / "sample.txt"
+TEXT = "They took the costs into account"
+FOUND = [{"expression": "take … into account", "kind": "verb-preposition", "tokens": [1, 4, 5]}]
+
+
+def test_an_index():
+    corpus = read_corpus(RELEASE / "corpus.mwi")
+    text = "".join(SAMPLE.read_text("utf-8").splitlines(keepends=True)[:7])
+    lines = concordance("take ... into account", corpus, exact=True)
+    assert (corpus.lang, corpus.tokens) == ("en", analyse(text).tokens)
+    assert len(lines) == text.count("into account") and {line.file for line in lines} == {"sample.txt"}
+    assert all(line.right in text.splitlines()[line.line - 1] for line in lines)
+    assert "take … into account" in [entry.pattern for entry in extract(corpus, min_count=2)]
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "jsonl"])
+def test_a_lexicon(suffix):
+    text = "We paid attention, took it into account, played a role, made a decision and kept it in mind."
+    assert [
+        (match.expression, match.kind) for match in Annotator(RELEASE / f"lexicon.{suffix}").find(text)
+    ] == [
+        ("pay attention", "verb-object"),
+        ("take … into account", "verb-preposition"),
+        ("play a role", "verb-object"),
+        ("make a decision", "verb-object"),
+        ("keep … in mind", "verb-preposition"),
+    ]
+
+
+def test_a_saved_spacy_pipeline():
+    assert spacy.load(RELEASE / "pipeline")(TEXT)._.mwes == FOUND
+
+
+def test_a_pickled_component_in_a_new_process():
+    script = (
+        "import pickle, spacy, sys; component, _ = pickle.load(open(sys.argv[1], 'rb'));"
+        "print(ascii(component(spacy.blank('en')(sys.argv[2]))._.mwes))"
+    )
+    command = [sys.executable, "-c", script, RELEASE / "objects.pickle", TEXT]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.stdout == f"{FOUND!a}\n", run.stderr
+
+
+def test_pickled_entries():
+    _, (entry,) = pickle.loads((RELEASE / "objects.pickle").read_bytes())
+    assert isinstance(entry, Entry) and (entry.expression, entry.count, entry.new) == (
+        "pay attention",
+        7,
+        None,
+    )
+
+
+def test_a_pickled_annotator():
+    annotator = pickle.loads((STORED / "annotator-1.pickle").read_bytes())
+    assert annotator.join_batch(["I like ice creams", TEXT, "They took the rising costs into account"]) == [
+        "I like ice_creams",
+        "They took the costs into_account",
+        "They took the rising costs into account",  # it was made with max_gap=2
+    ]
+
+
+def test_a_trained_model(mwe):
+    pytest.importorskip("mwe_align.hf", reason="needs the extra model")
+    result = mwe("generate", RELEASE / "model", "-", "--format", "jsonl", stdin="the ferry leaves at dawn\n")
+    row = json.loads(result.stdout)
+    assert row["output"] == "[ the ferry leaves ]"
+    assert row["copy_spans"] == [
+        {"text": "the ferry leaves", "source_chars": [0, 16], "output_chars": [2, 18]}
+    ]
