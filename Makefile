@@ -2,11 +2,13 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-# The data for `bench` and `experiments`.
-CORPUS ?= ../shared/data/corpus/mixed-200k.txt.gz
-PAIRS ?= ../shared/data/pairs/cnndm.jsonl
-GOLD ?= ../shared/yardstick/gold-mixed-200k.tsv
-PEERS ?= $(foreach script,$(wildcard ../shared/yardstick/peers.py),--peer "$(BIN)/python $(script) nltk")
+# The folder of real corpora and gold lists, for tests, benchmarks and experiments; see data/README.md.
+MWE_SHARED ?= ../shared
+export MWE_SHARED
+CORPUS ?= $(MWE_SHARED)/data/corpus/mixed-200k.txt.gz
+PAIRS ?= $(MWE_SHARED)/data/pairs/cnndm.jsonl
+GOLD ?= $(MWE_SHARED)/yardstick/gold-mixed-200k.tsv
+PEERS ?= $(foreach script,$(wildcard $(MWE_SHARED)/yardstick/peers.py),--peer "$(BIN)/python $(script) nltk")
 
 .PHONY: setup demo test lint bench experiments
 

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+SHARED = ROOT / os.environ.get("MWE_SHARED", "../shared")
 
 # Bounds checks apply only to code compiled with them, so the tests keep a cache of their own.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
@@ -34,13 +35,18 @@ def pytest_make_collect_report():
     return _forbid_skip((yield))
 
 
+class _SharedFolder:
+    def __truediv__(self, name):
+        path = SHARED / name
+        if not path.exists():
+            pytest.skip(f"needs {name} in the folder MWE_SHARED; see data/README.md")
+        return path
+
+
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of real corpora and gold lists beside the checkout."""
-    folder = ROOT.parent / "shared"
-    if not (folder / "data").is_dir():
-        pytest.skip("needs the corpora in ../shared")
-    return folder
+    """`shared / NAME` is a real corpus or gold list. The test is skipped if that one is absent."""
+    return _SharedFolder()
 
 
 @pytest.fixture(scope="session")

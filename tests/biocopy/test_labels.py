@@ -80,7 +80,7 @@ def check_lcs(source, target):
 @pytest.mark.parametrize("name", ["cnndm.jsonl", "csl-zh.tsv", "jfleg", "nyt24-dev", "nyt24-test"])
 def test_lcs_on_real_pairs(shared, name):
     def lines(file):
-        return (shared / "data" / "pairs" / file).read_text("utf-8").removesuffix("\n").split("\n")
+        return (shared / f"data/pairs/{file}").read_text("utf-8").removesuffix("\n").split("\n")
 
     if name == "cnndm.jsonl":
         pairs = [(row["article"].split(), row["highlights"].split()) for row in map(json.loads, lines(name))]
