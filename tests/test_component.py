@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -43,6 +44,15 @@ def test_a_saved_pipeline_needs_no_import_and_no_lexicon_file(lexicon, tmp_path)
         [sys.executable, "-c", script, tmp_path / "pipeline", TEXT], capture_output=True, text=True
     )
     assert run.stdout == f"{FOUND}\n", run.stderr
+
+
+def test_a_pickled_pipeline_runs_in_a_new_process(lexicon):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("mwe_align", config={"lexicon": str(lexicon)})
+    nlp(TEXT)
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer)(sys.argv[1])._.mwes)"
+    run = subprocess.run([sys.executable, "-c", script, TEXT], input=pickle.dumps(nlp), capture_output=True)
+    assert run.stdout.decode() == f"{FOUND}\n", run.stderr
 
 
 def test_stored_bytes_of_version_1():
