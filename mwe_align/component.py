@@ -24,6 +24,7 @@ _FILE = "lexicon.json"
     assigns=["doc.spans", "doc._.mwes"],
 )
 def make_component(nlp: Language, name: str, lexicon: str | None, max_gap: int, repair: bool) -> "Component":
+    """The factory that `nlp.add_pipe("mwe_align")` calls. `lexicon` is the path of a file."""
     return Component(nlp.lang or "xx", lexicon, Gaps(max_gap, repair))
 
 

@@ -16,7 +16,11 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Fragment:
-    """One local alignment. `repaired` lists the pairs after which repair bridged a gap."""
+    """One local alignment of two ranges.
+
+    `pairs` are the positions of the matched words. `repaired` numbers those pairs after which repair bridged
+    a gap.
+    """
 
     score: int
     pairs: list[tuple[int, int]]
@@ -25,21 +29,29 @@ class Fragment:
 
 @dataclass(frozen=True)
 class Star:
+    """Several ranges aligned to one of them, whose number is `centre`."""
+
     score: int  # of all members against the centre
     centre: int
     rows: Ints  # [member, column]: a position in the stream, or -1 for a blank
 
 
 def points_of(is_content: Flags, scoring: Scoring) -> Ints:
+    """The points for a match of each lemma, given which lemmas are content words."""
     return np.where(is_content, scoring.content_match, scoring.function_match).astype(np.int32)
 
 
 def costs_of(scoring: Scoring) -> alignment.Costs:
+    """The penalties, in the order that the kernels take."""
     return scoring.mismatch, scoring.gap_open, scoring.gap_extend, scoring.repair_penalty
 
 
 def align_pair(words: Words, s: Span, t: Span, points: Ints, scoring: Scoring) -> list[Fragment]:
-    """Every fragment of two ranges without barriers, best first, joined by repair where the stream allows."""
+    """All local alignments of the ranges `s` and `t` of `words`, best first.
+
+    Neither range may hold a barrier. If `words` was made with a grammar, repair joins fragments across base
+    phrases.
+    """
     table, work = alignment.scratch_for(max(s[1] - s[0], t[1] - t[0]))
     costs = costs_of(scoring)
     count = alignment.find_fragments(words.lemma, s, t, points, costs, table, work)

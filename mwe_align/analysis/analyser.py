@@ -30,12 +30,15 @@ _LACKS = {
 
 
 def analyse_passages(passages: Iterable[Passage], settings: Analysis, workers: Workers) -> Corpus:
-    """The whole corpus. There must be at least one passage."""
+    """Analyse one or more passages into one Corpus."""
     return join_corpora(Analyser(settings).stream(passages, workers))
 
 
 class Analyser:
-    """Loads a language's tools only for a passage that needs them, and says each thing once."""
+    """Chooses the tools for each passage: the built-in ones, a spaCy pipeline, or none if it comes tagged.
+
+    Tools are loaded when first needed. Each notice, such as that a language has no tagger, is given once.
+    """
 
     def __init__(self, settings: Analysis) -> None:
         self.lang = language_code(settings.lang)

@@ -1,4 +1,7 @@
-"""The analyser that needs no download. Python sees each distinct word once; kernels do the rest."""
+"""The analyser that needs no download.
+
+Python code describes each distinct word once, and kernels then tag and lemmatise the running text.
+"""
 
 import functools
 from collections.abc import Iterable, Iterator
@@ -33,7 +36,7 @@ class _Spelled(NamedTuple):
 
 
 class UntaggedTokens(NamedTuple):
-    """A passage before it is tagged."""
+    """A passage cut into tokens and sentences, but not yet tagged."""
 
     form: NDArray[np.int32]
     start: NDArray[np.int32]
@@ -43,6 +46,8 @@ class UntaggedTokens(NamedTuple):
 
 
 class BuiltinAnalyser:
+    """Tokenises, tags and lemmatises with a Language's tools, adding to two vocabularies as it goes."""
+
     def __init__(self, language: Language, forms: Vocabulary, lemmas: Vocabulary, pretokenized: bool) -> None:
         self.language = language
         self._forms, self._lemmas = forms, lemmas
@@ -54,13 +59,13 @@ class BuiltinAnalyser:
         self._facts, self._attributes = Rows(np.int32, tokens.FLAGS + 1), Rows(np.uint32, ATTRIBUTES)
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
-        """One corpus for each passage. Only this thread touches the vocabularies."""
+        """Yield one Corpus for each passage, in order. Only the calling thread touches the vocabularies."""
         cut = functools.partial(cut_passage, pretokenized=self._pretokenized)
         spelled = map(self._spell, Workers(workers.jobs).map(cut, passages, "cutting"))
         return workers.map(self._finish, spelled, "analysing")
 
     def untagged(self, passage: Passage) -> UntaggedTokens:
-        """What the tagger is given, for fitting it."""
+        """A passage's tokens as the tagger gets them. `bin/fit_tagger.py` trains on these."""
         return _lay_out(self._spell(cut_passage(passage, self._pretokenized)))
 
     def _spell(self, cut: Pieces) -> _Spelled:

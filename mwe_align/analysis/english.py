@@ -1,4 +1,4 @@
-"""English tokens."""
+"""Cuts English text into tokens."""
 
 import re
 
@@ -29,7 +29,7 @@ STOP_WORDS = frozenset(
 
 
 def split_piece(piece: str) -> list[tuple[int, int]]:
-    """The token spans of normalised text that holds no space."""
+    """The start and end of each token in normalised text without spaces: `don't` gives `do` and `n't`."""
     if piece.isalpha():
         return [(0, len(piece))]
     if piece[-1] == "." and (word := piece[:-1]).isalpha():

@@ -33,7 +33,10 @@ _LATIN = re.compile("[a-z\u00df-\u024f]")
 
 
 def other_language(text: str, language: Language) -> str | None:
-    """What a sample from the middle of `text` looks like, if plainly not `language`, and what to do."""
+    """If `text` plainly is not in `language`, the end of a notice that says so, and otherwise None.
+
+    An example is `looks more like de; try --lang de`. Only a sample from the middle of the text is read.
+    """
     low = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
     words = _WORD.findall(normalise(text[low : low + _SAMPLE_CHARACTERS]).lower())
     letters = "".join(words)

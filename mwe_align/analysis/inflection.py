@@ -21,7 +21,10 @@ _NO_PLURAL = ("us", "is")
 
 
 class LemmaChoice(NamedTuple):
-    """For a form whose lemma depends on its use. Few do, so that a wrong tag seldom splits a count."""
+    """The lemmas of a form such as `left`, of which its tag picks one.
+
+    Few forms have a choice, so that a wrong tag seldom splits a count.
+    """
 
     plain: str
     as_verb: str
@@ -29,6 +32,8 @@ class LemmaChoice(NamedTuple):
 
 
 class EnglishLemmatiser:
+    """Gives the lemma of an English form. `lexicon` has each known word's commonest Penn tag."""
+
     def __init__(self, lexicon: Mapping[str, str]) -> None:
         self._tag = lexicon.get
         always, as_verb, otherwise = map(_irregular, ("always", "as a verb", "otherwise"))
@@ -39,7 +44,7 @@ class EnglishLemmatiser:
         }
 
     def __call__(self, form: str) -> str | LemmaChoice:
-        """Letter case changes nothing, `US` aside."""
+        """The form's lemma in lower case, or a choice of them. Letter case matters only in `US`."""
         word = "u.s" if form == "US" else form.lower()
         if listed := self._listed.get(word):
             return listed

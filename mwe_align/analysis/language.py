@@ -13,7 +13,7 @@ Splitter = Callable[[str], list[tuple[int, int]]]  # token spans of normalised t
 
 @dataclass(frozen=True)
 class Language:
-    """The defaults use no tools, which is enough for input that brings its own analysis."""
+    """The tools for one language. The defaults use none, which is enough for input that comes analysed."""
 
     code: str
     description: str = "the input's own tokens, lemmas and tags"  # for the run's signature
@@ -26,6 +26,7 @@ class Language:
 
 @functools.cache
 def load_english() -> Language:
+    """The built-in tools for English, loaded once."""
     lexicon = read_word_tags()
     return Language(
         "en",

@@ -27,6 +27,8 @@ _Batch = tuple[Corpus, Ints]  # a part, and the bounds of some of its sentences
 
 
 class Model:
+    """A spaCy pipeline, loaded by its name or from its folder."""
+
     def __init__(self, name: str) -> None:
         self._nlp = nlp = _load(name)
         # Without a morphologizer, as in English, only the parse tells `have a look` from `have looked`.
@@ -39,7 +41,7 @@ class Model:
         self.split_piece = splitter(lambda piece: (token.text for token in nlp.tokenizer(piece)), self.code)
 
     def stream(self, parts: Iterable[Corpus], workers: Workers) -> Iterator[Corpus]:
-        """The parts with the pipeline's lemmas and tags, where it gives any."""
+        """Yield each part with the pipeline's lemmas and tags in place of its own, where it gives any."""
         annotations: list[Annotation] = []
         for part, found in workers.map(self._tag, _batches(parts), "tagging"):
             annotations += found
@@ -71,6 +73,7 @@ def _batches(parts: Iterable[Corpus]) -> Iterator[_Batch]:
 
 
 def annotations_of(doc: Doc) -> Iterator[Annotation]:
+    """Yield the lemma and the Tag of each token of a tagged Doc. Either may be None."""
     universal = doc.has_annotation("POS")
     values = [token.pos_ if universal else token.tag_ for token in doc]
     tags = universal_tags(UNIVERSAL if universal else PENN, [token.text for token in doc], values)

@@ -47,6 +47,10 @@ _CONTENT_LEMMAS = {
 
 @functools.cache
 def load_language(code: str, needs_tokenizer: bool = True) -> Language:
+    """The tools for a language other than English. Raises InputError if there are none.
+
+    Without `needs_tokenizer`, spaCy's tokenizer is not loaded.
+    """
     code = _ALIASES.get(code, code)
     if code == "zh":
         return _chinese()
@@ -89,7 +93,7 @@ def load_language(code: str, needs_tokenizer: bool = True) -> Language:
 
 
 def splitter(tokenize: Callable[[str], Iterable[str]], code: str) -> Splitter:
-    """Turn a tokenizer's words into spans, and spare it pieces that are too long for it."""
+    """Make a Splitter of a function from text to words. Very long text is cut up for it first."""
 
     def split_piece(piece: str) -> list[tuple[int, int]]:
         if code not in UNSPACED_LANGUAGES and len(piece) > _LONGEST_WORD:

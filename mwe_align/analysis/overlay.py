@@ -14,7 +14,10 @@ _UNKNOWN = -1
 
 
 def overlay(part: Corpus, annotations: Sequence[Annotation]) -> Corpus:
-    """Punctuation stays a barrier whatever its tag, unless that makes it a possessive or a hyphen."""
+    """The part with these lemmas and tags, one pair for each token. None keeps what the part had.
+
+    Punctuation stays a barrier whatever its new tag, unless that makes it a possessive or a hyphen.
+    """
     ids = {
         lemma: part.lemmas.add(normalise(lemma).lower() or lemma) if lemma else _UNKNOWN
         for lemma in dict.fromkeys(lemma for lemma, _ in annotations)
@@ -41,7 +44,10 @@ def is_annotated(passage: Passage) -> bool:
 
 
 def apply_given(part: Corpus) -> Corpus:
-    """Use what the part's one passage brings. A few holes in a sentence's columns are left as holes."""
+    """A part of one passage, with the lemmas and tags that its file gave, if any.
+
+    Where a sentence has such a column but a word has no value, the word gets its form as lemma, or the tag X.
+    """
     (passage,) = part.passages
     if passage.sentences is None:
         return part

@@ -46,6 +46,8 @@ class Rows:
 
 
 class PieceText(NamedTuple):
+    """Pieces as ranges of one array of characters."""
+
     text: Ints  # code points
     start: Ints
     end: Ints
@@ -63,6 +65,7 @@ class PieceTable:
         return self._bounds.size - 1
 
     def number(self, text: Ints, start: Ints, end: Ints) -> Ints:
+        """The number of each piece `text[start:end]`. A piece not seen before gets the next one."""
         if 2 * (len(self) + len(start)) > len(self._cells):
             self._cells = np.zeros(1 << (2 * (len(self) + len(start))).bit_length(), np.int32)
             self._enter(*self.spans(), known=0)
@@ -89,6 +92,8 @@ class PieceTable:
 
 
 class Pieces(NamedTuple):
+    """A passage cut into pieces. The arrays have a cell for each piece."""
+
     passage: Passage
     start: Ints
     end: Ints
@@ -98,6 +103,7 @@ class Pieces(NamedTuple):
 
 
 def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
+    """Cut a passage at spaces and plain punctuation, or at spaces alone if it is `pretokenized`."""
     if passage.sentences is not None:
         return _given_pieces(passage, passage.sentences)
     text = hide_breaks_in_words(passage.text) if passage.wrapped else passage.text

@@ -10,7 +10,7 @@ _BY_LAST_LETTER = {".": ABBREVIATION, "s": ENDS_IN_S, "S": ENDS_IN_S}
 
 
 def sentence_flags(forms: list[str], tags: Ints) -> list[int]:
-    """For normalised forms and their tags by spelling."""
+    """The flags of `kernels.tokens` for each normalised form. `tags` are those that spelling gives."""
     punctuation, stop_word = int(Tag.PUNCT), int(Tag.STOP)
     return [
         _punctuation_flags(form)

@@ -18,7 +18,10 @@ ATTRIBUTES = 6
 
 
 def read_word_tags() -> dict[str, str]:
-    """Words and their commonest Penn tags. Importing TextBlob would take longer than tagging a book."""
+    """TextBlob's words, each with its commonest Penn tag.
+
+    The file is read directly, since importing TextBlob would take longer than tagging a book.
+    """
     package = find_spec("textblob")
     assert package and package.origin
     lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
@@ -26,6 +29,8 @@ def read_word_tags() -> dict[str, str]:
 
 
 class EnglishTagger:
+    """Gives universal tags to English tokens, by the fitted weights in `languages/en`."""
+
     def __init__(self, lexicon: dict[str, str]) -> None:
         self._lexicon = lexicon
 
@@ -63,7 +68,10 @@ class EnglishTagger:
         return rows
 
     def tag(self, attributes: Ints, forms: Ints, opens: Ints) -> NDArray[np.uint8]:
-        """Tag tokens whose rows in `attributes` are `forms`. No context crosses a token that `opens`."""
+        """A tag for each token.
+
+        `forms` are their rows in `attributes`, and `opens` is set where a clause starts.
+        """
         tags = np.empty(len(forms), np.uint8)
         tag_tokens(attributes, forms, opens, self._weights, tags)
         return tags

@@ -14,6 +14,8 @@ from mwe_align.text.corpus import GivenToken, Passage
 
 
 class DocMarker:
+    """A Marker for spaCy's documents."""
+
     def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps) -> None:
         self._marker = Marker(lexicon, lang, gaps)
         self._analyser = Analyser(Analysis(lang, pretokenized=True))

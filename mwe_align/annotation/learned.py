@@ -1,4 +1,4 @@
-"""Where the expressions that a .cupt file marks occur, in any order and with gaps like the file's."""
+"""Finds the expressions that a .cupt file marks, in any word order and with gaps like the file's."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,6 +27,8 @@ LONGEST_GAP = 20
 
 
 class LearnedFinder:
+    """Proposes every place where an expression's lemmas meet, and lets a Judge decide on each."""
+
     def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps, longest_gap: int = LONGEST_GAP) -> None:
         """The grammar of `gaps` is only evidence here: what may fill a gap is learned from the file."""
         self._gaps, self._longest_gap = gaps, longest_gap
@@ -44,7 +46,7 @@ class LearnedFinder:
         self._judges: dict[bool, Judge] = {}
 
     def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
-        """The corpus's words, the occurrences in them, and the entry of each."""
+        """The corpus's words, the accepted matches in them, and the number of each match's entry."""
         tagged = has_tags(corpus) and has_tags(self._corpus)
         if tagged not in self._judges:
             self._judges[tagged] = self._fit(tagged)

@@ -1,4 +1,4 @@
-"""Where the entries of a list occur."""
+"""Finds the entries of a list."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,8 @@ from mwe_align.text.corpus import Corpus
 
 
 class ListedFinder:
+    """Matches every pattern that an entry may stand for. `unusable` are the entries that have none."""
+
     def __init__(self, entries: Sequence[LexiconRow], lang: str, gaps: Gaps) -> None:
         self._gaps = gaps
         readings = patterns_of(entries, lang)
@@ -34,7 +36,7 @@ class ListedFinder:
         self._search = Search(list(owners), language_of(lang))
 
     def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
-        """The corpus's words, the occurrences in them, and the entry of each."""
+        """The corpus's words, all matches in them, and the number of each match's entry."""
         words = words_of(corpus, self._gaps)
         matches = self._search.find(corpus, words)
         matches = matches[

@@ -12,12 +12,14 @@ from mwe_align.text.corpus import Corpus
 
 
 class MarkedSentence(NamedTuple):
+    """The numbers of a sentence's tokens, and the matches in it."""
+
     tokens: range
     matches: list[TokenMatch]
 
 
 class MarkedPassage:
-    """Tokens are numbered from the start of the passage."""
+    """Passage `number` of a corpus, with its matches. Tokens are numbered from the passage's start."""
 
     def __init__(self, corpus: Corpus, number: int, matches: list[TokenMatch]) -> None:
         low, high = corpus.passage_bounds[number : number + 2].tolist()
@@ -60,6 +62,7 @@ class MarkedPassage:
 
 
 def mark(parts: Iterable[Corpus], marker: Marker) -> Iterator[MarkedPassage]:
+    """Yield each passage of a corpus's parts, with the matches that the marker chooses."""
     for part in parts:
         matches = marker.matches(part)
         yield from (MarkedPassage(part, number, matches) for number in range(len(part.passages)))

@@ -18,6 +18,8 @@ _TAKEN = -1
 
 
 class TokenMatch(NamedTuple):
+    """A match that is marked: its entry, and its tokens in the corpus."""
+
     entry: LexiconRow
     runs: list[tuple[int, int]]  # half-open ranges of tokens, with the hyphens inside them; gaps lie between
 
@@ -27,6 +29,8 @@ class TokenMatch(NamedTuple):
 
 
 class Marker:
+    """Finds a lexicon's entries in one corpus after another, and settles which matches stand."""
+
     def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps) -> None:
         self._entries = lexicon.entries
         self._finder = (
@@ -36,7 +40,7 @@ class Marker:
         self.counts = np.zeros(len(lexicon.entries), np.int64)  # matches so far, by entry
 
     def matches(self, corpus: Corpus) -> list[TokenMatch]:
-        """In the order of the text."""
+        """The matches that stand in a corpus, in the order of the text. They are added to `counts`."""
         words, matches, entry = self._finder.find(corpus)
         rows = _choose(matches, len(words.token))
         self.counts += np.bincount(entry[rows], minlength=len(self.counts))

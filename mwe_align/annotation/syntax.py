@@ -15,7 +15,10 @@ _NO_HEAD = -2
 
 
 def trees_of(corpus: Corpus) -> tuple[Ints, Ints]:
-    """Each token's head and role."""
+    """For each token, the position of its head, and its role: OTHER, FUNCTION or SUBJECT.
+
+    The head is negative for a root, and for a token whose file has no tree.
+    """
     trees = np.full((len(corpus.form), 2), (_NO_HEAD, OTHER))
     for passage, first in zip(corpus.passages, corpus.passage_bounds.tolist(), strict=False):
         if given := list(_given_trees(passage.source, passage.conllu or (), first)):
@@ -24,9 +27,10 @@ def trees_of(corpus: Corpus) -> tuple[Ints, Ints]:
 
 
 def linkage(heads: Ints, tokens: Ints) -> Ints:
-    """For each row of tokens, which may repeat its last: whether they make one piece of the tree.
+    """How the tokens of each row hang together in the tree. A short row repeats its last token.
 
-    They are NEAR if they do so across one other word, as a verb and a preposition do across its noun.
+    LINKED is one piece of the tree. NEAR is one piece across one other word, as a verb and a preposition are
+    across its noun. The rest are APART, or UNKNOWN if there is no tree.
     """
     own = heads[tokens]
     is_first = np.diff(tokens, prepend=-1) > 0

@@ -15,11 +15,15 @@ _VERBS = (Tag.VERB, Tag.AUX)
 
 
 class Example(NamedTuple):
+    """One place where the file marks an entry."""
+
     entry: int
     tokens: tuple[int, ...]  # without hyphens
 
 
 class VariantWord(NamedTuple):
+    """A word of a Variant, as in the example that it comes from."""
+
     lemma: str
     tag: int
     form: str = ""  # in lower case
@@ -39,7 +43,11 @@ class Variant:
 def variants_of(
     corpus: Corpus, examples: Sequence[Example], categories: Sequence[str], language: Language
 ) -> dict[tuple[str, ...], Variant]:
-    """By their lemmas. An order that the file has goes before one that is only derived from it."""
+    """The Variant for each sequence of lemmas that may be one of the examples' entries.
+
+    `corpus` is the .cupt file's text, and `categories` has one for each entry. An order that the file has
+    goes before one that is only derived from it.
+    """
     forms, lemmas = corpus.forms.strings, corpus.lemmas.strings
     variants: dict[tuple[str, ...], Variant] = {}
 
@@ -70,7 +78,7 @@ def variants_of(
 
 
 def _with_verb_moved(words: Sequence[VariantWord]) -> Iterator[list[VariantWord]]:
-    """`decision … made`, and German `in Kraft treten` beside `tritt … in Kraft`."""
+    """The words with their verb first, second and last: `decision … made`, `tritt … in Kraft`."""
     tags = [word.tag for word in words]
     if verbs := [tags.index(tag) for tag in _VERBS if tag in tags]:
         verb, rest = words[verbs[0]], [*words[: verbs[0]], *words[verbs[0] + 1 :]]
@@ -78,7 +86,10 @@ def _with_verb_moved(words: Sequence[VariantWord]) -> Iterator[list[VariantWord]
 
 
 def _separable(verbs: Sequence[Variant]) -> Iterator[tuple[int, list[VariantWord]]]:
-    """In a language that writes both `kündigt … an` and `angekündigt`, each for the other."""
+    """Yield an entry and new words for it: `ankündigen` for `kündigt … an`, and the reverse.
+
+    Nothing is yielded unless the file has verbs of both shapes.
+    """
     joined = [each for each in verbs if len(each.words) == 1]
     apart = [each for each in verbs if len(each.words) == 2 and each.words[0].tag in _VERBS and joined]
     for each in apart:

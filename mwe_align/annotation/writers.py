@@ -18,7 +18,7 @@ _UNIVERSAL = [{Tag.HYPHEN: "PUNCT", Tag.WORD: "_", Tag.STOP: "_"}.get(tag, tag.n
 
 
 def cupt(passages: Iterable[MarkedPassage]) -> Iterator[str]:
-    """The first sentence decides the columns."""
+    """Yield the text of a .cupt file. All sentences must have the columns of the first."""
     columns: tuple[str, ...] = ()
     number = 0
     for marked in passages:
@@ -87,7 +87,7 @@ def _new_rows(marked: MarkedPassage, sentence: MarkedSentence, number: int, code
 
 
 def bio(passages: Iterable[MarkedPassage]) -> Iterator[str]:
-    """DiMSUM's nine columns."""
+    """Yield text in DiMSUM's nine columns, with a line for each token."""
     number = left_out = 0
     for marked in passages:
         source = _one_word(marked.passage.source)
@@ -118,7 +118,10 @@ def bio(passages: Iterable[MarkedPassage]) -> Iterator[str]:
 
 
 def _label(places: list[int], labels: list[str], previous: list[int]) -> bool:
-    """Matches must come leftmost first, so that a gap is labelled before what lies in it."""
+    """Write a match into `labels` and `previous`, or return False if DiMSUM cannot show it.
+
+    Matches must come leftmost first, so that a gap is labelled before what lies in it.
+    """
     is_nested, has_gap = labels[places[0]] == "o", places[-1] - places[0] >= len(places)
     if len(places) < 2 or (is_nested and has_gap):
         return False
@@ -130,6 +133,7 @@ def _label(places: list[int], labels: list[str], previous: list[int]) -> bool:
 
 
 def jsonl(passages: Iterable[MarkedPassage]) -> Iterator[str]:
+    """Yield a line of JSON for each sentence, with its matches as character offsets."""
     for marked in passages:
         passage, start, end = marked.passage, marked.start, marked.end
         for tokens, matches in marked.sentences():

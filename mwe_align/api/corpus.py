@@ -105,7 +105,7 @@ class Loader:
         return join_corpora(self._stream(source))
 
     def analysed(self, source: CorpusSource) -> AnalysedCorpus:
-        """`load`, in the form that users are given."""
+        """`load`, as the public AnalysedCorpus."""
         corpus = self.load(source)
         sizes = len(corpus.sentence_bounds) - 1, len(corpus.form)
         files = corpus_files(path for path in paths_of(source) if path != STDIN and not is_url(path))

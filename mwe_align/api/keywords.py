@@ -111,6 +111,7 @@ def given_for(settings: type, keywords: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def reading_of(keywords: Mapping[str, Any]) -> Reading:
+    """How files are read, from a function's keywords."""
     given = given_for(Reading, keywords)
     if isinstance(given.get("text_field"), int):
         given["text_field"] = str(given["text_field"])
@@ -118,6 +119,7 @@ def reading_of(keywords: Mapping[str, Any]) -> Reading:
 
 
 def mining_of(keywords: Mapping[str, Any]) -> Mining:
+    """The settings of mining, gaps and scoring, from a function's keywords."""
     given = given_for(Mining, keywords)
     for name in ("never_first", "never_last"):
         if isinstance(words := keywords.get(name), PathLike):
@@ -129,10 +131,12 @@ def mining_of(keywords: Mapping[str, Any]) -> Mining:
 
 
 def ranking_of(keywords: Mapping[str, Any]) -> Ranking:
+    """The settings of ranking, from a function's keywords."""
     return Ranking(**given_for(Ranking, keywords), kinds=tuple(texts_of(keywords.get("kind", ()), "kind")))
 
 
 def workers_of(keywords: Mapping[str, Any]) -> Workers:
+    """The threads and the progress bar, from a function's keywords."""
     if (jobs := keywords.get("jobs")) is not None:
         check_range("jobs", jobs, 1, 1024)
     return Workers(jobs, progress_bar if keywords.get("progress") else None)

@@ -45,7 +45,7 @@ def stream_files(
 
 
 def join_small_parts(parts: Iterable[Corpus]) -> Iterator[Corpus]:
-    """Join small parts, so that a folder of short files is as quick as one long file."""
+    """Yield the parts with small ones joined, so that many short files are as quick as one long file."""
     held: list[Corpus] = []
     size = 0
     for part in parts:

@@ -13,14 +13,14 @@ Flags = NDArray[np.bool_]
 
 
 def run_bounds(ordered: Ints) -> Ints:
-    """Where each run of equal values starts, then the length of the array."""
+    """Where each run of equal values starts, then the length: `[7, 7, 9]` gives `[0, 2, 3]`."""
     changes = np.ones(len(ordered) + 1, np.bool_)
     np.not_equal(ordered[1:], ordered[:-1], out=changes[1:-1])
     return np.flatnonzero(changes)
 
 
 def bounds_of(sizes: Ints) -> Ints:
-    """Where each group starts when groups of these sizes lie end to end, then their total."""
+    """Where groups of these sizes start when laid end to end, then the total: `[2, 1]` gives `[0, 2, 3]`."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
@@ -31,7 +31,7 @@ def expand_ranges(low: Ints, sizes: Ints) -> tuple[Ints, Ints]:
 
 
 def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
-    """Ranges of whole groups, each holding about `size` items. There is always at least one."""
+    """Cut the groups that start at `bounds` into one or more ranges, each of about `size` items."""
     cuts = np.unique(bounds.searchsorted(np.arange(size, bounds[-1], size))).tolist()
     last = len(bounds) - 1
     edges = [0, *(cut for cut in cuts if 0 < cut < last), last]
@@ -54,4 +54,5 @@ class Finder:
 
 
 def find(wanted: Ints, among: Ints) -> Ints:
+    """The first index in `among` of each wanted value, or -1."""
     return Finder(among)(wanted)

@@ -49,4 +49,5 @@ class Entries:
         return len(self.columns["expression"])
 
     def rows(self) -> Iterator[dict[str, Any]]:
+        """Yield each entry as a dict, by column name."""
         return (dict(zip(self.columns, row, strict=True)) for row in zip(*self.columns.values(), strict=True))

@@ -17,6 +17,7 @@ Progress = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 
 
 def available_cores() -> int:
+    """How many cores this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -59,6 +60,7 @@ class Workers:
             yield taken[0]
 
     def track(self, items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+        """Yield the items, and show progress under `label` if a bar was asked for."""
         return iter(self.progress(items, label, total) if self.progress else items)
 
     def _run(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -22,11 +22,13 @@ PRECISION_DEPTHS = (10, 100, 1000)
 
 
 def check_range(name: str, value: int, low: int, high: int) -> None:
+    """Raise InputError unless the setting `name` is a whole number from `low` to `high`."""
     if not isinstance(value, int) or not low <= value <= high:
         raise InputError(f"{name} is {value!r}; give a whole number from {low} to {high:,}")
 
 
 def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    """Raise InputError unless the setting `name` is one of the choices."""
     if value not in choices:
         raise InputError(f"{name} is {value!r}; give one of {', '.join(choices)}")
 
@@ -115,7 +117,7 @@ def edge_words(lines: Iterable[str]) -> frozenset[str]:
 
 
 def language_code(lang: str) -> str:
-    """`pt` for `pt-BR` or `PT`."""
+    """The bare code of a language: `pt` for `pt-BR` or `PT`."""
     found = re.fullmatch(r"([a-z]{2,3})(?:[-_][\w.-]+)?", lang.lower()) if isinstance(lang, str) else None
     if not found:
         raise InputError(f"{lang!r} is not a language code; give --lang one such as en, fr, de or zh")

@@ -31,7 +31,7 @@ Equivalence = Callable[[Any], Hashable]
 
 
 class Side(NamedTuple):
-    """The sources or the targets of some pairs, end to end, numbered as the kernel needs them."""
+    """The sources or the targets of some pairs: all their tokens' numbers, and where each text starts."""
 
     numbers: NDArray[np.int32]
     bounds: NDArray[np.int64]
@@ -97,6 +97,7 @@ def match_positions(
 
 
 def comparable(tokens: Any, equivalence: Equivalence | None = None) -> Sequence[Any]:
+    """Tokens as a plain sequence, each replaced by its value under `equivalence` if that is given."""
     # The items of a tensor are hashed by identity, so they would match nothing.
     plain: Sequence[Any] = tokens.tolist() if hasattr(tokens, "tolist") else tokens
     return list(map(equivalence, plain)) if equivalence else plain
@@ -119,10 +120,15 @@ def chunks(items: Iterable[Item], sides: Callable[[Item], Sequence[Sized]]) -> I
 
 
 def sequence_bounds(sequences: Iterable[Sized]) -> NDArray[np.int64]:
+    """Where each sequence starts when they lie end to end, then their total length."""
     return np.cumsum([0, *map(len, sequences)], dtype=np.int64)
 
 
 def number_pairs(pairs: Sequence[tuple[Sequence[Hashable], Sequence[Hashable]]]) -> tuple[Side, Side]:
+    """The sources and the targets as numbers. Within a pair, equal tokens share a number.
+
+    A source token that is not in its target is -1.
+    """
     sources, targets = [], []
     for source, target in pairs:
         numbers: dict[Hashable, int] = {}
@@ -144,7 +150,10 @@ def _any_pair(_: int) -> str:
 def find_spans(
     sources: Side, targets: Side, method: str, min_span: int = 1, name_pair: Callable[[int], str] = _any_pair
 ) -> SpanColumns:
-    """A span goes on while both the source and the target advance by one token."""
+    """The spans that each target copies from its source, if they have `min_span` tokens or more.
+
+    A span goes on while both sides advance by one token. `name_pair` gives a pair's place for a message.
+    """
     positions = _match(sources, targets, method, name_pair)
     continues = np.zeros(len(positions) + 1, bool)
     continues[1:-1] = (positions[:-1] >= 0) & (positions[1:] == positions[:-1] + 1)

@@ -7,7 +7,10 @@ from mwe_align.biocopy.labels import COPY_TAGS, NEVER, Equivalence, comparable
 
 
 class SourceIndex:
-    """Follows a run of copied tokens through a source. A run is known by every place where it may end."""
+    """Follows a run of copied tokens through a source.
+
+    A run may occur several times, so it is given as `ends`: the position after each of its occurrences.
+    """
 
     def __init__(self, keys: Sequence[Hashable]) -> None:
         self._keys = [*keys, NEVER]
@@ -17,15 +20,19 @@ class SourceIndex:
                 self._places.setdefault(key, []).append(place)
 
     def keys(self) -> Iterable[Hashable]:
+        """The source's distinct tokens."""
         return self._places
 
     def begin(self, key: Hashable) -> list[int]:
+        """The ends of the run that is just this token."""
         return [place + 1 for place in self._places.get(key, ())]
 
     def extend(self, ends: Sequence[int], key: Hashable) -> list[int]:
+        """The ends of a run once this token is added to it."""
         return [end + 1 for end in ends if key is not NEVER and self._keys[end] == key]
 
     def following(self, ends: Sequence[int]) -> set[Hashable]:
+        """The tokens that may continue a run."""
         return {self._keys[end] for end in ends} - {NEVER}
 
 

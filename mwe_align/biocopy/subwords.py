@@ -35,12 +35,14 @@ class SubwordVocabulary:
             self.ids.setdefault(key, []).append(token)
 
     def key(self, token: int) -> Hashable:
+        """What an id is compared by. Ids that stand for the same text have the same key."""
         return self._keys.get(token, NEVER)
 
     def keys(self, tokens: Sequence[int]) -> list[Hashable]:
         return [self._keys.get(token, NEVER) for token in tokens]
 
     def source_keys(self, tokens: Sequence[int]) -> list[Hashable]:
+        """The keys of a source's ids. Those of the prompt equal nothing, so it is never copied."""
         keys = self.keys(tokens)
         start = next((place for place, key in enumerate(keys) if key is not NEVER), len(keys))
         end = min(start + self._prefix_length, len(keys))
@@ -49,7 +51,7 @@ class SubwordVocabulary:
 
 @dataclass(frozen=True)
 class Subwords:
-    """A tokenizer of pairs whose ids are ready to train on."""
+    """A Tokenizer of pairs by a model's vocabulary. Its ids are ready to train on."""
 
     vocabulary: SubwordVocabulary
     source_encoder: Encode
@@ -66,6 +68,7 @@ class Subwords:
         return Tokenized(*sides, lambda pair: (source_tokens[pair], target_tokens[pair]), added)
 
     def encode_sources(self, sources: Sequence[str]) -> list[TextTokens]:
+        """Each source's tokens, after the prompt. Offsets are into the source alone."""
         return [_tokens(each, self.prefix) for each in _encode(self.source_encoder, sources, self.prefix)]
 
     def _encode_targets(self, targets: Sequence[str], source_keys: list[list[Hashable]]) -> list[TextTokens]:
@@ -150,11 +153,13 @@ def load_subwords(name: str, ignore_case: bool, max_source_length: int | None, p
 
 
 def check_room(option: str, length: int, taken: int) -> None:
+    """Raise InputError if the `taken` special and prompt tokens fill the whole `length`."""
     if length <= taken:
         raise InputError(f"{option} {length} leaves no room for text, as {taken} tokens are added; raise it")
 
 
 def first_line(error: Exception) -> str:
+    """The first line of an error's message, to quote in ours."""
     return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
 
 

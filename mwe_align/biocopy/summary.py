@@ -10,6 +10,8 @@ from mwe_align.biocopy.tokens import Tokenized
 
 @dataclass(frozen=True)
 class Summary:
+    """Counts of pairs, tokens and copied spans."""
+
     pairs: int = 0
     tokens: int = 0
     copied: int = 0
@@ -26,6 +28,7 @@ class Summary:
         return Summary(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
 
     def lines(self) -> list[str]:
+        """The summary as sentences for stderr."""
         counted = f"{self.pairs:,} pair{'' if self.pairs == 1 else 's'}"
         if self.measured < self.pairs:
             counted += f" ({self.pairs - self.measured:,} with an empty target)"
@@ -46,7 +49,10 @@ class Summary:
 
 
 def summarise(tokenized: Tokenized, spans: SpanColumns) -> Summary:
-    """Coverage, density and compression are those of Grusky et al. 2018, whatever method made `spans`."""
+    """The Summary of some pairs and their spans.
+
+    Coverage, density and compression are those of Grusky et al. 2018, whatever method made `spans`.
+    """
     sources, targets = tokenized.sources, tokenized.targets
     source_lengths = np.diff(sources.bounds) - tokenized.added
     lengths = np.diff(targets.bounds) - tokenized.added

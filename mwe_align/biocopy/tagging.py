@@ -17,12 +17,16 @@ from mwe_align.formats.tables import TableRow
 
 
 class Chunk(NamedTuple):
+    """Some pairs of one shard, which are labelled together."""
+
     files: PairFiles
     number: int  # among the chunks of `files`
     rows: list[TableRow]
 
 
 class Tagged(NamedTuple):
+    """A chunk's labels as the text to write, with what to tell the user."""
+
     text: str
     summary: Summary
     advice: str | None  # this and `preview` come from the first chunk of a shard
@@ -30,13 +34,14 @@ class Tagged(NamedTuple):
 
 
 def read_chunks(files: PairFiles) -> Iterator[Chunk]:
+    """Yield a shard's pairs in chunks that are small in time and memory."""
     for number, rows in enumerate(chunks(files.rows(), lambda row: row.texts)):
         yield Chunk(files, number, rows)
 
 
 @dataclass(frozen=True)
 class Tagger:
-    """Holds settings alone, so that it is cheap to send to a worker."""
+    """Call it on a Chunk to label it. It holds settings alone, so that it is cheap to send to a worker."""
 
     tokenizer: str
     method: str
@@ -61,6 +66,7 @@ class Tagger:
         return Tagged(LABEL_WRITERS[self.output_format](labelled), summary, advice, preview)
 
     def load_tokenizer(self) -> Tokenizer:
+        """The tokenizer that the settings name, loaded once in each process."""
         return _load_tokenizer(self)
 
     def _label(self, files: PairFiles, rows: list[TableRow]) -> Labelled:

@@ -38,6 +38,8 @@ class TextTokens(NamedTuple):
 
 
 class Tokenized(NamedTuple):
+    """Some pairs as numbered tokens, ready to be matched."""
+
     sources: Side
     targets: Side
     details: Callable[[int], tuple[TextTokens, TextTokens]]  # of one pair; worked out only when asked for
@@ -48,6 +50,7 @@ Tokenizer = Callable[[Sequence[str], Sequence[str]], Tokenized]
 
 
 def text_tokenizer(name: str, ignore_case: bool, max_source_length: int | None) -> Tokenizer:
+    """The Tokenizer "whitespace", "word" or "char". It cuts sources to `max_source_length` tokens."""
     split = {"whitespace": _by_whitespace, "word": _by_word, "char": _by_character}[name]
     return partial(split, ignore_case, min(max_source_length or _NO_LIMIT, _NO_LIMIT))
 

@@ -15,6 +15,8 @@ _SHOWN_CONTEXT = 40  # characters of a long source that are kept on each side of
 
 
 class Labelled(NamedTuple):
+    """Some pairs with their tokens and their copied spans."""
+
     rows: Sequence[TableRow]
     tokenized: Tokenized
     spans: SpanColumns
@@ -24,10 +26,12 @@ class Labelled(NamedTuple):
 
 
 def as_tags(labelled: Labelled) -> str:
+    """A line for each pair, such as `O B I`."""
     return "".join([" ".join(tags) + "\n" for tags in labelled.tags()])
 
 
 def as_conll(labelled: Labelled) -> str:
+    """A line with a token and its tag for each target token, and an empty line after each pair."""
     lines = []
     for pair, (row, tags) in enumerate(zip(labelled.rows, labelled.tags(), strict=True)):
         tokens = _token_texts(row.texts[1], labelled.tokenized.details(pair)[1])
@@ -37,6 +41,7 @@ def as_conll(labelled: Labelled) -> str:
 
 
 def as_jsonl(labelled: Labelled) -> str:
+    """A line of JSON for each pair: its own fields, then its tokens, tags and spans."""
     return "".join([json_line(row.fields | added) for row, added in _records(labelled)])
 
 

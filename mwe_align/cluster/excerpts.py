@@ -1,4 +1,4 @@
-"""The exchange by key: every shard sends the contexts of some lemmas to the one worker that mines them."""
+"""Gathers on one worker, from every shard, the contexts of the lemmas that it is to mine."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ BUCKETS = 64  # more would not help: one preposition can hold a fortieth of the 
 
 
 def buckets_of(lemmas: Lemmas) -> list[list[Share]]:
-    """Runs of shares, with about as many words in each."""
+    """Group the lemmas' shares into buckets with about as many words in each. A bucket is one task."""
     shares, words_before = lemmas.shares, bounds_of(lemmas.tags.sum(axis=1))
     bounds = words_before[[0, *(high for _, high in shares)]]
     return [shares[low:high] for low, high in split_groups(bounds, int(bounds[-1]) // BUCKETS + 1)]
@@ -62,6 +62,7 @@ def mine_bucket(
     bucket: Sequence[Share],
     *parts: Stream,
 ) -> list[Result]:
+    """Join the excerpts of all shards, and return the result of `job` for each share of the bucket."""
     columns = zip(*(part.columns() for part in parts), strict=True)
     joined = parts[0].with_columns(
         [np.concatenate([each[0][:1], *(part[1:] for part in each)]) for each in columns]

@@ -35,6 +35,7 @@ class Batch:
 def find_batches(
     run: str, paths: list[str], reading: Reading, analysis: Analysis, part_size: int
 ) -> list[Batch]:
+    """Group a corpus's files into batches of about `part_size`, in order."""
     batches = []
     for indexed, group in groupby(paths, is_index):
         if indexed:
@@ -48,12 +49,15 @@ def find_batches(
 
 
 def count_parts(batch: Batch) -> int:
-    """Reads the whole batch, so a fault in a file shows before any analysis."""
+    """How many parts a batch has. It is read to its end, so a fault in a file shows before any analysis."""
     return sum(1 for _ in _parts(batch))
 
 
 def read_part(batch: Batch, number: int) -> Corpus:
-    """A compressed or quoted file can only be read from its start, so each thread keeps its last one open."""
+    """Part `number` of a batch, analysed.
+
+    A compressed or quoted file can only be read from its start, so each thread keeps its last one open.
+    """
     last_batch, last_number, parts = vars(_open).pop("reader", (None, 0, None))
     if last_batch != batch or last_number >= number:
         parts = enumerate(_parts(batch))

@@ -25,13 +25,15 @@ _NO_GAPS = Gaps(max_gap=0, repair=False)
 
 
 class Outline(NamedTuple):
+    """What the client must know of a shard."""
+
     lang: str
     analyser: str
     tagged: bool
 
 
 class LemmaCounts(NamedTuple):
-    """See `count_lemmas`."""
+    """Lemmas as strings, with the two results of `count_lemmas` for them."""
 
     strings: list[str]
     total: Ints
@@ -67,6 +69,8 @@ class Stream:
 
 @dataclass(frozen=True)
 class Shard:
+    """One analysed part of a corpus, with vocabularies of its own."""
+
     corpus: Corpus
     said: list[Notice]  # while it was read
 
@@ -79,7 +83,7 @@ class Shard:
 
     @staticmethod
     def of(corpus: Corpus, said: list[Notice]) -> "Shard":
-        """Keeps of the passages only their text."""
+        """The Shard of a corpus. Of its passages, only the text is kept."""
         passages = [replace(passage, sentences=None, conllu=None) for passage in corpus.passages]
         return Shard(replace(corpus, passages=passages), said)
 
@@ -87,15 +91,18 @@ class Shard:
         return Outline(self.corpus.lang, self.corpus.analyser, has_tags(self.corpus))
 
     def sentence_hashes(self) -> Ints:
+        """A hash of each sentence, which is the same in every shard."""
         corpus = self.corpus
         form, lemma = _hashes(corpus.forms)[corpus.form], _hashes(corpus.lemmas)[corpus.lemma]
         return hash_sentences(form, lemma, corpus.tag, corpus.sentence_bounds)
 
     def lemma_counts(self, copies: Ints) -> LemmaCounts:
+        """The counts of its lemmas. `copies` is each sentence's weight."""
         words, strings = words_of(self.corpus, _NO_GAPS, copies), self.corpus.lemmas.strings
         return LemmaCounts(strings, *count_lemmas(words.lemma, words.tag, words.weight, len(strings)))
 
     def stream(self, copies: Ints, lemmas: Lemmas, gaps: Gaps) -> Stream:
+        """Its words, with the ids that `lemmas` gives for the whole corpus."""
         corpus, ids = self.corpus, lemmas.ids
         words = words_of(corpus, gaps, copies)
         new_id = np.array([*(ids.get(lemma, BARRIER) for lemma in corpus.lemmas.strings), BARRIER], np.int32)
@@ -111,11 +118,13 @@ class Shard:
 
 
 def copies_by_shard(*hashes: Ints) -> list[Ints]:
+    """`copies_of` for the sentences of all shards together, cut up by shard again."""
     bounds = bounds_of(np.array([len(each) for each in hashes]))
     return np.split(copies_of(np.concatenate(hashes)), bounds[1:-1])
 
 
 def merge_counts(*parts: LemmaCounts) -> LemmaCounts:
+    """The sum of several shards' counts."""
     vocabulary = Vocabulary()
     places = [np.array(vocabulary.add_all(part.strings), np.int64) for part in parts]
     total = np.zeros(len(vocabulary), np.int64)
@@ -127,10 +136,12 @@ def merge_counts(*parts: LemmaCounts) -> LemmaCounts:
 
 
 def lemmas_of(counts: LemmaCounts, lang: str, settings: Mining) -> Lemmas:
+    """The whole corpus's Lemmas, from its merged counts."""
     return rank_lemmas(*counts, lang, settings)[0]
 
 
 def count_in_stream(stream: Stream, lemmas: Lemmas, settings: Mining, patterns: Patterns) -> Ints:
+    """How often each pattern occurs in one shard."""
     return count_by_share(stream.pool(lemmas, settings), patterns, Workers(1))
 
 

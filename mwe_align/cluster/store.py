@@ -39,6 +39,8 @@ _MERGED_AT_ONCE = 4
 
 
 class ClusterStore:
+    """A Store whose corpus is read, analysed and kept by the workers. `Store` describes the methods."""
+
     def __init__(
         self,
         client: "Client",

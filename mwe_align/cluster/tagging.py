@@ -82,7 +82,7 @@ class _Lane:
 def tag_on_cluster(
     address: str, jobs: int | None, files: PairFiles, tagger: Tagger
 ) -> Iterator[Iterator[Tagged]]:
-    """The results of a local run, in its order."""
+    """Connect to a cluster, and give the labelled chunks of `files` in the order of a local run."""
     files = replace(files, paths=list(map(worker_path, files.paths)))
     name = tagger.tokenizer.removeprefix("hf:")
     if name != tagger.tokenizer and Path(name).exists():

@@ -18,6 +18,8 @@ WORDNET = "wordnet"
 
 @dataclass(frozen=True)
 class Gold:
+    """The expressions that count as correct, by their keys, and the keys of those that are gappy."""
+
     name: str
     lang: str
     entries: Mapping[Key, Sequence[LexiconRow]]  # the spellings of each expression
@@ -40,7 +42,7 @@ def read_wordnet() -> Lexicon:
 
 
 def gold_of(lexicon: Lexicon, lang: str = "en") -> Gold:
-    """An entry is gappy if it has a slot, or its kind is `gappy`."""
+    """The Gold of a lexicon's entries of two words or more. One is gappy if it has a slot or that kind."""
     entries: dict[Key, list[LexiconRow]] = {}
     single = 0
     for entry in lexicon.entries:
@@ -57,9 +59,9 @@ def gold_of(lexicon: Lexicon, lang: str = "en") -> Gold:
 
 
 def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) -> Gold:
-    """The gold that occurs `min_count` times in a corpus, which may come in parts.
+    """The part of the gold that occurs `min_count` times in a corpus, which may come in parts.
 
-    If the gold calls no entry gappy, those are that have a gap in half of their occurrences or more.
+    If the gold calls no entry gappy, an entry is gappy when half of its occurrences or more have a gap.
     """
     keys = list(gold.entries)
     finder = ListedFinder([entry for key in keys for entry in gold.entries[key]], gold.lang, gaps)

@@ -17,9 +17,10 @@ _LONGEST_WORD = 100
 
 
 def key_of(expression: str, lang: str) -> Key:
-    """Its lemmas, without slots, punctuation, or English articles and possessives inside it.
+    """An expression's lemmas, without slots, punctuation, or English articles and possessives inside it.
 
-    They are simplemma's and not our analyser's, so that another tool's list is scored as fairly as ours.
+    `made a decision` gives `("make", "decision")`. The lemmas are simplemma's and not our analyser's, so that
+    another tool's list is scored as fairly as ours.
     """
     text = mark_slots(expression).lower()
     words = _WORD.findall(_POSSESSIVE.sub("", text) if lang == "en" else text)

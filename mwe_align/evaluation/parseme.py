@@ -15,7 +15,7 @@ _REMEDY = "annotate the gold file itself, so that both have the same sentences a
 
 
 def score_cupt(gold: str, gold_lines: Iterable[str], result: str, lines: Iterable[str]) -> dict[str, Tally]:
-    """`gold` and `result` name the files in messages."""
+    """The Tally of each scope, from the lines of two .cupt files. `gold` and `result` are their names."""
     scores = score_sentences(_paired(gold, read_cupt(gold, gold_lines), result, read_cupt(result, lines)))
     if not scores["mwe-based"].gold:
         raise InputError(f"{gold}: marks no expression; give the gold file first, and not a blind one")
@@ -23,7 +23,7 @@ def score_cupt(gold: str, gold_lines: Iterable[str], result: str, lines: Iterabl
 
 
 def score_sentences(sentences: Iterable[tuple[Expressions, Expressions]]) -> dict[str, Tally]:
-    """From each sentence's gold and predicted expressions. Repeats count once."""
+    """The Tally of each scope, from each sentence's gold and predicted expressions. Repeats count once."""
     counts = np.zeros((len(_SCORES), 3), np.int64)
     for gold, predicted in ((set(gold), set(predicted)) for gold, predicted in sentences):
         groups = gold, predicted, gold & predicted
@@ -36,7 +36,7 @@ def score_sentences(sentences: Iterable[tuple[Expressions, Expressions]]) -> dic
 
 
 def _shared_tokens(gold: Expressions, predicted: Expressions) -> int:
-    """Under the best one-to-one pairing."""
+    """How many tokens gold and predicted expressions share, under the best one-to-one pairing."""
     if not gold or not predicted:
         return 0
     from scipy.optimize import linear_sum_assignment  # slow to import, and lists need none of it

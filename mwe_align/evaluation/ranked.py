@@ -12,14 +12,17 @@ from mwe_align.patterns.parser import has_slot
 
 @dataclass(frozen=True)
 class RankedTally(Tally):
+    """The Tally of a ranked list, which also knows where its correct rows stand."""
+
     ranks: Sequence[int]  # of the correct rows, from 1
 
     @property
     def average_precision(self) -> float:
-        """Gold that is never found adds 0."""
+        """The mean, over all gold, of the precision down to its row. Gold that is never found adds 0."""
         return sum(hit / rank for hit, rank in enumerate(self.ranks, 1)) / self.gold if self.gold else 0.0
 
     def precision_at(self, rows: int) -> float:
+        """The share of the first `rows` rows that are correct."""
         return sum(rank <= rows for rank in self.ranks) / rows
 
 

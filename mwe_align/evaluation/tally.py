@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tally:
-    """A zero denominator gives 0."""
+    """How many items are gold, predicted and both. A score whose denominator is zero is 0."""
 
     gold: int
     predicted: int

@@ -15,7 +15,7 @@ _LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chine
 
 
 def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> list[ConcordanceLine]:
-    """`context` is the most characters of the sentence on either side."""
+    """A line for each match, in the order `sort`, with at most `context` characters on either side."""
     quoter, corpus = matches.quoter, matches.quoter.corpus
     first, last = matches.tokens[:, 0], matches.tokens[:, -1]
     opening, closing = quoter.sentences(first)

@@ -9,13 +9,14 @@ from mwe_align.mining.stages import Mined, expressions_of, pattern_at
 
 
 def why_pruned(mined: Mined, row: int) -> str:
+    """In words, why pruning dropped the candidate in this row."""
     cause = int(mined.cause[row])
     reason = REASONS[Verdict(mined.verdict[row])].format(_named(mined, cause) if cause >= 0 else "another")
     return f"{reason} (--unpruned keeps it)"
 
 
 def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
-    """The first test that it fails, in the order in which mining applies them."""
+    """In words, why mining did not propose a pattern: the first of its tests that the pattern fails."""
     lemmas, settings, words = mined.lemmas, mined.settings, matches.pattern.words
     if missing := [word for word in words if word not in lemmas.ids]:
         return f"the corpus has no word with the lemma “{missing[0]}”"

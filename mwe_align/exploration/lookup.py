@@ -32,6 +32,8 @@ _MALFORMED = (Verdict.LOOSE, Verdict.RAGGED, Verdict.CLAUSE, Verdict.VARIANT)
 
 @dataclass(frozen=True)
 class PatternChoices:
+    """The patterns that a typed text may mean, from the most literal to the most guessed."""
+
     text: str
     readings: list[Pattern]  # word for word, by each way of finding lemmas
     opened: list[Pattern]  # with a slot in place of each inner article
@@ -40,6 +42,7 @@ class PatternChoices:
 
 
 def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
+    """The choices for a text, by the corpus's own lemmas. Raises InputError if it can be no expression."""
     (tokens,) = tokenise_expressions([text], language_of(corpus.lang))
     if not 0 < len(tokens.forms) <= MAX_PATTERN_WORDS:
         raise InputError(f"{text[:60]!r} has {len(tokens.forms)} words; give from 1 to {MAX_PATTERN_WORDS}")
@@ -73,7 +76,7 @@ def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
 
 
 def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int | None, PatternMatches]:
-    """The candidate that is meant, if there is one, and the occurrences."""
+    """The row of the candidate that is meant, or None if none fits, and the matches of the pattern."""
     gaps = gaps_of(mined.settings)
     first_words = [mined.lemmas.ids.get(word, NO_WORD) for word in choices.first_words]
     rows = np.flatnonzero(np.isin(mined.table.words[:, 0], first_words))
@@ -91,6 +94,7 @@ def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int 
 
 
 def as_typed(choices: PatternChoices, corpus: Corpus, gaps: Gaps) -> PatternMatches:
+    """The matches of just the words and slots that were typed, under the reading that has most."""
     return max(match_each(corpus, choices.readings, gaps), key=len)
 
 

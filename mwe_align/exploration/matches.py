@@ -1,4 +1,4 @@
-"""Every occurrence of a pattern, by the matcher that counts for `extract`."""
+"""Every match of single patterns, with the way back to the text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ from mwe_align.text.corpus import Corpus, Vocabulary
 
 @dataclass(frozen=True)
 class PatternMatches:
+    """The matches of one pattern in a corpus."""
+
     pattern: Pattern
     quoter: Quoter
     words: Words
@@ -27,6 +29,7 @@ class PatternMatches:
 
     @cached_property
     def tokens(self) -> Ints:
+        """[match, word]: the positions in the corpus."""
         return self.words.token[self.positions]
 
     @cached_property
@@ -36,11 +39,12 @@ class PatternMatches:
 
     @property
     def gapped(self) -> int:
+        """How many of the matches have a gap."""
         return int(self.gaps.any(axis=1).sum())
 
     @property
     def slots(self) -> list[int]:
-        """The words that a slot follows."""
+        """The places, from 0, of the pattern's words that a slot follows."""
         return [place for place in range(len(self.pattern.words)) if self.pattern.slots >> place & 1]
 
     def fillers(self, place: int) -> list[str]:
@@ -60,6 +64,7 @@ class PatternMatches:
         return (positions + [-1] * (abs(count) - len(positions)))[::step]
 
     def forms_at(self, positions: list[int], blank: str) -> list[str]:
+        """The word at each position of `words`, or `blank` for a negative one."""
         corpus = self.quoter.corpus
         forms = corpus.form[self.words.token[positions]].tolist()
         return [

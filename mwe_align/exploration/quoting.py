@@ -12,26 +12,29 @@ _LINE_END = re.compile("\n")
 
 
 class Quoter:
-    """Each argument has one item for each quotation. A quotation lies in the passage of its `token`."""
+    """Cuts many quotations out of a corpus at once. Each array has a cell for each quotation."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self._line_ends: dict[int, Ints] = {}
 
     def tokens(self, first: Ints, last: Ints) -> list[str]:
-        """From each first token to each last, both included."""
+        """The text from each first token to each last, both included, on one line."""
         return self.characters(first, self.corpus.start[first], self.corpus.end[last])
 
     def characters(self, token: Ints, start: Ints, end: Ints) -> list[str]:
+        """`raw`, normalised and on one line."""
         return [text if _is_plain(text) else plain_text(text) for text in self.raw(token, start, end)]
 
     def raw(self, token: Ints, start: Ints, end: Ints) -> list[str]:
+        """The characters `start:end`, as they were saved, of the passage that holds each token."""
         numbers = self.passage_numbers(token).tolist()
         texts = {number: self.corpus.passages[number].text for number in set(numbers)}
         spans = zip(numbers, start.tolist(), end.tolist(), strict=True)
         return [texts[number][low:high] for number, low, high in spans]
 
     def passage_numbers(self, token: Ints) -> Ints:
+        """The number of the passage that holds each token."""
         return self.corpus.passage_bounds.searchsorted(token, "right") - 1
 
     def sentences(self, token: Ints) -> tuple[Ints, Ints]:
@@ -41,7 +44,7 @@ class Quoter:
         return bounds[following - 1], bounds[following] - 1
 
     def places(self, token: Ints) -> list[tuple[str, int]]:
-        """The file and the line."""
+        """The file and the line of each token."""
         starts = zip(self.passage_numbers(token).tolist(), self.corpus.start[token].tolist(), strict=True)
         return [self._place(number, start) for number, start in starts]
 

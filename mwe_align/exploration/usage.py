@@ -17,14 +17,17 @@ Counts = list[tuple[str, int]]  # commonest first, and then in the order of the 
 
 
 def forms_of(matches: PatternMatches) -> Counts:
+    """How the matches are written, without their fillers: `took … into account`."""
     return _tally(map(f" {SLOT} ".join, zip(*matches.runs(), strict=True)))
 
 
 def fillers_of(matches: PatternMatches, place: int) -> Counts:
+    """What stands in the slot after the pattern's word `place`."""
     return _tally(filter(None, matches.fillers(place)))
 
 
 def files_of(matches: PatternMatches) -> Counts:
+    """How many matches each file has."""
     passages = matches.quoter.corpus.passages
     files: Counter[str] = Counter()
     for number, count in Counter(matches.quoter.passage_numbers(matches.tokens[:, 0]).tolist()).items():
@@ -57,7 +60,7 @@ def choose_members(matches: PatternMatches, most: int) -> list[int]:
 
 
 def star_of(matches: PatternMatches, members: list[int], scoring: Scoring) -> Ints:
-    """[member, column]: a position in the stream of words, or -1 for a blank."""
+    """The star alignment of some matches, as [member, column]: a position in the words, or -1 for a blank."""
     if not matches.gaps[members].any():
         return matches.positions[members]
     spans = [np.arange(row[0], row[-1] + 1) for row in matches.positions[members].tolist()]

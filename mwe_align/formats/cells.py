@@ -19,11 +19,13 @@ Cells = tuple[int, list[str]]  # the line on which a row starts, and its cells
 
 
 def peek(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    """The first lines, and an iterator that still gives all of them."""
     sample = list(islice(lines, SAMPLE_LINES))
     return sample, chain(sample, lines)
 
 
 def quoted_cells(name: str, lines: Iterable[str], delimiter: str, lines_before: int = 0) -> Iterator[Cells]:
+    """Yield the rows of CSV text. `name` is the file's, and `lines_before` have been read already."""
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
     hidden = (line.replace("\r", _HIDDEN_CR) + "\n" for line in lines)
     reader = csv.reader(hidden, delimiter=delimiter, strict=True, skipinitialspace=delimiter not in " \t")
@@ -40,7 +42,11 @@ def quoted_cells(name: str, lines: Iterable[str], delimiter: str, lines_before: 
 
 
 def tab_cells(name: str, lines: Iterator[str], may_quote: bool) -> Iterator[Cells]:
-    """Spreadsheets quote TSV cells and scripts do not. The lines from the first quote on tell which."""
+    """Yield the rows of TSV text.
+
+    Spreadsheets quote cells and scripts do not. If the file `may_quote`, the lines from its first quote on
+    tell which.
+    """
     number = 0
     while (line := next(lines, None)) is not None:
         if may_quote and '"' in line:

@@ -19,13 +19,14 @@ ConlluRow = dict[str, str]
 
 
 def looks_like_conllu(lines: Sequence[str]) -> bool:
+    """Whether a file that starts with these lines is CoNLL-U."""
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     declared = bool(lines and DECLARATION.match(lines[0]))
     return declared or (first.count("\t") in (9, 10) and bool(re.match(r"1(-\d+)?\t[^\t]+\t.*\t_", first)))
 
 
 def read_sentences(name: str, lines: Iterable[str]) -> Iterator[ConlluSentence]:
-    """Comments go with the next sentence, even across an empty line."""
+    """Yield each sentence's lines. Comments go with the next sentence, even across an empty line."""
     columns: tuple[str, ...] = COLUMNS
     held: list[str] = []
     has_rows = False
@@ -61,6 +62,7 @@ def read_rows(name: str, sentence: ConlluSentence) -> Iterator[tuple[int, Conllu
 
 
 def conllu_passages(name: str, lines: Iterable[str]) -> Iterator[Passage]:
+    """Yield a file's sentences as passages of running text, with their tokens, lemmas and tags."""
     sentences = read_sentences(name, lines)
     sample = list(islice(sentences, _SAMPLE_SENTENCES))
     column, tagset = _tag_column(name, sample)

@@ -75,7 +75,10 @@ def corpus_files(paths: Iterable[str]) -> list[str]:
 
 
 def read_passages(paths: Iterable[str], reading: Reading = _DEFAULT) -> Iterator[Passage]:
-    """At least one passage, or an InputError. Only files found in a folder are ever skipped."""
+    """Yield the passages of files and folders, or raise InputError if there are none.
+
+    A file that is no text is skipped with a notice if it lies in a folder, and refused if it was named.
+    """
     paths = list(paths)
     has_text = False
     for passage in read_sources(find_sources(paths, reading), reading):
@@ -90,6 +93,7 @@ def no_text_error(paths: Sequence[str]) -> InputError:
 
 
 def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
+    """The files to read for these paths, in order. Hidden and binary files in folders are skipped."""
     files = _text_files(paths, reading.encoding)
     # Beside files that are plainly tables, --text-field is not meant for the others.
     is_table = [format_suffix(file) in TABLE_SUFFIXES for file, _ in files]
@@ -98,6 +102,7 @@ def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
 
 
 def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Passage]:
+    """Yield the passages of each file, in whichever format it has."""
     empty, joined = [], []
     for source in sources:
         has_text = wrapped = False
@@ -117,7 +122,10 @@ def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Passag
 
 
 def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[Passage]:
-    """Each string is a sentence, a paragraph or a document. Its number, from 1, stands for its line."""
+    """Yield strings as passages, or raise InputError if all are empty.
+
+    Each string is a sentence, a paragraph or a document. Its number, from 1, stands for its line.
+    """
     has_text = False
     numbered = enumerate([texts] if isinstance(texts, str) else texts, 1)
     for passage in _batches("texts", numbered, Reading(layout=layout).layout):

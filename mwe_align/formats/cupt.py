@@ -14,21 +14,27 @@ _CODE = re.compile(r"([0-9]{1,9})(?::(.+))?")
 
 
 class CuptExpression(NamedTuple):
+    """One marked expression, with a category such as `VID`."""
+
     category: str
     places: tuple[int, ...]  # among the sentence's words, from 0
 
 
 class CuptSentence(NamedTuple):
+    """A sentence's first line in the file, its words and its expressions."""
+
     line: int
     words: list[ConlluRow]  # without ranges and empty nodes
     marked: list[CuptExpression]
 
 
 def read_cupt(name: str, lines: Iterable[str]) -> Iterator[CuptSentence]:
+    """Yield the sentences of a file's lines. `name` is the file's, for messages."""
     return (parse_sentence(name, sentence) for sentence in read_sentences(name, lines))
 
 
 def parse_sentence(name: str, sentence: ConlluSentence) -> CuptSentence:
+    """Read the codes of a sentence's column PARSEME:MWE."""
     numbered = list(read_rows(name, sentence))
     words: list[ConlluRow] = []
     places: dict[int, list[int]] = {}

@@ -23,6 +23,7 @@ _LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
 def json_line(record: dict[str, Any]) -> str:
+    """A record as one line of JSON, with its line end."""
     line = json.dumps(record, ensure_ascii=False)
     for character, escape in _LINE_BREAKS.items():
         line = line.replace(character, escape)

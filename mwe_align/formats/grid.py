@@ -10,6 +10,7 @@ from mwe_align.formats.escaping import printable, spreadsheet_text
 
 
 def write_rows(rows: Iterable[Iterable[object]], file: TextIO, table_format: str) -> None:
+    """Write rows as "csv" or else TSV, with every cell made safe for a terminal and a spreadsheet."""
     if table_format == "csv":
         cells = ([spreadsheet_text(printable(str(cell))) for cell in row] for row in rows)
         csv.writer(file, lineterminator="\n").writerows(cells)
@@ -18,18 +19,22 @@ def write_rows(rows: Iterable[Iterable[object]], file: TextIO, table_format: str
 
 
 def tsv_line(cells: Iterable[object]) -> str:
-    """No cell holds a tab or a line end, or opens with a straight quote, so none needs quoting."""
+    """Cells as a line of TSV, without its end. They are escaped so that none needs quoting."""
     return "\t".join(tsv_text(str(cell)) for cell in cells)
 
 
 def tsv_text(text: str) -> str:
+    """Text for a TSV cell: without tabs, line ends or a straight quote at its start."""
     # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
     text = text if text.isprintable() else printable(text)
     return f"“{text[1:]}" if text[:1] == '"' else text
 
 
 def aligned(rows: Sequence[Sequence[object]], sides: str) -> Iterator[str]:
-    """`sides` has `<` or `>` for each column, and its last one serves for the rest."""
+    """Yield rows as lines, in columns.
+
+    `sides` has `<` or `>` for each column; its last serves for the rest.
+    """
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
     sides = sides.ljust(len(widths), sides[-1])
@@ -38,6 +43,7 @@ def aligned(rows: Sequence[Sequence[object]], sides: str) -> Iterator[str]:
 
 
 def pad(text: str, width: int, side: str) -> str:
+    """Text filled with spaces to `width` cells of a terminal, and set to the `side` `<` or `>`."""
     spaces = " " * (width - wcswidth(text))
     return text + spaces if side == "<" else spaces + text
 

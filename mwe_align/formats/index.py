@@ -42,6 +42,7 @@ _SECTIONS = _COLUMNS | {"text_bounds": "<i8", "texts": "u1"}
 
 
 def write_index(corpus: Corpus, file: BinaryIO) -> None:
+    """Write a corpus with its text, in the layout above."""
     texts = [
         text.encode("utf-8", "surrogatepass")
         for passage in corpus.passages
@@ -71,13 +72,17 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
 
 
 def is_index(path: str) -> bool:
-    """A pipe is never taken for one, because looking would use up its start. A URL goes by its suffix."""
+    """Whether a path names an index.
+
+    A pipe never does, because looking would use up its start. A URL goes by its suffix.
+    """
     if is_url(path):
         return format_suffix(path) == "mwi"
     return path != STDIN and Path(path).is_file() and next(read_bytes(path), b"").startswith(SIGNATURE)
 
 
 def read_index(path: str) -> Corpus:
+    """The corpus in an index file. Raises InputError if it is damaged or of a later version."""
     content = _content(path)
     if len(content) < _PREFIX.size or content[: len(SIGNATURE)] != SIGNATURE:
         raise _damaged(path)
@@ -127,7 +132,7 @@ def _content(path: str) -> mmap.mmap | bytearray:
 
 
 def _is_sound(corpus: Corpus) -> bool:
-    """Kernels check no bounds, so whatever they use as an index is checked here."""
+    """Whether all ids and bounds are in range. Kernels check none, so a bad one would crash them."""
     size = len(corpus.form)
     limits = ((corpus.form, len(corpus.forms)), (corpus.lemma, len(corpus.lemmas)), (corpus.tag, len(Tag)))
     return (

@@ -24,7 +24,7 @@ _CUTS = (
 
 
 def is_wrapped(text: str) -> bool:
-    """Whether punctuated sentences run on from lines that were filled to a margin. In doubt, they do not."""
+    """Whether text is prose whose lines were broken at a margin. In doubt, it is not."""
     sample = normalize("NFC", text[:_SAMPLE_CHARACTERS])
     lines = [line.rstrip() for line in sample.split("\n")]
     breaks = [(line, after.lstrip()) for line, after in pairwise(lines) if line and after]

@@ -33,6 +33,8 @@ class LexiconRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
+    """A list of expressions, and the name by which messages call it."""
+
     name: str
     entries: Sequence[LexiconRow]  # in the file's order
     cupt: Sequence[str] = ()  # the file's lines, if its entries are marked in sentences
@@ -40,15 +42,17 @@ class Lexicon:
 
 
 def read_lexicon(path: str, encoding: str = "utf-8") -> Lexicon:
-    """At least one entry, or an InputError."""
+    """The lexicon in a file of any of its formats. Raises InputError if it has no entry."""
     return parse_lexicon(path, list(read_lines(path, encoding)))
 
 
 def is_cupt(path: str, lines: Sequence[str]) -> bool:
+    """Whether a file is CoNLL-U or .cupt, by its suffix or its first lines."""
     return format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:SAMPLE_LINES])
 
 
 def parse_lexicon(path: str, lines: Sequence[str]) -> Lexicon:
+    """`read_lexicon`, for a file whose lines have been read."""
     name = display_name(path)
     if is_cupt(path, lines):
         return cupt_lexicon(name, lines)
@@ -69,7 +73,10 @@ def parse_lexicon(path: str, lines: Sequence[str]) -> Lexicon:
 
 
 def cupt_lexicon(name: str, lines: Sequence[str]) -> Lexicon:
-    """One entry for each set of lemmas, in its commonest order, with a slot wherever that had a gap."""
+    """The lexicon of the expressions that a .cupt file marks.
+
+    There is one entry for each set of lemmas, in its commonest order, with a slot wherever that had a gap.
+    """
     seen: dict[tuple[str, ...], Counter[LexiconRow]] = {}
     for sentence in read_cupt(name, lines):
         for category, places in sentence.marked:
@@ -85,6 +92,7 @@ def cupt_lexicon(name: str, lines: Sequence[str]) -> Lexicon:
 
 
 def lemma_set(rows: Iterable[ConlluRow]) -> tuple[str, ...]:
+    """The sorted lemmas of some words, by which all orders of an expression are one entry."""
     return tuple(sorted(map(_lemma, rows)))
 
 
@@ -130,7 +138,7 @@ def _is_comment(line: str) -> bool:
 
 
 def _is_header(cells: Sequence[str], above: Sequence[Cells]) -> bool:
-    """In a list of one column, `pattern` or `term` below other entries may be an entry itself."""
+    """Whether a row names the columns. In a list of one column, `term` below an entry is an entry too."""
     titles = list(map(_title, cells))
     if "expression" in titles:
         return True

@@ -22,7 +22,10 @@ class PairFiles:
     header: bool = False
 
     def shards(self) -> list["PairFiles"]:
-        """One for each file of a folder. The files of two folders pair up in the order of their names."""
+        """The input with each folder replaced by its files: one PairFiles for each file or pair of files.
+
+        The files of two folders pair up in the order of their names.
+        """
         listed = [_files_at(path) for path in self.paths]
         if len(listed[0]) != len(listed[-1]):
             raise InputError(
@@ -32,6 +35,7 @@ class PairFiles:
         return [replace(self, paths=paths) for paths in zip(*listed, strict=True)]
 
     def rows(self) -> Iterator[TableRow]:
+        """Yield the pairs of one shard."""
         if not self.fields:
             return self._parallel_rows()
         return read_table(
@@ -44,6 +48,7 @@ class PairFiles:
         )
 
     def place(self, row: TableRow) -> str:
+        """A row's file and line, for a message."""
         return f"{display_name(self.paths[0])}:{row.line}"
 
     def _parallel_rows(self) -> Iterator[TableRow]:

@@ -25,6 +25,7 @@ _DOCUMENT_SIGNATURES = {
 
 
 def display_name(path: str) -> str:
+    """What messages call a path."""
     return "stdin" if path == STDIN else path
 
 
@@ -144,11 +145,13 @@ def read_lines(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Ite
 
 
 def split_lines(blocks: Iterable[str]) -> Iterator[str]:
+    """Yield the lines of blocks from `read_blocks`, without their ends."""
     for block in blocks:
         yield from block.replace("\r\n", "\n").removesuffix("\n").split("\n")
 
 
 def make_decoder(encoding: str) -> codecs.IncrementalDecoder:
+    """A decoder for an encoding. Raises InputError if there is no such encoding of text."""
     try:
         "".encode(encoding)  # also refuses codecs that are not for text, such as base64
         return codecs.getincrementaldecoder(encoding)()

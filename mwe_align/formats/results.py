@@ -24,17 +24,19 @@ def entry_format(path: str) -> str:
 
 
 def write_tsv(entries: Entries, file: TextIO) -> None:
-    """No cell holds a tab or a line end, so none is quoted, and `cut` works."""
+    """Write entries under a header. No cell holds a tab or a line end, so none is quoted, and `cut` works."""
     file.writelines(f"{line}\n" for line in map("\t".join, _rows(entries, tsv_text)))
 
 
 def write_csv(entries: Entries, file: TextIO) -> None:
+    """Write entries under a header, with no cell that a spreadsheet would run as a formula."""
     csv.writer(file, lineterminator="\n").writerows(
         _rows(entries, lambda text: spreadsheet_text(printable(text)))
     )
 
 
 def write_jsonl(entries: Entries, file: TextIO) -> None:
+    """Write each entry as a line of JSON, with numbers rounded as in the other formats."""
     for row in entries.rows():
         rounded = {
             name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)
@@ -47,7 +49,7 @@ ENTRY_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
 
 
 def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> None:
-    """The columns that a reader wants first, with as much of the example as fits."""
+    """Write the main columns for a screen of `width` cells, with as much of the example as fits."""
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
     columns = [["#", *map(str, range(1, len(entries) + 1))]]
     sides = ">"

@@ -12,6 +12,8 @@ _UNSPACED = re.compile(UNSPACED_LETTER)
 
 
 class GivenWord(NamedTuple):
+    """A word as a tagged file has it."""
+
     form: str
     lemma: str | None
     tag: Tag | None
@@ -26,6 +28,8 @@ class WrittenToken(NamedTuple):
 
 
 class WrittenSentence(NamedTuple):
+    """A sentence's tokens, and the line of its file on which it starts."""
+
     line: int
     tokens: Sequence[WrittenToken]
     conllu: ConlluSentence | None = None

@@ -19,6 +19,8 @@ _JSON = json.JSONDecoder(strict=False)
 
 
 class TableRow(NamedTuple):
+    """One row of a table, and the line on which it starts."""
+
     line: int
     texts: tuple[str, ...]  # the fields that were asked for, in that order
     fields: dict[str, Any]  # the whole row; a column without a name goes by its number
@@ -84,6 +86,7 @@ def _listing(names: Iterable[str]) -> str:
 
 
 def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterator[TableRow]:
+    """Yield the rows of JSONL text. `wanted` is as for `read_table`."""
     keys = None
     for number, line in enumerate(lines, 1):
         if not line or line.isspace():

@@ -30,6 +30,7 @@ class _Columns(NamedTuple):
 
 
 def looks_like_vertical(lines: Sequence[str]) -> bool:
+    """Whether a file that starts with these lines has a token on each, with tags or structures."""
     _, columns = _sample_columns(lines)
     if not columns or sum(" " in word for word in columns[0]) > len(columns[0]) / 10:
         return False
@@ -38,7 +39,10 @@ def looks_like_vertical(lines: Sequence[str]) -> bool:
 
 
 def vertical_passages(name: str, lines: Iterable[str], names: str | None = None) -> Iterator[Passage]:
-    """`names` lists the columns, as in `word,tag,lemma`. Without it their values tell them apart."""
+    """Yield a file's sentences as passages of running text, with their tokens, lemmas and tags.
+
+    `names` lists the columns, as in `word,tag,lemma`. Without it their values tell them apart.
+    """
     lines = iter(lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     columns = _find_columns(name, sample, names)

@@ -41,7 +41,7 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
 
 
 def discard_drafts() -> None:
-    """For a process that is about to end without leaving the blocks that it is in."""
+    """Delete all half-written output. For a process that must end at once, as on Ctrl-C."""
     for folder in list(_drafts):
         shutil.rmtree(folder, ignore_errors=True)
 

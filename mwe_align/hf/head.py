@@ -21,7 +21,10 @@ _HEAD = "biocopy_head"
 
 @dataclass(frozen=True)
 class CopySettings:
-    """Stored in config.json under `biocopy`, so that decoding treats tokens as training did."""
+    """How copies are labelled.
+
+    Stored in config.json under `biocopy`, so that decoding does as training did.
+    """
 
     method: str = "lcs"
     min_span: int = 1
@@ -67,6 +70,7 @@ def has_tag_head(model: Any) -> bool:
 
 
 def tag_head(model: Any) -> TagHead:
+    """The model's tag head. Raises InputError if it has none."""
     if not has_tag_head(model):
         raise InputError("this model has no tag head; call add_tag_head, or load it with load_biocopy")
     head: TagHead = getattr(model, _HEAD)
@@ -74,12 +78,14 @@ def tag_head(model: Any) -> TagHead:
 
 
 def remove_tag_head(model: Any) -> None:
+    """Make it a plain model again, in place."""
     if has_tag_head(model):
         delattr(model, _HEAD)
         del model.config.biocopy
 
 
 def copy_settings(model: Any) -> CopySettings:
+    """The settings that `add_tag_head` stored in the model."""
     tag_head(model)
     return CopySettings(**{field.name: model.config.biocopy[field.name] for field in fields(CopySettings)})
 
@@ -138,6 +144,7 @@ def _read_weight(name_or_path: str | Path, key: str, location: dict[str, Any]) -
 
 
 def vocabulary_of(tokenizer: Any, settings: CopySettings) -> SubwordVocabulary:
+    """Which of a transformers tokenizer's ids stand for the same text, under these settings."""
     return _vocabulary(tokenizer, len(tokenizer), settings.ignore_case, settings.prefix)
 
 

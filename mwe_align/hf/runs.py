@@ -31,6 +31,8 @@ class TextLimits(NamedTuple):
 
 
 class Generated(NamedTuple):
+    """One output, with the spans that it copied."""
+
     text: str
     spans: list[dict[str, Any]]
 
@@ -87,7 +89,10 @@ class TextModel:
         )
 
     def encode(self, pairs: Sequence[Sequence[str]], settings: head.CopySettings) -> list[dict[str, Any]]:
-        """Rows to train on. They are the same with a tag head and without, so that the two compare fairly."""
+        """The ids and copy labels of pairs, as rows to train on.
+
+        They are the same with a tag head and without, so that the two compare fairly.
+        """
         subwords, rows = self._subwords(settings), []
         for chunk in chunks(pairs, lambda pair: pair):
             tokenized = subwords([pair[0] for pair in chunk], [pair[1] for pair in chunk])
@@ -114,7 +119,10 @@ class TextModel:
         arguments: dict[str, Any],
         report: Callable[[int, int, dict[str, float]], None],
     ) -> None:
-        """Without `settings` there is no tag head. `report` gets the step, the total and any losses."""
+        """Fine-tune the model on rows from `encode`, with a tag head unless `settings` is None.
+
+        `arguments` go to transformers' `TrainingArguments`. `report` gets the step, the total and any losses.
+        """
         if arguments.get("bf16") and torch.cuda.is_available() and not torch.cuda.is_bf16_supported():
             raise InputError("this GPU does not support --bf16; leave it out")
         with tempfile.TemporaryDirectory() as scratch:
@@ -143,6 +151,7 @@ class TextModel:
             trainer.train()
 
     def save(self, folder: Path) -> None:
+        """Write the model, its tokenizer and its limits to a folder."""
         self.model.config.mwe_align = {"format_version": _FORMAT_VERSION, **self.limits._asdict()}
         self.model.save_pretrained(folder)
         self.tokenizer.backend_tokenizer.no_truncation()

@@ -41,6 +41,7 @@ class Rules(NamedTuple):
 
 
 def scratch_for(length: int) -> tuple[Ints, Ints]:
+    """The `table` and `work` arrays with which the kernels align ranges of up to `length` words."""
     return np.empty((length + 1, length + 1, 3), np.int32), np.empty((10, length), np.int32)
 
 

@@ -71,6 +71,8 @@ class Text(NamedTuple):
 
 
 class Profiles(NamedTuple):
+    """What `profile_patterns` finds. Each array has a row for each pattern."""
+
     stats: Ints  # a column for each Stat
     tags: Ints  # each word's commonest tag
     edge_tags: Ints  # [pattern, LEFT or FIRST or LAST or RIGHT, tag], in parts of WHOLE

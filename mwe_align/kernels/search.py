@@ -14,13 +14,18 @@ _AHEAD = 8  # starts whose words are on their way from memory
 
 
 class Trie(NamedTuple):
+    """Patterns as a tree with a word on each edge, in flat arrays."""
+
     edges: Ints  # a hash table of rows (key, child); node 0 is the root
     leaving: Ints  # for each node, the kinds of edge that leave it
     pattern: Ints  # for each node, the pattern that ends there, or -1
 
 
 def build_trie(words: Ints, slots: Ints) -> Trie:
-    """`words` has a row per pattern, padded with -1. Bit i of `slots` is a slot after word i."""
+    """The Trie of some patterns.
+
+    `words` has a row for each, padded with -1, and `slots` a bit for each slot.
+    """
     most = 1 + int(np.count_nonzero(words != -1))
     edges = np.zeros((2 << most.bit_length(), 2), np.int64)
     trie = Trie(edges, np.zeros(most, np.uint8), np.full(most, -1, np.int32))

@@ -11,6 +11,7 @@ _LONGEST_PHRASE = 15
 
 
 def hash_sentences(form: Ints, lemma: Ints, tag: Ints, bounds: Ints) -> Ints:
+    """A 64-bit hash of each sentence's forms, lemmas and tags. Sentences start at `bounds`."""
     hashes = np.empty(len(bounds) - 1, np.int64)
     _hash(form, lemma, tag, bounds, hashes)
     return hashes
@@ -33,7 +34,7 @@ def list_words(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints
 
 
 def measure_phrases(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags) -> Ints:
-    """Bit k of each position: the k words from there are a phrase.
+    """For each position, a number whose bit k says that the k words from there are a base phrase.
 
     `moves[state, literal[lemma], tag]` is the grammar's automaton. It starts in state 1, and 0 is dead.
     """

@@ -19,7 +19,7 @@ from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
 def mine_share(
     pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None = None
 ) -> tuple[Candidates, Ints]:
-    """The share's patterns that pass the paper's filters, and its frequent n-grams.
+    """The candidates that start with a lemma of the share, and the share's frequent n-grams.
 
     `aligned_keys` holds what an exhaustive alignment found, and None asks for seeded alignment.
     """
@@ -32,7 +32,10 @@ def mine_share(
 
 
 def passes_filters(words: Ints, lemmas: Lemmas) -> Flags:
-    """The paper's filters: two words or more, one of them a content word, and fit ones at both edges."""
+    """Which rows of lemmas pass the paper's filters.
+
+    They have two words or more, one of them a content word, and words that may stand at the two edges.
+    """
     is_word = words != NO_WORD
     length = np.count_nonzero(is_word, axis=1)
     last = words[np.arange(len(words)), length - 1]

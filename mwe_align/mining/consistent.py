@@ -23,7 +23,7 @@ _PAIRS_PER_JOB = 2_000_000
 
 
 def align_partners(pool: Pool, seeds: Seeds, settings: Mining) -> Flags:
-    """Which seeds come out of aligning a few pairs of their occurrences."""
+    """For each seed, whether aligning some pair of its occurrences gives exactly its words."""
     words, confirmed = pool.words, np.zeros(len(seeds.words), np.bool_)
     align_seeds(
         words.lemma,
@@ -42,7 +42,7 @@ def align_partners(pool: Pool, seeds: Seeds, settings: Mining) -> Flags:
 
 
 def align_everything(pool: Pool, settings: Mining, workers: Workers) -> Ints:
-    """The sorted keys of all that any two clauses share."""
+    """Align every clause with every other. Returns the sorted `keys_of` all that they share."""
     words, windows = pool.words, _windows(pool.words.lemma)
     if len(windows) > MAX_EXHAUSTIVE_CLAUSES:
         raise InputError(

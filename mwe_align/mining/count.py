@@ -13,7 +13,7 @@ from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
 def profile(pool: Pool, patterns: Patterns, min_count: int) -> Candidates:
-    """The patterns that reach the minimum count, with what their occurrences have in common."""
+    """Match distinct patterns, and return as Candidates those that occur `min_count` times or more."""
     packed = _find_packed(pool, patterns)
     frequent = _counts(pool, packed, len(patterns)) >= min_count
     new_number = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)

@@ -20,7 +20,11 @@ SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
 
 
 def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> list[str]:
-    """The commonest spelling, with a verb in its base form and each slot as its usual article or a mark."""
+    """Each candidate as a dictionary would print it: `make a decision` for `make … decision`.
+
+    That is its commonest spelling, with a verb in its base form, and each slot as its usual article or a
+    mark.
+    """
     words = pool.words
     tokens = words.token[table.model]
     first_tags = pool.lemmas.tags[table.words[:, 0]]

@@ -37,10 +37,12 @@ class Lemmas:
 
     @property
     def frequent(self) -> int:
+        """How many lemmas reach the minimum count. Theirs are the lowest ids."""
         return len(self.tags)
 
     @cached_property
     def ids(self) -> dict[str, int]:
+        """The id of each lemma."""
         return {string: number for number, string in enumerate(self.strings)}
 
     @cached_property
@@ -62,7 +64,10 @@ class Lemmas:
 def rank_lemmas(
     strings: Sequence[str], count: Ints, by_tag: Ints, lang: str, settings: Mining
 ) -> tuple[Lemmas, Ints]:
-    """Order the result of `count_lemmas`. Also returns each lemma's new id, and BARRIER at the end."""
+    """The Lemmas of a corpus, from the results of `count_lemmas` and the string for each old id.
+
+    Also returns the new id for each old one, with BARRIER at the end.
+    """
     by_spelling = np.array(sorted(np.flatnonzero(count).tolist(), key=strings.__getitem__), np.int64)
     order = by_spelling[np.argsort(-count[by_spelling], kind="stable")]
     new_id = np.full(len(count) + 1, BARRIER, np.int32)

@@ -20,7 +20,7 @@ from mwe_align.text.corpus import Corpus
 
 @dataclass(frozen=True)
 class Pool:
-    """A whole corpus, a shard of one, or the excerpts around some lemmas."""
+    """The words that are mined: those of a whole corpus, a shard, or the excerpts around some lemmas."""
 
     lemmas: Lemmas
     words: Words  # with the ids of `lemmas`
@@ -42,10 +42,13 @@ class Pool:
         return self.positions[rows], bounds
 
     def in_corpus(self, positions: Ints) -> Ints:
+        """Positions in this pool as positions among the words of the whole corpus."""
         return positions if self.origin is None else self.origin[positions]
 
 
 def build_pool(corpus: Corpus, settings: Mining, workers: Workers, merge_repeats: bool = True) -> Pool:
+    """The Pool of a whole corpus. With `merge_repeats`, a repeated sentence is there once, with a weight."""
+
     def count_words() -> tuple[Words, Ints, Ints]:
         hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
         copies = copies_of(hashes) if merge_repeats else None
@@ -63,6 +66,7 @@ def build_pool(corpus: Corpus, settings: Mining, workers: Workers, merge_repeats
 
 
 def index_words(lemmas: Lemmas, words: Words, form: Ints, marks: Ints, settings: Mining) -> Pool:
+    """The Pool of some words that have the ids of `lemmas` already."""
     skips = words.fill
     if lemmas.tagged and not settings.unpruned:
         # Pruning allows a slot only after a verb or for a possessive, so other gaps are not worth aligning.
@@ -74,11 +78,12 @@ def index_words(lemmas: Lemmas, words: Words, form: Ints, marks: Ints, settings:
 
 
 def gaps_of(settings: Mining) -> Gaps:
+    """What may fill a slot under these settings. With the method "ngram", nothing may."""
     return Gaps(max_gap=0, repair=False) if settings.method == "ngram" else settings.gaps
 
 
 def copies_of(hashes: Ints) -> Ints:
-    """For each sentence's first occurrence the number of them all, and 0 for the others."""
+    """A weight for each sentence, from their hashes: `[7, 9, 7]` gives `[2, 1, 0]`."""
     _, first, count = np.unique(hashes, return_index=True, return_counts=True)
     copies = np.zeros(len(hashes), np.int64)
     copies[first] = count

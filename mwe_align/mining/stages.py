@@ -38,15 +38,17 @@ class Mined:
 
     @cached_property
     def kept(self) -> Ints:
+        """The rows of the table that pruning kept."""
         return np.flatnonzero(self.verdict == Verdict.KEPT)
 
 
 def mine(
     corpus: Corpus, settings: Mining, workers: Workers, first_words: Collection[str] | None = None
 ) -> Mined:
-    """With `first_words`, only patterns that start with one of these lemmas are found.
+    """Find, count, classify and prune the candidates of a corpus.
 
-    Their words, slots and counts are those of a whole run, but a verdict may lack its cause.
+    With `first_words`, only patterns that start with one of these lemmas are found. Their words, slots and
+    counts are those of a whole run, but a verdict may lack its cause.
     """
     store = LocalStore(corpus, settings, workers)
     job = partial(mine_share, settings=settings)
@@ -61,6 +63,7 @@ def mine(
 
 
 def mine_store(store: Store, settings: Mining) -> Mined:
+    """`mine`, for a corpus that is in a Store already, such as one on a cluster."""
     return _judge(store, settings, store.map_shares(partial(mine_share, settings=settings), "aligning"))
 
 
@@ -76,9 +79,11 @@ def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]])
 
 
 def expressions_of(mined: Mined, rows: Ints) -> list[str]:
+    """The printed form of the candidates in these rows."""
     return mined.store.expressions(mined.table[rows], mined.kinds[rows])
 
 
 def pattern_at(mined: Mined, row: int) -> Pattern:
+    """The pattern of the candidate in this row."""
     words = mined.table.words[row, : mined.table.length[row]].tolist()
     return Pattern(tuple(mined.lemmas.strings[word] for word in words), int(mined.table.slots[row]))

@@ -19,7 +19,10 @@ FIXED_SHARE = 0.05  # elsewhere, this share without a gap makes a fixed expressi
 
 
 def star_patterns(pool: Pool, sets: Seeds, settings: Mining) -> Patterns:
-    """One pattern for each set. It has no words if too many columns agree."""
+    """Star-align the occurrences of each seed, and return a pattern for each.
+
+    Columns in which most occurrences agree become its words. It has none if they are more than `max_length`.
+    """
     size = sets.high - sets.low
     # Where no member has a gap, all members are the same words.
     gaps = np.append(0, np.cumsum(sets.spans[:, 1] - sets.spans[:, 0] + 1, dtype=np.int64))

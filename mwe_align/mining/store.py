@@ -1,4 +1,7 @@
-"""What mining and ranking ask of a corpus, wherever it is held, and the answer for one in this process."""
+"""A Store holds a corpus for mining and ranking.
+
+This file has the interface, and the Store in one process.
+"""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -18,6 +21,8 @@ from mwe_align.text.corpus import Corpus
 
 
 class Store(Protocol):
+    """All that mining and ranking ask of a corpus, so that it may be held here or on a cluster."""
+
     lemmas: Lemmas
     analyser: str
     workers: Workers  # of this process
@@ -28,12 +33,16 @@ class Store(Protocol):
     def count_in_order(self, patterns: Patterns) -> Ints:
         """Count distinct patterns of two words or more, which are sorted by their first word."""
 
-    def expressions(self, table: Candidates, kinds: Ints) -> list[str]: ...
+    def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
+        """The printed form of each candidate."""
 
-    def examples(self, table: Candidates) -> list[str]: ...
+    def examples(self, table: Candidates) -> list[str]:
+        """A quotation for each candidate."""
 
 
 class LocalStore:
+    """A Store in this process's memory."""
+
     def __init__(self, corpus: Corpus, settings: Mining, workers: Workers) -> None:
         self.corpus, self.pool, self.workers = corpus, build_pool(corpus, settings, workers), workers
         self.lemmas, self.analyser = self.pool.lemmas, corpus.analyser
@@ -52,6 +61,7 @@ class LocalStore:
 
 
 def count_by_share(pool: Pool, patterns: Patterns, workers: Workers) -> Ints:
+    """The counts of patterns that are sorted by their first word, with each share as one job."""
     cuts = patterns.words[:, 0].searchsorted([high for _, high in pool.lemmas.shares[:-1]])
     parts = np.split(np.arange(len(patterns)), cuts)
     counts = workers.map(lambda rows: count_patterns(pool, patterns[rows]), parts, "counting")

@@ -13,6 +13,11 @@ from mwe_align.patterns.pattern import Patterns
 
 @dataclass(frozen=True)
 class Candidates:
+    """Patterns that may be expressions, with what their matches have in common.
+
+    Each array has a row for each.
+    """
+
     words: Ints
     slots: Ints
     length: Ints
@@ -30,6 +35,7 @@ class Candidates:
 
     @staticmethod
     def join(parts: Sequence["Candidates"]) -> "Candidates":
+        """Several tables as one."""
         columns = (column.name for column in fields(Candidates))
         return Candidates(*(np.concatenate([getattr(part, name) for part in parts]) for name in columns))
 
@@ -39,6 +45,7 @@ class Candidates:
 
     @property
     def count(self) -> Ints:
+        """Occurrences in the whole corpus."""
         return self.stats[:, Stat.COUNT]
 
     @property
@@ -60,8 +67,10 @@ class Candidates:
         return by_word[np.arange(len(self)), self.length - 1]
 
     def share(self, stat: Stat) -> Floats:
+        """A statistic as a fraction of each candidate's distinct occurrences."""
         return self.stats[:, stat] / self.distinct
 
     def tag_share(self, edge: int, *tags: Tag) -> Floats:
+        """How often the word at an edge (LEFT, FIRST, LAST or RIGHT) has one of these tags."""
         shares: Floats = self.edge_tags[:, edge, list(tags)].sum(axis=1) / WHOLE
         return shares

@@ -30,6 +30,8 @@ Phrases = frozenset[tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Automaton:
+    """Reads words one at a time, and says when those so far are a base phrase."""
+
     literals: list[str]  # the lemmas that the grammar names; lemma k is column k + 1 of `moves`
     moves: Ints  # [state, literal, tag]; state 1 is the start and state 0 is dead
     accepts: Flags
@@ -48,6 +50,7 @@ def _built_in(longest: int) -> Automaton:
 
 
 def parse_rules(path: str) -> list[Rule]:
+    """The rules of a grammar file in NLTK's notation. Raises InputError for a fault in it."""
     from nltk.grammar import read_grammar, standard_nonterm_parser
 
     lines = list(read_lines(path))

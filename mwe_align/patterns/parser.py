@@ -1,4 +1,4 @@
-"""From an expression as somebody typed or saved it to the lemma sequences that it may stand for."""
+"""Reads an expression, as somebody typed or saved it, into the patterns that it may stand for."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -34,7 +34,7 @@ _ARTICLES = frozenset(["a", "an", "the"])
 
 
 class ExpressionTokens(NamedTuple):
-    """The words of an expression, without hyphens."""
+    """An expression as the built-in analyser reads it: a cell for each word, and no hyphens."""
 
     forms: tuple[str, ...]  # in lower case
     lemmas: tuple[str, ...]  # by the built-in analyser
@@ -45,7 +45,10 @@ class ExpressionTokens(NamedTuple):
 
 
 def language_of(lang: str) -> Language:
-    """Its built-in tools, or none: tagged input and spaCy pipelines come in more languages than those do."""
+    """A language's built-in tools, or a Language without any if there are none.
+
+    That is no fault: tagged input and spaCy pipelines come in more languages than the tools do.
+    """
     code = language_code(lang)
     try:
         return load_english() if code == "en" else load_language(code)
@@ -54,13 +57,16 @@ def language_of(lang: str) -> Language:
 
 
 def dictionary_lemma(language: Language, form: str) -> str:
-    """The lemma that a form has whichever analyser found it."""
+    """A form's lemma out of context. It lets a lexicon match text that another analyser has read."""
     lemma = language.lemmatise(form) if tag_by_spelling(form) is None else form.lower()
     return lemma if isinstance(lemma, str) else lemma[0]
 
 
 def mark_slots(text: str) -> str:
-    """Write every way of typing a slot as one mark between spaces, and drop those at the edges."""
+    """An expression with each slot as one mark: `take sth into account` gives `take … into account`.
+
+    Slots at the edges are dropped, as are a leading number or bullet and a closing note in brackets.
+    """
     text = _NUMBERING_OR_NOTE.sub("", " ".join(normalise(text[:_MAX_CHARACTERS]).split()))
     if " " not in text:
         text = text.replace("_", " ")  # as WordNet and word2vec write it
@@ -69,11 +75,12 @@ def mark_slots(text: str) -> str:
 
 
 def has_slot(entry: LexiconRow) -> bool:
+    """Whether a lexicon's row is written with a slot."""
     return SLOT in mark_slots(entry.pattern or entry.expression)
 
 
 def split_words(text: str) -> Pattern:
-    """Text whose words are set apart by spaces, such as a pattern."""
+    """The Pattern of text that has spaces between its words and marks, with no analysis."""
     words: list[str] = []
     slots = 0
     for word in text.split():
@@ -85,10 +92,12 @@ def split_words(text: str) -> Pattern:
 
 
 def parse_pattern(pattern: str) -> Pattern:
+    """The Pattern in a cell of the column `pattern`, however its slots are typed."""
     return split_words(_MARK.sub(f" {SLOT} ", normalise(pattern).lower()).strip(f" {SLOT}"))
 
 
 def tokenise_expressions(texts: Iterable[str], language: Language) -> list[ExpressionTokens]:
+    """Analyse typed expressions, all in one pass."""
     lines = [mark_slots(text) for text in texts]
     analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
     (corpus,) = analyser.stream([Passage("lexicon", "\n".join(lines))], Workers(1))
@@ -141,7 +150,7 @@ def patterns_of(entries: Sequence[LexiconRow], lang: str) -> list[list[Pattern]]
 
 
 def _fitted(shown: Pattern, pattern: Pattern) -> Pattern:
-    """Give the words of `make a decision` the slot of `make … decision`, in place of its article."""
+    """`shown` with the slots of `pattern`. In `make a decision`, one takes the place of the article."""
     extra = len(shown.words) - len(pattern.words)
     if not pattern.slots or extra < 0:
         return shown
@@ -155,7 +164,10 @@ def _fitted(shown: Pattern, pattern: Pattern) -> Pattern:
 
 
 def loosened(pattern: Pattern, tokens: ExpressionTokens, lang: str) -> list[Pattern]:
-    """Dictionaries omit the slot after an English verb: `give up`, `take into account`, `play a role`."""
+    """The pattern with a guessed slot after its first word, in a list that is empty if none is likely.
+
+    Dictionaries omit the slot after an English verb: `give up`, `take into account`, `play a role`.
+    """
     if lang != "en" or pattern.slots or len(pattern.words) < 2:
         return []
     verb, second, *rest = pattern.words

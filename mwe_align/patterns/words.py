@@ -30,15 +30,20 @@ class Words:
 
 
 def has_tags(corpus: Corpus) -> bool:
+    """Whether every word has a part of speech, and not only WORD or STOP."""
     return bool(corpus.tag.max(initial=0) < Tag.WORD)
 
 
 def grammar_of(gaps: Gaps) -> Automaton:
+    """The automaton that says which runs of words may fill a slot."""
     return load_grammar(gaps.grammar, gaps.max_gap + 1)
 
 
 def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int | None = 1) -> Words:
-    """`copies` gives each sentence a weight, and 0 leaves it out."""
+    """A corpus's words, with the gaps that `gaps` allows.
+
+    `copies` gives each sentence a weight, and 0 leaves it out.
+    """
     bounds = corpus.sentence_bounds
     weights = np.ones(len(bounds) - 1, np.int64) if copies is None else copies
     grammar = grammar_of(gaps) if gaps.repair and has_tags(corpus) else None
@@ -73,7 +78,7 @@ def _reach(is_word: Flags, max_gap: int) -> Ints:
 
 
 def phrase_lengths(corpus: Corpus, lemma: Ints, tag: Ints, grammar: Automaton) -> Ints:
-    """Bit k of each position: the k words from there are a base phrase."""
+    """For each word, a number whose bit k says that the k words from there are a base phrase."""
     literal = np.zeros(len(corpus.lemmas), np.uint8)
     for number, word in enumerate(grammar.literals, 1):
         if corpus.lemmas.ids.get(word, len(literal)) < len(literal):

@@ -17,7 +17,10 @@ _SUBSETS_AT_ONCE = 1 << 20
 
 
 class Association:
-    """The measures of the candidates that pruning kept, each worked out when it is first asked for."""
+    """The measures of the candidates that pruning kept, each under the name that `--rank-by` takes.
+
+    Each is an array with a value for each row of `table`, and is worked out when it is asked for.
+    """
 
     def __init__(self, mined: Mined) -> None:
         self.table, self._store, self._ngrams = mined.table[mined.kept], mined.store, mined.ngrams
@@ -26,6 +29,7 @@ class Association:
 
     @cached_property
     def word_counts(self) -> Ints:
+        """[candidate, word]: how often each word occurs in the corpus, and 0 for padding."""
         return self._store.lemmas.counts_of(self.table.words)
 
     @cached_property

@@ -14,7 +14,10 @@ from mwe_align.ranking.order import ALWAYS_SHOWN, Ranked
 def ranked_entries(
     mined: Mined, ranking: Ranking, find_order: Callable[[], Ranked]
 ) -> tuple[Ranked, Entries]:
-    """`find_order` ranks by `ranking`. A whole list's texts are spelled meanwhile, as they need no order."""
+    """Call `find_order`, which ranks by `ranking`, and return its result with the entries in that order.
+
+    If all are to be listed, their texts are spelled meanwhile on a second core.
+    """
     if ranking.top or ranking.kinds or ranking.gappy:
         ranked = find_order()
         texts = _texts(mined, ranked.rows)

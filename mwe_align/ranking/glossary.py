@@ -18,12 +18,14 @@ RIDGE = 30.0  # holds a short glossary near the built-in ranking
 
 
 def glossary_of(entries: Sequence[LexiconRow], lang: str) -> Glossary:
+    """All the lemma sequences that a lexicon's rows may stand for."""
     from mwe_align.patterns.parser import patterns_of  # loads a lemmatiser, which most runs do without
 
     return {pattern.words for patterns in patterns_of(entries, lang) for pattern in patterns}
 
 
 def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:
+    """For each candidate, whether the glossary has its lemmas."""
     width, ids = table.words.shape[1], lemmas.ids
     rows = [
         [*map(ids.__getitem__, words), *[NO_WORD] * (width - len(words))]
@@ -34,7 +36,11 @@ def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:
 
 
 def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags) -> Floats:
-    """Add a ridge logistic regression to the model's odds. It also sees which words known entries share."""
+    """The candidates' log odds, moved so that those which resemble the `known` ones rise.
+
+    A ridge logistic regression is added to the model's odds. Besides the features, it sees whether a
+    candidate shares its first or last word with known ones.
+    """
     if known.all() or not known.any():
         return log_odds
     columns = [log_odds, *features.values()]

@@ -21,7 +21,10 @@ def reference_settings(settings: Mining) -> Mining:
 
 
 def keyness(mined: Mined, reference: Store) -> Floats:
-    """Kilgarriff's simple maths, for each kept candidate: the ratio of smoothed frequencies per million."""
+    """For each kept candidate, its frequency per million here over that in the reference.
+
+    Both are smoothed, as in Kilgarriff's "simple maths".
+    """
     table, ids = mined.table[mined.kept], reference.lemmas.ids
     translation = [ids.get(lemma, _ABSENT) for lemma in mined.lemmas.strings[: mined.lemmas.frequent]]
     words = np.array([*translation, NO_WORD], np.int32)[table.words]

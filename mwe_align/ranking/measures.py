@@ -23,11 +23,12 @@ def dice(count: Ints, part_counts: Ints) -> Floats:
 
 
 def log_dice(count: Ints, word_counts: Ints) -> Floats:
+    """Rychlý's logDice, whose highest value is 14."""
     return 14 + np.log2(dice(count, word_counts))
 
 
 def mutual_expectation(count: Ints, reduction_counts: Ints, size: int) -> Floats:
-    """A reduction is the pattern without one of its words."""
+    """Dias's mutual expectation. A reduction is the pattern without one of its words."""
     return count / size * dice(count, reduction_counts)
 
 

@@ -19,7 +19,7 @@ _ROWS_PER_JOB = 16_384
 
 @dataclass(frozen=True)
 class Forest:
-    """See `sum_leaves` for the layout. `feature` indexes `names`."""
+    """Boosted trees, in the layout of `sum_leaves`. `feature` indexes `names`."""
 
     names: list[str]
     bias: float
@@ -29,11 +29,14 @@ class Forest:
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Forest":
+        """From one model of the file that `bin/fit_ranking.py` writes."""
         feature, threshold, leaves = zip(*data["trees"], strict=True)
         arrays = np.array(feature, np.uint32), np.array(threshold, np.float32), np.array(leaves)
         return Forest(data["features"], data["bias"], *arrays)
 
     def log_odds(self, features: Features, workers: Workers) -> Floats:
+        """For each candidate, the log odds that a dictionary would list it."""
+
         def job(low: int) -> Floats:
             columns = np.stack([features[name][low : low + _ROWS_PER_JOB] for name in self.names])
             return sum_leaves(columns, self.feature, self.threshold, self.leaves)
@@ -45,4 +48,5 @@ class Forest:
 
 @functools.cache
 def built_in_forest(tagged: bool) -> Forest:
+    """The model that ships, for text with tags or without."""
     return Forest.from_data(json.loads(MODEL_FILE.read_bytes())["tagged" if tagged else "untagged"])

@@ -23,6 +23,8 @@ ALWAYS_SHOWN = ("tmi", "me", "rankratio")
 
 @dataclass(frozen=True)
 class Ranked:
+    """The candidates that are listed, in order, with their scores."""
+
     rows: Ints  # of the mined table, best first
     values: dict[str, np.ndarray]  # by column name, in the order of `rows`
 

@@ -16,6 +16,10 @@ NO_TERM_ODDS = -6.0
 
 
 def general_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
+    """Each candidate's score: the chance that it is an expression, times the cube root of its evidence.
+
+    The model's `log_odds` are first shifted for the kinds that dictionaries cover too well or too badly.
+    """
     coverage = np.array([COVERAGE.get(kind, 0.0) for kind in Kind])[kinds]
     has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)  # `keep … in mind`
     coverage[has_complement] = COMPLEMENT_COVERAGE
@@ -29,7 +33,7 @@ def general_score(log_odds: Floats, features: Features, kinds: Ints, tagged: boo
 
 
 def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
-    """The number of occurrences that are expected to be those of a term."""
+    """Each candidate's score as a term: the chance that it is one, times its count."""
     is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
     score: Floats = (
         probability(log_odds + NO_TERM_ODDS * ~is_nominal) * np.exp2(features["log count"]).round()

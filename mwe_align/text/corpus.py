@@ -57,6 +57,7 @@ class Passage:
     conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
 
     def line_at(self, offset: int) -> int:
+        """The line of the file that holds a character of `text`."""
         lines_before = self.text.count("\n", 0, offset)
         return self.line_numbers[lines_before] if self.line_numbers else self.first_line + lines_before
 
@@ -69,12 +70,14 @@ class Vocabulary:
         self.ids = {string: number for number, string in enumerate(self.strings)}
 
     def add(self, string: str) -> int:
+        """The string's id, which is a new one if it had none."""
         number = self.ids.setdefault(string, len(self.strings))
         if number == len(self.strings):
             self.strings.append(string)
         return number
 
     def add_all(self, strings: Iterable[str]) -> list[int]:
+        """`add` for each string."""
         ids = self.ids
         numbers = [ids.setdefault(string, len(ids)) for string in strings]
         self.strings += reversed(list(islice(reversed(ids), len(ids) - len(self.strings))))
@@ -102,9 +105,11 @@ class Corpus:
     end: NDArray[np.int32]
 
     def passage_of(self, token: int) -> Passage:
+        """The passage that holds a token."""
         return self.passages[int(self.passage_bounds.searchsorted(token, "right")) - 1]
 
     def sentence_of(self, token: int) -> range:
+        """The tokens of the sentence that holds a token."""
         number = int(self.sentence_bounds.searchsorted(token, "right"))
         return range(self.sentence_bounds[number - 1], self.sentence_bounds[number])
 

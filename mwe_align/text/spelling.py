@@ -64,7 +64,7 @@ def plain_text(text: str) -> str:
 
 
 def tag_by_spelling(form: str) -> Tag | None:
-    """The tag of a normalised token that is no word. Any other punctuation than these is a barrier."""
+    """The tag of a normalised token that is a number, a symbol or punctuation, and None for a word."""
     if form.isalpha():
         return None
     if _NUMBER.fullmatch(form):

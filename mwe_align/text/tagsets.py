@@ -92,7 +92,10 @@ def find_tags(columns: Sequence[Sequence[str]]) -> tuple[int, Tagset] | None:
 
 
 def tag_of(tagset: Tagset, value: str) -> Tag | None:
-    """Of several values, as in `NN;VV` or `NN|VB`, the first counts."""
+    """The universal tag for a value, or None.
+
+    Of several values, as in `NN;VV` or `NN|VB`, the first counts.
+    """
     return tagset.get(value) if value in tagset else tagset.get(value.replace("|", ";").split(";")[0])
 
 
