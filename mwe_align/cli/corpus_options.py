@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
-from mwe_align.base.settings import Analysis
+from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, Analysis
 from mwe_align.cli.console import encoding_option
 
-_FORMATS = ("auto", "text", "jsonl", "csv", "tsv", "raw-tsv", "conllu", "vertical")
 _OPTIONS = (
     click.option("--lang", metavar="CODE", help="Language, such as fr or zh.  [default: en, or the model's]"),
     click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline."),
@@ -18,17 +17,17 @@ _OPTIONS = (
     encoding_option,
     click.option(
         "--layout",
-        type=click.Choice(("auto", "lines", "wrapped")),
+        type=click.Choice(LAYOUTS),
         default="auto",
         help="lines: a line end is a boundary. wrapped: only an empty line is.  [default: auto]",
     ),
     click.option("--pretokenized", is_flag=True, help="Tokens are separated by spaces already."),
     click.option(
         "--input-format",
-        type=click.Choice(_FORMATS),
+        type=click.Choice(INPUT_FORMATS),
         default="auto",
         metavar="FORMAT",
-        help=f"One of {', '.join(_FORMATS[1:])}.  [default: by suffix and content]",
+        help=f"One of {', '.join(INPUT_FORMATS[1:])}.  [default: by suffix and content]",
     ),
     click.option("--delimiter", metavar="CHAR", help="Of a CSV file.  [default: detected]"),
     click.option("--header", is_flag=True, help="With a numbered --text-field: skip the header row."),

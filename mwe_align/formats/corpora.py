@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, TABLE_FORMATS, check_choice
 from mwe_align.formats.conllu import conllu_passages, looks_like_conllu
 from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of
 from mwe_align.formats.layout import is_wrapped, text_passages
@@ -21,12 +22,10 @@ from mwe_align.formats.reading import (
     read_blocks,
     split_lines,
 )
-from mwe_align.formats.tables import TABLE_FORMATS, TABLE_SUFFIXES, read_table
+from mwe_align.formats.tables import TABLE_SUFFIXES, read_table
 from mwe_align.formats.vertical import looks_like_vertical, vertical_passages
 from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
 
-_LAYOUTS = ("auto", "lines", "wrapped")
-_INPUT_FORMATS = ("auto", "text", *TABLE_FORMATS, "conllu", "vertical")
 _ANNOTATED_SUFFIXES = dict.fromkeys(("conllu", "conllup", "cupt"), "conllu") | dict.fromkeys(
     ("vert", "vrt", "vertical"), "vertical"
 )
@@ -47,9 +46,8 @@ class Reading:
     columns: str | None = None
 
     def __post_init__(self) -> None:
-        for name, choices in (("layout", _LAYOUTS), ("input_format", _INPUT_FORMATS)):
-            if getattr(self, name) not in choices:
-                raise InputError(f"{name} is {getattr(self, name)!r}; give one of {', '.join(choices)}")
+        check_choice("layout", self.layout, LAYOUTS)
+        check_choice("input_format", self.input_format, INPUT_FORMATS)
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
             raise InputError(f"the delimiter is {self.delimiter!r}; give one character, such as ;")
 

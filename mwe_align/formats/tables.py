@@ -12,7 +12,6 @@ from mwe_align.formats.cells import SAMPLE_LINES, Cells, peek, quoted_cells, tab
 from mwe_align.formats.reading import display_name, format_suffix, read_lines
 from mwe_align.formats.table_shape import filled_cells, find_delimiter, find_header
 
-TABLE_FORMATS = ("jsonl", "csv", "tsv", "raw-tsv")
 TABLE_SUFFIXES = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl", "csv": "csv", "tsv": "tsv"}
 
 _JSON = json.JSONDecoder(strict=False)

@@ -4,7 +4,8 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.jit import lean, prefetch
+from mwe_align.kernels.instructions import prefetch
+from mwe_align.kernels.jit import lean
 
 # What is counted for each word of a pattern: the members in which it is a verb, those with any word
 # between it and the next, and those with more there than adverbs.

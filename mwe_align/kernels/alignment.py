@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
-from mwe_align.kernels.jit import inline, kernel, lean, prefetch
+from mwe_align.kernels.instructions import prefetch
+from mwe_align.kernels.jit import inline, kernel, lean
 
 Costs = tuple[int, int, int, int]
 KEY_BASE = 0x2545F4914F6CDD1D  # a sequence's key is key * KEY_BASE + lemma + 1, word by word

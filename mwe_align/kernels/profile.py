@@ -7,7 +7,8 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.jit import lean, prefetch
+from mwe_align.kernels.instructions import prefetch
+from mwe_align.kernels.jit import lean
 
 # The marks of a word in the stream.
 CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE = 1, 2, 4, 8

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.arrays import Ints
-from mwe_align.kernels.jit import inline, lean, prefetch
+from mwe_align.kernels.instructions import prefetch
+from mwe_align.kernels.jit import inline, lean
 
 ANY_WORD = -2  # in a pattern, after its first word
 GAP_BITS = 3

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.arrays import Ints
-from mwe_align.kernels.jit import lean, prefetch
+from mwe_align.kernels.instructions import prefetch
+from mwe_align.kernels.jit import lean
 
 _AHEAD = 8
 # What is noted for each word that follows the seed at hand.

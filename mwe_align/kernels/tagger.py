@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from mwe_align.base.arrays import Ints
-from mwe_align.kernels.jit import best_column, lean, plain
+from mwe_align.kernels.instructions import best_column
+from mwe_align.kernels.jit import lean, plain
 
 # Columns of a form's attributes. FIXED is a tag that needs no context, or OPEN; the rest are hashes.
 FIXED, WORD, LEXICON, FAMILY, SUFFIX, SHAPE = range(6)

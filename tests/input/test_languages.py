@@ -10,7 +10,7 @@ TREEBANKS = {"fr": "fr-dev.cupt.gz", "de": "de-dev.cupt.gz", "zh": "zh_gsdsimp-d
 
 @pytest.fixture
 def treebank(shared):
-    return lambda lang: shared / "data/conllu" / TREEBANKS[lang]
+    return lambda lang: shared / f"data/conllu/{TREEBANKS[lang]}"
 
 
 @pytest.fixture

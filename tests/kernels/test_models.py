@@ -3,7 +3,7 @@ import numba
 import numpy as np
 
 from mwe_align.kernels.forest import sum_leaves
-from mwe_align.kernels.jit import best_column
+from mwe_align.kernels.instructions import best_column
 
 
 def test_the_forest_equals_its_twin():
