@@ -41,6 +41,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.dev $(VENV)/.cluster
 	$(BIN)/python bin/bench_extract.py $(CORPUS) $(PEERS)
 	$(BIN)/python bin/bench_alignment.py $(CORPUS)
+	$(BIN)/python bin/bench_annotator.py $(CORPUS)
 	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench_bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
 
 experiments: $(VENV)/.dev

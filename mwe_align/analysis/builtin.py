@@ -73,14 +73,16 @@ class BuiltinAnalyser:
             known = len(self._pieces)
             rows = self._pieces.number(*cut.distinct)
             self._check_size(cut.passage, len(self._pieces))
-            self._add_pieces(self._pieces.strings(known))
+            if len(self._pieces) > known:
+                self._add_pieces(self._pieces.strings(known))
             bounds, spellings = self._bounds.view, self._spellings.view
         else:
             rows, bounds = np.arange(len(cut.distinct), dtype=np.int32), np.arange(len(cut.distinct) + 1)
             spellings = np.zeros((len(rows), 3), np.int32)
             spellings[:, 0] = self._forms.add_all(normalise(form) or form for form in cut.distinct)
         self._check_size(cut.passage, len(self._forms))
-        self._describe(self._forms.strings[self._facts.size :])
+        if new_forms := self._forms.strings[self._facts.size :]:
+            self._describe(new_forms)
         return _Spelled(cut, rows, bounds, spellings, self._facts.view, self._attributes.view)
 
     def _check_size(self, passage: Passage, distinct: int) -> None:
@@ -111,7 +113,7 @@ class BuiltinAnalyser:
                     margins += start, len(piece) - end
             ends.append(len(forms))
         self._bounds.extend(np.array(ends, np.int64) + self._spellings.size)
-        self._spellings.extend(np.column_stack([self._forms.add_all(forms), np.reshape(margins, (-1, 2))]))
+        self._spellings.extend(np.array([self._forms.add_all(forms), margins[::2], margins[1::2]]).T)
 
     def _describe(self, forms: list[str]) -> None:
         """Add a row to the tables for each new form."""
@@ -156,7 +158,7 @@ class BuiltinAnalyser:
             self._lemmas,
             [spelled.pieces.passage],
             np.array([0, len(form)]),
-            np.flatnonzero(np.append(marks & tokens.OPENS_SENTENCE > 0, True)),
+            np.concatenate([(marks & tokens.OPENS_SENTENCE).nonzero()[0], [len(form)]]),
             form,
             lemma,
             tag,

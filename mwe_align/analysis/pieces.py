@@ -18,6 +18,7 @@ _SPACES = (
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
 _ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】'
+_FEW_PIECES = 100  # so few are not worth a search for those that repeat
 
 
 class Rows:
@@ -111,10 +112,15 @@ def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
     start, end = np.empty((2, len(letters)), np.int64)
     breaks = np.empty(len(letters), np.uint8)
     count = pieces.cut_pieces(letters, _character_classes(pretokenized), start, end, breaks)
-    start, end, table = start[:count], end[:count], PieceTable()
-    number = table.number(letters, start, end)
+    start, end = start[:count], end[:count]
+    number: Ints = np.arange(count, dtype=np.int32)
+    distinct = PieceText(letters, start, end)
+    if count > _FEW_PIECES:
+        table = PieceTable()
+        number = table.number(letters, start, end)
+        distinct = table.spans()
     return Pieces(
-        passage, start.astype(np.int32), end.astype(np.int32), breaks[:count].copy(), number, table.spans()
+        passage, start.astype(np.int32), end.astype(np.int32), breaks[:count].copy(), number, distinct
     )
 
 

@@ -42,8 +42,10 @@ class Marker:
     def matches(self, corpus: Corpus) -> list[TokenMatch]:
         """The matches that stand in a corpus, in the order of the text. They are added to `counts`."""
         words, matches, entry = self._finder.find(corpus)
+        if not len(matches):
+            return []
         rows = _choose(matches, len(words.token))
-        self.counts += np.bincount(entry[rows], minlength=len(self.counts))
+        np.add.at(self.counts, entry[rows], 1)
         entries = (self._entries[number] for number in entry[rows].tolist())
         return list(map(TokenMatch, entries, _runs(words, matches[rows])))
 
@@ -73,13 +75,14 @@ def _choose(matches: Matches, size: int) -> Ints:
                     gaps if each == own else each for each in region[before + 1 : after]
                 ]
     kept = np.array(chosen, np.int64)
-    return kept[np.argsort(matches.positions[kept, 0])]
+    in_order: Ints = kept[matches.positions[kept, 0].argsort()]
+    return in_order
 
 
 def _runs(words: Words, matches: Matches) -> list[list[tuple[int, int]]]:
     tokens = words.token[matches.positions]
     runs = [[run] for run in zip(tokens[:, 0].tolist(), (tokens[:, -1] + 1).tolist(), strict=True)]
-    rows, places = np.nonzero(np.diff(matches.positions, axis=1) > 1)
+    rows, places = np.nonzero(matches.positions[:, 1:] > matches.positions[:, :-1] + 1)
     gaps = zip(
         rows.tolist(), (tokens[rows, places] + 1).tolist(), tokens[rows, places + 1].tolist(), strict=True
     )

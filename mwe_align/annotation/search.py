@@ -39,6 +39,8 @@ class Search:
             streams.append(self._of_form(corpus.forms)[np.append(corpus.form, BARRIER)[words.token]])
         find = self._find_loosely if self._any_filler else self._matcher.find
         parts = [find(replace(words, lemma=each)) for each in streams]
+        if len(parts) == 1:
+            return parts[0]
         return Matches(
             np.concatenate([each.pattern for each in parts]),
             np.concatenate([each.positions for each in parts]),
@@ -72,5 +74,7 @@ class _Lookup:
         if vocabulary is not self._vocabulary:
             self._vocabulary, self._numbers = vocabulary, self._numbers[-1:]
         if new := vocabulary.strings[len(self._numbers) - 1 :]:
-            self._numbers = np.insert(self._numbers, -1, list(map(self._number_of, new)))
+            self._numbers = np.concatenate(
+                [self._numbers[:-1], [*map(self._number_of, new), BARRIER]], dtype=np.int32
+            )
         return self._numbers

@@ -3,6 +3,7 @@
 import functools
 import json
 import threading
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import fspath
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from mwe_align.analysis.analyser import Analyser
-from mwe_align.annotation.joining import Edit, apply_edits, edits_of
+from mwe_align.annotation.joining import apply_edits, edits_of
 from mwe_align.annotation.marked import MarkedPassage, mark
 from mwe_align.api.annotate import annotated_text, annotation_format, marker_of
 from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
@@ -25,12 +26,14 @@ from mwe_align.api.keywords import (
     workers_of,
 )
 from mwe_align.base.errors import InputError
+from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Gaps
-from mwe_align.formats.corpora import Reading, passages_from_texts
+from mwe_align.formats.corpora import TEXT_SEPARATOR, Reading, passages_from_texts
 from mwe_align.formats.lexicons import Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.words import grammar_of
+from mwe_align.text.corpus import Passage
 
 ANNOTATOR_FORMAT_VERSION = 1  # of what a pickle holds
 
@@ -75,10 +78,12 @@ class Annotator:
         """The text with each match's words joined by `_`. `close_gaps` makes `gave it up` `gave_up it`."""
         return self._join(_one(text, "join"), close_gaps, Workers(1))[0]
 
+    @seldom_collecting()
     def find_batch(self, texts: Iterable[str]) -> list[list[Match]]:
         """`find` for each text, and many times as fast."""
         return self._find(list(texts_of(texts)), self._engine.workers)
 
+    @seldom_collecting()
     def join_batch(self, texts: Iterable[str], *, close_gaps: bool = False) -> list[str]:
         """`join` for each text, and many times as fast."""
         return self._join(list(texts_of(texts)), close_gaps, self._engine.workers)
@@ -92,7 +97,7 @@ class Annotator:
         check_files(output, paths_of(corpus))
         loader = Loader.of(engine.keywords)
         texts, _ = annotated_text(engine.lexicon, loader, corpus, engine.gaps, format, close_gaps)
-        with open_output(output) as file:
+        with seldom_collecting(), open_output(output) as file:
             file.writelines(texts)
 
     def __repr__(self) -> str:
@@ -107,9 +112,11 @@ class Annotator:
     def _find(self, texts: Sequence[str], workers: Workers) -> list[list[Match]]:
         found: list[list[Match]] = [[] for _ in texts]
         for marked in self._engine.mark(texts, workers):
-            start, end = marked.start, marked.end
+            start, end, places = marked.start, marked.end, _places(texts, marked.passage)
+            number = shift = limit = 0
             for entry, runs in marked.matches:
-                number, shift = _text_at(marked, start[runs[0][0]])
+                while start[runs[0][0]] >= limit:
+                    number, shift, limit = next(places)
                 spans = tuple([(start[low] - shift, end[high - 1] - shift) for low, high in runs])
                 found[number].append(Match(entry.expression, entry.kind, spans))
         return found
@@ -117,12 +124,10 @@ class Annotator:
     def _join(self, texts: Sequence[str], close_gaps: bool, workers: Workers) -> list[str]:
         joined = list(texts)
         for marked in self._engine.mark(texts, workers):
-            edits: dict[int, list[Edit]] = {}
-            for low, high, new in edits_of(marked, close_gaps):
-                number, shift = _text_at(marked, low)
-                edits.setdefault(number, []).append((low - shift, high - shift, new))
-            for number, own in edits.items():
-                joined[number] = apply_edits(texts[number], own)
+            edits, first = edits_of(marked, close_gaps), 0
+            for number, shift, limit in _places(texts, marked.passage):
+                if (last := bisect_left(edits, (limit,), first)) > first:
+                    joined[number], first = apply_edits(texts[number], edits[first:last], shift), last
         return joined
 
 
@@ -169,7 +174,10 @@ def _one(text: object, method: str) -> list[str]:
     return list(texts_of([text], "text"))
 
 
-def _text_at(marked: MarkedPassage, character: int) -> tuple[int, int]:
-    """The number of the text that holds a character of the passage, from 0, and where that text starts."""
-    line, offset = marked.place_of(character)
-    return line - 1, character - offset
+def _places(texts: Sequence[str], passage: Passage) -> Iterator[tuple[int, int, int]]:
+    """For each of the texts that a passage holds: its number from 0, and its start and end in the passage."""
+    start = 0
+    for line in dict.fromkeys(passage.line_numbers or ()):
+        end = start + len(texts[line - 1].rstrip())
+        yield line - 1, start, end
+        start = end + len(TEXT_SEPARATOR)

@@ -17,6 +17,7 @@ import click
 
 from mwe_align import __version__
 from mwe_align.base.errors import InputError, UsageError
+from mwe_align.base.garbage import seldom_collecting
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
@@ -94,10 +95,10 @@ def _enforce_interrupts() -> None:
 
 def run() -> NoReturn:
     _enforce_interrupts()
-    gc.set_threshold(100_000)  # a run makes many lasting objects and few cycles
     sys.setswitchinterval(0.001)  # a thread that leaves a kernel should not idle while another holds the GIL
     try:
-        main(prog_name="mwe")
+        with seldom_collecting():
+            main(prog_name="mwe")
     except SystemExit as stop:
         for stream in (sys.stdout, sys.stderr):
             try:

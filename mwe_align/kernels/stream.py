@@ -33,6 +33,16 @@ def list_words(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints
     return tuple(column[:size] for column in columns)
 
 
+def measure_reach(token: Ints, max_gap: int) -> Ints:
+    """For each position, a byte whose bit k says that the clause has more than k words from there on.
+
+    `token` is negative at a barrier. No bit above `max_gap` is set.
+    """
+    reach = np.empty(len(token), np.uint8)
+    _reach(token, (2 << max_gap) - 1, reach)
+    return reach
+
+
 def measure_phrases(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags) -> Ints:
     """For each position, a number whose bit k says that the k words from there are a base phrase.
 
@@ -75,6 +85,14 @@ def _list(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints, columns: tuple[Int
                     size += 1
             size += token[size - 1] >= 0
     return size
+
+
+@lean
+def _reach(token: Ints, mask: int, reach: Ints) -> None:
+    bits = 0
+    for at in range(len(token) - 1, -1, -1):
+        bits = (bits << 1 | 1) & mask if token[at] >= 0 else 0
+        reach[at] = bits
 
 
 @lean

@@ -24,10 +24,10 @@ class Matches:
     def __getitem__(self, rows: Ints | Flags) -> "Matches":
         return Matches(self.pattern[rows], self.positions[rows])
 
-    @cached_property
+    @property
     def length(self) -> Ints:
         """The number of each match's words."""
-        words: Ints = 1 + np.count_nonzero(np.diff(self.positions, axis=1), axis=1)
+        words: Ints = self.positions.argmax(axis=1) + 1
         return words
 
     @property
@@ -50,7 +50,7 @@ class Matcher:
 
     def find(self, words: Words) -> Matches:
         """All matches. `words` must have the lemma ids that the patterns have."""
-        starts = np.flatnonzero(self._is_first[np.minimum(words.lemma, len(self._is_first) - 1)])
+        starts = self._is_first[np.minimum(words.lemma, len(self._is_first) - 1)].nonzero()[0]
         packed = self.find_packed(words, starts.astype(np.int32))
         return Matches(packed[:, 0], unpack_positions(packed, self._patterns.words.shape[1]))
 
@@ -61,7 +61,8 @@ class Matcher:
 
 def unpack_positions(packed: Ints, width: int) -> Ints:
     """`Matches.positions`, with `width` columns, from rows of `walk_trie`."""
-    _, first, last, gaps = packed.T
-    steps = 1 + (gaps[:, None] >> GAP_BITS * np.arange(width - 1) & (1 << GAP_BITS) - 1)
-    positions: Ints = np.cumsum(np.column_stack([first, steps]), axis=1)
-    return positions.clip(max=last[:, None])
+    steps = np.empty((len(packed), width), np.int64)
+    steps[:, 0] = packed[:, 1]
+    steps[:, 1:] = 1 + (packed[:, 3:] >> np.arange(0, GAP_BITS * (width - 1), GAP_BITS) & (1 << GAP_BITS) - 1)
+    positions: Ints = np.minimum(steps.cumsum(axis=1), packed[:, 2:3])
+    return positions

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints, split_groups
+from mwe_align.base.arrays import Ints, split_groups
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.stream import list_words, measure_phrases
+from mwe_align.kernels.stream import list_words, measure_phrases, measure_reach
 from mwe_align.patterns.grammar import Automaton, load_grammar
 from mwe_align.text.corpus import Corpus
 
@@ -31,7 +31,7 @@ class Words:
 
 def has_tags(corpus: Corpus) -> bool:
     """Whether every word has a part of speech, and not only WORD or STOP."""
-    return bool(corpus.tag.max(initial=0) < Tag.WORD)
+    return int(corpus.tag.max(initial=0)) < Tag.WORD
 
 
 def grammar_of(gaps: Gaps) -> Automaton:
@@ -53,7 +53,7 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
         token, lemma, tag, weight = list_words(
             corpus.lemma, corpus.tag, bounds[low : high + 1], weights[low:high]
         )
-        fill = _reach(token != BARRIER, gaps.max_gap)
+        fill = measure_reach(token, gaps.max_gap)
         if grammar:
             phrases = phrase_lengths(corpus, lemma, tag, grammar)
             # Words that make a phrase with the next are its opening modifiers: `make a hard decision`.
@@ -63,18 +63,12 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
         # A part opens with the barrier that closed the one before.
         return [column[low > 0 :] for column in (token, lemma, tag, weight, fill)]
 
-    parts = Workers(jobs).map(columns_of, split_groups(bounds - bounds[0], _PART_TOKENS), "listing")
-    token, lemma, tag, weight, fill = map(np.concatenate, zip(*parts, strict=True))
+    if bounds[-1] - bounds[0] <= _PART_TOKENS:
+        token, lemma, tag, weight, fill = columns_of((0, len(bounds) - 1))
+    else:
+        parts = Workers(jobs).map(columns_of, split_groups(bounds - bounds[0], _PART_TOKENS), "listing")
+        token, lemma, tag, weight, fill = map(np.concatenate, zip(*parts, strict=True))
     return Words(token, lemma, tag, weight, fill, grammar is not None)
-
-
-def _reach(is_word: Flags, max_gap: int) -> Ints:
-    """Bit k of each position: the clause goes on for more than k words from there."""
-    in_clause, reach = is_word.copy(), is_word.astype(np.uint8)
-    for length in range(1, max_gap + 1):
-        in_clause[:-length] &= is_word[length:]
-        reach |= in_clause.view(np.uint8) << length
-    return reach
 
 
 def phrase_lengths(corpus: Corpus, lemma: Ints, tag: Ints, grammar: Automaton) -> Ints:

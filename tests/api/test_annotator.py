@@ -1,3 +1,4 @@
+import gc
 import json
 import multiprocessing
 import pickle
@@ -30,6 +31,22 @@ def test_nothing_to_find(annotator):
     assert annotator.find_batch([None, " ", float("nan"), "…"]) == [[]] * 4 and annotator.find_batch([]) == []
     assert (annotator.join(None), annotator.join(" \n")) == ("", " \n")
     assert Annotator([]).join_batch(TEXTS) == TEXTS
+
+
+@pytest.mark.parametrize(("before", "during"), [(700, 100_000), (0, 0), (500_000, 500_000)])
+def test_a_batch_collects_garbage_seldom_and_restores_the_callers_setting(annotator, before, during):
+    def texts():
+        assert gc.get_threshold() == (during, 7, 9)
+        yield from ["ice cream", 3.5]
+
+    usual = gc.get_threshold()
+    gc.set_threshold(before, 7, 9)
+    try:
+        with pytest.raises(InputError):
+            annotator.join_batch(texts())
+        assert gc.get_threshold() == (before, 7, 9)
+    finally:
+        gc.set_threshold(*usual)
 
 
 PIECES = [

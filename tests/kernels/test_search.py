@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from mwe_align.kernels.profile import Stat, Text, profile_patterns
 from mwe_align.kernels.seeds import extend_seeds, group_by_value
+from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Patterns
 from mwe_align.patterns.words import Words
@@ -57,6 +58,12 @@ def test_seeds_equal_their_twin(stream, max_gap, min_count):
         for at, pair in enumerate(zip(seeds.parents.tolist(), seeds.words.tolist(), strict=True))
     }
     assert found == naive.seed_pairs(stream, max_gap, min_count)
+
+
+@given(streams, st.integers(0, 7))
+def test_the_reach_of_a_gap_equals_plain_looking_ahead(stream, max_gap):
+    expected = words_with(stream, lambda at, gap: gap <= max_gap).fill
+    assert measure_reach(np.array(stream, np.int32), max_gap).tolist() == expected.tolist()
 
 
 @given(streams)
