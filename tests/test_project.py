@@ -9,10 +9,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from graphlib import TopologicalSorter
+from collections import Counter
 from pathlib import Path
 
 import pytest
+
+import mwe_align
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "mwe_align"
@@ -34,13 +36,62 @@ def parts_and_imports():
         yield from ((part, name.split(".")) for name in imports_of(path))
 
 
+# A folder imports only from those on earlier lines.
+LAYERS = """
+    base
+    kernels languages
+    text
+    formats analysis
+    patterns biocopy
+    alignment annotation hf
+    mining evaluation
+    ranking cluster
+    exploration
+    report
+    api
+    cli component
+    __init__ __main__
+"""
+
+
 def test_imports_run_one_way():
-    needs = {}
+    layer = {part: number for number, line in enumerate(LAYERS.splitlines()) for part in line.split()}
     for part, name in parts_and_imports():
-        if name[0] == "mwe_align" and name[1] != part:
-            needs.setdefault(part, set()).add(name[1])
-    order = list(TopologicalSorter(needs).static_order())  # raises on a cycle
-    assert order.index("kernels") < order.index("mining") < order.index("cli")
+        if name[0] == "mwe_align" and name[1] not in (part, "__version__"):
+            assert layer[name[1]] < layer[part], f"{part} imports {'.'.join(name)}"
+
+
+def test_the_command_line_leaves_the_stages_to_the_api():
+    used = {name[1] for part, name in parts_and_imports() if part == "cli" and name[0] == "mwe_align"}
+    assert used == {"__version__", "api", "base", "cli", "formats"}
+
+
+def test_only_entry_points_lie_at_the_top():
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__", "component"}
+
+
+def test_no_name_is_defined_twice():
+    names = Counter()
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.parse(path.read_text("utf-8")).body:
+            if isinstance(node, ast.ClassDef | ast.FunctionDef):
+                names[node.name] += 1
+            elif isinstance(node, ast.Assign):
+                names.update(each.id for each in ast.walk(node.targets[0]) if isinstance(each, ast.Name))
+    # Each module of a command has a `command`, by which it is loaded.
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == ["command"]
+
+
+def test_the_architecture_page_describes_every_folder():
+    described = re.findall(r"^\*\*`(\w+)/`", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+    assert described == [part for part in LAYERS.split() if (PACKAGE / part).is_dir()]
+    assert set(described) == {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
+
+
+def test_every_public_name_loads_and_is_documented():
+    page = (ROOT / "docs/python.md").read_text("utf-8")
+    for name in mwe_align.__all__:
+        assert getattr(mwe_align, name).__doc__ and f"`{name}`" in page, name
 
 
 @pytest.mark.parametrize(
@@ -92,9 +143,9 @@ def test_commands_print_what_the_docs_show(checkout, page):
     assert shell(command).startswith(shown.removesuffix("...\n"))
 
 
-@pytest.mark.parametrize("page", ["python", "annotate", "bio-tag"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/annotate.md", "docs/bio-tag.md"])
 def test_python_examples(checkout, page):
-    failed, attempted = doctest.testfile(str(ROOT / f"docs/{page}.md"), False, encoding="utf-8")
+    failed, attempted = doctest.testfile(str(ROOT / page), False, encoding="utf-8")
     assert attempted and not failed
 
 
