@@ -38,13 +38,13 @@ def edits_of(marked: MarkedPassage, close_gaps: bool) -> list[Edit]:
     return sorted(edits)
 
 
-def apply_edits(text: str, edits: Iterable[Edit], shift: int = 0) -> str:
-    """The text after these edits, which must be in its order. In their offsets, it starts at `shift`."""
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """The text after these edits, which must be in its order."""
     parts: list[str] = []
     done = 0
     for low, high, new in edits:
-        parts += text[done : low - shift], new
-        done = max(done, high - shift)
+        parts += text[done:low], new
+        done = max(done, high)
     return "".join([*parts, text[done:]])
 
 

@@ -39,6 +39,7 @@ class ListedFinder:
         """The corpus's words, all matches in them, and the number of each match's entry."""
         words = words_of(corpus, self._gaps)
         matches = self._search.find(corpus, words)
-        if (is_guess := self._verbal[matches.pattern] > 0).any():
-            matches = matches[~is_guess | (words.tag[matches.positions[:, 0]] == Tag.VERB.value)]
+        matches = matches[
+            (self._verbal[matches.pattern] == 0) | (words.tag[matches.positions[:, 0]] == Tag.VERB)
+        ]
         return words, matches, self._entry[matches.pattern]

@@ -28,7 +28,7 @@ class MarkedPassage:
         self.start: list[int] = corpus.start[low:high].tolist()
         self.end: list[int] = corpus.end[low:high].tolist()
         self.tag: list[int] = corpus.tag[low:high].tolist()
-        self.matches = matches if len(corpus.passages) == 1 else _within(matches, low, high)
+        self.matches = _within(matches, low, high)
         if low:
             self.matches = [
                 TokenMatch(entry, [(first - low, last - low) for first, last in runs])

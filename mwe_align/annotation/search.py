@@ -39,8 +39,6 @@ class Search:
             streams.append(self._of_form(corpus.forms)[np.append(corpus.form, BARRIER)[words.token]])
         find = self._find_loosely if self._any_filler else self._matcher.find
         parts = [find(replace(words, lemma=each)) for each in streams]
-        if len(parts) == 1:
-            return parts[0]
         return Matches(
             np.concatenate([each.pattern for each in parts]),
             np.concatenate([each.positions for each in parts]),

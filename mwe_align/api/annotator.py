@@ -3,7 +3,6 @@
 import functools
 import json
 import threading
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import fspath
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from mwe_align.analysis.analyser import Analyser
-from mwe_align.annotation.joining import apply_edits, edits_of
+from mwe_align.annotation.joining import Edit, apply_edits, edits_of
 from mwe_align.annotation.marked import MarkedPassage, mark
 from mwe_align.api.annotate import annotated_text, annotation_format, marker_of
 from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
@@ -29,11 +28,10 @@ from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Gaps
-from mwe_align.formats.corpora import TEXT_SEPARATOR, Reading, passages_from_texts
+from mwe_align.formats.corpora import Reading, passages_from_texts
 from mwe_align.formats.lexicons import Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.words import grammar_of
-from mwe_align.text.corpus import Passage
 
 ANNOTATOR_FORMAT_VERSION = 1  # of what a pickle holds
 
@@ -112,11 +110,9 @@ class Annotator:
     def _find(self, texts: Sequence[str], workers: Workers) -> list[list[Match]]:
         found: list[list[Match]] = [[] for _ in texts]
         for marked in self._engine.mark(texts, workers):
-            start, end, places = marked.start, marked.end, _places(texts, marked.passage)
-            number = shift = limit = 0
+            start, end = marked.start, marked.end
             for entry, runs in marked.matches:
-                while start[runs[0][0]] >= limit:
-                    number, shift, limit = next(places)
+                number, shift = _text_at(marked, start[runs[0][0]])
                 spans = tuple([(start[low] - shift, end[high - 1] - shift) for low, high in runs])
                 found[number].append(Match(entry.expression, entry.kind, spans))
         return found
@@ -124,10 +120,12 @@ class Annotator:
     def _join(self, texts: Sequence[str], close_gaps: bool, workers: Workers) -> list[str]:
         joined = list(texts)
         for marked in self._engine.mark(texts, workers):
-            edits, first = edits_of(marked, close_gaps), 0
-            for number, shift, limit in _places(texts, marked.passage):
-                if (last := bisect_left(edits, (limit,), first)) > first:
-                    joined[number], first = apply_edits(texts[number], edits[first:last], shift), last
+            edits: dict[int, list[Edit]] = {}
+            for low, high, new in edits_of(marked, close_gaps):
+                number, shift = _text_at(marked, low)
+                edits.setdefault(number, []).append((low - shift, high - shift, new))
+            for number, own in edits.items():
+                joined[number] = apply_edits(texts[number], own)
         return joined
 
 
@@ -174,10 +172,7 @@ def _one(text: object, method: str) -> list[str]:
     return list(texts_of([text], "text"))
 
 
-def _places(texts: Sequence[str], passage: Passage) -> Iterator[tuple[int, int, int]]:
-    """For each of the texts that a passage holds: its number from 0, and its start and end in the passage."""
-    start = 0
-    for line in dict.fromkeys(passage.line_numbers or ()):
-        end = start + len(texts[line - 1].rstrip())
-        yield line - 1, start, end
-        start = end + len(TEXT_SEPARATOR)
+def _text_at(marked: MarkedPassage, character: int) -> tuple[int, int]:
+    """The number of the text that holds a character of the passage, from 0, and where that text starts."""
+    line, offset = marked.place_of(character)
+    return line - 1, character - offset

@@ -26,8 +26,6 @@ from mwe_align.formats.tables import TABLE_SUFFIXES, read_table
 from mwe_align.formats.vertical import looks_like_vertical, vertical_passages
 from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
 
-TEXT_SEPARATOR = "\n\n"  # follows each string or cell in a passage, in place of its trailing space
-
 _ANNOTATED_SUFFIXES = dict.fromkeys(("conllu", "conllup", "cupt"), "conllu") | dict.fromkeys(
     ("vert", "vrt", "vertical"), "vertical"
 )
@@ -232,8 +230,8 @@ def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterat
             yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers)
             held, numbers, offset, length = [], [], offset + length, 0
         wrapped = wraps
-        held.append(text + TEXT_SEPARATOR)
+        held.append(f"{text}\n\n")
         numbers += [number] * (lines + 1)
-        length += len(held[-1])
+        length += len(text) + 2
     if held:
         yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers)

@@ -24,7 +24,7 @@ class Matches:
     def __getitem__(self, rows: Ints | Flags) -> "Matches":
         return Matches(self.pattern[rows], self.positions[rows])
 
-    @property
+    @cached_property
     def length(self) -> Ints:
         """The number of each match's words."""
         words: Ints = self.positions.argmax(axis=1) + 1
@@ -61,8 +61,9 @@ class Matcher:
 
 def unpack_positions(packed: Ints, width: int) -> Ints:
     """`Matches.positions`, with `width` columns, from rows of `walk_trie`."""
+    _, first, last, gaps = packed.T
     steps = np.empty((len(packed), width), np.int64)
-    steps[:, 0] = packed[:, 1]
-    steps[:, 1:] = 1 + (packed[:, 3:] >> np.arange(0, GAP_BITS * (width - 1), GAP_BITS) & (1 << GAP_BITS) - 1)
-    positions: Ints = np.minimum(steps.cumsum(axis=1), packed[:, 2:3])
+    steps[:, 0] = first
+    steps[:, 1:] = 1 + (gaps[:, None] >> GAP_BITS * np.arange(width - 1) & (1 << GAP_BITS) - 1)
+    positions: Ints = np.minimum(steps.cumsum(axis=1), last[:, None])
     return positions
