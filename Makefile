@@ -8,9 +8,11 @@ export MWE_SHARED
 CORPUS ?= $(MWE_SHARED)/data/corpus/mixed-200k.txt.gz
 PAIRS ?= $(MWE_SHARED)/data/pairs/cnndm.jsonl
 GOLD ?= $(MWE_SHARED)/yardstick/gold-mixed-200k.tsv
+ALSO ?= $(foreach lang,de fr es ru,--also $(lang) $(MWE_SHARED)/data/corpus/$(lang)-mixed.txt.gz \
+	$(MWE_SHARED)/yardstick/gold-$(lang)-mixed.tsv)
 PEERS ?= $(foreach script,$(wildcard $(MWE_SHARED)/yardstick/peers.py),--peer "$(BIN)/python $(script) nltk")
 
-.PHONY: setup demo test lint bench experiments
+.PHONY: setup demo test lint bench experiments models
 
 setup: $(VENV)/.base
 
@@ -46,3 +48,9 @@ bench: $(VENV)/.dev $(VENV)/.cluster
 
 experiments: $(VENV)/.dev
 	$(BIN)/python bin/experiments.py $(CORPUS) $(GOLD) --plot docs/growth.png
+
+# Refits all that ships, but for the English tagger and the ranking of text without tags.
+models: $(VENV)/.dev
+	$(BIN)/python bin/bench_languages.py $(MWE_SHARED) taggers --refit
+	$(BIN)/python bin/fit_ranking.py $(CORPUS) $(GOLD) $(ALSO) -o mwe_align/ranking/models/general.json
+	$(BIN)/python bin/fit_ranking.py $(CORPUS) $(GOLD) -o mwe_align/ranking/models/few-formulas.json

@@ -53,7 +53,7 @@ def _is_joined_noun_phrase(rows, first_kind, last_kind):
 def score(corpus, rows):
     assert len(corpus.form) == len(rows)
     words = words_of(corpus, Gaps())
-    phrases = phrase_lengths(corpus, words.lemma, words.tag, grammar_of(Gaps())).tolist()
+    phrases = phrase_lengths(corpus, words.lemma, words.tag, grammar_of(Gaps(), corpus.lang)).tolist()
     position = {token: at for at, token in enumerate(words.token.tolist())}
     right, total = Counter(), Counter()
     for first, last, kind in judged_spans(rows):

@@ -15,6 +15,7 @@ from unittest import mock
 
 import numpy as np
 from fit_ranking import examples_of, fold_forests, part_of, rank_unseen, training_runs
+from mwe_align.kernels.profile import Stat
 
 from mwe_align.analysis.analyser import analyse_passages
 from mwe_align.base.parallel import Workers
@@ -24,7 +25,6 @@ from mwe_align.evaluation.ranked import score_list
 from mwe_align.formats.corpora import passages_from_texts, read_passages
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.reading import read_lines
-from mwe_align.kernels.profile import Stat
 from mwe_align.mining import candidates
 from mwe_align.mining.stages import expressions_of, mine
 from mwe_align.patterns.matcher import Matcher
@@ -52,7 +52,7 @@ def table_1(sample, gold, forests):
     gold = attested(gold, [sample], Mining.min_count, Gaps())
     runs = [mine(sample, replace(settings, unpruned=True), Workers()) for settings in METHODS.values()]
     lists = {measure: [ranked_by(mined, measure, CUT_OFF) for mined in runs] for measure in MEASURES}
-    pruned = (examples_of(sample, gold, settings) for settings in METHODS.values())
+    pruned = (examples_of(sample, gold.entries, settings) for settings in METHODS.values())
     lists["score, with pruning"] = [rank_unseen(run, forests)[:CUT_OFF] for run in pruned]
     tallies = {name: [score_list(gold, each)["all"] for each in pair] for name, pair in lists.items()}
     print_table(
@@ -96,7 +96,9 @@ def figure_1(corpus, gold, path):
 
 def ablations(corpus, gold, forests):
     variants = {"Default": Mining(), "`--method ngram`": METHODS["n-gram"], "`--no-repair`": NO_REPAIR}
-    lists = {name: rank_unseen(examples_of(corpus, gold, each), forests) for name, each in variants.items()}
+    lists = {
+        name: rank_unseen(examples_of(corpus, gold.entries, each), forests) for name, each in variants.items()
+    }
     for suffix, settings in {"": Mining(), " --unpruned": Mining(unpruned=True)}.items():
         mined = mine(corpus, settings, Workers())
         lists |= {f"`--rank-by {measure}{suffix}`": ranked_by(mined, measure, DEPTH) for measure in MEASURES}
@@ -164,7 +166,7 @@ def main():
     repair(corpus)
     agreement(corpus)
     seeding(sample)
-    forests = fold_forests(list(training_runs(corpus, gold)))
+    forests = fold_forests(list(training_runs(corpus, gold.entries)))
     table_1(sample, gold, forests)
     ablations(corpus, gold, forests)
     figure_1(corpus, gold, options.plot)

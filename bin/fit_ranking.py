@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
-"""Fit the ranking model to a corpus and a dictionary, or cross-validate it.
+"""Fit the ranking model to corpora and their dictionaries, or rank one corpus by a model that is fair to it.
 
-    bin/fit_ranking.py CORPUS DICTIONARY -o mwe_align/ranking/model.json
-    bin/fit_ranking.py CORPUS DICTIONARY --cross-validate -o ranked.txt
+    bin/fit_ranking.py CORPUS DICTIONARY [--also LANG CORPUS DICTIONARY ...] -o MODEL.json
+    bin/fit_ranking.py CORPUS DICTIONARY [--also ...] --cross-validate -o ranked.txt
+    bin/fit_ranking.py CORPUS DICTIONARY --lang LANG --also ... --unseen -o ranked.txt
 
-The dictionary is any list that `mwe evaluate` reads. Needs the extra `dev`.
+A dictionary is any list that `mwe evaluate` reads. Needs the extra `dev`.
 """
 
 import json
+import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,11 +23,11 @@ from mwe_align.api.corpus import CorpusFiles, Loader
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.evaluation.gold import Gold, gold_of
-from mwe_align.evaluation.keys import key_of
+from mwe_align.evaluation.keys import Key, key_of
 from mwe_align.formats.corpora import Reading
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.writing import open_output
+from mwe_align.languages.profile import profile_of
 from mwe_align.mining.stages import expressions_of, mine
 from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import Features, features_of
@@ -43,6 +45,7 @@ SLICES = ((8, 3, 4), (64, 8, 2))
 class Examples:
     """The candidates of one run, and whether the dictionary lists each."""
 
+    lang: str
     expressions: list[str]
     features: Features
     kinds: np.ndarray
@@ -50,15 +53,32 @@ class Examples:
     fold: np.ndarray  # the same for an expression in every run
 
 
-def examples_of(corpus: Corpus, gold: Gold, settings: Mining) -> Examples:
+def label_key(expression: str, lang: str) -> Key:
+    """What an expression must share with an entry. Where lists differ in word order, any will do."""
+    profile = profile_of(lang)
+    if profile.omits_slots:
+        return key_of(expression, lang)
+    optional = profile.articles - profile.contractions.keys() | profile.reflexives
+    words = re.findall(r"\w+'?", profile.lower(expression).replace("œ", "oe"))
+    kept = (profile.elisions.get(word, word) for word in words if word not in optional)
+    return tuple(sorted(key_of(" ".join(kept), lang)))
+
+
+def read_gold(path: str, lang: str) -> set[Key]:
+    rows = read_lexicon(path).entries
+    return {label_key(row.expression, lang) for row in rows} | {tuple(row.expression.split()) for row in rows}
+
+
+def examples_of(corpus: Corpus, gold: Collection[Key], settings: Mining) -> Examples:
     mined = mine(corpus, settings, Workers())
     expressions = expressions_of(mined, mined.kept)
-    keys = [key_of(expression, corpus.lang) for expression in expressions]
+    keys = [label_key(expression, corpus.lang) for expression in expressions]
     return Examples(
+        corpus.lang,
         expressions,
         features_of(mined, Association(mined)),
         mined.kinds[mined.kept],
-        np.array([key in gold.entries for key in keys]),
+        np.array([key in gold for key in keys]),
         np.array([zlib.crc32(" ".join(key).encode()) % FOLDS for key in keys]),
     )
 
@@ -68,7 +88,7 @@ def part_of(corpus: Corpus, first: int, last: int) -> Corpus:
     return replace(corpus, sentence_bounds=corpus.sentence_bounds[first : last + 1])
 
 
-def training_runs(corpus: Corpus, gold: Gold) -> Iterator[Examples]:
+def training_runs(corpus: Corpus, gold: Collection[Key]) -> Iterator[Examples]:
     yield examples_of(corpus, gold, Mining())
     sentences = len(corpus.sentence_bounds) - 1
     for parts, step, min_count in SLICES:
@@ -88,7 +108,7 @@ def without_tags(corpus: Corpus) -> Corpus:
     )
 
 
-def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = 250) -> dict[str, Any]:
+def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = 300) -> dict[str, Any]:
     """The data of a Forest that has seen no expression of the fold `held_out`."""
     names = list(runs[0].features)
     rows = np.vstack(
@@ -140,10 +160,15 @@ def fold_forests(runs: Sequence[Examples]) -> list[Forest]:
 
 
 def rank_unseen(run: Examples, forests: Sequence[Forest]) -> list[str]:
-    """Best first, each expression scored by the forest that never saw it."""
+    """Best first, each expression scored by the forest for its fold, which never saw it."""
     log_odds = np.choose(run.fold, [forest.log_odds(run.features, Workers()) for forest in forests])
-    score = general_score(log_odds, run.features, run.kinds, tagged="is noun" in run.features)
+    score = general_score(log_odds, run.features, run.kinds, "is noun" in run.features, profile_of(run.lang))
     return [run.expressions[row] for row in np.argsort(-score, kind="stable")]
+
+
+def load(lang: str, corpus: str, dictionary: str, model: str | None = None) -> tuple[Corpus, set[Key]]:
+    text = Loader(Reading(), Analysis(lang, model), Workers()).load(CorpusFiles([corpus]))
+    return text, read_gold(dictionary, text.lang)
 
 
 @click.command(help=__doc__)
@@ -152,19 +177,25 @@ def rank_unseen(run: Examples, forests: Sequence[Forest]) -> list[str]:
 @click.option("-o", "--output", required=True, metavar="FILE")
 @click.option("--lang", default="en", show_default=True)
 @click.option("--model", help="A spaCy pipeline, for a language with no built-in tagger.")
-@click.option("--cross-validate", is_flag=True, help="Write the corpus's ranked list instead of a model.")
-def main(
-    corpus: str, dictionary: str, output: str, lang: str, model: str | None, cross_validate: bool
-) -> None:
-    text = Loader(Reading(), Analysis(lang, model), Workers()).load(CorpusFiles([corpus]))
-    gold = gold_of(read_lexicon(dictionary), text.lang)
-    runs = list(training_runs(text, gold))
+@click.option("--also", "others", nargs=3, multiple=True, metavar="LANG CORPUS DICTIONARY")
+@click.option("--cross-validate", "task", flag_value="folds", help="Write the first corpus's ranked list.")
+@click.option(
+    "--unseen", "task", flag_value="unseen", help="The same, by a model of the other corpora alone."
+)
+@click.option("--untagged", is_flag=True, help="Fit the model for text without tags, on the first corpus.")
+def main(corpus, dictionary, output, lang, model, others, task, untagged) -> None:
+    if task == "unseen" and not others:
+        raise click.UsageError("--unseen needs --also")
+    text, gold = load(lang, corpus, dictionary, model)
+    own = list(training_runs(without_tags(text) if untagged else text, gold))
+    more = [] if untagged else [run for other in others for run in training_runs(*load(*other))]
+    if task:
+        forests = fold_forests(own + more) if task == "folds" else [Forest.from_data(fit(more))] * FOLDS
+        lines = rank_unseen(own[0], forests)
+    else:
+        lines = [json.dumps(fit(own, trees=150) if untagged else fit(own + more), separators=(",", ":"))]
     with open_output(output) as file:
-        if cross_validate:
-            file.writelines(f"{expression}\n" for expression in rank_unseen(runs[0], fold_forests(runs)))
-        else:
-            untagged = fit(list(training_runs(without_tags(text), gold)), trees=150)
-            file.write(json.dumps({"tagged": fit(runs), "untagged": untagged}, separators=(",", ":")) + "\n")
+        file.writelines(f"{line}\n" for line in lines)
 
 
 if __name__ == "__main__":

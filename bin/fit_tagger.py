@@ -1,96 +1,276 @@
 #!/usr/bin/env python3
-"""Refit the built-in English tagger to the tags that a spaCy pipeline gives a corpus.
+"""Fit a language's tagger, lemmas and agreement to Universal Dependencies treebanks.
 
-python bin/fit_tagger.py CORPUS SPACY_MODEL
+    bin/fit_tagger.py LANG FILE.conllu ...
+    bin/fit_tagger.py LANG FILE.conllu ... --held-out [--model SPACY_PIPELINE]
+
+LANG is a built-in code, or a folder with a profile.toml. The result is tagger.npz in that folder.
 """
 
-import argparse
-from itertools import pairwise
+import json
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import product
 
+import click
 import numpy as np
-import spacy
-from spacy.tokens import Doc
+from treebank import (
+    Sentence,
+    as_given,
+    as_written,
+    given_passage,
+    read_treebanks,
+    verbs_with_clitics,
+    with_contractions,
+    with_participles_as_adjectives,
+)
 
+from mwe_align.analysis.agreement import AGREEING, CELLS, cell_of, rules_names
 from mwe_align.analysis.builtin import BuiltinAnalyser
-from mwe_align.analysis.language import load_english
-from mwe_align.analysis.tagger import WEIGHTS
+from mwe_align.analysis.dictionary import Dictionary
+from mwe_align.analysis.language import TEXTBLOB, Language, load_language, untrained_language
+from mwe_align.analysis.morphology import INFLECTING, SCALE, Fitted, Morphology, tagger_columns
+from mwe_align.analysis.suffix_rules import edit_between, learn_rules
+from mwe_align.analysis.tagger import TAGGER_FORMAT_VERSION, WordTagger
+from mwe_align.analysis.word_features import WORD_ROWS, look_up, without_accents, word_features
 from mwe_align.base.arrays import expand_ranges
+from mwe_align.base.errors import InputError
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import language_code
 from mwe_align.base.tags import Tag
-from mwe_align.formats.reading import read_lines
-from mwe_align.kernels.tagger import ROWS, TAG_COLUMNS, WORD, learn_tags
-from mwe_align.kernels.tokens import OPENS_CLAUSE, OPENS_SENTENCE
-from mwe_align.text.corpus import Passage, Vocabulary
+from mwe_align.formats.writing import open_binary_output
+from mwe_align.kernels.softmax import CLASSES, learn_softmax
+from mwe_align.kernels.tagger import TAG_COLUMNS, WORD, learn_tags
+from mwe_align.kernels.tokens import OPENS_CLAUSE
+from mwe_align.languages.profile import BUILT_IN, TAGGER_FILE
+from mwe_align.text.corpus import Vocabulary
+from mwe_align.text.spelling import tag_by_spelling
 
-HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")
-DEMONSTRATIVES = ("this", "that", "these", "those", "which")
-PASSES = 12
-HIDDEN_WORDS = 0.3  # hiding words teaches the tagger to trust context in a domain that it has not seen
-
-
-def universal_tag(token):
-    if token.tag_ == "PRP$":
-        return "DET"
-    # Without its slow parser, the pipeline cannot tell `have a plan` from `have planned`.
-    if token.tag_.startswith("VB") and token.lower_ in HAVE_AND_DO:
-        following = [
-            later for later in token.doc[token.i + 1 : token.i + 5] if later.tag_ not in ("RB", "PRP")
-        ]
-        has_verb = following and following[0].tag_.startswith("VB")
-        is_negated = following and token.nbor().lower_ in ("not", "n't")
-        return "AUX" if has_verb or is_negated else "VERB"
-    return token.pos_
+FOLDS = 8
+CAPITALS_EVERY = 3  # one sentence in this many is also learned in capitals
+WORD_PASSES, WORD_RATE, HIDDEN_FEATURES = 20, 0.1, 0.15
+CONTEXT_ROWS, CONTEXT_PASSES, MARGIN = 1 << 18, 10, 80
+HIDDEN_WORDS = 0.2  # hiding words teaches the tagger to trust context in a domain that it has not seen
+LONGEST_INFLECTION = 4
+RARE_GENDER = 12
+RIVAL_SHARE = 0.15  # of `à`, above which `A` is left for the tagger to tell
 
 
-def stretch_bounds(opens):
-    return np.flatnonzero(np.append(opens, True))
-
-
-def teacher_tags(model, text, tokens):
-    nlp = spacy.load(model, exclude=["parser", "ner", "lemmatizer"])
-    bounds = stretch_bounds(tokens.marks & OPENS_SENTENCE)
-    words = [text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
-    docs = (Doc(nlp.vocab, words[low:high]) for low, high in pairwise(bounds))
-    names = [universal_tag(token) for doc in nlp.pipe(docs) for token in doc]
-    return np.array([Tag.__members__.get(name, Tag.X) for name in names], np.uint8)
-
-
-def mend_pronouns(tags, text, tokens):
-    """Without its parser, the pipeline also calls `this` and `which` determiners wherever they stand."""
-    for at in np.flatnonzero(tags[:-1] == Tag.DET):
-        if text[tokens.start[at] : tokens.end[at]].lower() in DEMONSTRATIVES:
-            following = tags[at + 2] if tags[at + 1] == Tag.ADV and at + 2 < len(tags) else tags[at + 1]
-            if following not in (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM, Tag.SYM):
-                tags[at] = Tag.PRON
-    return tags
-
-
-def fit(tokens, truth):
+def fit_words(rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Weights that predict each form's classes from its features. `counts` is [form, class]."""
     random = np.random.default_rng(0)
-    opens = tokens.marks & OPENS_CLAUSE
-    bounds = stretch_bounds(opens)
-    weights, sums = np.zeros((ROWS, TAG_COLUMNS), np.int32), np.zeros((ROWS, TAG_COLUMNS), np.int64)
-    tags = np.zeros(len(truth), np.uint8)
-    step = 1
-    for _ in range(PASSES):
-        attributes = tokens.attributes.copy()
-        attributes[:, WORD][random.random(len(tokens.attributes)) < HIDDEN_WORDS] = 1
-        stretches = random.permutation(len(bounds) - 1)
-        order, _ = expand_ranges(bounds[stretches], np.diff(bounds)[stretches])
-        step = learn_tags(attributes, tokens.form, opens, order, truth, weights, sums, tags, step)
+    seen = counts.sum(axis=1)
+    # Unknown words are rare ones, so a common word counts for less than its occurrences.
+    counts = (counts / np.maximum(seen, 1)[:, None] ** 0.6).astype(np.float32)
+    weights, squares = (
+        np.zeros((WORD_ROWS, CLASSES), np.float32),
+        np.full((WORD_ROWS, CLASSES), 0.1, np.float32),
+    )
+    for _ in range(WORD_PASSES):
+        shown = np.where(random.random(rows.shape, np.float32) < HIDDEN_FEATURES, -1, rows)
+        order = random.permutation(np.flatnonzero(seen))
+        learn_softmax(shown, counts, order, WORD_RATE, weights, squares, np.empty(CLASSES))
+    weights -= np.median(weights, axis=1, keepdims=True)  # which changes no odds, and leaves zeros to pack
+    return np.round(weights * (1 - HIDDEN_FEATURES) * SCALE).clip(-127, 127).astype(np.int8)
+
+
+def fit_context(attributes: np.ndarray, form: np.ndarray, marks: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The weights of the tagger's kernel, by an averaged perceptron."""
+    random = np.random.default_rng(0)
+    opens = marks & OPENS_CLAUSE
+    bounds = np.flatnonzero(np.append(opens, True))
+    weights, sums = (
+        np.zeros((CONTEXT_ROWS, TAG_COLUMNS), np.int32),
+        np.zeros((CONTEXT_ROWS, TAG_COLUMNS), np.int64),
+    )
+    tags, step = np.zeros(len(truth), np.uint8), 1
+    for _ in range(CONTEXT_PASSES):
+        shown = attributes.copy()
+        shown[:, WORD][random.random(len(attributes)) < HIDDEN_WORDS] = 1
+        clauses = random.permutation(len(bounds) - 1)
+        order, _ = expand_ranges(bounds[clauses], np.diff(bounds)[clauses])
+        step = learn_tags(shown, form, opens, order, truth, MARGIN, weights, sums, tags, step)
     return np.round(weights - sums / step).clip(-127, 127).astype(np.int8)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("model")
-    parser.add_argument("--every", type=int, default=3, help="use one line in this many")
-    arguments = parser.parse_args()
-    text = "\n".join(list(read_lines(arguments.corpus))[:: arguments.every])
-    analyser = BuiltinAnalyser(load_english(), Vocabulary(), Vocabulary(), pretokenized=False)
-    tokens = analyser.untagged(Passage(arguments.corpus, text))
-    truth = mend_pronouns(teacher_tags(arguments.model, text, tokens), text, tokens)
-    np.savez_compressed(str(WEIGHTS), weights=fit(tokens, truth))
+def fit_tags(sentences: list[Sentence], language: Language, dictionary: Dictionary):
+    """The weights for single words, and those for words in context."""
+    profile, forms = language.profile, Vocabulary()
+    analyser = BuiltinAnalyser(language, forms, Vocabulary(), pretokenized=False)
+    views = [view(sentences, analyser) for view in (as_given, as_written)]
+    form, marks = (np.concatenate([getattr(each[0], name) for each in views]) for name in ("form", "marks"))
+    truth, number = (np.concatenate([each[column] for each in views]) for column in (1, 2))
+    in_capitals = np.array(
+        forms.add_all([without_accents(each.lower(), profile).upper() for each in forms.strings])
+    )
+    again = np.flatnonzero(number % (CAPITALS_EVERY * FOLDS) < FOLDS)
+    form = np.concatenate([form, in_capitals[form[again]]])
+    marks, truth, number = (np.concatenate([column, column[again]]) for column in (marks, truth, number))
+
+    strings, fixed = forms.strings, [tag_by_spelling(each) for each in forms.strings]
+    features = word_features(strings, look_up(strings, dictionary, profile), dictionary, profile)
+    is_open = np.array([tag is None for tag in fixed])[form] & (truth > 0) & (truth < TAG_COLUMNS)
+
+    def word_weights(tokens: np.ndarray) -> np.ndarray:
+        cells = form[tokens & is_open] * CLASSES + truth[tokens & is_open]
+        counts = np.bincount(cells, minlength=len(strings) * CLASSES).reshape(-1, CLASSES)
+        return fit_words(np.vstack([features.uncased, features.as_written]), counts)
+
+    # Each sentence's words are described by weights that never saw it, as those of new text will be.
+    fold, tables = number % FOLDS, []
+    for left_out in range(FOLDS):
+        columns = tagger_columns(features, word_weights(fold != left_out))
+        tables.append(WordTagger(lambda *_, columns=columns: columns, None).attributes(strings, [], fixed))
+    context = fit_context(np.vstack(tables), (form + fold * len(strings)).astype(np.int32), marks, truth)
+    return word_weights(fold >= 0), context
+
+
+def fit_accents(sentences: list[Sentence], language: Language, dictionary: Dictionary) -> dict[str, str]:
+    """What a word in capitals stands for, where the dictionary alone would take `DU` for `dû`."""
+    profile, spellings = language.profile, defaultdict(Counter)
+    for sentence in sentences if profile.accents_lost_in_capitals else ():
+        for word in filter(str.islower, re.findall(r"\w+", profile.fold(sentence.text))):
+            spellings[without_accents(word, profile)][word] += 1
+    keys = sorted(spellings)
+    usual = []
+    for bare in keys:
+        ((word, count),) = spellings[bare].most_common(1)
+        usual.append(word if spellings[bare][bare] < RIVAL_SHARE * count else bare)
+    guessed = look_up(list(map(str.upper, keys)), dictionary, profile).words
+    return {bare: word for bare, word, guess in zip(keys, usual, guessed, strict=True) if word != guess}
+
+
+def fit_lemmas(sentences: list[Sentence], language: Language) -> dict:
+    """For each name in INFLECTING, rules from a form to its lemma."""
+    profile, pairs = language.profile, defaultdict(list)
+    for word in (word for sentence in sentences for word in (*sentence.words, *verbs_with_clitics(sentence))):
+        form, lemma = (profile.fold(profile.lower(each)) for each in (word.form, word.lemma))
+        if word.tag in INFLECTING and lemma and form.replace("'", "").isalpha():
+            pairs[INFLECTING[word.tag]].append((form, lemma))
+    return {name: learn_rules(pairs[name]) for name in sorted(pairs)}
+
+
+def fit_agreement(sentences: list[Sentence], language: Language, dictionary: Dictionary):
+    """Weights for a form's gender and number, and rules from any form to the nominative of each."""
+    profile, forms, cells = language.profile, Vocabulary(), []
+    paradigms, nominatives = defaultdict(set), defaultdict(set)
+    for sentence in sentences if profile.declines else ():
+        determined = {word.head for word in sentence.words if word.tag == Tag.DET}
+        determined -= {word.head for word in sentence.words if word.features.get("Definite") == "Ind"}
+        for word in sentence.words:
+            if word.tag in (*AGREEING, Tag.DET) and (cell := cell_of(word.features)) is not None:
+                cells.append(forms.add(word.form) * CLASSES + cell)
+                tag = Tag.ADJ if word.relation == "amod" else word.tag
+                key = tag, word.lemma, *map(word.features.get, ("Degree", "VerbForm", "Variant"))
+                form, lemma = (profile.fold(profile.lower(each)) for each in (word.form, word.lemma))
+                paradigms[key] |= {form} if tag == Tag.ADJ else {form, lemma}
+                is_weak = profile.weak_adjectives and tag == Tag.ADJ and word.head in determined
+                if (
+                    CELLS[cell].is_nominative
+                    and word.lemma
+                    and form.isalpha()
+                    and tag in AGREEING
+                    and not is_weak
+                ):
+                    nominatives[key].add((form, cell))
+    pairs, last_letters = defaultdict(list), defaultdict(Counter)
+    for key, cited in nominatives.items():
+        for form, cell in sorted(cited):
+            last_letters[key[0], cell][form[-1]] += 1
+    for key, cited in nominatives.items():
+        for form, (nominative, cell) in product(sorted(paradigms[key]), sorted(cited)):
+            # A weak form whose article the treebank does not link to it.
+            is_stray = profile.weak_adjectives and key[0] == Tag.ADJ
+            is_stray = is_stray and nominative[-1] != last_letters[key[0], cell].most_common(1)[0][0]
+            if edit_between(form, nominative)[0] <= LONGEST_INFLECTION and not is_stray:
+                for name in rules_names(key[0], cell):
+                    pairs[name].append((form, nominative))
+    # In some languages, only a treebank's slips give a plural adjective a gender.
+    pairs = {
+        name: own
+        for name, own in pairs.items()
+        if len(own) * RARE_GENDER >= len(pairs.get(name.rpartition(" ")[0], ()))
+    }
+    if not cells:
+        return np.zeros((WORD_ROWS, CLASSES), np.int8), {}
+    features = word_features(forms.strings, look_up(forms.strings, dictionary, profile), dictionary, profile)
+    counts = np.bincount(cells, minlength=len(forms) * CLASSES).reshape(-1, CLASSES)
+    return fit_words(features.uncased, counts), {name: learn_rules(pairs[name]) for name in sorted(pairs)}
+
+
+def fit(sentences: list[Sentence], language: Language) -> tuple[Morphology, np.ndarray]:
+    dictionary, contractions = Dictionary(language.profile), language.profile.contractions
+    sentences = [with_participles_as_adjectives(with_contractions(each, contractions)) for each in sentences]
+    dictionary.accents = fit_accents(sentences, language, dictionary)
+    tag_weights, weights = fit_tags(sentences, language, dictionary)
+    agreement_weights, inflections = fit_agreement(sentences, language, dictionary)
+    fitted = Fitted(
+        tag_weights, agreement_weights, fit_lemmas(sentences, language) | inflections, dictionary.accents
+    )
+    return Morphology(language.profile, dictionary, fitted), weights
+
+
+def accuracy(sentences: list[Sentence], language: Language, model: str | None) -> dict[str, float]:
+    """The share of words with the treebank's tag, and of nouns, verbs and adjectives with its lemma."""
+    analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), pretokenized=False)
+    parts = {"": next(analyser.stream([given_passage(sentences)], Workers(1)))}
+    if model:
+        from mwe_align.analysis.model import Model
+
+        parts["spaCy "] = next(Model(model).stream([parts[""]], Workers(1)))
+    words, profile = [word for sentence in sentences for word in sentence.words], language.profile
+    figures = {}
+    for name, part in parts.items():
+        tags = np.where(part.tag == Tag.HYPHEN, Tag.PUNCT, part.tag)
+        figures[f"{name}tags"] = np.mean(tags == [word.tag for word in words])
+        figures[f"{name}lemmas"] = np.mean(
+            [
+                profile.fold(part.lemmas.strings[lemma]) == profile.fold(profile.lower(word.lemma))
+                for word, lemma in zip(words, part.lemma.tolist(), strict=True)
+                if word.tag in (Tag.NOUN, Tag.VERB, Tag.ADJ)
+            ]
+        )
+    return figures
+
+
+@click.command(help=__doc__)
+@click.argument("lang")
+@click.argument("treebanks", nargs=-1, required=True)
+@click.option("--held-out", is_flag=True, help="Write nothing, but test on every tenth sentence.")
+@click.option("--model", help="With --held-out: a spaCy pipeline to test as well.")
+def main(lang: str, treebanks: tuple[str, ...], held_out: bool, model: str | None) -> None:
+    try:
+        run(untrained_language(language_code(lang)), read_treebanks(treebanks), held_out, model)
+    except InputError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def run(language: Language, sentences: list[Sentence], held_out: bool, model: str | None) -> None:
+    profile = language.profile
+    if not any(word.tag == Tag.NOUN for sentence in sentences for word in sentence.words):
+        raise InputError("the treebanks have no universal tags; give CoNLL-U files with the column UPOS")
+    if profile.dictionary == TEXTBLOB:  # whose weights are not from a treebank
+        if not held_out:
+            raise InputError(f"{profile.lang}: its tagger is fitted by bin/distil_tagger.py; use that")
+        language = load_language(profile.lang)
+    else:
+        training = [each for number, each in enumerate(sentences, 1) if number % 10 or not held_out]
+        morphology, weights = fit(training, language)
+        language = replace(language, tagger=WordTagger(morphology.describe, weights), morphology=morphology)
+    if held_out:
+        figures = accuracy(sentences[9::10] or sentences, language, model)
+        size = sum(len(each.words) for each in sentences)
+        click.echo(
+            f"{profile.code}  words {size}  "
+            + "  ".join(f"{name} {value:.3f}" for name, value in figures.items())
+        )
+        return
+    arrays = morphology.fitted._asdict()
+    for name in ("rules", "accents"):
+        arrays[name] = np.frombuffer(json.dumps(arrays[name], ensure_ascii=False).encode(), np.uint8)
+    with open_binary_output(str(BUILT_IN / profile.lang / TAGGER_FILE)) as file:
+        np.savez_compressed(file, version=TAGGER_FORMAT_VERSION, weights=weights, **arrays)
 
 
 if __name__ == "__main__":

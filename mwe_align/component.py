@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from mwe_align.base.errors import InputError
-from mwe_align.base.settings import Gaps
+from mwe_align.base.settings import ANY_LANGUAGE, Gaps
 
 if TYPE_CHECKING:
     from mwe_align.annotation.docs import DocMarker
@@ -25,7 +25,7 @@ _FILE = "lexicon.json"
 )
 def make_component(nlp: Language, name: str, lexicon: str | None, max_gap: int, repair: bool) -> "Component":
     """The factory that `nlp.add_pipe("mwe_align")` calls. `lexicon` is the path of a file."""
-    return Component(nlp.lang or "xx", lexicon, Gaps(max_gap, repair))
+    return Component(nlp.lang or ANY_LANGUAGE, lexicon, Gaps(max_gap, repair))
 
 
 def _register_extension() -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.kernels.profile import LAST, LEFT, RIGHT, WHOLE, Stat
+from mwe_align.kernels.statistics import LAST, LEFT, RIGHT, WHOLE, Stat
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
 

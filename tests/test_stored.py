@@ -1,5 +1,6 @@
 """What users stored with a release opens whole. `stored/README.md` says how each file was made."""
 
+import csv
 import json
 import pickle
 import subprocess
@@ -13,6 +14,7 @@ from mwe_align import Annotator, Entry, analyse, concordance, extract, read_corp
 
 STORED = Path(__file__).parent / "stored"
 RELEASE = STORED / "0.1.0"
+GERMAN = RELEASE / "german"
 SAMPLE = Path(__file__).parents[1] / "data" / "sample.txt"
 TEXT = "They took the costs into account"
 FOUND = [{"expression": "take … into account", "kind": "verb-preposition", "tokens": [1, 4, 5]}]
@@ -40,6 +42,30 @@ def test_a_lexicon(suffix):
         ("make a decision", "verb-object"),
         ("keep … in mind", "verb-preposition"),
     ]
+
+
+@pytest.mark.parametrize("corpus", ["text.txt", "corpus.mwi"])
+def test_a_german_lexicon_and_index_match_what_they_matched(mwe, corpus):
+    def matches(jsonl):
+        return [json.loads(line)["expressions"] for line in jsonl.splitlines()]
+
+    result = mwe("annotate", GERMAN / "lexicon.tsv", GERMAN / corpus, "--lang", "de", "--format", "jsonl")
+    assert matches(result.stdout) == matches((GERMAN / "matches.jsonl").read_text("utf-8"))
+
+
+def test_a_german_index_gives_each_row_its_count():
+    corpus = read_corpus(GERMAN / "corpus.mwi")
+    rows = list(csv.DictReader((GERMAN / "lexicon.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
+    counts = {row["pattern"]: int(row["count"]) for row in rows}
+    assert {entry.pattern: entry.count for entry in extract(corpus, min_count=2)} == counts
+    for row in rows:
+        for typed in row["expression"], row["pattern"]:
+            assert len(concordance(typed, corpus, min_count=2)) == int(row["count"]), typed
+
+
+def test_a_german_lexicon_allows_a_hyphenated_word_in_a_slot():
+    found = Annotator(GERMAN / "lexicon.tsv", lang="de").find("Sie nehmen am Nord-Süd-Gipfel teil.")
+    assert [match.expression for match in found] == ["nimmt … teil"]
 
 
 def test_a_saved_spacy_pipeline():

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.identification import other_language
-from mwe_align.analysis.language import Language, load_english
+from mwe_align.analysis.language import Language, bare_language, load_language
 from mwe_align.analysis.overlay import apply_given, is_annotated
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, language_code
+from mwe_align.base.settings import ANY_LANGUAGE, Analysis, language_code
 from mwe_align.base.tags import Tag
+from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import Corpus, Passage, Vocabulary, join_corpora
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Analyser:
     """
 
     def __init__(self, settings: Analysis) -> None:
-        self.lang = language_code(settings.lang)
+        self.lang = profile_of(language_code(settings.lang)).lang
         self._pretokenized = settings.pretokenized
         self._vocabularies = Vocabulary(), Vocabulary()
         self._said: set[str] = set()
@@ -51,8 +52,8 @@ class Analyser:
             from mwe_align.analysis import model
 
             self._model = model.Model(settings.model)
-            if self._model.code != "xx":
-                if self.lang not in (Analysis.lang, self._model.code):
+            if self._model.code not in (ANY_LANGUAGE, profile_of(self.lang).code):
+                if self.lang != Analysis.lang:
                     raise InputError(
                         f"{settings.model} is a pipeline for {self._model.code}, not {self.lang}; "
                         "leave out --lang or give another --model"
@@ -79,17 +80,11 @@ class Analyser:
 
     @cached_property
     def _bare_analyser(self) -> BuiltinAnalyser:
-        return BuiltinAnalyser(Language(self.lang), *self._vocabularies, self._pretokenized)
+        return BuiltinAnalyser(bare_language(self.lang), *self._vocabularies, self._pretokenized)
 
     @cached_property
     def _analyser(self) -> BuiltinAnalyser:
-        needs_tokenizer = not self._model and not self._pretokenized
-        if self.lang == "en":
-            language = load_english()
-        else:
-            from mwe_align.analysis.multilingual import load_language  # English need not wait for simplemma
-
-            language = load_language(self.lang, needs_tokenizer)
+        language = load_language(self.lang, not self._model and not self._pretokenized)
         if self._model:
             language = replace(language, split_piece=self._model.split_piece)
         return BuiltinAnalyser(language, *self._vocabularies, self._pretokenized)
@@ -99,7 +94,7 @@ class Analyser:
             self._last_source = passage.source
             if finding := other_language(passage.text, language):
                 self._said.add("language")
-                notices.warning(f"{passage.source}: read as {language.code}, but the text {finding}")
+                notices.warning(f"{passage.source}: read as {self.lang}, but the text {finding}")
 
     def _tell_lacks(self, part: Corpus, language: Language, has_lemmas: bool) -> None:
         lacks = []
@@ -110,4 +105,4 @@ class Analyser:
         for lack in lacks:
             if lack not in self._said and not (lack == "lemmas" and has_lemmas):
                 self._said.add(lack)
-                notices.warning(f"{language.code}: {_LACKS[lack]}")
+                notices.warning(f"{self.lang}: {_LACKS[lack]}")

@@ -10,18 +10,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_align.analysis import english
 from mwe_align.analysis.language import Language
+from mwe_align.analysis.morphology import Morphology
 from mwe_align.analysis.pieces import Pieces, PieceTable, PieceText, Rows, cut_passage
 from mwe_align.analysis.sentences import sentence_flags
 from mwe_align.analysis.tagger import ATTRIBUTES
+from mwe_align.analysis.tokenizer import ProfileTokenizer
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.tags import Tag
 from mwe_align.kernels import tokens
 from mwe_align.text.corpus import MAX_FORMS, Corpus, Passage, Vocabulary
-from mwe_align.text.spelling import normalise, normalise_with_offsets, tag_by_spelling
+from mwe_align.text.spelling import is_normalised, normalise, normalise_with_offsets, tag_by_spelling
+
+_NO_LEMMA_YET = ""
 
 
 class _Spelled(NamedTuple):
@@ -33,6 +36,7 @@ class _Spelled(NamedTuple):
     spellings: Ints
     facts: Ints
     attributes: Ints
+    initials: dict[int, list[int]]
 
 
 class UntaggedTokens(NamedTuple):
@@ -52,8 +56,11 @@ class BuiltinAnalyser:
         self.language = language
         self._forms, self._lemmas = forms, lemmas
         self._pretokenized = pretokenized
-        self._possessive = lemmas.add("'s")
+        clitic = language.profile.possessive_clitic
+        self._possessive = lemmas.add(clitic) if clitic else -1
+        self._lemma_by_tag = Rows(np.int32, len(Tag))
         self._pieces = PieceTable()
+        self._initials: dict[int, list[int]] = {}  # the forms of the letter and the full stop of `C.`
         self._bounds, self._spellings = Rows(np.int64), Rows(np.int32, 3)
         self._bounds.extend([0])
         self._facts, self._attributes = Rows(np.int32, tokens.FLAGS + 1), Rows(np.uint32, ATTRIBUTES)
@@ -62,7 +69,9 @@ class BuiltinAnalyser:
         """Yield one Corpus for each passage, in order. Only the calling thread touches the vocabularies."""
         cut = functools.partial(cut_passage, pretokenized=self._pretokenized)
         spelled = map(self._spell, Workers(workers.jobs).map(cut, passages, "cutting"))
-        return workers.map(self._finish, spelled, "analysing")
+        parts = workers.map(self._finish, spelled, "analysing")
+        morphology = self.language.morphology
+        return (self._lemmatise(part, morphology) for part in parts) if morphology else parts
 
     def untagged(self, passage: Passage) -> UntaggedTokens:
         """A passage's tokens as the tagger gets them. `bin/fit_tagger.py` trains on these."""
@@ -83,7 +92,7 @@ class BuiltinAnalyser:
         self._check_size(cut.passage, len(self._forms))
         if new_forms := self._forms.strings[self._facts.size :]:
             self._describe(new_forms)
-        return _Spelled(cut, rows, bounds, spellings, self._facts.view, self._attributes.view)
+        return _Spelled(cut, rows, bounds, spellings, self._facts.view, self._attributes.view, self._initials)
 
     def _check_size(self, passage: Passage, distinct: int) -> None:
         if distinct > MAX_FORMS:
@@ -94,31 +103,37 @@ class BuiltinAnalyser:
 
     def _add_pieces(self, pieces: list[str]) -> None:
         split = (lambda piece: [(0, len(piece))]) if self._pretokenized else self.language.split_piece
-        keeps_words = self._pretokenized or split is english.split_piece
+        keeps_words = self._pretokenized or isinstance(split, ProfileTokenizer)
         forms: list[str] = []
         margins: list[int] = []
         ends = []
         for piece in pieces:
-            if not piece.isascii():
+            if keeps_words and piece.isalpha() and is_normalised(piece):
+                forms.append(piece)
+                margins += 0, 0
+            elif not is_normalised(piece):
                 plain, offsets = normalise_with_offsets(piece)
                 for start, end in split(plain) if plain else ():
                     forms.append(plain[start:end])
                     margins += offsets[start], len(piece) - offsets[end]
-            elif keeps_words and piece.isalpha():
-                forms.append(piece)
-                margins += 0, 0
             else:
                 for start, end in split(piece):
                     forms.append(piece[start:end])
                     margins += start, len(piece) - end
             ends.append(len(forms))
+        if isinstance(split, ProfileTokenizer):
+            for form in filter(split.may_hold_full_stop, forms):
+                whole, *parts = self._forms.add_all([form, form[:-1], "."])
+                self._initials[whole] = parts
         self._bounds.extend(np.array(ends, np.int64) + self._spellings.size)
         self._spellings.extend(np.array([self._forms.add_all(forms), margins[::2], margins[1::2]]).T)
 
     def _describe(self, forms: list[str]) -> None:
         """Add a row to the tables for each new form."""
         language = self.language
-        lemmatise, is_stop_word = language.lemmatise, language.is_stop_word
+        # A morphology gives the lemmas later, when the tags are known.
+        lemmatise = (lambda form: _NO_LEMMA_YET) if language.morphology else language.lemmatise
+        is_stop_word = language.is_stop_word
         lowers = list(map(str.lower, forms))
         fixed = [None if form.isalpha() else tag_by_spelling(form) for form in forms]
         found = [
@@ -149,10 +164,9 @@ class BuiltinAnalyser:
         else:
             tag = spelled.facts[form, tokens.TAG].astype(np.uint8)
         lemma = np.empty(len(form), np.int32)
-        possessive = self._possessive if self.language.code == "en" else -1
-        tokens.choose_lemmas(form, marks, spelled.facts, possessive, tag, lemma)
+        tokens.choose_lemmas(form, marks, spelled.facts, self._possessive, tag, lemma)
         return Corpus(
-            self.language.code,
+            self.language.profile.lang,
             self.language.description,
             self._forms,
             self._lemmas,
@@ -165,6 +179,18 @@ class BuiltinAnalyser:
             start,
             end,
         )
+
+    def _lemmatise(self, part: Corpus, morphology: Morphology) -> Corpus:
+        """Give each word the lemma of its form and tag, which is worked out once for each such pair."""
+        self._lemma_by_tag.extend(np.full((self._facts.size - self._lemma_by_tag.size, len(Tag)), -1))
+        known = self._lemma_by_tag.view.reshape(-1)
+        words = np.flatnonzero(part.lemma == self._lemmas.ids.get(_NO_LEMMA_YET, -1))
+        pairs = part.form[words].astype(np.int64) * len(Tag) + part.tag[words]
+        if len(new := np.unique(pairs[known[pairs] < 0])):
+            forms = [self._forms.strings[form] for form in (new // len(Tag)).tolist()]
+            known[new] = self._lemmas.add_all(morphology.lemmas(forms, (new % len(Tag)).tolist()))
+        part.lemma[words] = known[pairs]
+        return part
 
 
 def _lay_out(spelled: _Spelled) -> UntaggedTokens:
@@ -188,4 +214,23 @@ def _lay_out(spelled: _Spelled) -> UntaggedTokens:
         marks,
     )
     tokens.mark_tokens(form, start, end, spelled.facts, cut.passage.sentences is None, marks)
-    return UntaggedTokens(form, start, end, marks, spelled.attributes)
+    laid_out = UntaggedTokens(form, start, end, marks, spelled.attributes)
+    return (
+        _part_full_stops(laid_out, spelled)
+        if spelled.initials and cut.passage.sentences is None
+        else laid_out
+    )
+
+
+def _part_full_stops(laid_out: UntaggedTokens, spelled: _Spelled) -> UntaggedTokens:
+    """Cut the full stop from a seeming initial or ordinal where it ends a sentence: `vitamin C.`"""
+    form, start, end, marks, attributes = laid_out
+    last = np.append(marks[1:] & tokens.OPENS_SENTENCE, len(marks)).nonzero()[0]
+    last = last[spelled.facts[form[last], tokens.FLAGS] & tokens.ABBREVIATION > 0]
+    last = last[[each in spelled.initials for each in form[last].tolist()]] if len(last) else last
+    if not len(last):
+        return laid_out
+    form[last], stops = np.array([spelled.initials[each] for each in form[last].tolist()]).T
+    end[last] -= 1
+    added = (form, stops), (start, end[last]), (end, end[last] + 1), (marks, tokens.OPENS_CLAUSE)
+    return UntaggedTokens._make([*(np.insert(old, last + 1, new) for old, new in added), attributes])

@@ -1,35 +1,19 @@
 """Notices text that plainly is not in the language that the user named."""
 
-import re
 from collections import Counter
 
+import regex
+
 from mwe_align.analysis.language import Language
+from mwe_align.base.settings import ANY_LANGUAGE
+from mwe_align.languages.profile import Profile, known_profiles
 from mwe_align.text.spelling import normalise
 
 _SAMPLE_CHARACTERS = 6000
 _FEWEST_WORDS = 30
-_WORD = re.compile(r"[^\W\d_]+")
-_COMMON_WORDS = {
-    code: frozenset(words.split())
-    for code, words in {
-        "en": "the of and to in a is that for it was with on as be by this are at from have not he they we",
-        "fr": "de la le et les des l d à en un une du est que qui dans pour par au il sur pas ne ce qu a se",
-        "de": "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es er",
-        "es": "de la que el en y a los se del las un por con no una su para es al lo como más",
-        "it": "di e il la che in a per un è del non una con le si da i della dei al sono l nel",
-        "pt": "de a o que e do da em um para é com não uma os no se na por mais as dos ao",
-        "nl": "de van het een en in is dat op te zijn voor met die niet aan er om ook als",
-        "ru": "и в не на с что по а как это из к он о у за от но для",
-    }.items()
-}
-# The name of a script, its letters, and the languages that use it. Kana come first, as Japanese has both.
-_SCRIPTS = (
-    ("Japanese", re.compile("[\u3040-\u30ff]"), ("ja",)),
-    ("Chinese", re.compile("[\u3400-\u9fff]"), ("zh", "ja")),
-    ("Korean", re.compile("[\uac00-\ud7af]"), ("ko",)),
-    ("Thai", re.compile("[\u0e00-\u0e7f]"), ("th",)),
-)
-_LATIN = re.compile("[a-z\u00df-\u024f]")
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_SCRIPT_SHARE = 0.3
+_SURE_SHARE = 0.25  # with so many of its own common words, no other language need be read
 
 
 def other_language(text: str, language: Language) -> str | None:
@@ -37,31 +21,42 @@ def other_language(text: str, language: Language) -> str | None:
 
     An example is `looks more like de; try --lang de`. Only a sample from the middle of the text is read.
     """
-    low = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
+    profile, low = language.profile, max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
     words = _WORD.findall(normalise(text[low : low + _SAMPLE_CHARACTERS]).lower())
-    letters = "".join(words)
-    if len(letters) < _FEWEST_WORDS or language.code == "xx":
+    letters, counts = "".join(words), Counter(words)
+    if len(letters) < _FEWEST_WORDS or profile.lang == ANY_LANGUAGE:
         return None
-    for script, letter, codes in _SCRIPTS:
-        if len(letter.findall(letters)) > 0.3 * len(letters):
-            return None if language.code in codes else f"looks like {script}; try --lang {codes[0]}"
+    own = sum(counts[word] for word in _common_words(profile, counts)) / len(words)
+    if not profile.common_words:
+        own = sum(count for word, count in counts.items() if language.is_stop_word(word, word)) / len(words)
+    if own >= _SURE_SHARE:
+        return None
+    if _script_share(letters, profile) < _SCRIPT_SHARE:
+        # Of languages that share a script, the one that needs fewer scripts for the same letters.
+        unspaced = sorted(
+            (each for each in known_profiles() if not each.spaces), key=lambda each: len(each.script)
+        )
+        best = max(unspaced, key=lambda each: round(_script_share(letters, each), 1))
+        if _script_share(letters, best) > _SCRIPT_SHARE:
+            return f"looks like {best.name}; try --lang {best.lang}"
     if len(words) < _FEWEST_WORDS:
         return None
-    counts = Counter(words)
-    common = {code: [word for word in known if word in counts] for code, known in _COMMON_WORDS.items()}
+    common = {each.lang: _common_words(each, counts) for each in known_profiles() if each.spaces}
     shares = {code: sum(counts[word] for word in found) / len(words) for code, found in common.items()}
-    own = shares.get(language.code)
-    if own is None:
-        own = sum(count for word, count in counts.items() if language.is_stop_word(word, word)) / len(words)
-    best = max(shares, key=lambda code: shares[code])
-    if len(common[best]) >= 4 and shares[best] > max(0.12, 1.8 * own):
-        return f"looks more like {best}; try --lang {best}"
-    if (
-        language.code in _COMMON_WORDS
-        and language.code != "ru"
-        and len(_LATIN.findall(letters)) < 0.3 * len(letters)
-    ):
+    code = max(shares, key=shares.__getitem__)
+    if len(common[code]) >= 4 and shares[code] > max(0.12, 1.8 * own):
+        return f"looks more like {code}; try --lang {code}"
+    if profile.script and _script_share(letters, profile) < _SCRIPT_SHARE:
         return "is in another script; name its language with --lang"
-    if language.code in _COMMON_WORDS and own < 0.04 and len(counts) > 100:
+    if profile.common_words and profile.spaces and own < 0.02 and len(counts) > 100:
         return "has almost none of that language's common words; check --lang"
     return None
+
+
+def _common_words(profile: Profile, counts: Counter[str]) -> set[str]:
+    return {word.strip("'") for word in profile.common_words} & counts.keys()
+
+
+def _script_share(letters: str, profile: Profile) -> float:
+    scripts = "|".join(rf"\p{{Script={script}}}" for script in profile.script)
+    return len(regex.findall(scripts, letters)) / len(letters) if scripts else 0.0

@@ -10,12 +10,14 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
-from mwe_align.analysis.multilingual import TOKENIZER_PACKAGES, splitter
+from mwe_align.analysis.outside_tools import splitter
 from mwe_align.analysis.overlay import Annotation, overlay
 from mwe_align.base.arrays import Ints, split_groups
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import ANY_LANGUAGE
 from mwe_align.base.tags import Tag
+from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import Corpus
 from mwe_align.text.tagsets import PENN, UNIVERSAL, universal_tags
 
@@ -34,11 +36,13 @@ class Model:
         # Without a morphologizer, as in English, only the parse tells `have a look` from `have looked`.
         if {"morphologizer", "parser"} <= set(nlp.pipe_names):
             nlp.remove_pipe("parser")
-        self.code = nlp.lang or "xx"
+        self.code = nlp.lang or ANY_LANGUAGE
         self.description = (
             f"{nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}, spaCy {spacy.about.__version__}"
         )
-        self.split_piece = splitter(lambda piece: (token.text for token in nlp.tokenizer(piece)), self.code)
+        self.split_piece = splitter(
+            lambda piece: (token.text for token in nlp.tokenizer(piece)), profile_of(self.code)
+        )
 
     def stream(self, parts: Iterable[Corpus], workers: Workers) -> Iterator[Corpus]:
         """Yield each part with the pipeline's lemmas and tags in place of its own, where it gives any."""
@@ -91,12 +95,12 @@ def _load(name: str) -> spacy.language.Language:
         return spacy.load(name, exclude=_UNUSED)
     except ImportError as error:
         language = re.match(r"[a-z]*", Path(name).name)
-        package = TOKENIZER_PACKAGES.get(language[0] if language else "") or error.name
+        package = profile_of(language[0] if language else "").spacy_needs or error.name
         remedy = f"run: pip install {package}" if package else " ".join(str(error).split())[:300]
         raise InputError(f"{name}: this spaCy pipeline needs another package; {remedy}") from None
     except Exception as error:  # a damaged or outdated pipeline fails in many ways
         if not Path(name).exists() and re.fullmatch(r"\w+", name) and not spacy.util.is_package(name):
-            package = name if "_" in name else "en_core_web_sm" if name == "en" else f"{name}_core_news_sm"
+            package = name if "_" in name else f"{name}_{profile_of(name).spacy_pipeline}"
             raise InputError(
                 f"the spaCy pipeline {name} is not installed; run: python -m spacy download {package}"
             ) from None

@@ -5,7 +5,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.kernels.tokens import ABBREVIATION, CLOSER, CONTINUES, DASH, ENDS_IN_S, OPENER, QUOTE, TERMINAL
 
 _TERMINALS = ".!?…。！？؟।։"
-_CLOSERS = "\"')]”»」』）"
+_CLOSERS = "\"')]”»›」』）"
 _BY_LAST_LETTER = {".": ABBREVIATION, "s": ENDS_IN_S, "S": ENDS_IN_S}
 
 
@@ -27,6 +27,6 @@ def _punctuation_flags(form: str) -> int:
         TERMINAL * (form[-1] in _TERMINALS)
         | CLOSER * (form[0] in _CLOSERS)
         | CONTINUES * (form[0] in ",;:)]" or form[0] in _TERMINALS)
-        | DASH * (form == "-")
+        | DASH * (form in ("-", "–"))
         | QUOTE * (form in ("'", "`"))
     )

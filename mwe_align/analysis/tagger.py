@@ -1,7 +1,7 @@
-"""The built-in English tagger: a word's entries in TextBlob's lexicon, weighed against its neighbours."""
+"""The built-in tagger: what is known of each form, weighed against its neighbours."""
 
 import functools
-from importlib.util import find_spec
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from zlib import crc32
 
@@ -9,60 +9,56 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Ints
+from mwe_align.base.errors import InputError
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.tagger import FAMILY, LEXICON, OPEN, SHAPE, SUFFIX, WORD, tag_tokens
-from mwe_align.languages.files import language_file
+from mwe_align.kernels.tagger import FIXED, OPEN, TAG_COLUMNS, tag_tokens
+from mwe_align.languages.en.lexicon import lexicon_entries
 
-WEIGHTS = language_file("en", "tagger.npz")
 ATTRIBUTES = 6
+TAGGER_FORMAT_VERSION = 1
+
+# From forms and their lemmas, if those need no tag, to the kernel's columns after FIXED.
+Describer = Callable[[Sequence[str], Sequence[str]], Sequence[Sequence[int] | Ints]]
 
 
-def read_word_tags() -> dict[str, str]:
-    """TextBlob's words, each with its commonest Penn tag.
+def read_tagger(path: Path) -> dict[str, Ints]:
+    """The arrays in a file that `bin/fit_tagger.py` wrote. Raises InputError if it is not one."""
+    try:
+        with np.load(path) as file:
+            arrays = dict(file)
+        version = int(arrays.get("version", 1))
+    except Exception:  # a damaged archive fails in many ways
+        raise damaged_tagger(path) from None
+    if version > TAGGER_FORMAT_VERSION:
+        raise InputError(f"{path}: was fitted by a later mwe-align; upgrade to read it")
+    return arrays
 
-    The file is read directly, since importing TextBlob would take longer than tagging a book.
-    """
-    package = find_spec("textblob")
-    assert package and package.origin
-    lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
-    return {word: tag for word, _, tag in (line.partition(" ") for line in lines)}
+
+def weights_in(arrays: Mapping[str, Ints], name: str, path: Path, rows: int | None = None) -> Ints:
+    """One table of weights. Kernels check no bounds, so its shape is checked here."""
+    weights = arrays.get(name)
+    if weights is None or weights.dtype != np.int8 or weights.shape[1:] != (TAG_COLUMNS,):
+        raise damaged_tagger(path)
+    if len(weights).bit_count() != 1 or len(weights) != (rows or len(weights)):
+        raise damaged_tagger(path)
+    return np.ascontiguousarray(weights)
 
 
-class EnglishTagger:
-    """Gives universal tags to English tokens, by the fitted weights in `languages/en`."""
+def damaged_tagger(path: Path) -> InputError:
+    return InputError(f"{path}: is not a tagger, or is damaged; make it again with bin/fit_tagger.py")
 
-    def __init__(self, lexicon: dict[str, str]) -> None:
-        self._lexicon = lexicon
 
-    @functools.cached_property
-    def _weights(self) -> Ints:
-        with WEIGHTS.open("rb") as file:
-            weights: Ints = np.load(file)["weights"]
-        return weights
+class WordTagger:
+    """Gives universal tags to tokens, by fitted weights."""
+
+    def __init__(self, describe: Describer, weights: Ints) -> None:
+        self._describe, self._weights = describe, weights
 
     def attributes(self, forms: list[str], lemmas: list[str], fixed: list[Tag | None]) -> Ints:
         """A row of what the tagger knows for each form. `fixed` holds the tags that spelling gives."""
-        entry, has = self._lexicon.get, self._lexicon.__contains__
-        lowers = list(map(str.lower, forms))
-        entries = list(map(entry, lowers))
-        # Capitals on a word that the lexicon has are for emphasis, and make no acronym.
-        forms = [
-            lower if own and form.isupper() and len(form) > 1 and form != "US" else form
-            for form, lower, own in zip(forms, lowers, entries, strict=True)
-        ]
-        known = [
-            entry(form) or own or lower[-1] for form, lower, own in zip(forms, lowers, entries, strict=True)
-        ]
-        inflects = [has(f"{lemma.removesuffix('e')}ed") or has(f"{lemma}{lemma[-1]}ed") for lemma in lemmas]
-        plurals = [entry(f"{lemma}s") for lemma in lemmas]
         rows = np.full((len(forms), ATTRIBUTES), OPEN, np.uint32)
-        rows[:, WORD] = _hashes(lowers)
-        rows[:, LEXICON] = _hashes(known)
-        rows[:, FAMILY] = list(map(_family, entries, map(entry, lemmas), plurals, inflects))
-        rows[:, SUFFIX] = _hashes([lower[-3:] for lower in lowers])
-        rows[:, SHAPE] = [
-            (1 if form.isalpha() else 5) + form[0].isupper() + 2 * form.isupper() for form in forms
-        ]
+        for column, values in enumerate(self._describe(forms, lemmas), FIXED + 1):
+            rows[:, column] = values
         if marks := [row for row, tag in enumerate(fixed) if tag is not None]:
             rows[marks] = [_fixed_row(fixed[row], forms[row] == "-") for row in marks]
         return rows
@@ -77,13 +73,18 @@ class EnglishTagger:
         return tags
 
 
-def _hashes(texts: list[str]) -> list[int]:
+def describe_by_lexicon(
+    lexicon: Mapping[str, str], forms: Sequence[str], lemmas: Sequence[str]
+) -> list[list[int]]:
+    """A Describer, once it is given a lexicon of words and their commonest tags."""
+    plain, entries, families = lexicon_entries(lexicon, forms, lemmas)
+    lowers = list(map(str.lower, forms))
+    shapes = [(1 if form.isalpha() else 5) + form[0].isupper() + 2 * form.isupper() for form in plain]
+    return [*map(_hashes, (lowers, entries, families, [lower[-3:] for lower in lowers])), shapes]
+
+
+def _hashes(texts: Iterable[str]) -> list[int]:
     return list(map(crc32, map(str.encode, texts)))
-
-
-@functools.cache
-def _family(*entries: str | bool | None) -> int:
-    return crc32(" ".join(map(str, entries)).encode())
 
 
 @functools.cache

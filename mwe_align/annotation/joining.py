@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from mwe_align.annotation.marked import MarkedPassage
 from mwe_align.base.tags import Tag
-from mwe_align.languages.files import UNSPACED_LANGUAGES
+from mwe_align.languages.profile import profile_of
 
 Edit = tuple[int, int, str]  # the start and end of a stretch of text, and what replaces it
 
@@ -50,13 +50,12 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
     text, start, end = marked.passage.text, marked.start, marked.end
+    spaces = profile_of(marked.lang).spaces
     parts = [text[start[low] : end[low]]]
     for token in range(low + 1, high):
         between = text[end[token - 1] : start[token]]
         is_hyphenated = marked.tag[token - 1] == Tag.HYPHEN and "\n" in between
-        is_unspaced = (
-            marked.lang in UNSPACED_LANGUAGES and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
-        )
+        is_unspaced = not spaces and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
         parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
         parts.append(text[max(start[token], end[token - 1]) : end[token]])
     whole = "".join(parts)

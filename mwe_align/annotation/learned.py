@@ -18,7 +18,7 @@ from mwe_align.formats.conllu import conllu_passages
 from mwe_align.formats.cupt import parse_sentence
 from mwe_align.formats.lexicons import Lexicon, lemma_set
 from mwe_align.patterns.matcher import Matches
-from mwe_align.patterns.parser import language_of
+from mwe_align.patterns.parser import is_foreign, language_of
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.patterns.words import Words, has_tags, words_of
 from mwe_align.text.corpus import Corpus
@@ -37,10 +37,11 @@ class LearnedFinder:
         )
         self._examples = list(_examples(lexicon, self._corpus))
         self._categories = [entry.kind for entry in lexicon.entries]
-        variants = variants_of(self._corpus, self._examples, self._categories, language_of(lang))
+        self._language = language_of(lang)
+        variants = variants_of(self._corpus, self._examples, self._categories, self._language)
         self._variants = list(variants.values())
         patterns = [Pattern(words, (1 << len(words) - 1) - 1) for words in variants]
-        self._search = Search(patterns, language_of(lang), any_filler=True)
+        self._search = Search(patterns, self._language, any_filler=True)
         usable = {variant.entry for variant in self._variants}
         self.unusable = [entry for number, entry in enumerate(lexicon.entries) if number not in usable]
         self._judges: dict[bool, Judge] = {}
@@ -59,7 +60,9 @@ class LearnedFinder:
         is_comma = (corpus.form == corpus.forms.ids.get(",", -1)) & (corpus.tag == Tag.PUNCT)
         words = words_of(replace(corpus, tag=np.where(is_comma, np.uint8(Tag.CCONJ), corpus.tag)), self._gaps)
         words.tag[np.append(is_comma, False)[words.token]] = Tag.PUNCT
-        matches = self._search.find(corpus, words)
+        matches = self._search.find(
+            corpus, words, self._language.morphology is not None or is_foreign(corpus, self._language)
+        )
         matches = matches[np.diff(matches.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
         matches = matches[np.unique(matches.positions, return_index=True, axis=0)[1]]
         (heads, roles), tokens = trees_of(corpus), words.token[matches.positions]

@@ -1,27 +1,69 @@
 """Finds the entries of a list."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from mwe_align.analysis.language import Language
 from mwe_align.annotation.search import Search
 from mwe_align.base.arrays import Ints
-from mwe_align.base.settings import Gaps
+from mwe_align.base.settings import MAX_GAP, Gaps
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
+from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matches
-from mwe_align.patterns.parser import language_of, patterns_of
+from mwe_align.patterns.parser import is_foreign, language_of, patterns_of
 from mwe_align.patterns.pattern import Pattern
-from mwe_align.patterns.words import Words, words_of
+from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
 from mwe_align.text.corpus import Corpus
+
+_UNTAGGED_KINDS = ("name", "other")
 
 
 class ListedFinder:
     """Matches every pattern that an entry may stand for. `unusable` are the entries that have none."""
 
     def __init__(self, entries: Sequence[LexiconRow], lang: str, gaps: Gaps) -> None:
-        self._gaps = gaps
-        readings = patterns_of(entries, lang)
+        self._entries, self._language, self._gaps = entries, language_of(lang), gaps
+        # What `extract` listed before the language had a tagger is matched as it was counted: without tags.
+        self._untagged = self._language.morphology is not None and all(
+            entry.pattern and entry.kind in _UNTAGGED_KINDS for entry in entries
+        )
+        if self._untagged:
+            profile = replace(self._language.profile, contractions={})
+            self._language = replace(self._language, profile=profile, morphology=None)
+        self._readings: dict[bool, _Readings] = {}
+        self.unusable = self._read(False).unusable
+
+    def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
+        """The corpus's words, all matches in them, and the number of each match's entry."""
+        foreign = is_foreign(corpus, self._language)
+        if self._untagged and not foreign:
+            corpus, foreign = _without_tags(corpus), True
+            words = _with_compounds_whole(corpus, self._gaps)
+        else:
+            words = words_of(corpus, self._gaps)
+        readings = self._read(foreign)
+        matches = readings.search.find(corpus, words, foreign)
+        matches = matches[
+            (readings.verbal[matches.pattern] == 0) | (words.tag[matches.positions[:, 0]] == Tag.VERB)
+        ]
+        return words, matches, readings.entry[matches.pattern]
+
+    def _read(self, foreign: bool) -> "_Readings":
+        """Only a language with a morphology has two sets of lemmas, and the second is slow to load."""
+        foreign = foreign or self._language.morphology is None
+        if foreign not in self._readings:
+            self._readings[foreign] = _Readings(self._entries, self._language, foreign)
+        return self._readings[foreign]
+
+
+class _Readings:
+    """A search for the entries' patterns. `entry` and `verbal` have a cell for each pattern."""
+
+    def __init__(self, entries: Sequence[LexiconRow], language: Language, foreign: bool) -> None:
+        readings = patterns_of(entries, language, foreign)
         self.unusable = [entry for entry, patterns in zip(entries, readings, strict=True) if not patterns]
         # A pattern that several entries share goes to one of them by content, never by the list's order.
         claims = sorted(
@@ -32,14 +74,23 @@ class ListedFinder:
         owners: dict[Pattern, tuple[int, bool]] = {}
         for verbal, _, _, number, pattern in claims:
             owners.setdefault(Pattern(pattern.words, pattern.slots), (number, verbal))
-        self._entry, self._verbal = np.array(list(owners.values()), np.int64).reshape(-1, 2).T
-        self._search = Search(list(owners), language_of(lang))
+        self.entry, self.verbal = np.array(list(owners.values()), np.int64).reshape(-1, 2).T
+        self.search = Search(list(owners), language)
 
-    def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
-        """The corpus's words, all matches in them, and the number of each match's entry."""
-        words = words_of(corpus, self._gaps)
-        matches = self._search.find(corpus, words)
-        matches = matches[
-            (self._verbal[matches.pattern] == 0) | (words.tag[matches.positions[:, 0]] == Tag.VERB)
-        ]
-        return words, matches, self._entry[matches.pattern]
+
+def _without_tags(corpus: Corpus) -> Corpus:
+    """The corpus with no part of speech, and so with none of the lemmas that depend on one."""
+    is_mark = np.isin(corpus.tag, (Tag.PUNCT, Tag.HYPHEN))
+    no_lemma = np.full_like(corpus.lemma, corpus.lemmas.add(""))
+    return replace(corpus, lemma=no_lemma, tag=np.where(is_mark, corpus.tag, np.uint8(Tag.WORD)))
+
+
+def _with_compounds_whole(corpus: Corpus, gaps: Gaps) -> Words:
+    """The words of an untagged corpus, with `US-Präsident` as one word of a slot, as spaCy has it."""
+    words = words_of(corpus, gaps)
+    written = np.cumsum(np.append(corpus.tag, [Tag.PUNCT] * 2)[words.token - 1] != Tag.HYPHEN)
+    reach, most = measure_reach(words.token, MAX_GAP), min(gaps.max_gap, PLAIN_GAP)
+    for length in range(most + 1, MAX_GAP + 1):
+        fits = np.roll(written, 1 - length) - written < most
+        words.fill[fits] |= reach[fits] & 1 << length
+    return words

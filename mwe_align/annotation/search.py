@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from mwe_align.analysis.language import Language
+from mwe_align.analysis.word_features import without_accents
 from mwe_align.base.arrays import Ints
 from mwe_align.base.settings import MAX_GAP
 from mwe_align.patterns.matcher import Matcher, Matches
-from mwe_align.patterns.parser import dictionary_lemma
-from mwe_align.patterns.pattern import Pattern, Patterns
-from mwe_align.patterns.words import BARRIER, Words
+from mwe_align.patterns.parser import dictionary_lemma, spelling_key
+from mwe_align.patterns.pattern import SPELLED, Pattern, Patterns
+from mwe_align.patterns.words import BARRIER, Words, parts_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
 _UNLISTED = 0  # the id of every word that no pattern holds
@@ -22,27 +23,55 @@ class Search:
 
     def __init__(self, patterns: Sequence[Pattern], language: Language, any_filler: bool = False) -> None:
         """No two patterns may have the same words and slots. `any_filler` opens slots to a whole clause."""
-        self._language, self._any_filler = language, any_filler
+        self._any_filler, profile = any_filler, language.profile
         vocabulary = Vocabulary([""])
         self._matcher = Matcher(Patterns.of(patterns, vocabulary.add))
-        self._of_lemma = _Lookup(lambda lemma: vocabulary.ids.get(lemma, _UNLISTED))
-        self._of_form = _Lookup(lambda form: vocabulary.ids.get(dictionary_lemma(language, form), _UNLISTED))
+        ids = vocabulary.ids
+        self._of_lemma = _Lookup(lambda lemma: ids.get(lemma, _UNLISTED))
+        accented = {
+            bare: ids[word]
+            for word in sorted(ids, reverse=True)
+            if word.startswith(SPELLED) and (bare := without_accents(word, profile)) != word
+        }
 
-    def find(self, corpus: Corpus, words: Words) -> Matches:
-        """The matches in `words`, which are the corpus's.
+        def plain(form: str) -> int:
+            lemma = dictionary_lemma(language, form)
+            # Tokenizers disagree on the full stop of `Ludwig XIV.`
+            return ids.get(lemma) or ids.get(lemma.removesuffix("."), _UNLISTED)
 
-        They go by the corpus's lemmas, and by the built-in ones too if another analyser gave those. So one
-        match may be there twice.
+        def spelled(form: str) -> int:
+            return ids.get(spelling_key(form, profile), _UNLISTED)
+
+        def with_accents(form: str) -> int:
+            return (form[:1].isupper() and accented.get(spelling_key(form, profile))) or spelled(form)
+
+        self._of_plain, self._of_part = _Lookup(plain), _Lookup(spelled)
+        self._of_spelling = [_Lookup(spelled), *[_Lookup(with_accents)] * bool(accented)]
+        self._has_spellings = any(word.startswith(SPELLED) for word in ids)
+
+    def find(self, corpus: Corpus, words: Words, foreign: bool) -> Matches:
+        """The matches in `words`, which are the corpus's. One match may be there more than once.
+
+        They go by the corpus's lemmas, by spelling, and with `foreign` by the lemmas that need no tag.
         """
         streams = [self._of_lemma(corpus.lemmas)[words.lemma]]
-        if corpus.analyser != self._language.description or any(each.conllu for each in corpus.passages):
-            streams.append(self._of_form(corpus.forms)[np.append(corpus.form, BARRIER)[words.token]])
+        if foreign or self._has_spellings:
+            form = np.append(corpus.form, BARRIER)[words.token]
+            # One of several words in a token has no form of its own.
+            is_part = words.lemma != np.append(corpus.lemma, BARRIER)[words.token]
+            parts = (self._of_lemma if foreign else self._of_part)(corpus.lemmas)[words.lemma]
+            for lookup in [self._of_plain] if foreign else self._of_spelling:
+                streams.append(np.where(is_part, parts, lookup(corpus.forms)[form]))
         find = self._find_loosely if self._any_filler else self._matcher.find
-        parts = [find(replace(words, lemma=each)) for each in streams]
-        return Matches(
-            np.concatenate([each.pattern for each in parts]),
-            np.concatenate([each.positions for each in parts]),
+        found = [find(replace(words, lemma=each)) for each in streams]
+        matches = Matches(
+            np.concatenate([each.pattern for each in found]),
+            np.concatenate([each.positions for each in found]),
         )
+        if not parts_of(corpus):
+            return matches
+        first = matches.positions[:, 0]
+        return matches[words.token[first] != words.token[first - 1]]  # none starts inside a token
 
     def _find_loosely(self, words: Words) -> Matches:
         """Hide the words that no pattern holds from the matcher, so that they use up no room in a slot."""

@@ -27,7 +27,7 @@ from mwe_align.api.keywords import (
 from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.base.settings import Analysis, Gaps, language_code
 from mwe_align.formats.corpora import Reading, passages_from_texts
 from mwe_align.formats.lexicons import Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.writing import open_output
@@ -64,6 +64,8 @@ class Annotator:
         for name in ("grammar", "model"):  # another process may have another working folder
             if settings.get(name) and Path(settings[name]).exists():
                 settings[name] = str(Path(settings[name]).absolute())
+        if "lang" in settings and Path(code := language_code(settings["lang"])).is_absolute():
+            settings["lang"] = code
         state = {"format_version": ANNOTATOR_FORMAT_VERSION, "name": listed.name, "settings": settings}
         self._state = json.dumps(state | ({"cupt": listed.cupt} if listed.cupt else {"rows": listed.entries}))
         self._engine = _Engine(self._state)
@@ -143,9 +145,9 @@ class _Engine:
             self.lexicon = cupt_lexicon(stored["name"], stored["cupt"])
         else:
             self.lexicon = Lexicon(stored["name"], [LexiconRow(*row) for row in stored["rows"]])
-        grammar_of(self.gaps)  # so that a bad file is refused now
         self._analyser = Analyser(self._loader.analysis)
         self.lang = self._analyser.lang
+        grammar_of(self.gaps, self.lang)  # so that a bad file is refused now
         self._marker = marker_of(self.lexicon, self.lang, self.gaps)
         self._lock = threading.Lock()  # the analyser's vocabularies grow as it reads
 

@@ -18,12 +18,11 @@ from mwe_align.base.settings import (
 )
 from mwe_align.exploration.concordance import lines_of
 from mwe_align.exploration.explanation import Explanation, explanation_of
-from mwe_align.exploration.lookup import as_typed, pattern_choices, resolve
+from mwe_align.exploration.lookup import as_typed, may_be_cited_otherwise, pattern_choices, resolve
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.concordances import ConcordanceLine
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.stages import mine
-from mwe_align.patterns.parser import language_of
 
 
 @with_keywords
@@ -95,7 +94,7 @@ def concordance_in(
         matches = as_typed(choices, corpus, gaps_of(mining))
     else:
         _, matches = resolve(choices, corpus, mine(corpus, mining, loader.workers, choices.first_words))
-        if not len(matches) and corpus.analyser != language_of(corpus.lang).description:
+        if not len(matches) and may_be_cited_otherwise(corpus):
             _, matches = resolve(choices, corpus, mine(corpus, mining, loader.workers))
     return lines_of(matches, context, sort), matches
 

@@ -14,7 +14,7 @@ from mwe_align.api.signature import mining_signature
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries, Entry
 from mwe_align.base.errors import UsageError, notices
-from mwe_align.base.settings import Mining, Ranking
+from mwe_align.base.settings import ANY_LANGUAGE, Mining, Ranking
 from mwe_align.formats.lexicons import Lexicon
 from mwe_align.formats.reading import is_url
 from mwe_align.formats.writing import STDOUT
@@ -96,7 +96,7 @@ class Extraction:
         # The client of a cluster may have no access to what its workers read.
         check_files(output, [each for each in inputs if not (self.scheduler and is_url(each))])
         if self.mining.gaps.grammar:
-            grammar_of(self.mining.gaps)
+            grammar_of(self.mining.gaps, ANY_LANGUAGE)
         if self.known is not None:
             self._glossary = lexicon_of(self.known, self.loader.reading.encoding, "known")
 

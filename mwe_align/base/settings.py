@@ -1,11 +1,15 @@
 """Everything that can change a result, with its default and its limits."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from mwe_align.base.errors import InputError
 
+ANY_LANGUAGE = "xx"  # spaCy's code for it
+PROFILE_FILE = "profile.toml"
 MAX_GAP = 7
 MAX_LENGTH = 12
 MAX_POINTS = 1000
@@ -119,9 +123,16 @@ def edge_words(lines: Iterable[str]) -> frozenset[str]:
     return frozenset(word.strip('"') for word in text.replace(",", " ").replace(";", " ").split())
 
 
-def language_code(lang: str) -> str:
-    """The bare code of a language: `pt` for `pt-BR` or `PT`."""
+def language_code(lang: str | os.PathLike[str]) -> str:
+    """A language's bare code, as `pt` for `pt-BR` or `PT`, or the absolute path of its folder."""
     found = re.fullmatch(r"([a-z]{2,3})(?:[-_][\w.-]+)?", lang.lower()) if isinstance(lang, str) else None
-    if not found:
-        raise InputError(f"{lang!r} is not a language code; give --lang one such as en, fr, de or zh")
-    return found[1]
+    # `pt-BR` is a code even beside a folder of texts with that name.
+    is_path = isinstance(lang, str | os.PathLike) and not (found and found[0] == found[1])
+    if is_path and os.path.isfile(Path(lang, PROFILE_FILE)):  # noqa: PTH113 (never raises)
+        return str(Path(lang).resolve())
+    if found:
+        return found[1]
+    raise InputError(
+        f"{str(lang)!r} is not a language code, nor a folder with a {PROFILE_FILE}; "
+        "give --lang a code such as en, fr, de or zh"
+    )

@@ -15,7 +15,11 @@ from mwe_align.cli.mining_options import GroupedCommand, gap_options, scoring_op
     help="lcs: a longest common subsequence.  [default: local for two sentences, star for more]",
 )
 @click.option(
-    "--lang", default=Analysis.lang, show_default=True, metavar="CODE", help="Language, such as fr or zh."
+    "--lang",
+    default=Analysis.lang,
+    show_default=True,
+    metavar="CODE",
+    help="Language, such as fr or zh, or its folder.",
 )
 @click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline.")
 @gap_options

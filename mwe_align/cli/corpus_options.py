@@ -11,7 +11,11 @@ from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, Analysis
 from mwe_align.cli.console import encoding_option
 
 _OPTIONS = (
-    click.option("--lang", metavar="CODE", help="Language, such as fr or zh.  [default: en, or the model's]"),
+    click.option(
+        "--lang",
+        metavar="CODE",
+        help="Language, such as fr or zh, or its folder.  [default: en, or the model's]",
+    ),
     click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline."),
     click.option("--text-field", metavar="FIELD", help="Name or number of the text's column in a table."),
     encoding_option,

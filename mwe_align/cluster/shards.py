@@ -106,7 +106,7 @@ class Shard:
         corpus, ids = self.corpus, lemmas.ids
         words = words_of(corpus, gaps, copies)
         new_id = np.array([*(ids.get(lemma, BARRIER) for lemma in corpus.lemmas.strings), BARRIER], np.int32)
-        form, marks = spelling_of(corpus, form_facts(corpus), words.token)
+        form, marks = spelling_of(corpus, form_facts(corpus), words)
         form = _hashes(corpus.forms)[form] if len(corpus.form) else form
         return Stream(replace(words, lemma=new_id[words.lemma]), form, marks)
 

@@ -17,7 +17,7 @@ import numpy as np
 from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.parallel import Result, Workers
-from mwe_align.base.settings import Analysis, Mining
+from mwe_align.base.settings import Analysis, Mining, language_code
 from mwe_align.cluster import shards
 from mwe_align.cluster.connection import worker_path
 from mwe_align.cluster.excerpts import buckets_of, excerpt, mine_bucket
@@ -55,6 +55,7 @@ class ClusterStore:
         self._said: set[Notice] = set()
         if analysis.model and Path(analysis.model).exists():
             analysis = replace(analysis, model=worker_path(analysis.model))
+        analysis = replace(analysis, lang=language_code(analysis.lang))  # a folder's path becomes absolute
         self._shards, outlines = self._read(paths, reading, analysis)
         self.analyser = " + ".join(dict.fromkeys(outline.analyser for outline in outlines))
 

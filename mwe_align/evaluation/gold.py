@@ -7,7 +7,7 @@ import numpy as np
 
 from mwe_align.annotation.listed import ListedFinder
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import Gaps
+from mwe_align.base.settings import Analysis, Gaps
 from mwe_align.evaluation.keys import Key, key_of
 from mwe_align.formats.lexicons import Lexicon, LexiconRow
 from mwe_align.patterns.parser import has_slot
@@ -41,7 +41,7 @@ def read_wordnet() -> Lexicon:
     return Lexicon(WORDNET, [LexiconRow(name.replace("_", " ")) for name in sorted(names) if "_" in name])
 
 
-def gold_of(lexicon: Lexicon, lang: str = "en") -> Gold:
+def gold_of(lexicon: Lexicon, lang: str = Analysis.lang) -> Gold:
     """The Gold of a lexicon's entries of two words or more. One is gappy if it has a slot or that kind."""
     entries: dict[Key, list[LexiconRow]] = {}
     single = 0

@@ -7,6 +7,7 @@ from mwe_align.evaluation.gold import Gold
 from mwe_align.evaluation.keys import Key, key_of
 from mwe_align.evaluation.tally import Tally
 from mwe_align.formats.lexicons import LexiconRow
+from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.parser import has_slot
 
 
@@ -36,7 +37,7 @@ def score_list(gold: Gold, ranked: Iterable[LexiconRow | str]) -> dict[str, Rank
     for row in ranked:
         entry = LexiconRow(row) if isinstance(row, str) else row
         key = key_of(entry.expression, gold.lang)
-        if key not in gold.entries and entry.pattern and gold.lang != "en":
+        if key not in gold.entries and entry.pattern and not profile_of(gold.lang).omits_slots:
             key = key_of(entry.pattern, gold.lang)  # which lacks the article of `prendre une décision`
         every.append(key in gold.entries and key not in seen)
         seen.add(key)

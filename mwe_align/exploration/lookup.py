@@ -10,12 +10,13 @@ from mwe_align.base.errors import InputError
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches, match_each
-from mwe_align.languages.files import word_list
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.prune import Verdict
 from mwe_align.mining.stages import Mined, expressions_of, pattern_at
 from mwe_align.patterns.parser import (
     MAX_PATTERN_WORDS,
+    contracted_or_not,
+    is_foreign,
     language_of,
     loosened,
     mark_slots,
@@ -27,7 +28,7 @@ from mwe_align.patterns.pattern import NO_WORD, Pattern
 from mwe_align.text.corpus import Corpus
 
 # Mining only some first words gives these verdicts just as a whole run does, so a choice may rest on them.
-_MALFORMED = (Verdict.LOOSE, Verdict.RAGGED, Verdict.CLAUSE, Verdict.VARIANT)
+_MALFORMED = (Verdict.LOOSE, Verdict.RAGGED, Verdict.CLAUSE, Verdict.VARIANT, Verdict.REORDERED)
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ class PatternChoices:
 
 def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
     """The choices for a text, by the corpus's own lemmas. Raises InputError if it can be no expression."""
-    (tokens,) = tokenise_expressions([text], language_of(corpus.lang))
+    language = language_of(corpus.lang)
+    profile, by_tag = language.profile, language.morphology is not None and not is_foreign(corpus, language)
+    (tokens,) = tokenise_expressions([text], language, not by_tag)
     if not 0 < len(tokens.forms) <= MAX_PATTERN_WORDS:
         raise InputError(f"{text[:60]!r} has {len(tokens.forms)} words; give from 1 to {MAX_PATTERN_WORDS}")
     spaced = split_words(mark_slots(text).lower())
@@ -60,8 +63,17 @@ def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
     own = [Pattern(words, tokens.slots) for words in spellings]
     # A corpus that came in tokens may keep `long-term` whole.
     readings = [*own, Pattern(as_in_corpus(spaced.words), spaced.slots), spaced]
+    readings = [each for pattern in readings for each in contracted_or_not(pattern, profile)]
     readings = [pattern for pattern in dict.fromkeys(readings) if len(pattern.words) <= MAX_PATTERN_WORDS]
-    optional = {"a", "an", "the"} | word_list("en", "possessives") if corpus.lang == "en" else set()
+    first_words = {pattern.words[0] for pattern in readings}.union(usual.get(tokens.forms[0], ()))
+    if profile.verb_last or profile.with_reflexive:  # a row may be printed with another word first
+        first_words.update(*(pattern.words for pattern in readings))
+    if by_tag:  # `en été` must not be read as the commoner `en être`
+        readings = [each.pattern for each in match_each(corpus, readings, Gaps()) if len(each)][
+            :1
+        ] or readings
+        own = own[:1]
+    optional = profile.articles | profile.possessives
     is_article = [
         0 < place < len(tokens.forms) - 1 and (form in optional or _is_determiner(corpus, form))
         for place, form in enumerate(tokens.forms)
@@ -69,9 +81,9 @@ def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
     return PatternChoices(
         text,
         readings,
-        [_without(pattern, is_article) for pattern in own if any(is_article)],
-        [Pattern(*guess[:2]) for pattern in own for guess in loosened(pattern, tokens, corpus.lang)],
-        {pattern.words[0] for pattern in readings}.union(usual.get(tokens.forms[0], ())),
+        [contracted_or_not(_without(pattern, is_article), profile)[0] for pattern in own if any(is_article)],
+        [Pattern(*guess[:2]) for pattern in own for guess in loosened(pattern, tokens, profile)],
+        first_words,
     )
 
 
@@ -85,12 +97,17 @@ def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int 
         row = _with_words_of(choices, mined, rows)
     if row is None:
         matches = _commonest(choices, corpus, gaps)
-        # Another analyser may have cut the first word differently: French `au` is `à le`.
-        if len(matches) or corpus.analyser == language_of(corpus.lang).description:
+        if len(matches) or not may_be_cited_otherwise(corpus):
             return None, matches
         if (row := _printed_as(choices.text, mined, mined.kept)) is None:
             return None, matches
     return row, match_each(corpus, [pattern_at(mined, row)], gaps)[0]
+
+
+def may_be_cited_otherwise(corpus: Corpus) -> bool:
+    """Whether a row may be printed so that the typed words lead to none of its lemmas."""
+    language = language_of(corpus.lang)
+    return language.morphology is not None or corpus.analyser != language.description
 
 
 def as_typed(choices: PatternChoices, corpus: Corpus, gaps: Gaps) -> PatternMatches:

@@ -1,6 +1,6 @@
 """Every match of single patterns, with the way back to the text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from mwe_align.base.settings import Gaps
 from mwe_align.exploration.quoting import Quoter
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Pattern, Patterns
-from mwe_align.patterns.words import Words, words_of
+from mwe_align.patterns.words import Words, parts_of, words_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
 
@@ -66,9 +66,12 @@ class PatternMatches:
     def forms_at(self, positions: list[int], blank: str) -> list[str]:
         """The word at each position of `words`, or `blank` for a negative one."""
         corpus = self.quoter.corpus
-        forms = corpus.form[self.words.token[positions]].tolist()
+        tokens, lemmas = self.words.token[positions], self.words.lemma[positions]
+        is_whole = corpus.lemma[tokens] == lemmas  # one of several words in a token has no form of its own
+        cells = zip(positions, corpus.form[tokens].tolist(), lemmas.tolist(), is_whole.tolist(), strict=True)
+        forms, parts = corpus.forms.strings, corpus.lemmas.strings
         return [
-            blank if at < 0 else corpus.forms.strings[form] for at, form in zip(positions, forms, strict=True)
+            blank if at < 0 else forms[form] if whole else parts[lemma] for at, form, lemma, whole in cells
         ]
 
     def runs(self) -> list[list[str]]:
@@ -84,12 +87,12 @@ def match_each(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> list[
     """The matches of each pattern in a corpus. No two patterns may have the same words and slots."""
     if not patterns:
         return []
-    ids = corpus.lemmas.ids
+    parts, ids = parts_of(corpus), corpus.lemmas.ids
     # An id past the vocabulary's end matches nothing, and each unknown word gets its own.
     unknown = Vocabulary()
     table = Patterns.of(patterns, lambda word: ids[word] if word in ids else len(ids) + unknown.add(word))
     words = words_of(
-        corpus, gaps, _possible_sentences(corpus, table.words[table.words.max(axis=1) < len(ids)])
+        corpus, gaps, _possible_sentences(corpus, parts, table.words[table.words.max(axis=1) < len(ids)])
     )
     matches = Matcher(table).find(words)
     positions = matches.positions[np.argsort(matches.pattern, kind="stable")]
@@ -101,11 +104,12 @@ def match_each(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> list[
     ]
 
 
-def _possible_sentences(corpus: Corpus, table: Ints) -> Ints:
+def _possible_sentences(corpus: Corpus, parts: Mapping[int, Sequence[int]], table: Ints) -> Ints:
     """1 for each sentence that holds some pattern's rarest word, and 0 for the rest."""
     count = np.append(np.bincount(corpus.lemma, minlength=len(corpus.lemmas)), len(corpus.lemma) + 1)
     is_rarest = np.zeros(len(count), np.bool_)
     is_rarest[table[np.arange(len(table)), count[table].argmin(axis=1)]] = True
+    is_rarest[[whole for whole, own in parts.items() if is_rarest[list(own)].any()]] = True
     possible = np.zeros(len(corpus.sentence_bounds) - 1, np.int64)
     possible[corpus.sentence_bounds.searchsorted(np.flatnonzero(is_rarest[corpus.lemma]), "right") - 1] = 1
     return possible

@@ -20,9 +20,10 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import Analysis
+from mwe_align.base.settings import Analysis, language_code
 from mwe_align.base.tags import Tag
 from mwe_align.formats.reading import STDIN, format_suffix, is_url, read_bytes
+from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import ConlluSentence, Corpus, Passage, Vocabulary
 
 SIGNATURE = b"\x89mwe-align index"
@@ -114,7 +115,7 @@ def open_index(path: str, analysis: Analysis) -> Corpus:
     """`read_index`, with a notice if the user asked for another analysis than the stored one."""
     corpus = read_index(path)
     if analysis.model or (
-        analysis.lang != Analysis.lang and not analysis.lang.lower().startswith(corpus.lang)
+        analysis.lang != Analysis.lang and profile_of(language_code(analysis.lang)).lang != corpus.lang
     ):
         notices.warning(
             f"{path}: an index keeps its own analysis ({corpus.lang}, {corpus.analyser}); "

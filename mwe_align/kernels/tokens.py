@@ -10,11 +10,11 @@ BY_TAG = -1
 # A form's flags.
 TERMINAL, CLOSER, ABBREVIATION, CONTINUES, OPENER, DASH, QUOTE, ENDS_IN_S = (1 << bit for bit in range(8))
 # A token's marks.
-OPENS_SENTENCE, OPENS_CLAUSE, IS_HYPHEN, IS_POSSESSIVE = (1 << bit for bit in range(4))
+OPENS_SENTENCE, OPENS_CLAUSE, IS_HYPHEN, IS_POSSESSIVE, ENDS_WORD = (1 << bit for bit in range(5))
 
 _MOST_CLOSERS = 3
-_PUNCT, _NOUN, _PROPN, _VERB, _AUX, _PART, _HYPHEN = map(
-    int, (Tag.PUNCT, Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.AUX, Tag.PART, Tag.HYPHEN)
+_PUNCT, _NOUN, _PROPN, _VERB, _AUX, _PART, _CCONJ, _HYPHEN = map(
+    int, (Tag.PUNCT, Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.AUX, Tag.PART, Tag.CCONJ, Tag.HYPHEN)
 )
 
 
@@ -72,15 +72,18 @@ def mark_tokens(form: Ints, start: Ints, end: Ints, facts: Ints, splits: bool, m
         if flags & QUOTE:
             in_quotation |= not (attached & (before & ENDS_IN_S > 0))
             mark += IS_POSSESSIVE * (not in_quotation)
-        marks[at] = mark
         may_be_hyphen = (flags & DASH > 0) & attached & (not after_punctuation)
+        marks[at] = mark + ENDS_WORD * may_be_hyphen
         closers = 0 if flags & TERMINAL else closers + 1 if closes else _MOST_CLOSERS + 1
         before, last_end, after_punctuation = flags, end[at], is_punctuation
 
 
 @lean
 def choose_lemmas(form: Ints, marks: Ints, facts: Ints, possessive: int, tag: Ints, lemma: Ints) -> None:
-    """Fill `lemma`, and tag hyphens and, unless their lemma `possessive` is -1, possessives."""
+    """Fill `lemma`, and tag hyphens and, unless their lemma `possessive` is -1, possessives.
+
+    A dash that ends a word is a hyphen too if a conjunction follows: `Ein- und Ausfuhr`.
+    """
     for at in range(len(form)):
         row = form[at]
         chosen = facts[row, LEMMA]
@@ -92,7 +95,8 @@ def choose_lemmas(form: Ints, marks: Ints, facts: Ints, possessive: int, tag: In
                 if marks[at + 1] & IS_HYPHEN or (is_noun and not marks[at + 1] & OPENS_CLAUSE):
                     chosen = facts[row, MODIFIER_LEMMA]
         lemma[at] = chosen
-        if marks[at] & IS_HYPHEN:
+        is_suspended = marks[at] & ENDS_WORD and at + 1 < len(form) and tag[at + 1] == _CCONJ
+        if marks[at] & IS_HYPHEN or (is_suspended and not marks[at + 1] & OPENS_SENTENCE):
             tag[at] = _HYPHEN
         elif marks[at] & IS_POSSESSIVE and possessive >= 0:
             tag[at], lemma[at] = _PART, possessive

@@ -4,9 +4,9 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints, find
 from mwe_align.base.settings import Mining
-from mwe_align.kernels.profile import Stat
+from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.consistent import align_partners
-from mwe_align.mining.count import profile
+from mwe_align.mining.count import count_candidates
 from mwe_align.mining.kinds import is_modifier
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool, gaps_of
@@ -25,7 +25,7 @@ def mine_share(
     """
     first_words = np.arange(*share)
     patterns = _patterns(pool, first_words[pool.lemmas.may_start[first_words]], settings, aligned_keys)
-    table = profile(pool, patterns, settings.min_count)
+    table = count_candidates(pool, patterns, settings.min_count)
     if pool.lemmas.tagged and not settings.unpruned:
         table = _close_compounds(pool, table, settings.min_count)
     return table, count_ngrams(pool, first_words, settings.min_count)
@@ -47,11 +47,15 @@ def passes_filters(words: Ints, lemmas: Lemmas) -> Flags:
 def _close_compounds(pool: Pool, table: Candidates, min_count: int) -> Candidates:
     """Take the slot from a verb that proves to modify its noun, and count the compound again."""
     gapless = table.count - table.stats[:, Stat.GAPPED]
-    closes = is_modifier(table) & (table.slots != 0) & (gapless >= np.maximum(min_count, table.count / 2))
+    closes = (
+        is_modifier(pool.lemmas, table)
+        & (table.slots != 0)
+        & (gapless >= np.maximum(min_count, table.count / 2))
+    )
     if not closes.any():
         return table
     compounds = Patterns(table.words[closes], np.zeros_like(table.slots[closes]))
-    return Candidates.join([table[~closes], profile(pool, compounds, min_count)])
+    return Candidates.join([table[~closes], count_candidates(pool, compounds, min_count)])
 
 
 def _patterns(pool: Pool, first_words: Ints, settings: Mining, aligned_keys: Ints | None) -> Patterns:

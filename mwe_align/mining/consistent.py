@@ -18,7 +18,7 @@ from mwe_align.patterns.pattern import keys_of
 from mwe_align.patterns.words import BARRIER
 
 MAX_EXHAUSTIVE_CLAUSES = 150_000
-PARTNERS = 16  # pairs tried for a seed before it is given up
+PARTNERS = 64  # pairs tried for a seed before it is given up
 _PAIRS_PER_JOB = 2_000_000
 
 

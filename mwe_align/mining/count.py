@@ -1,18 +1,18 @@
-"""Exact counts and profiles of patterns, by the matcher."""
+"""Exact counts and statistics of patterns, by the matcher."""
 
 import numpy as np
 
 from mwe_align.base.arrays import Ints
-from mwe_align.kernels.profile import profile_patterns
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.kernels.seeds import group_by_value
+from mwe_align.kernels.statistics import Citing, gather_statistics
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.matcher import Matcher, unpack_positions
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
-def profile(pool: Pool, patterns: Patterns, min_count: int) -> Candidates:
+def count_candidates(pool: Pool, patterns: Patterns, min_count: int) -> Candidates:
     """Match distinct patterns, and return as Candidates those that occur `min_count` times or more."""
     packed = _find_packed(pool, patterns)
     frequent = _counts(pool, packed, len(patterns)) >= min_count
@@ -20,8 +20,12 @@ def profile(pool: Pool, patterns: Patterns, min_count: int) -> Candidates:
     patterns = patterns[frequent]
     order, bounds = group_by_value(new_number[packed[:, 0]], len(patterns))
     rows = np.column_stack([packed[:, 1:], pool.in_corpus(packed[:, 1])])
+    profile = pool.lemmas.profile
+    citing = Citing(profile.head_last, profile.base_form_votes, profile.declines)
     length, width = patterns.length.astype(np.int32), patterns.words.shape[1]
-    stats, tags, edge_tags, chosen = profile_patterns(pool.text, rows.take(order, 0), bounds, length, width)
+    stats, tags, edge_tags, chosen = gather_statistics(
+        pool.text, rows.take(order, 0), bounds, length, width, citing
+    )
     model, example = (
         pool.in_corpus(unpack_positions(packed[order[at]], width)).astype(np.int32) for at in chosen.T
     )

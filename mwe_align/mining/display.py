@@ -1,19 +1,21 @@
 """How a candidate is printed: as a dictionary would, and in one real sentence."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.profile import IS_LEMMA, Stat
-from mwe_align.languages.files import UNSPACED_LANGUAGES, word_list
-from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, capital_share
+from mwe_align.kernels.statistics import IS_LEMMA, Stat
+from mwe_align.languages.profile import Profile, rewrite
+from mwe_align.mining.citation import NO_VERB, is_declined, needs_reflexive, nominative_forms, verb_places
+from mwe_align.mining.kinds import NOMINAL, capital_share
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.spelling import plain_text
+from mwe_align.text.spelling import is_normalised, plain_text
 
 CONTEXT_TOKENS = 6
 SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
@@ -22,32 +24,58 @@ SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
 def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> list[str]:
     """Each candidate as a dictionary would print it: `make a decision` for `make … decision`.
 
-    That is its commonest spelling, with a verb in its base form, and each slot as its usual article or a
-    mark.
+    That is its commonest spelling, with a verb in the infinitive, a noun phrase in the nominative, and each
+    slot as its usual article or a mark.
     """
-    words = pool.words
+    words, lemmas, profile = pool.words, pool.lemmas, pool.lemmas.profile
     tokens = words.token[table.model]
-    first_tags = pool.lemmas.tags[table.words[:, 0]]
-    is_frozen = (table.share(Stat.FIRST_FORM_TOP) >= 0.9) & (table.distinct >= 20)  # `based on`
-    as_lemma = (np.isin(kinds, VERBAL) | ((kinds == Kind.OTHER) & (table.slots != 0))) & (
-        table.tags[:, 0] == Tag.VERB
-    )
-    as_lemma &= (kinds != Kind.VERB_PREPOSITION) | ~is_frozen
-    # With every occurrence at the start of a clause, only the word's use elsewhere tells its case.
-    is_name = (capital_share(table) >= 0.5) | (first_tags[:, Tag.PROPN] * 2 > first_tags.sum(axis=1))
-    is_noun_in_capitals = (corpus.lang == "de") & np.isin(table.tags[:, 0], (Tag.NOUN, Tag.WORD))
-    lower_first = (words.lemma[table.model[:, 0] - 1] < 0) & ~is_name & ~is_noun_in_capitals
+    verb = verb_places(lemmas, table, kinds)
+    changed: dict[int, dict[int, str]] = defaultdict(dict)
+    # A last `du` or `d'` is printed as `de`.
+    last = table.at_end(table.model)
+    is_cut = (words.token[last + 1] == words.token[last]) & (words.tag[last] == Tag.ADP)
+    elided = [number for each in profile.elisions if (number := corpus.forms.ids.get(each)) is not None]
+    is_cut |= np.isin(corpus.form[words.token[last]], elided)
+    for has_lemma, places, rewrites in (
+        (verb != NO_VERB, verb, profile.infinitive),
+        (is_cut, table.length - 1, ()),
+    ):
+        rows = np.flatnonzero(has_lemma)
+        for row, place, lemma in np.column_stack(
+            [rows, places[rows], table.words[rows, places[rows]]]
+        ).tolist():
+            changed[row][place] = rewrite(lemmas.strings[lemma], rewrites)
+    declined = np.flatnonzero(is_declined(profile, table, kinds))
+    for row, forms in zip(declined.tolist(), nominative_forms(corpus, pool, table[declined]), strict=True):
+        if forms:
+            changed[row] |= forms
+    is_reflexive = needs_reflexive(lemmas, table) & (verb != NO_VERB)
 
     texts = _slices(corpus, tokens[:, 0], tokens[:, -1])
-    for row in np.flatnonzero(lower_first).tolist():
-        if texts[row][1:2].islower() or not texts[row][1:2].isalpha():
-            texts[row] = texts[row][0].lower() + texts[row][1:]
-    rebuilt = np.flatnonzero(as_lemma | (table.slots != 0))
-    for row, text in zip(
-        rebuilt.tolist(), _rebuild(corpus, pool, table[rebuilt], as_lemma[rebuilt].tolist()), strict=True
-    ):
+    rebuilt = np.union1d(np.flatnonzero(table.slots), np.array(list(changed), np.int64))
+    spelled = _rebuild(
+        corpus, pool, table[rebuilt], verb[rebuilt], [changed[row] for row in rebuilt.tolist()]
+    )
+    for row, text in zip(rebuilt.tolist(), spelled, strict=True):
         texts[row] = text
+    for row in np.flatnonzero(_has_idle_capital(pool, table) & (verb != 0)).tolist():
+        if texts[row][1:2].islower() or not texts[row][1:2].isalpha():
+            texts[row] = profile.lower(texts[row][0]) + texts[row][1:]
+    for row in np.flatnonzero(is_reflexive).tolist():
+        texts[row] = rewrite(texts[row], profile.with_reflexive)
     return texts
+
+
+def _has_idle_capital(pool: Pool, table: Candidates) -> Flags:
+    """Whether the first word may owe its capital to the start of a clause."""
+    first_tags = pool.lemmas.tags[table.words[:, 0]]
+    # With every occurrence at the start of a clause, only the word's use elsewhere tells its case.
+    is_name = (capital_share(table) >= 0.5) | (first_tags[:, Tag.PROPN] * 2 > first_tags.sum(axis=1))
+    is_noun = np.isin(table.tags[:, 0], (*NOMINAL, Tag.WORD))
+    if pool.lemmas.profile.capital_nouns:  # there, a capital on the last word says nothing
+        is_name = is_noun | (is_name & (table.stats[:, Stat.MID_CLAUSE] > 0))
+    is_idle: Flags = (pool.words.lemma[table.model[:, 0] - 1] < 0) & ~is_name
+    return is_idle
 
 
 def examples(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
@@ -73,15 +101,16 @@ def _slices(corpus: Corpus, first: Ints, last: Ints) -> list[str]:
     spans = zip(numbers.tolist(), corpus.start[first].tolist(), corpus.end[last].tolist(), strict=True)
     texts = (passages[number].text[start:end] for number, start, end in spans)
     return [
-        text if text.isascii() and text.isprintable() and "  " not in text else plain_text(text)
+        text if is_normalised(text) and text.isprintable() and "  " not in text else plain_text(text)
         for text in texts
     ]
 
 
-def _rebuild(corpus: Corpus, pool: Pool, table: Candidates, as_lemma: list[bool]) -> Iterator[str]:
-    """Spell candidates word by word."""
-    words, lemmas = pool.words, pool.lemmas.strings
-    possessives = word_list(corpus.lang, "possessives")
+def _rebuild(
+    corpus: Corpus, pool: Pool, table: Candidates, verb: Ints, changed: list[dict[int, str]]
+) -> Iterator[str]:
+    """Spell candidates word by word. `changed` has the words that are not printed as in the model."""
+    words, profile = pool.words, pool.lemmas.profile
     tokens = words.token[table.model]
     after = table.model + 1  # where a gap would open
     following = np.roll(table.model, -1, axis=1)
@@ -97,61 +126,55 @@ def _rebuild(corpus: Corpus, pool: Pool, table: Candidates, as_lemma: list[bool]
     shows_mark = (gap_share >= SHOWN_GAP_SHARE) | np.isin(table.tags[:, 2:], NOMINAL).any(
         axis=1, keepdims=True
     )
+    # Where the verb goes last or has a reflexive, what stands before its preposition is no object.
+    is_pair = (table.length == 2) & ~pool.lemmas.listed(profile.particles)[table.words[:, 1]]
+    is_reflexive = (table.length == 2) & needs_reflexive(pool.lemmas, table)
+    shows_mark &= ~((is_pair & profile.verb_last) | is_reflexive)[:, None]
+    distances = np.roll(corpus.start[tokens], -1, axis=1) - corpus.end[tokens]  # below 0 inside one token
+    hyphens = corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN
     columns = (
-        table.words,
         corpus.form[tokens],
         table.slots[:, None] >> np.arange(tokens.shape[1]) & 1,
         holds_modifiers,
         np.where(opens_with_determiner, corpus.form[words.token[after]], -1),
-        np.roll(corpus.start[tokens], -1, axis=1) - corpus.end[tokens],  # below 0 inside one written word
-        corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN,
+        distances,
+        hyphens,
+        hyphens & (distances > 1) & (np.roll(table.tags, -1, axis=1) == Tag.CCONJ),  # `Ein- und`
     )
-    forms, space = corpus.forms.strings, "" if corpus.lang in UNSPACED_LANGUAGES else " "
-    rows = zip(
-        table.length.tolist(),
-        as_lemma,
-        shows_mark[:, 0].tolist(),
-        *(each.tolist() for each in columns),
-        strict=True,
-    )
-    for row, (
-        length,
-        is_verb,
-        marks,
-        lemma,
-        form,
-        slot,
-        modifiers,
-        determiner,
-        distance,
-        hyphen,
-    ) in enumerate(rows):
-        parts = [lemmas[lemma[0]] if is_verb else forms[form[0]]]
+    forms, space = corpus.forms.strings, " " * profile.spaces
+    # A verb goes last, but before a preposition that it governs or a particle: `Rücksicht nehmen auf`.
+    is_trailing = table.at_end(table.tags) == Tag.ADP
+    is_trailing |= (table.length == 2) & ~is_pair
+    moves_past = np.where((verb == 0) & profile.verb_last, table.length - 1 - is_trailing, 0)
+    facts = table.length, verb == 0, moves_past, shows_mark[:, 0]
+    rows = zip(changed, *(each.tolist() for each in (*facts, *columns)), strict=True)
+    for row, (own, length, is_verb, past, marks, *cells) in enumerate(rows):
+        form, slot, modifiers, determiner, distance, hyphen, suspended = cells
+        parts = [own.get(0) or forms[form[0]]]  # each word, with what stands before it
         for place in range(length - 1):
-            word = forms[form[place + 1]]
-            if not slot[place]:
-                if distance[place] < 0:
-                    shared = int(tokens[row, place])
-                    parts[-1] = plain_text(corpus.text(shared, shared))
-                    continue
-                parts.append("-" if hyphen[place] and not is_verb else space if distance[place] else "")
+            word = own.get(place + 1) or forms[form[place + 1]]
+            if distance[place] < 0:
+                shared = int(tokens[row, place])
+                parts[-1] = parts[-1].removesuffix(forms[form[place]]) + plain_text(
+                    corpus.text(shared, shared)
+                )
+                parts.append("")
+            elif not slot[place]:
+                joint = "- " if suspended[place] else "-" if hyphen[place] and not is_verb else space
+                parts.append(joint * bool(distance[place]) + word)
             elif not modifiers[place]:
-                parts.append(f" {SLOT} " if marks else space)
+                parts.append((f" {SLOT} " if marks else space) + word)
             elif determiner[place] < 0:
-                parts.append(space)
+                parts.append(space + word)
             else:
-                article = _determiner(forms[determiner[place]].lower(), word, possessives, corpus.lang)
-                parts.append(f"{space}{article}{space}")
-            parts.append(word)
+                parts.append(space + _with_article(profile.lower(forms[determiner[place]]), word, profile))
+        if past:
+            parts = [parts[1].lstrip(f" {SLOT}"), *parts[2 : past + 1], space + parts[0], *parts[past + 1 :]]
         yield "".join(parts)
 
 
-def _determiner(form: str, noun: str, possessives: frozenset[str], lang: str) -> str:
-    if form in possessives:
-        return "one's"
-    if lang == "en" and form in ("a", "an"):
-        sounds_like_vowel = noun.startswith((*"aeiou", "hour", "hono")) and not noun.startswith(
-            ("uni", "us", "eu")
-        )
-        return "an" if sounds_like_vowel else "a"
-    return form
+def _with_article(article: str, word: str, profile: Profile) -> str:
+    if article in profile.possessives:
+        article = profile.any_possessive or article
+    space = " " * (profile.spaces and article not in profile.elisions)
+    return rewrite(f"{article}{space}{word}", profile.article_sounds)

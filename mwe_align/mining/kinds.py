@@ -10,7 +10,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.profile import LEFT, RIGHT, Stat
+from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
 
@@ -31,25 +31,25 @@ VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
 NOMINAL = (Tag.NOUN, Tag.PROPN)
 
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
-_VERB_FINAL = frozenset(["af", "bn", "de", "fa", "hi", "ja", "ko", "nl", "tr", "ur"])
-_CAPITAL_NOUNS = frozenset(["de", "lb"])
 
 
 def classify(lemmas: Lemmas, table: Candidates) -> Ints:
     """The Kind of each candidate: the first that fits. Without tags, only names are told from the rest."""
     if not lemmas.tagged:
-        return np.where(is_capitalised(table) & (lemmas.lang not in _CAPITAL_NOUNS), Kind.NAME, Kind.OTHER)
+        return np.where(is_capitalised(table) & (not lemmas.profile.capital_nouns), Kind.NAME, Kind.OTHER)
     is_noun, is_verbal = is_noun_phrase(lemmas, table), is_verb_phrase(table)
     particle = has_particle(lemmas, table)
     preposition = (table.tags[:, 1] == Tag.ADP) & ~particle
+    verb_last, opens_with_preposition = ends_in_verb(lemmas, table), table.tags[:, 0] == Tag.ADP
     choices = {
         Kind.NAME: is_noun & is_capitalised(table) & table.holds(Tag.PROPN),
         Kind.NOUN: is_noun,
-        Kind.PREPOSITIONAL: (table.tags[:, 0] == Tag.ADP) | (is_verbal & preposition & is_participial(table)),
-        Kind.VERB_OBJECT: (is_verbal & table.holds(*NOMINAL) & ~preposition)
-        | has_object_first(lemmas, table),
+        Kind.PREPOSITIONAL: (opens_with_preposition & ~verb_last)
+        | (is_verbal & preposition & is_participial(table)),
+        Kind.VERB_OBJECT: (is_verbal & ~preposition & table.holds(*NOMINAL))
+        | (verb_last & ~opens_with_preposition & table.holds(Tag.NOUN)),
         Kind.VERB_PARTICLE: is_verbal & particle,
-        Kind.VERB_PREPOSITION: is_verbal & preposition,
+        Kind.VERB_PREPOSITION: (is_verbal & preposition) | (verb_last & opens_with_preposition),
     }
     return np.select(list(choices.values()), list(choices), Kind.OTHER)
 
@@ -80,9 +80,13 @@ def is_hyphenated(table: Candidates) -> Flags:
 def is_noun_phrase(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a candidate is a noun with what modifies it: `interest rate`, `assemblée générale`."""
     first, last = table.tags[:, 0], table.at_end(table.tags)
-    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (is_modifier(table) & (table.slots == 0))
-    postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & (lemmas.lang != "en")
+    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (
+        is_modifier(lemmas, table) & (table.slots == 0)
+    )
+    postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & lemmas.profile.adjectives_after_noun
     is_noun: Flags = ((opens_noun & np.isin(last, NOMINAL)) | postposed) & ~holds_clause(table)
+    is_action = np.isin(first, NOMINAL) & (last == Tag.VERB) & (table.length == 2)
+    is_noun |= is_action & lemmas.profile.verbs_as_nouns
     return is_noun
 
 
@@ -98,11 +102,22 @@ def is_verb_phrase(table: Candidates) -> Flags:
     return is_verbal
 
 
-def has_object_first(lemmas: Lemmas, table: Candidates) -> Flags:
-    """Whether a noun stands before its verb, in a language that puts verbs last: `Rolle spielen`."""
-    in_order = (table.tags[:, 0] == Tag.NOUN) & (table.at_end(table.tags) == Tag.VERB)
-    object_first: Flags = in_order & (lemmas.lang in _VERB_FINAL)
-    return object_first
+CLAUSE_FINAL_SHARE = 0.5  # with less, the noun is likelier the subject
+
+
+def ends_in_verb(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether a verb is last and ends its clause, in a language that cites it so: `Rolle spielen`."""
+    verbs = (np.isin(table.tags, (Tag.VERB, Tag.AUX)) & table.is_word).sum(axis=1)
+    is_final = (
+        table.tag_share(RIGHT, Tag.PUNCT, Tag.AUX, Tag.CCONJ, Tag.SCONJ, Tag.VERB) >= CLAUSE_FINAL_SHARE
+    )
+    ends: Flags = (
+        (table.at_end(table.tags) == Tag.VERB)
+        & ((verbs == 1) | (table.length == 2))
+        & is_final
+        & lemmas.profile.verb_last
+    )
+    return ends
 
 
 def stranded_share(lemmas: Lemmas) -> Floats:
@@ -122,7 +137,7 @@ def has_particle(lemmas: Lemmas, table: Candidates) -> Flags:
     in_corpus = stranded_share(lemmas)[second] >= STRANDED_IN_CORPUS_SHARE
     after_verb = (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= STRANDED_AFTER_VERB_SHARE)
     is_stranded = (table.tags[:, 1] == Tag.ADP) & (in_corpus | after_verb)
-    particle: Flags = lemmas.listed("particles")[second] | is_stranded
+    particle: Flags = lemmas.listed(lemmas.profile.particles)[second] | is_stranded
     return particle
 
 
@@ -147,13 +162,14 @@ MODIFIER_SUBJECT_SHARE = 0.4
 MODIFIER_IN_PHRASE_SHARE = 0.3
 
 
-def is_modifier(table: Candidates) -> Flags:
+def is_modifier(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a verb modifies the noun after it: `developing countries`, unlike `develop a plan`."""
     then_nouns = (np.isin(table.tags, (*NOMINAL, Tag.ADJ)) | ~table.is_word)[:, 1:].all(axis=1)
     has_no_determiner = table.share(Stat.GAP_DETERMINER) < MODIFIER_DETERMINER_SHARE
     has_subject = table.tag_share(LEFT, Tag.PRON, Tag.AUX, *NOMINAL) >= MODIFIER_SUBJECT_SHARE
     in_noun_phrase = table.tag_share(LEFT, Tag.DET, Tag.ADJ) >= MODIFIER_IN_PHRASE_SHARE
-    acts_as_adjective = (keeps_inflection(table) & ~has_subject) | in_noun_phrase
+    is_participle = keeps_inflection(table) & ~has_subject & bool(lemmas.profile.participle_endings)
+    acts_as_adjective = is_participle | in_noun_phrase
     modifies: Flags = (table.tags[:, 0] == Tag.VERB) & then_nouns & has_no_determiner & acts_as_adjective
     return modifies
 

@@ -1,6 +1,7 @@
 """What is known of each lemma over the whole corpus."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,10 +10,12 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints, bounds_of, split_groups
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.languages.files import word_list
+from mwe_align.languages.profile import Profile, profile_of
 from mwe_align.patterns.words import BARRIER
 
 SHARE_WORDS = 100_000  # a tenth of a second of work, so that Ctrl-C and progress bars get their turn
+
+_ROMAN_ORDINAL = re.compile("[ivx]+(?:e|ème)?")
 
 Share = tuple[int, int]
 
@@ -54,10 +57,14 @@ class Lemmas:
         """The count of each word of a table of patterns, and 0 for its padding."""
         return np.where(words < 0, 0, self.count[words])
 
-    def listed(self, heading: str) -> Flags:
-        """Which lemmas stand under a heading of the language's word list."""
+    @property
+    def profile(self) -> Profile:
+        return profile_of(self.lang)
+
+    def listed(self, words: Iterable[str]) -> Flags:
+        """Which lemmas are among the words."""
         flags = np.zeros(len(self.strings), np.bool_)
-        flags[[self.ids[word] for word in word_list(self.lang, heading) if word in self.ids]] = True
+        flags[[self.ids[word] for word in words if word in self.ids]] = True
         return flags
 
 
@@ -79,9 +86,12 @@ def rank_lemmas(
     as_verb, as_auxiliary = (by_tag[order, 0, tag] for tag in (Tag.VERB, Tag.AUX))
     edge_tag = np.where((usual_tag == Tag.AUX) & (10 * as_verb >= as_auxiliary), Tag.VERB, usual_tag)
 
-    def allowed(replacement: frozenset[str] | None, edge: str) -> Flags:
-        built_in = word_list(lang, f"never {edge}") | word_list(lang, "never first or last")
-        banned = built_in if replacement is None else replacement
+    adjectives = np.flatnonzero(usual_tag == Tag.ADJ).tolist()
+    edge_tag[[lemma for lemma in adjectives if _ROMAN_ORDINAL.fullmatch(ordered[lemma])]] = Tag.NUM
+    profile = profile_of(lang)
+
+    def allowed(replacement: frozenset[str] | None, built_in: frozenset[str]) -> Flags:
+        banned = built_in | profile.never_first_or_last if replacement is None else replacement
         words = {word.lower() for word in banned if word not in Tag.__members__}
         for_tag = np.isin(edge_tag, [Tag[word] for word in banned if word in Tag.__members__])
         return ~(for_tag | np.fromiter(map(words.__contains__, ordered), np.bool_, len(ordered)))
@@ -97,7 +107,7 @@ def rank_lemmas(
         frequent[:, 1],
         np.isin(usual_tag, CONTENT_TAGS),
         usual_tag == Tag.DET,
-        allowed(settings.never_first, "first"),
-        allowed(settings.never_last, "last"),
+        allowed(settings.never_first, profile.never_first | profile.never_first_tags),
+        allowed(settings.never_last, profile.never_last | profile.never_last_tags),
     )
     return lemmas, new_id

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mwe_align.base.arrays import Finder, Ints
+from mwe_align.base.tags import Tag
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import NO_WORD, keys_of
 
@@ -31,6 +32,13 @@ def insertions(table: Candidates) -> Iterator[tuple[Ints, Ints, slice]]:
         for end in range(start + 1, width):
             rows = np.flatnonzero(table.length > end)
             yield *_without(table, find, rows, list(range(start, end))), slice(start, end)
+
+
+def rotations(table: Candidates) -> tuple[Ints, Ints]:
+    """The rows that open with a verb, and the rows that have the same words but that verb last."""
+    rows = np.flatnonzero((table.tags[:, 0] == Tag.VERB) & ~table.holds(Tag.VERB, skip=1))
+    found = Finder(keys_of(table.words))(keys_of(np.roll(table.words[rows], -1, axis=1)))
+    return rows[found >= 0], found[found >= 0]
 
 
 def _without(table: Candidates, find: Finder, rows: Ints, places: list[int]) -> tuple[Ints, Ints]:

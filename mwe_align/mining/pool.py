@@ -9,10 +9,19 @@ from mwe_align.base.arrays import Ints, expand_ranges
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.profile import AFTER_HYPHEN, CAPITALISED, ENDING, IS_LEMMA, POSSESSIVE, Text
 from mwe_align.kernels.seeds import group_by_value
+from mwe_align.kernels.statistics import (
+    AFTER_HYPHEN,
+    CAPITALISED,
+    ENDING,
+    IS_LEMMA,
+    PERSONAL_REFLEXIVE,
+    POSSESSIVE,
+    REFLEXIVE,
+    Text,
+)
 from mwe_align.kernels.stream import count_lemmas, hash_sentences
-from mwe_align.languages.files import word_list
+from mwe_align.languages.profile import Profile, profile_of
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
 from mwe_align.patterns.words import Words, words_of
 from mwe_align.text.corpus import Corpus
@@ -59,7 +68,7 @@ def build_pool(corpus: Corpus, settings: Mining, workers: Workers, merge_repeats
     counted = workers.start(count_words)
     facts = form_facts(corpus)
     words, count, by_tag = counted()
-    spelled = workers.start(partial(spelling_of, corpus, facts, words.token))
+    spelled = workers.start(partial(spelling_of, corpus, facts, words))
     lemmas, new_id = rank_lemmas(corpus.lemmas.strings, count, by_tag, corpus.lang, settings)
     words = replace(words, lemma=new_id[words.lemma])
     return index_words(lemmas, words, *spelled(), settings)
@@ -93,21 +102,47 @@ def copies_of(hashes: Ints) -> Ints:
 def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
     """For each form, the marks that its spelling gives, and the lemma that is spelled like it or -1."""
     lower = list(map(str.lower, corpus.forms.strings))
-    possessives, ids = word_list(corpus.lang, "possessives"), corpus.lemmas.ids
+    profile, ids = profile_of(corpus.lang), corpus.lemmas.ids
+    roles = dict.fromkeys(profile.personal_reflexives, PERSONAL_REFLEXIVE) | dict.fromkeys(
+        profile.reflexives, REFLEXIVE
+    )
+    roles |= {word: roles.get(word, 0) | POSSESSIVE for word in profile.possessives}
+    if endings := tuple(profile.reflexive_endings):
+        roles = {word: REFLEXIVE for word in lower if word.endswith(endings)} | roles
     marks = [
-        POSSESSIVE * (plain in possessives)
-        + CAPITALISED * form[:1].isupper()
-        + ENDING * (ord(plain[-1:] or " ") & 15)
+        roles.get(plain, 0) + CAPITALISED * form[:1].isupper() + ENDING * (ord(plain[-1:] or " ") & 15)
         for form, plain in zip(corpus.forms.strings, lower, strict=True)
     ]
-    return np.array(marks, np.uint8), np.array([ids.get(form, -1) for form in lower], np.int32)
+    return np.array(marks, np.uint16), np.array([ids.get(form, -1) for form in lower], np.int32)
 
 
-def spelling_of(corpus: Corpus, facts: tuple[Ints, Ints], token: Ints) -> tuple[Ints, Ints]:
+def spelling_of(corpus: Corpus, facts: tuple[Ints, Ints], words: Words) -> tuple[Ints, Ints]:
     """The form and the marks of each word of a stream. Those of barriers mean nothing."""
+    token = words.token
     if not len(corpus.form):
-        return np.zeros(len(token), np.int32), np.zeros(len(token), np.uint8)
+        return np.zeros(len(token), np.int32), np.zeros(len(token), np.uint16)
     marks, same_lemma = (column[corpus.form] for column in facts)
     marks |= (same_lemma == corpus.lemma) * np.uint8(IS_LEMMA)
     marks[1:] |= (corpus.tag[:-1] == Tag.HYPHEN) * np.uint8(AFTER_HYPHEN)
-    return corpus.form[token], marks[token]
+    marks = marks[token]
+    if (profile := profile_of(corpus.lang)).reflexives:
+        _move_reflexives(marks, words, profile)
+    return corpus.form[token], marks
+
+
+def _move_reflexives(marks: Ints, words: Words, profile: Profile) -> None:
+    """Move each reflexive's mark to its verb: the one before it if that is in reach, or else the next."""
+    both = REFLEXIVE | PERSONAL_REFLEXIVE
+    is_verb, is_barrier = words.tag == Tag.VERB, words.token < 0
+    found = np.flatnonzero((marks & both > 0) & ~is_verb)
+    taken = marks[found] & both
+    marks[found] ^= taken
+    is_pronoun = np.isin(words.tag[found], (Tag.PRON, Tag.PART))
+    found, taken = found[is_pronoun], taken[is_pronoun]
+    stops = np.flatnonzero(is_verb | is_barrier)
+    place = stops.searchsorted(found)
+    earlier, later = stops[place - 1], stops[place]
+    before, after = profile.reflexive_reach
+    has_earlier = is_verb[earlier] & (found - earlier <= after)
+    has_verb = has_earlier | (is_verb[later] & (later - found <= before))
+    np.bitwise_or.at(marks, np.where(has_earlier, earlier, later)[has_verb], taken[has_verb])

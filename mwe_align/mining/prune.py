@@ -11,10 +11,10 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.parallel import Workers
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.profile import LAST, LEFT, RIGHT, Stat
+from mwe_align.kernels.statistics import LAST, LEFT, RIGHT, Stat
 from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind, is_gappy, is_hyphenated, is_modifier
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.nesting import insertions, nestings
+from mwe_align.mining.nesting import insertions, nestings, rotations
 from mwe_align.mining.pmi import pmi
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import NO_WORD
@@ -31,6 +31,8 @@ class Verdict(IntEnum):
     STRAY = 5
     FRAGMENT = 6
     CHANCE = 7
+    REORDERED = 8
+    ONE_WORD = 9
 
 
 # Why a candidate is not listed. The braces stand for the candidate that caused it.
@@ -42,6 +44,8 @@ REASONS = {
     Verdict.STRAY: "it is {} and a stray neighbour",
     Verdict.FRAGMENT: "it is a fragment of {}",
     Verdict.CHANCE: "its words meet hardly more often than by chance",
+    Verdict.REORDERED: "it is another word order of {}",
+    Verdict.ONE_WORD: "hyphens make it one word, or a part of one",
 }
 
 
@@ -62,8 +66,9 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
     # The PMI for each joint between two words.
     bits = pmi(table.count, lemmas.counts_of(table.words), max(lemmas.size, 1)) / (table.length - 1)
     if lemmas.tagged:
-        drop(np.flatnonzero(has_loose_slot(table)), Verdict.LOOSE)
-        drop(np.flatnonzero(is_ragged(table)), Verdict.RAGGED)
+        drop(np.flatnonzero(is_in_one_word(lemmas, table)), Verdict.ONE_WORD)
+        drop(np.flatnonzero(has_loose_slot(lemmas, table)), Verdict.LOOSE)
+        drop(np.flatnonzero(is_ragged(lemmas, table)), Verdict.RAGGED)
         drop(np.flatnonzero(is_clause(table, kinds, bits)), Verdict.CLAUSE)
     for fixed, slotted, places in insertions(table):
         alive = (verdict[slotted] == Verdict.KEPT) | (verdict[slotted] == Verdict.VARIANT)
@@ -72,14 +77,18 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
         prevails = filler_prevails(lemmas, table, fixed, slotted)
         drop(slotted[prevails], Verdict.VARIANT, fixed[prevails])
         drop(fixed[~prevails], Verdict.VARIANT, slotted[~prevails])
+    if lemmas.tagged and lemmas.profile.verb_last:
+        verb_first, verb_last = rotations(table)
+        is_cited = verdict[verb_last] == Verdict.KEPT
+        drop(verb_first[is_cited], Verdict.REORDERED, verb_last[is_cited])
     nested = find_nested()
     content_words = (lemmas.is_content[table.words] & table.is_word).sum(axis=1)
     for longer, shorter, start in nested:
         stray = is_stray(table, kinds, content_words, longer, shorter, start)
         drop(longer[stray], Verdict.STRAY, shorter[stray])
-    is_host = verdict == Verdict.KEPT
+    is_host = np.isin(verdict, (Verdict.KEPT, Verdict.REORDERED))
     for longer, shorter, _ in nested:
-        inside = is_host[longer] & is_fragment(table, longer, shorter)
+        inside = is_host[longer] & is_fragment(table, kinds, longer, shorter)
         if lemmas.tagged:
             inside &= may_absorb(table, kinds, longer, shorter)
         drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
@@ -87,16 +96,28 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
     return verdict, cause
 
 
-def has_loose_slot(table: Candidates) -> Flags:
+ONE_WORD_SHARE = 0.8
+
+
+def is_in_one_word(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether hyphens mostly make a candidate one word, or join it to a neighbour: `E-Mail`."""
+    share = np.maximum(table.share(Stat.ONE_WORD), table.share(Stat.CUTS_WORD))
+    in_one: Flags = (share >= ONE_WORD_SHARE) & lemmas.profile.hyphens_make_words
+    return in_one
+
+
+def has_loose_slot(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a slot stands where no object or possessive belongs, as in `big … house`."""
     has_slot = table.slots[:, None] >> np.arange(table.words.shape[1]) & 1 > 0
-    return np.asarray((has_slot & ~takes_object(table) & ~takes_possessive(table, has_slot)).any(axis=1))
+    return np.asarray(
+        (has_slot & ~takes_object(lemmas, table) & ~takes_possessive(table, has_slot)).any(axis=1)
+    )
 
 
-def takes_object(table: Candidates) -> Flags:
+def takes_object(lemmas: Lemmas, table: Candidates) -> Flags:
     """For each word, whether it is a verb that an object may follow: not that of `existing … rules`."""
     is_verb = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOMINAL)
-    takes: Flags = is_verb & ~is_modifier(table)[:, None]
+    takes: Flags = is_verb & ~is_modifier(lemmas, table)[:, None]
     return takes
 
 
@@ -110,14 +131,18 @@ def takes_possessive(table: Candidates, has_slot: Flags) -> Flags:
     return takes
 
 
-def is_ragged(table: Candidates) -> Flags:
+def is_ragged(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a candidate starts or ends in the middle of a phrase."""
-    return (has_open_edge(table) & ~is_aside(table)) | opens_infinitive(table) | cuts_noun_phrase(table)
+    is_open = (
+        (has_open_edge(lemmas, table) & ~is_aside(table)) | opens_infinitive(table) | opens_clause(table)
+    )
+    return is_open | holds_infinitive_marker(lemmas, table) | cuts_noun_phrase(table)
 
 
-def has_open_edge(table: Candidates) -> Flags:
+def has_open_edge(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a function word at an edge needs more words beyond it: `and white`, `part of the`."""
-    opens = np.isin(table.tags[:, 0], (Tag.AUX, Tag.PART, Tag.CCONJ))
+    # Without spaces, a first particle may be a prefix that the word was cut from: `副总统`.
+    opens = np.isin(table.tags[:, 0], (Tag.AUX, Tag.CCONJ, *[Tag.PART] * lemmas.profile.spaces))
     return opens | np.isin(table.at_end(table.tags), (Tag.AUX, Tag.DET, Tag.CCONJ))
 
 
@@ -127,14 +152,28 @@ ASIDE_CLOSES_SHARE = 0.6
 
 def is_aside(table: Candidates) -> Flags:
     """Whether punctuation tends to set a candidate off on both sides: `first of all`, `to be sure`."""
-    opens_clause = table.tag_share(LEFT, Tag.PUNCT) >= ASIDE_OPENS_SHARE
-    return opens_clause & (table.tag_share(RIGHT, Tag.PUNCT) >= ASIDE_CLOSES_SHARE)
+    is_first = table.tag_share(LEFT, Tag.PUNCT) >= ASIDE_OPENS_SHARE
+    return is_first & (table.tag_share(RIGHT, Tag.PUNCT) >= ASIDE_CLOSES_SHARE)
 
 
 def opens_infinitive(table: Candidates) -> Flags:
     """Whether a candidate with a slot ends in a particle that belongs to the next verb: `ask … to`."""
     opens: Flags = (table.at_end(table.tags) == Tag.PART) & (table.slots != 0)
     return opens
+
+
+def opens_clause(table: Candidates) -> Flags:
+    """Whether a verb has only the conjunction of the clause after it: `dire que`."""
+    opens: Flags = (table.tags[:, 0] == Tag.VERB) & (table.tags[:, 1] == Tag.SCONJ) & (table.length == 2)
+    return opens
+
+
+def holds_infinitive_marker(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether a last verb has the marker that only its sentence needs: `Rolle zu spielen`."""
+    before_last = np.roll(table.words, 1, axis=1)
+    is_marked = lemmas.listed(lemmas.profile.infinitive_markers)[table.at_end(before_last)]
+    holds: Flags = is_marked & (table.at_end(table.tags) == Tag.VERB) & lemmas.profile.verb_last
+    return holds
 
 
 BEFORE_NOUN_SHARE = 0.85
@@ -189,7 +228,7 @@ def spells_out_filler(lemmas: Lemmas, table: Candidates, fixed: Ints, slotted: I
         is_light = np.isin(filler, (Tag.DET, Tag.PRON, Tag.ADV)).all(axis=1)
         has_noun_after = np.isin(table.tags[slotted, places.start :], NOMINAL).any(axis=1)
         is_link = np.isin(filler, (Tag.ADP, Tag.CCONJ, Tag.PART))
-        is_link &= table.words[fixed, places] != lemmas.ids.get("'s", NO_WORD)
+        is_link &= table.words[fixed, places] != lemmas.ids.get(lemmas.profile.possessive_clitic, NO_WORD)
         fits &= (is_light | has_noun_after) & ~is_link.any(axis=1)
     return fits
 
@@ -216,6 +255,8 @@ def is_stray(
 
 NEIGHBOUR_SHARE = 0.5
 NOUN_NEIGHBOUR_SHARE = 0.87
+BARE_PHRASE_SHARE = 0.6
+LINK_SHARE = 0.7  # so often after a noun, a preposition only links the two: `joueur de hockey`
 HABIT_COUNT = 12  # with fewer occurrences, a noun phrase may keep to one preposition by chance
 
 
@@ -226,8 +267,9 @@ def share_to_belong(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints,
     is_bare_phrase = (table.tags[longer, 0] == Tag.ADP) & (table.length[longer] == table.length[shorter] + 1)
     always, never = 0.0, np.inf
     cases = [
+        (is_noun & is_bare_phrase & (table.tag_share(LEFT, *NOMINAL)[longer] >= LINK_SHARE), never),
         # Without an article, a preposition is likelier to belong: `at first glance`.
-        ((kind == Kind.NOUN) & is_bare_phrase, NOUN_NEIGHBOUR_SHARE),
+        ((kind == Kind.NOUN) & is_bare_phrase, BARE_PHRASE_SHARE),
         ((kind == Kind.NAME) | (is_noun & (table.distinct[longer] < HABIT_COUNT)), never),
         (adds_after & (kind == Kind.VERB_PARTICLE), always),  # `put up with`
         # The verb is no verb in the longer: `in light of` beside `light of`.
@@ -238,11 +280,14 @@ def share_to_belong(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints,
 
 
 FRAGMENT_SHARE = 0.87
+STUMP_SHARE = 0.6  # for a noun and its verb without their preposition: `Kraft setzen`
 
 
-def is_fragment(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
+def is_fragment(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints) -> Flags:
     """Whether the shorter hardly occurs outside the longer: `same time` in `at the same time`."""
-    return table.count[longer] >= FRAGMENT_SHARE * table.count[shorter]
+    is_stump = (kinds[shorter] == Kind.VERB_OBJECT) & (kinds[longer] == Kind.VERB_PREPOSITION)
+    is_stump &= table.tags[longer, 0] == Tag.ADP
+    return table.count[longer] >= np.where(is_stump, STUMP_SHARE, FRAGMENT_SHARE) * table.count[shorter]
 
 
 def may_absorb(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints) -> Flags:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.profile import WHOLE, Stat
+from mwe_align.kernels.statistics import WHOLE, Stat
 from mwe_align.patterns.pattern import Patterns
 
 

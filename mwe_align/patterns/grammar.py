@@ -1,7 +1,7 @@
 """The base-phrase grammar, compiled into an automaton over tags so that no parser runs per gap."""
 
 import functools
-import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,16 +12,15 @@ from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.errors import InputError
 from mwe_align.base.tags import Tag
 from mwe_align.formats.reading import read_lines
-from mwe_align.languages.files import ANY_LANGUAGE, language_file
+from mwe_align.languages.profile import GENERAL, Profile
 
 MAX_RULES = 1000
 MAX_PHRASES = 200_000
 MAX_LEMMAS = 200
 MAX_STATES = 20_000
 
-BUILT_IN = language_file(ANY_LANGUAGE, "base_phrases.cfg")
-# The same rules as NLTK reads them. Importing NLTK takes longer than a small run.
-BUILT_IN_RULES = language_file(ANY_LANGUAGE, "base_phrases.json")
+GENERAL_GRAMMAR = GENERAL / "base_phrases.cfg"
+_SYMBOL = re.compile(r"""'([^']+)'|"([^"]+)"|(\S+)""")
 
 # A left side and its right side, in which a terminal starts with a quote. The first left side is the start.
 Rule = tuple[str, Sequence[str]]
@@ -37,16 +36,33 @@ class Automaton:
     accepts: Flags
 
 
-def load_grammar(path: str | None, longest: int) -> Automaton:
-    """The automaton for phrases of up to `longest` words, from a file or the built-in grammar."""
+def load_grammar(path: str | None, profile: Profile, longest: int) -> Automaton:
+    """The automaton for phrases of up to `longest` words, from a file or else the language's grammar."""
     if path is None:
-        return _built_in(longest)
+        return _built_in(profile, longest)
     return _compile(_expand(parse_rules(path), longest, path), path)
 
 
 @functools.cache
-def _built_in(longest: int) -> Automaton:
-    return _compile(_expand(json.loads(BUILT_IN_RULES.read_text("utf-8")), longest, "grammar"), "grammar")
+def _built_in(profile: Profile, longest: int) -> Automaton:
+    name = f"the grammar of {profile.lang}"
+    return _compile(_expand(profile_rules(profile, name), longest, name), name)
+
+
+def profile_rules(profile: Profile, name: str) -> list[Rule]:
+    """The general rules and the profile's own, read without NLTK, whose import takes longer than a small run.
+
+    Each line is a comment or a whole rule.
+    """
+    rules: list[Rule] = []
+    for line in map(str.strip, f"{GENERAL_GRAMMAR.read_text('utf-8')}\n{profile.grammar}".splitlines()):
+        if line and not line.startswith("#"):
+            left, arrow, choices = line.partition("->")
+            if not arrow:
+                raise InputError(f"{name}: {line[:40]!r} is no rule; write rules such as NP -> 'DET' 'NOUN'")
+            for right in map(_SYMBOL.findall, choices.split("|")):
+                rules.append((left.strip(), [other or f"'{one or two}" for one, two, other in right]))
+    return _checked(rules, name)
 
 
 def parse_rules(path: str) -> list[Rule]:
@@ -59,20 +75,27 @@ def parse_rules(path: str) -> list[Rule]:
     except ValueError as error:
         cause = ": ".join(str(error).splitlines())
         raise InputError(f"{path}: {cause}; write rules such as NP -> 'DET' 'NOUN'") from None
-    if len(productions) > MAX_RULES:
-        raise InputError(f"{path}: has more than the limit of {MAX_RULES:,} rules; remove some")
-    defined = {production.lhs() for production in productions}
-    for symbol in (start, *(symbol for production in productions for symbol in production.rhs())):
-        if not isinstance(symbol, str) and symbol not in defined:
-            raise InputError(
-                f"{path}: no rule defines {symbol}; add one, or quote it if it is a tag or lemma"
-            )
-        if isinstance(symbol, str) and symbol.isupper() and symbol not in Tag.__members__:
-            raise InputError(f"{path}: {symbol} is not a universal tag; use one such as NOUN, or lower case")
-    return [
+    rules: list[Rule] = [
         (str(rule.lhs()), [f"'{symbol}" if isinstance(symbol, str) else str(symbol) for symbol in rule.rhs()])
         for rule in sorted(productions, key=lambda rule: rule.lhs() != start)
     ]
+    return _checked(rules, path, str(start))
+
+
+def _checked(rules: list[Rule], name: str, *needed: str) -> list[Rule]:
+    if len(rules) > MAX_RULES:
+        raise InputError(f"{name}: has more than the limit of {MAX_RULES:,} rules; remove some")
+    defined = {left for left, _ in rules}
+    for symbol in (*needed, *(symbol for _, right in rules for symbol in right)):
+        if not symbol.startswith("'") and symbol not in defined:
+            raise InputError(
+                f"{name}: no rule defines {symbol}; add one, or quote it if it is a tag or lemma"
+            )
+        if symbol.startswith("'") and symbol.isupper() and symbol[1:] not in Tag.__members__:
+            raise InputError(
+                f"{name}: {symbol[1:]} is not a universal tag; use one such as NOUN, or lower case"
+            )
+    return rules
 
 
 def _expand(rules: Sequence[Rule], longest: int, name: str) -> Phrases:

@@ -8,16 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
-from mwe_align.analysis.language import Language, load_english
-from mwe_align.analysis.multilingual import load_language
+from mwe_align.analysis.language import Language, bare_language, load_language
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import language_code
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
-from mwe_align.languages.files import word_list
-from mwe_align.patterns.pattern import SLOT, Pattern
-from mwe_align.text.corpus import Passage, Vocabulary
+from mwe_align.languages.profile import Profile
+from mwe_align.patterns.pattern import SLOT, SPELLED, Pattern
+from mwe_align.text.corpus import Corpus, Passage, Vocabulary
 from mwe_align.text.spelling import normalise, tag_by_spelling
 
 MAX_PATTERN_WORDS = 20  # the matcher keeps the length of each gap in one 64-bit number
@@ -30,7 +29,6 @@ _STAND_IN = re.compile(
     re.IGNORECASE,
 )
 _NUMBERING_OR_NOTE = re.compile(r"^(?:\d+[.)]|[-•*])\s+|(?<=\S)\s+\([^()]*\)$")
-_ARTICLES = frozenset(["a", "an", "the"])
 
 
 class ExpressionTokens(NamedTuple):
@@ -38,7 +36,7 @@ class ExpressionTokens(NamedTuple):
 
     forms: tuple[str, ...]  # in lower case
     lemmas: tuple[str, ...]  # by the built-in analyser
-    plain: tuple[str, ...]  # by `dictionary_lemma`
+    plain: tuple[str, ...]  # by `dictionary_lemma`, if they were asked for, and else the same
     tags: tuple[int, ...]
     slots: int
     broken: bool  # by punctuation, which no match crosses
@@ -51,9 +49,16 @@ def language_of(lang: str) -> Language:
     """
     code = language_code(lang)
     try:
-        return load_english() if code == "en" else load_language(code)
+        return load_language(code)
     except InputError:
-        return Language(code)
+        if (language := bare_language(code)).profile.tagger:  # which is damaged
+            raise
+        return language
+
+
+def is_foreign(corpus: Corpus, language: Language) -> bool:
+    """Whether a file, a spaCy pipeline or an earlier release gave some of the corpus's lemmas."""
+    return corpus.analyser != language.description or any(each.conllu for each in corpus.passages)
 
 
 def dictionary_lemma(language: Language, form: str) -> str:
@@ -96,15 +101,17 @@ def parse_pattern(pattern: str) -> Pattern:
     return split_words(_MARK.sub(f" {SLOT} ", normalise(pattern).lower()).strip(f" {SLOT}"))
 
 
-def tokenise_expressions(texts: Iterable[str], language: Language) -> list[ExpressionTokens]:
-    """Analyse typed expressions, all in one pass."""
+def tokenise_expressions(
+    texts: Iterable[str], language: Language, foreign: bool = True
+) -> list[ExpressionTokens]:
+    """Analyse typed expressions, all in one pass. `foreign` asks for the lemmas that need no tag, too."""
     lines = [mark_slots(text) for text in texts]
     analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
     (corpus,) = analyser.stream([Passage("lexicon", "\n".join(lines))], Workers(1))
-    forms = [form.lower() for form in corpus.forms.strings]
-    plain = [dictionary_lemma(language, form) for form in corpus.forms.strings]
+    forms, lemmas = list(map(language.profile.lower, corpus.forms.strings)), corpus.lemmas.strings
+    plain = [dictionary_lemma(language, form) for form in corpus.forms.strings] if foreign else []
     analysed = [
-        (forms[form], corpus.lemmas.strings[lemma], plain[form], tag)
+        (forms[form], lemmas[lemma], plain[form] if foreign else lemmas[lemma], tag)
         for form, lemma, tag in zip(
             corpus.form.tolist(), corpus.lemma.tolist(), corpus.tag.tolist(), strict=True
         )
@@ -128,25 +135,80 @@ def _expression_tokens(analysed: Sequence[tuple[str, str, str, int]]) -> Express
     return ExpressionTokens(forms, lemmas, plain, tags, slots & inner, bool(barriers & inner))
 
 
-def patterns_of(entries: Sequence[LexiconRow], lang: str) -> list[list[Pattern]]:
-    """For each row of a lexicon, the patterns that it may stand for under any analyser, its own one first.
+def patterns_of(
+    entries: Sequence[LexiconRow], language: Language, foreign: bool = True
+) -> list[list[Pattern]]:
+    """For each row of a lexicon, the patterns that it may stand for, its own one first.
 
+    With `foreign` they are for any analyser's lemmas. Without, they are for the built-in ones, and for the
+    row's very spelling, so that a wrong tag loses no match.
     The list is empty for a row that cannot match: one word, too many, or words parted by punctuation.
     """
-    all_tokens = tokenise_expressions((each.expression for each in entries), language_of(lang))
+    profile = language.profile
     found = []
-    for entry, tokens in zip(entries, all_tokens, strict=True):
+    all_tokens = tokenise_expressions((each.expression for each in entries), language, foreign)
+    for entry, tokens, nominal in zip(entries, all_tokens, _as_nouns(all_tokens, language), strict=True):
         own = parse_pattern(entry.pattern)
         patterns = [own]
         if not tokens.broken and tokens.forms:
-            for words in dict.fromkeys([tokens.lemmas, tokens.plain, tokens.forms]):
-                shown = Pattern(words, tokens.slots)
-                patterns += [_fitted(shown, own)] if own.words else [shown, *loosened(shown, tokens, lang)]
-        if not own.words and not tokens.broken:
+            spellings = [tokens.lemmas, tokens.plain, tokens.forms] if foreign else [tokens.lemmas]
+            spellings += [nominal] * (not own.words)
+            for words in dict.fromkeys(spellings):
+                for shown in contracted_or_not(Pattern(words, tokens.slots), profile):
+                    patterns += (
+                        [_fitted(shown, own)] if own.words else [shown, *loosened(shown, tokens, profile)]
+                    )
+            if not foreign:
+                for words, slots, _ in contracted_or_not(Pattern(tokens.forms, tokens.slots), profile):
+                    patterns.append(Pattern(tuple(spelling_key(word, profile) for word in words), slots))
+        if not own.words and not tokens.broken and (foreign or not profile.spaces or "-" in entry.expression):
             # For tokenised input that keeps `long-term` whole, and Chinese that the user cut into words.
-            patterns.append(split_words(mark_slots(entry.expression).lower()))
+            spaced = split_words(mark_slots(entry.expression))
+            patterns.append(spaced._replace(words=tuple(map(str.lower, spaced.words))))
+            if foreign:
+                patterns.append(
+                    spaced._replace(words=tuple(dictionary_lemma(language, w) for w in spaced.words))
+                )
         found.append([each for each in dict.fromkeys(patterns) if 2 <= len(each.words) <= MAX_PATTERN_WORDS])
     return found
+
+
+def _as_nouns(expressions: Sequence[ExpressionTokens], language: Language) -> list[tuple[str, ...]]:
+    """Each one's lemmas, with a noun for an inflected verb at its start: `fait divers`, `été indien`.
+
+    An entry gives the tagger little context, and a dictionary would have put a verb in the infinitive.
+    """
+    lemmas = [each.lemmas for each in expressions]
+    rows = [
+        row
+        for row, each in enumerate(expressions)
+        if each.forms and each.tags[0] in (Tag.VERB, Tag.AUX) and each.forms[0] != each.lemmas[0]
+    ]
+    if language.morphology and rows:
+        nouns = language.morphology.lemmas(
+            [expressions[row].forms[0] for row in rows], [Tag.NOUN] * len(rows)
+        )
+        for row, noun in zip(rows, nouns, strict=True):
+            lemmas[row] = (noun, *lemmas[row][1:])
+    return lemmas
+
+
+def spelling_key(form: str, profile: Profile) -> str:
+    """The word of a Pattern that matches this form in any letter case, and no other form."""
+    word = profile.lower(form)
+    return SPELLED + profile.fold(profile.elisions.get(word, word.removesuffix(".")))
+
+
+def contracted_or_not(pattern: Pattern, profile: Profile) -> list[Pattern]:
+    """The pattern with two words for `au`, as the matcher has it in our own text, and then as it stands."""
+    words: list[str] = []
+    slots = 0
+    for place, word in enumerate(pattern.words):
+        words += profile.contractions.get(profile.elisions.get(word, word), word).split()
+        slots |= (pattern.slots >> place & 1) << len(words) - 1
+    if len(words) == len(pattern.words):
+        return [pattern]
+    return [Pattern(tuple(words), slots), *[pattern] * all(" " not in word for word in pattern.words)]
 
 
 def _fitted(shown: Pattern, pattern: Pattern) -> Pattern:
@@ -163,19 +225,20 @@ def _fitted(shown: Pattern, pattern: Pattern) -> Pattern:
     return shown if extra else Pattern(tuple(words), pattern.slots)
 
 
-def loosened(pattern: Pattern, tokens: ExpressionTokens, lang: str) -> list[Pattern]:
+def loosened(pattern: Pattern, tokens: ExpressionTokens, profile: Profile) -> list[Pattern]:
     """The pattern with a guessed slot after its first word, in a list that is empty if none is likely.
 
-    Dictionaries omit the slot after an English verb: `give up`, `take into account`, `play a role`.
+    Some languages' dictionaries omit the slot after a verb: `give up`, `take into account`, `play a role`.
     """
-    if lang != "en" or pattern.slots or len(pattern.words) < 2:
+    if not profile.omits_slots or pattern.slots or len(pattern.words) < 2:
         return []
     verb, second, *rest = pattern.words
-    if rest and (second in _ARTICLES or second in word_list(lang, "possessives")):
+    if rest and (second in profile.articles or second in profile.possessives):
         return [Pattern((verb, *rest), 1, True)]
-    is_particle = second in word_list(lang, "particles")
-    has_noun = (
-        tokens.tags[0] == Tag.VERB and Tag.NOUN in tokens.tags and not tokens.forms[0].endswith(("ing", "ed"))
+    is_particle = second in profile.particles
+    is_participle = tokens.forms[0].endswith(tuple(profile.participle_endings))
+    has_noun = tokens.tags[0] == Tag.VERB and Tag.NOUN in tokens.tags and not is_participle
+    ends_in_noun = (
+        tokens.tags[1] == Tag.ADP and tokens.tags[-1] == Tag.NOUN and second not in profile.never_first
     )
-    ends_in_noun = tokens.tags[1] == Tag.ADP and tokens.tags[-1] == Tag.NOUN and second != "of"
     return [Pattern(pattern.words, 1, True)] if is_particle or has_noun or ends_in_noun else []

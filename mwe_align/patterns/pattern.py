@@ -10,6 +10,7 @@ from mwe_align.base.arrays import Flags, Ints
 from mwe_align.kernels.alignment import KEY_BASE
 
 SLOT = "…"
+SPELLED = " "  # before a word that is a spelling, not a lemma; no lemma starts with it
 NO_WORD = -1
 
 

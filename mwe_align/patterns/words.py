@@ -1,14 +1,16 @@
 """A corpus as the matcher sees it: words, barriers, and the runs of words that may fill a slot."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, split_groups
+from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, split_groups
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.stream import list_words, measure_phrases, measure_reach
+from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.grammar import Automaton, load_grammar
 from mwe_align.text.corpus import Corpus
 
@@ -19,7 +21,10 @@ _PART_TOKENS = 500_000
 
 @dataclass(frozen=True)
 class Words:
-    """One row per word, without hyphens. One barrier stands before, between and after the clauses."""
+    """One row per word, without hyphens. One barrier stands before, between and after the clauses.
+
+    A token whose lemma holds spaces is several words: `Ho Chi Minh`, or `au` with the lemma `à le`.
+    """
 
     token: Ints  # the position in the corpus, or BARRIER
     lemma: Ints  # or BARRIER
@@ -34,9 +39,14 @@ def has_tags(corpus: Corpus) -> bool:
     return int(corpus.tag.max(initial=0)) < Tag.WORD
 
 
-def grammar_of(gaps: Gaps) -> Automaton:
+def grammar_of(gaps: Gaps, lang: str) -> Automaton:
     """The automaton that says which runs of words may fill a slot."""
-    return load_grammar(gaps.grammar, gaps.max_gap + 1)
+    return load_grammar(gaps.grammar, profile_of(lang), gaps.max_gap + 1)
+
+
+def parts_of(corpus: Corpus) -> Mapping[int, Sequence[int]]:
+    """For each lemma that stands for several words, their lemmas."""
+    return {} if profile_of(corpus.lang).spaces_in_words else corpus.lemmas.parts()
 
 
 def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int | None = 1) -> Words:
@@ -46,13 +56,16 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
     """
     bounds = corpus.sentence_bounds
     weights = np.ones(len(bounds) - 1, np.int64) if copies is None else copies
-    grammar = grammar_of(gaps) if gaps.repair and has_tags(corpus) else None
+    parts = parts_of(corpus)
+    grammar = grammar_of(gaps, corpus.lang) if gaps.repair and has_tags(corpus) else None
 
     def columns_of(sentences: tuple[int, int]) -> list[Ints]:
         low, high = sentences
         token, lemma, tag, weight = list_words(
             corpus.lemma, corpus.tag, bounds[low : high + 1], weights[low:high]
         )
+        if parts:
+            token, lemma, tag, weight = _split(parts, token, lemma, tag, weight)
         fill = measure_reach(token, gaps.max_gap)
         if grammar:
             phrases = phrase_lengths(corpus, lemma, tag, grammar)
@@ -66,9 +79,30 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
     if bounds[-1] - bounds[0] <= _PART_TOKENS:
         token, lemma, tag, weight, fill = columns_of((0, len(bounds) - 1))
     else:
-        parts = Workers(jobs).map(columns_of, split_groups(bounds - bounds[0], _PART_TOKENS), "listing")
-        token, lemma, tag, weight, fill = map(np.concatenate, zip(*parts, strict=True))
+        listed = Workers(jobs).map(columns_of, split_groups(bounds - bounds[0], _PART_TOKENS), "listing")
+        token, lemma, tag, weight, fill = map(np.concatenate, zip(*listed, strict=True))
     return Words(token, lemma, tag, weight, fill, grammar is not None)
+
+
+def _split(
+    parts: Mapping[int, Sequence[int]], token: Ints, lemma: Ints, tag: Ints, weight: Ints
+) -> list[Ints]:
+    """The columns with a row for each part of a lemma. What follows a preposition is its article."""
+    wholes = np.fromiter(parts, np.int32)  # they ascend
+    whole = np.minimum(wholes.searchsorted(lemma), len(wholes) - 1)
+    rows = np.flatnonzero(wholes[whole] == lemma)
+    columns = [token, lemma, tag, weight]
+    if len(rows):
+        bounds = bounds_of(np.array([len(each) for each in parts.values()]))
+        sizes = np.ones(len(lemma), np.int64)
+        sizes[rows] = np.diff(bounds)[whole[rows]]
+        _, lemma, tag, _ = columns = [np.repeat(column, sizes) for column in columns]
+        places, _ = expand_ranges(bounds_of(sizes)[rows], sizes[rows])
+        taken, _ = expand_ranges(bounds[whole[rows]], sizes[rows])
+        lemma[places] = np.array([part for each in parts.values() for part in each])[taken]
+        later = places[columns[0][places] == columns[0][places - 1]]
+        tag[later[tag[later] == Tag.ADP]] = Tag.DET
+    return columns
 
 
 def phrase_lengths(corpus: Corpus, lemma: Ints, tag: Ints, grammar: Automaton) -> Ints:

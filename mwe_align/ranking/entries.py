@@ -6,7 +6,7 @@ from typing import Any
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import KINDS, Ranking
-from mwe_align.kernels.profile import Stat
+from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.stages import Mined
 from mwe_align.ranking.order import ALWAYS_SHOWN, Ranked
 

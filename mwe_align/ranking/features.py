@@ -4,13 +4,13 @@ import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.kernels.profile import FIRST, LAST, LEFT, RIGHT, Stat
+from mwe_align.kernels.statistics import FIRST, LAST, LEFT, RIGHT, Stat
 from mwe_align.mining.kinds import Kind, capital_share, stranded_share
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.nesting import nestings
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.table import Candidates
-from mwe_align.patterns.pattern import NO_WORD
+from mwe_align.patterns.pattern import NO_WORD, keys_of
 from mwe_align.ranking import measures
 from mwe_align.ranking.association import Association
 
@@ -41,7 +41,9 @@ _INNER_TAGS = (Tag.ADP, Tag.CCONJ, Tag.DET, Tag.VERB)
 def features_of(mined: Mined, association: Association) -> Features:
     """Named columns for the candidates that pruning kept. Those that need tags are there only with tags."""
     lemmas, table = mined.lemmas, association.table
-    own = mined.store.workers.start(lambda: _context(table) | _words(lemmas, table) | _family(table))
+    own = mined.store.workers.start(
+        lambda: _context(lemmas, table) | _words(lemmas, table) | _family(lemmas, table)
+    )
     features = _association(lemmas, association) | own()
     if lemmas.tagged:
         features |= _grammar(lemmas, table, mined.kinds[mined.kept])
@@ -80,9 +82,12 @@ def _association(lemmas: Lemmas, association: Association) -> Features:
     }
 
 
-def _context(table: Candidates) -> Features:
+def _context(lemmas: Lemmas, table: Candidates) -> Features:
     features: Features = {stat.name.lower().replace("_", " "): table.share(stat) for stat in _SHARES}
     features["capital first"] = capital_share(table)
+    if lemmas.tagged and lemmas.profile.capital_nouns:  # a common noun's capital says nothing
+        features["capital first"] = features["capital first"] * (1 - table.tag_share(FIRST, Tag.NOUN))
+        features["capital last"] = features["capital last"] * (1 - table.tag_share(LAST, Tag.NOUN))
     features["gap length"] = _of_gapped(table, Stat.GAP_WORDS)
     for name, edge in (("left", LEFT), ("right", RIGHT)):
         features[f"{name} barrier"] = table.tag_share(edge, Tag.PUNCT)
@@ -109,12 +114,18 @@ def _words(lemmas: Lemmas, table: Candidates) -> Features:
     return features
 
 
-def _family(table: Candidates) -> Features:
+def _family(lemmas: Lemmas, table: Candidates) -> Features:
     """How a candidate stands among those that contain it, and those that share an edge word with it."""
-    in_host = np.zeros(len(table))
-    for longer, shorter, _ in nestings(table):
-        np.maximum.at(in_host, shorter, table.count[longer] / table.count[shorter])
+    in_host, in_hosts, of_part = np.zeros(len(table)), np.zeros((2, len(table))), np.zeros(len(table))
+    for longer, shorter, start in nestings(table):
+        share = table.count[longer] / table.count[shorter]
+        np.maximum.at(in_host, shorter, share)
+        np.maximum.at(of_part, longer, share)
+        np.add.at(in_hosts[int(start == 0)], shorter, share)
     features: Features = {"in one host": in_host}
+    if lemmas.tagged:
+        features["share of a part"] = of_part
+        features |= {"in hosts to the left": in_hosts[0], "in hosts to the right": in_hosts[1]}
     for name, word in (("first", table.words[:, 0]), ("last", table.at_end(table.words))):
         features[f"{name} siblings"] = np.log2(np.bincount(word)[word] / len(table))
         features[f"{name} sibling share"] = np.log2(table.count / np.bincount(word, table.count)[word])
@@ -124,6 +135,17 @@ def _family(table: Candidates) -> Features:
 def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Features:
     features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind}
     features |= {stat.name.lower().replace("_", " "): _of_gapped(table, stat) for stat in _GAP_SHARES}
+    features["few formulas listed"] = np.full(len(table), lemmas.profile.few_formulas_listed)
+    features["reflexive"] = table.share(Stat.REFLEXIVE)
+    features["has verb"] = table.holds(Tag.VERB)
+    features["has name"] = table.holds(Tag.PROPN)
+    shape = np.unique(
+        keys_of(np.where(table.is_word, table.tags.astype(np.int32), NO_WORD)), return_inverse=True
+    )[1]
+    features["shape share"] = np.log2(np.bincount(shape)[shape] / len(table))
+    features["count in shape"] = np.log2(
+        table.distinct * np.bincount(shape)[shape] / np.bincount(shape, table.distinct)[shape]
+    )
     features["determiner top"] = table.share(Stat.DETERMINER_TOP)
     is_inner = np.arange(1, table.tags.shape[1]) < table.length[:, None] - 1
     for tag in _INNER_TAGS:

@@ -3,7 +3,7 @@
 import functools
 import json
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,9 @@ import numpy as np
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.parallel import Workers
 from mwe_align.kernels.forest import sum_leaves
+from mwe_align.languages.profile import Profile
 from mwe_align.ranking.features import Features
 
-MODEL_FILE = files("mwe_align.ranking") / "model.json"
 _ROWS_PER_JOB = 16_384
 
 
@@ -29,7 +29,7 @@ class Forest:
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Forest":
-        """From one model of the file that `bin/fit_ranking.py` writes."""
+        """From a file that `bin/fit_ranking.py` writes."""
         feature, threshold, leaves = zip(*data["trees"], strict=True)
         arrays = np.array(feature, np.uint32), np.array(threshold, np.float32), np.array(leaves)
         return Forest(data["features"], data["bias"], *arrays)
@@ -47,6 +47,16 @@ class Forest:
 
 
 @functools.cache
-def built_in_forest(tagged: bool) -> Forest:
-    """The model that ships, for text with tags or without."""
-    return Forest.from_data(json.loads(MODEL_FILE.read_bytes())["tagged" if tagged else "untagged"])
+def built_in_forest(name: str) -> Forest:
+    """One of the models that ship."""
+    return Forest.from_data(json.loads(model_file(name).read_bytes()))
+
+
+def model_file(name: str) -> Path:
+    """Where a model lies."""
+    return Path(__file__).with_name("models") / f"{name}.json"
+
+
+def model_name(tagged: bool, profile: Profile) -> str:
+    """The model that ranks a corpus."""
+    return "untagged" if not tagged else "few-formulas" if profile.few_formulas_listed else "general"

@@ -15,7 +15,7 @@ from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import features_of
 from mwe_align.ranking.glossary import Glossary, find_known, refit
 from mwe_align.ranking.keyness import keyness
-from mwe_align.ranking.model import built_in_forest
+from mwe_align.ranking.model import built_in_forest, model_name
 from mwe_align.ranking.score import general_score, term_score
 
 ALWAYS_SHOWN = ("tmi", "me", "rankratio")
@@ -67,7 +67,7 @@ def _score(
     if not len(mined.kept):
         return np.zeros(0)
     features, tagged = features_of(mined, association), mined.lemmas.tagged
-    log_odds = built_in_forest(tagged).log_odds(features, workers)
+    log_odds = built_in_forest(model_name(tagged, mined.lemmas.profile)).log_odds(features, workers)
     if known is not None:
         if known.any():
             notices.info(f"ranking refitted to the {known.sum():,} known expressions that were found")
@@ -76,7 +76,8 @@ def _score(
                 "no known expression was found, so the ranking is the usual one and every row is new"
             )
         log_odds = refit(log_odds, features, association.table, known)
-    return (term_score if terms else general_score)(log_odds, features, mined.kinds[mined.kept], tagged)
+    scored = log_odds, features, mined.kinds[mined.kept], tagged
+    return term_score(*scored) if terms else general_score(*scored, mined.lemmas.profile)
 
 
 def _explain_empty(mined: Mined, found: int) -> None:

@@ -1,34 +1,57 @@
 """From the model's odds to `score`: the chance of being an expression, times its weight in this corpus."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.logistic import probability
+from mwe_align.languages.profile import Profile
 from mwe_align.mining.kinds import Kind
 from mwe_align.ranking.features import Features
 
-# Log odds added to a kind. Dictionaries list nearly every phrasal verb, but few verbs with their objects.
-COVERAGE = {Kind.NAME: -0.5, Kind.VERB_PARTICLE: -1.0, Kind.VERB_OBJECT: 1.5, Kind.VERB_PREPOSITION: -1.0}
+
+class Offsets(NamedTuple):
+    """What is added to the model's log odds, where the lists that it learned from serve a reader badly."""
+
+    by_kind: Mapping[Kind, float]
+    formula: float  # per bit of evidence, for a wholly bound formula; dictionaries miss `in spite of`
+    evidence_power: float
+
+
+# Dictionaries list nearly every phrasal verb, but few verbs with their objects.
+USUAL = Offsets({Kind.NAME: -0.3, Kind.VERB_PARTICLE: -1.0, Kind.VERB_OBJECT: 0.5}, 0.1, 1 / 5)
+FEW_FORMULAS = Offsets(
+    {Kind.NAME: -0.5, Kind.VERB_PARTICLE: -1.0, Kind.VERB_OBJECT: 1.5, Kind.VERB_PREPOSITION: -1.0},
+    0.4,
+    1 / 3,
+)
 COMPLEMENT_COVERAGE = 1.0
-FORMULA_ODDS = 0.4  # per bit of evidence, for a wholly bound formula; dictionaries miss `in spite of`
-EVIDENCE_POWER = 1 / 3
+# The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
+NO_ARTICLES_ODDS = -1.5
 NO_TERM_ODDS = -6.0
 
 
-def general_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
-    """Each candidate's score: the chance that it is an expression, times the cube root of its evidence.
+def general_score(
+    log_odds: Floats, features: Features, kinds: Ints, tagged: bool, profile: Profile
+) -> Floats:
+    """Each candidate's score: the chance that it is an expression, times a root of its evidence.
 
     The model's `log_odds` are first shifted for the kinds that dictionaries cover too well or too badly.
     """
-    coverage = np.array([COVERAGE.get(kind, 0.0) for kind in Kind])[kinds]
+    offsets = FEW_FORMULAS if profile.few_formulas_listed or not tagged else USUAL
+    coverage = np.array([offsets.by_kind.get(kind, 0.0) for kind in Kind])[kinds]
     has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)  # `keep … in mind`
     coverage[has_complement] = COMPLEMENT_COVERAGE
+    if tagged and not profile.articles:
+        coverage[~np.isin(kinds, (Kind.NOUN, Kind.NAME))] += NO_ARTICLES_ODDS
     boundness = np.exp2(np.maximum(features["given rarest"], features["expectation"]), dtype=np.float64)
     # `in order` owes its bond to `in order to`.
     independence = 1 - np.minimum(features["in one host"], 1) ** 2
     formula = (_is_formula(features, kinds, tagged) | has_complement) * boundness * independence
-    chance = probability(log_odds + coverage + FORMULA_ODDS * formula * features["evidence"])
-    score: Floats = chance * np.exp2(EVIDENCE_POWER * features["evidence"], dtype=np.float64)
+    chance = probability(log_odds + coverage + offsets.formula * formula * features["evidence"])
+    score: Floats = chance * np.exp2(offsets.evidence_power * features["evidence"], dtype=np.float64)
     return score
 
 

@@ -1,6 +1,6 @@
 """Analysed text as flat columns, with the way back from any token to the original text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -68,6 +68,8 @@ class Vocabulary:
     def __init__(self, strings: Iterable[str] = ()) -> None:
         self.strings = list(strings)
         self.ids = {string: number for number, string in enumerate(self.strings)}
+        self._parts: dict[int, list[int]] = {}
+        self._parted = 0  # how many strings `parts` has looked at
 
     def add(self, string: str) -> int:
         """The string's id, which is a new one if it had none."""
@@ -82,6 +84,15 @@ class Vocabulary:
         numbers = [ids.setdefault(string, len(ids)) for string in strings]
         self.strings += reversed(list(islice(reversed(ids), len(ids) - len(self.strings))))
         return numbers
+
+    def parts(self) -> Mapping[int, Sequence[int]]:
+        """For each string with spaces in it, such as `à le`, the ids of its words, which are added if new."""
+        size = len(self.strings)
+        for number, string in enumerate(self.strings[self._parted :], self._parted):
+            if not string.isalpha() and len(words := string.split()) > 1:
+                self._parts[number] = self.add_all(words)
+        self._parted = size
+        return self._parts
 
     def __len__(self) -> int:
         return len(self.strings)

@@ -8,24 +8,21 @@ import regex
 
 from mwe_align.base.tags import Tag
 
-INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f"
-_PLAIN = str.maketrans(
-    {
-        "’": "'",
-        "‘": "'",
-        "ʼ": "'",
-        "´": "'",
-        "‐": "-",
-        "‑": "-",
-        "ﬀ": "ff",
-        "ﬁ": "fi",
-        "ﬂ": "fl",
-        "ﬃ": "ffi",
-        "ﬄ": "ffl",
-    }
+# With the marks of writing direction, the stroke that stretches Arabic, and those that style a pictograph.
+INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f\u061c\u0640\ufe0e\ufe0f"
+_PLAIN = (
+    dict.fromkeys("’‘ʼ´＇", "'")
+    | dict.fromkeys("‐‑‒−﹣－\u058a\u05be\u1400\u1806\u2e17\u2e40\u30a0", "-")
     | dict.fromkeys(INVISIBLE, "")
-    | dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")  # JSON can hold half of a character
+    | {"\u2139": "\U0001f6c8"}  # the one pictograph that Unicode calls a letter
 )
+# Letters and digits in another width or typeface, and ligatures.
+_VARIANTS = (
+    "\u0132\u0133\ufb00-\ufdf9\ufe70-\ufefc"
+    "\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff66-\uffdc\U0001d400-\U0001d7ff"
+)
+_HALF_CHARACTERS = "\ud800-\udfff"  # JSON can hold one
+_UNUSUAL = re.compile(f"[{''.join(_PLAIN)}{_VARIANTS}{_HALF_CHARACTERS}]")
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,:/]*")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _PENN_BRACKETS = frozenset(f"-{side}{kind}b-" for side in "lr" for kind in "rsc")
@@ -35,13 +32,24 @@ _CHARACTER = regex.compile(rf"\X[{INVISIBLE}]*")
 UNSPACED_LETTER = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff65]"
 _LINE_END = r"[ \t]*+\r?\n[ \t\u3000]*+"
 _BREAK_IN_WORD = re.compile(
-    rf"(?<=\w[-‐]){_LINE_END}(?=\w)(?!(?:and|or|to|und|oder|et|ou)\s)|(?<={UNSPACED_LETTER}){_LINE_END}(?={UNSPACED_LETTER})"
+    rf"(?<=\w[-‐־֊]){_LINE_END}(?=\w)(?!(?:and|or|to|und|oder|et|ou)\s)|(?<={UNSPACED_LETTER}){_LINE_END}(?={UNSPACED_LETTER})"
 )
 
 
 def normalise(text: str) -> str:
-    """Compose accents, straighten apostrophes and hyphens, split ligatures, drop invisible characters."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+    """Compose accents, drop invisible characters, and straighten apostrophes, hyphens and widths."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _UNUSUAL.sub(_usual, text))
+
+
+def _usual(found: re.Match[str]) -> str:
+    if unicodedata.category(found[0]) == "Cs":
+        return "\ufffd"
+    return _PLAIN.get(found[0], unicodedata.normalize("NFKC", found[0]).strip())
+
+
+def is_normalised(text: str) -> bool:
+    """Whether `normalise` would leave the text as it is."""
+    return text.isascii() or (not _UNUSUAL.search(text) and unicodedata.is_normalized("NFC", text))
 
 
 def normalise_with_offsets(text: str) -> tuple[str, Sequence[int]]:

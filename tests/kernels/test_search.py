@@ -5,8 +5,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mwe_align.kernels.profile import Stat, Text, profile_patterns
 from mwe_align.kernels.seeds import extend_seeds, group_by_value
+from mwe_align.kernels.statistics import Citing, Stat, Text, gather_statistics
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Patterns
@@ -67,13 +67,16 @@ def test_the_reach_of_a_gap_equals_plain_looking_ahead(stream, max_gap):
 
 
 @given(streams)
-def test_a_profile_equals_plain_counting(stream):
+def test_the_statistics_equal_plain_counting(stream):
     stream = [-1, 0, 1, *stream]
     words = words_with(stream, lambda at, gap: gap <= 3)
     starts = np.flatnonzero(words.lemma == 0).astype(np.int32)
     rows = Matcher(table_of([((0, 1), 1)])).find_packed(words, starts)[:, [1, 2, 3, 1]].copy("C")
     text = Text(words.lemma, words.tag, 3 * words.weight, words.lemma, np.zeros(len(stream), np.uint8))
-    (stats,) = profile_patterns(text, rows, np.array([0, len(rows)]), np.array([2], np.int32), 2).stats
+    citing = Citing(head_last=True, base_form_votes=3, declines=False)
+    (stats,) = gather_statistics(
+        text, rows, np.array([0, len(rows)]), np.array([2], np.int32), 2, citing
+    ).stats
     spans = naive.matches((0, 1), 1, stream, lambda at, gap: gap <= 3)
     before = Counter(stream[first - 1] for first, _ in spans if stream[first - 1] >= 0)
     gaps = [last - first - 1 for first, last in spans]

@@ -16,6 +16,7 @@ from mwe_align.base.settings import Analysis
 from mwe_align.base.tags import Tag
 from mwe_align.formats.corpora import passages_from_texts
 from mwe_align.formats.reading import read_lines
+from mwe_align.languages.profile import profile_of
 from mwe_align.patterns import grammar
 from mwe_align.patterns.parser import split_words
 
@@ -46,11 +47,12 @@ def result(mwe, index):
 
 @pytest.fixture
 def scored(shared, tmp_path):
-    def score(gold, result):
+    def score(gold, result, lang="en"):
         (tmp_path / "list.tsv").write_text(result.stdout, "utf-8")
         command = [
             sys.executable,
             shared / "yardstick/score.py",
+            *("--lang", lang),
             shared / f"yardstick/gold-{gold}.tsv",
             "list.tsv",
         ]
@@ -77,6 +79,30 @@ def test_alignment_beats_ngrams(mwe, index, result, scored):
         scored("mixed-200k", each) for each in (result, mwe("extract", index, "--method", "ngram"))
     )
     assert ours["AP"] > max(ngrams["AP"], 0.3) and ours["gappy"] >= max(ngrams["gappy"] + 0.2, 0.7)
+
+
+@pytest.mark.parametrize(
+    ("lang", "average_precision", "spelled", "wanted", "stumps"),
+    [
+        ("de", 0.22, 0.85, {"in Kraft treten", "schwarzes Loch", "sich Sorgen machen"}, {"Anspruch nehmen"}),
+        ("fr", 0.24, 0.88, {"mettre en œuvre", "à long terme", "au lieu de"}, {"dire que", "loin d'"}),
+        ("es", 0.24, 0.88, {"darse cuenta", "tener en cuenta", "a pesar de"}, {"a cabo"}),
+        ("ru", 0.18, 0.8, {"железная дорога", "по крайней мере"}, {"крайней мере", "крайняя мера"}),
+    ],
+)
+def test_other_languages(mwe, shared, scored, lang, average_precision, spelled, wanted, stumps):
+    """The shipped model was fitted on these lists, so this only guards against a fall."""
+    result = mwe("extract", shared / f"data/corpus/{lang}-mixed.txt.gz", "--lang", lang)
+    scores, listed = scored(f"{lang}-mixed", result, lang), {row["expression"] for row in rows_of(result)}
+    assert scores["AP"] >= average_precision and scores["spelled"] >= spelled
+    assert wanted <= listed and not stumps & listed
+
+
+def test_dutch_terms_have_no_slots(mwe, shared):
+    result = mwe("extract", shared / "data/terms/wind-nl.txt", "--lang", "nl", "--terms", "--min-count", 2)
+    rows = rows_of(result)[:500]
+    assert "kleine windturbine" in [row["expression"] for row in rows[:10]]
+    assert not [row["pattern"] for row in rows if "…" in row["pattern"]]
 
 
 @pytest.mark.parametrize(("domain", "least"), [("corruption", 0.32), ("wind", 0.35)])
@@ -126,7 +152,7 @@ def test_counts_equal_a_naive_recount(corpus, repair):
         stream += [-1] * (token in starts) + own
         tags += [Tag(tag).name] * (len(stream) - len(tags))
     stream.append(-1)
-    rules = nltk.CFG.fromstring(grammar.BUILT_IN.read_text("utf-8"))
+    rules = nltk.CFG.fromstring(grammar.GENERAL_GRAMMAR.read_text("utf-8") + profile_of("en").grammar)
     parser = nltk.ChartParser(rules)
     terminals = {symbol for rule in rules.productions() for symbol in rule.rhs() if isinstance(symbol, str)}
 

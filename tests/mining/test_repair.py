@@ -1,4 +1,3 @@
-import json
 from itertools import product
 
 import nltk
@@ -6,8 +5,10 @@ import numpy as np
 import pytest
 
 from mwe_align import extract
+from mwe_align.base.settings import MAX_GAP
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.stream import measure_phrases
+from mwe_align.languages.profile import known_profiles, profile_of
 from mwe_align.patterns import grammar
 
 PAIR = "take the rising costs into account", "take their many concerns into account"
@@ -61,14 +62,19 @@ def test_a_bad_grammar(mwe, tmp_path, text, message):
     assert message in error and error.count("\n") == 1
 
 
-def test_the_stored_rules_are_those_of_the_grammar_file():
-    rules = grammar.parse_rules(str(grammar.BUILT_IN))
-    assert json.loads(grammar.BUILT_IN_RULES.read_text("utf-8")) == json.loads(json.dumps(rules))
+@pytest.mark.parametrize("profile", known_profiles(), ids=lambda profile: profile.lang)
+def test_a_profiles_rules_are_read_as_nltk_reads_them(save, profile):
+    path = save("all.cfg", f"{grammar.GENERAL_GRAMMAR.read_text('utf-8')}\n{profile.grammar}")
+    assert sorted(grammar.profile_rules(profile, "")) == sorted(grammar.parse_rules(str(path)))
+    assert grammar.load_grammar(None, profile, MAX_GAP + 1).accepts.any()
 
 
 def test_the_automaton_accepts_what_nltk_parses():
-    parser = nltk.ChartParser(nltk.CFG.fromstring(grammar.BUILT_IN.read_text("utf-8")))
-    automaton = grammar.load_grammar(None, 4)
+    english = profile_of("en")
+    parser = nltk.ChartParser(
+        nltk.CFG.fromstring(grammar.GENERAL_GRAMMAR.read_text("utf-8") + english.grammar)
+    )
+    automaton = grammar.load_grammar(None, english, 4)
     literal = np.array([0, automaton.literals.index("of") + 1], np.uint8)
     symbols = ("DET", "ADJ", "NOUN", "ADV", "PRON", "of")
     for phrase in (each for length in range(1, 5) for each in product(symbols, repeat=length)):

@@ -12,11 +12,12 @@ from mwe_align.base.logistic import fit_logistic, probability
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.formats.corpora import passages_from_texts
+from mwe_align.languages.profile import profile_of
 from mwe_align.mining.kinds import Kind
 from mwe_align.mining.stages import mine
 from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import features_of
-from mwe_align.ranking.model import built_in_forest
+from mwe_align.ranking.model import built_in_forest, model_name
 from mwe_align.ranking.score import general_score, term_score
 
 SAMPLE = (Path(__file__).parents[2] / "data" / "sample.txt").read_text("utf-8")
@@ -45,19 +46,20 @@ def test_features_are_those_of_plain_counting():
     assert {name: features[name].item() for name in expected} == approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize(("lang", "tagged"), [("en", True), ("xx", False)])
+@pytest.mark.parametrize(("lang", "tagged"), [("en", True), ("nl", True), ("xx", False)])
 def test_a_model_reads_just_the_features_that_there_are(lang, tagged):
     features = features_in(SAMPLE, lang)
-    assert built_in_forest(tagged).names == list(features)
+    assert built_in_forest(model_name(tagged, profile_of(lang))).names == list(features)
     assert all(np.isfinite(column).all() for column in features.values())
 
 
-def scores(score, kinds, log_odds=0.0, **given):
+def scores(score, kinds, log_odds=0.0, lang="en", **given):
     usual = {"content words": 1, "given rarest": -99, "expectation": -99, "in one host": 0, "evidence": 3}
     usual |= {"first VERB": 0, "first NOUN": 0, "first ADJ": 0, "log count": 3}
     named = usual | {name.replace("_", " "): value for name, value in given.items()}
     features = {name: np.broadcast_to(value, len(kinds)) for name, value in named.items()}
-    return score(np.broadcast_to(log_odds, len(kinds)), features, np.array(kinds), True)
+    profile = [profile_of(lang)] * (score is general_score)
+    return score(np.broadcast_to(log_odds, len(kinds)), features, np.array(kinds), True, *profile)
 
 
 def test_a_score_is_a_probability_times_the_cube_root_of_the_evidence():
@@ -71,6 +73,12 @@ def test_kinds_that_dictionaries_miss_are_lifted():
     assert (np.diff(scores(general_score, in_order)) > 0).all()
     bare, with_noun = scores(general_score, [Kind.VERB_PREPOSITION] * 2, content_words=[1, 2])
     assert bare < 1 < with_noun
+
+
+def test_nouns_lead_in_a_language_without_articles():
+    kinds = [Kind.NOUN, Kind.PREPOSITIONAL]
+    with_articles, without = (scores(general_score, kinds, lang=lang) for lang in ("fr", "ru"))
+    assert with_articles[0] == approx(with_articles[1]) == without[0] and without[0] > 2 * without[1]
 
 
 def test_a_bound_formula_is_lifted_unless_it_is_part_of_a_longer_one():

@@ -5,9 +5,8 @@ Only nouns and verbs lose endings. `no longer` and `higher education` are not fo
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
-
-from mwe_align.languages.files import language_file, words_under
 
 _VERBS = ("VB", "VBP")
 _BASES = (*_VERBS, "NN", "JJ")
@@ -31,7 +30,7 @@ class LemmaChoice(NamedTuple):
     before_noun: str | None = None  # whatever its tag, as taggers waver over `trading partner`
 
 
-class EnglishLemmatiser:
+class PennLemmatiser:
     """Gives the lemma of an English form. `lexicon` has each known word's commonest Penn tag."""
 
     def __init__(self, lexicon: Mapping[str, str]) -> None:
@@ -121,7 +120,8 @@ class EnglishLemmatiser:
 
 
 def _section(heading: str) -> list[str]:
-    return words_under(heading, language_file("en", "irregular.txt"))
+    text = Path(__file__).with_name("irregular.txt").read_text("utf-8")
+    return text.partition(f"[{heading}]")[2].partition("[")[0].split()
 
 
 def _irregular(heading: str) -> dict[str, str]:

@@ -8,16 +8,19 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.instructions import prefetch
-from mwe_align.kernels.jit import lean
+from mwe_align.kernels.jit import lean, plain
 
 # The marks of a word in the stream.
 CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE = 1, 2, 4, 8
 ENDING = 16  # times four bits of the last letter, which tell most inflections apart whatever their case
+REFLEXIVE, PERSONAL_REFLEXIVE = 256, 512  # on a verb that has one of the third person, or of another
 WHOLE = 240  # shares of tags are stored in one byte, in these parts
 LEFT, FIRST, LAST, RIGHT = range(4)
 
 _TAGS = len(Tag)
-_DET, _PRON, _NOUN, _PROPN, _VERB = map(int, (Tag.DET, Tag.PRON, Tag.NOUN, Tag.PROPN, Tag.VERB))
+_DET, _PRON, _NOUN, _PROPN, _VERB, _ADJ, _ADV, _ADP = map(
+    int, (Tag.DET, Tag.PRON, Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.ADP)
+)
 _BURST = 2000  # words; occurrences nearer than this probably share a document
 _MIX = 0x2545F4914F6CDD1D
 _AHEAD = 6
@@ -25,7 +28,7 @@ _GAP_BITS = 3
 
 
 class Stat(IntEnum):
-    """Columns of a profile. Only the first two count repeated sentences more than once."""
+    """Columns of the statistics. Only the first two count repeated sentences more than once."""
 
     COUNT = 0
     GAPPED = 1
@@ -56,6 +59,10 @@ class Stat(IntEnum):
     DETERMINER_KINDS = 25
     SPELLING_TOP = 26  # among those with the commonest determiners
     SPELLING_KINDS = 27
+    REFLEXIVE = 28
+    PERSONAL_REFLEXIVE = 29
+    ONE_WORD = 30  # hyphens join all its words
+    CUTS_WORD = 31  # a hyphen joins it to a neighbour
 
 
 _LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _DETERMINERS, _SPELLING = range(6)
@@ -71,8 +78,16 @@ class Text(NamedTuple):
     marks: Ints
 
 
-class Profiles(NamedTuple):
-    """What `profile_patterns` finds. Each array has a row for each pattern."""
+class Citing(NamedTuple):
+    """Which occurrence best shows how a language's dictionaries spell a phrase."""
+
+    head_last: bool
+    base_form_votes: int  # for one whose head is in its base form, against 1 for another
+    declines: bool
+
+
+class Statistics(NamedTuple):
+    """What `gather_statistics` finds. Each array has a row for each pattern."""
 
     stats: Ints  # a column for each Stat
     tags: Ints  # each word's commonest tag
@@ -80,37 +95,50 @@ class Profiles(NamedTuple):
     chosen: Ints  # two occurrences: the model for the spelling, and an example
 
 
-def profile_patterns(text: Text, found: Ints, bounds: Ints, lengths: Ints, width: int) -> Profiles:
+def gather_statistics(
+    text: Text, found: Ints, bounds: Ints, lengths: Ints, width: int, citing: Citing
+) -> Statistics:
     """Pattern k has `lengths[k]` words, and occurs at the rows `bounds[k]:bounds[k + 1]` of `found`.
 
     A row is (first, last, gaps, place in the whole corpus). The model is the commonest spelling, with a bias
     to dictionary forms. The example has a gap if a gap is typical. Ties go to the earlier occurrence.
     """
     count, largest = len(lengths), int(np.diff(bounds).max(initial=1))
-    profiles = Profiles(
+    statistics = Statistics(
         np.zeros((count, len(Stat)), np.int32),
         np.zeros((count, width), np.uint8),
         np.zeros((count, 4, _TAGS), np.uint8),
         np.zeros((count, 2), np.int64),
     )
     ballots, table = np.empty((6, 2, largest), np.int64), np.empty((4 * largest + 4, 3), np.int64)
-    _profile(text, found, bounds, lengths, profiles, np.empty((4 + width, _TAGS), np.int64), ballots, table)
-    return profiles
+    _gather(
+        text,
+        found,
+        bounds,
+        lengths,
+        citing,
+        statistics,
+        np.empty((4 + width, _TAGS), np.int64),
+        ballots,
+        table,
+    )
+    return statistics
 
 
 @lean
-def _profile(
+def _gather(
     text: Text,
     found: Ints,
     bounds: Ints,
     lengths: Ints,
-    profiles: Profiles,
+    citing: Citing,
+    statistics: Statistics,
     tag_counts: Ints,
     ballots: Ints,
     table: Ints,
 ) -> None:
     """`tag_counts` has a row per edge, then per word; `ballots` is [question, value or votes, member]."""
-    stats, usual_tags, edge_tags, chosen = profiles
+    stats, usual_tags, edge_tags, chosen = statistics
     for pattern in range(len(lengths)):
         low, size, length = bounds[pattern], bounds[pattern + 1] - bounds[pattern], lengths[pattern]
         stat = stats[pattern]
@@ -118,7 +146,7 @@ def _profile(
             for tag in range(_TAGS):
                 tag_counts[row, tag] = 0
         for member in range(size):
-            _observe(text, found, low, member, length, stat, tag_counts, ballots)
+            _observe(text, found, low, member, length, citing, stat, tag_counts, ballots)
         for tag in range(_TAGS):
             for edge in range(4):
                 edge_tags[pattern, edge, tag] = tag_counts[edge, tag] * WHOLE / size + 0.5
@@ -148,7 +176,15 @@ def _profile(
 
 @lean
 def _observe(
-    text: Text, found: Ints, low: int, member: int, length: int, stat: Ints, tag_counts: Ints, ballots: Ints
+    text: Text,
+    found: Ints,
+    low: int,
+    member: int,
+    length: int,
+    citing: Citing,
+    stat: Ints,
+    tag_counts: Ints,
+    ballots: Ints,
 ) -> None:
     """Add one occurrence to the counts, and fill in its ballots."""
     lemma, tag, weight, form, marks = text
@@ -162,6 +198,7 @@ def _observe(
         prefetch(marks, soon)
     first, last, gaps = found[row, 0], found[row, 1], found[row, 2]
     at, determiners, spelling, hyphens = first, 0, np.int64(form[first]), 0
+    all_marks = marks[first]
     tag_counts[4, tag[first]] += 1
     for place in range(1, length):
         gap = gaps >> _GAP_BITS * (place - 1) & (1 << _GAP_BITS) - 1
@@ -175,7 +212,8 @@ def _observe(
             stat[Stat.GAP_PRONOUN.value] += (gap == 1) & (tag[opening] == _PRON)
             stat[Stat.GAP_NOUN.value] += (tag[at - 1] == _NOUN) | (tag[at - 1] == _PROPN)
         hyphen = marks[at] & AFTER_HYPHEN * (gap == 0)
-        hyphens += hyphen
+        hyphens += hyphen > 0
+        all_marks |= marks[at]
         determiners = determiners * _MIX + determiner
         spelling = (spelling * 1_000_003 + hyphen) * _MIX + form[at]
         tag_counts[4 + place, tag[at]] += 1
@@ -193,17 +231,19 @@ def _observe(
     stat[Stat.GAP_WORDS.value] += last - first + 1 - length
     stat[Stat.BURSTS.value] += member == 0 or found[row, 3] - found[row - 1, 3] > _BURST
     stat[Stat.HYPHENATED.value] += (gaps == 0) & (hyphens > 0)
+    stat[Stat.ONE_WORD.value] += hyphens == length - 1
+    stat[Stat.CUTS_WORD.value] += (marks[first] | marks[last + 1] * (right >= 0)) & AFTER_HYPHEN > 0
     stat[Stat.MID_CLAUSE.value] += left >= 0
     stat[Stat.CAPITAL_FIRST.value] += (left >= 0) & is_capitalised
     stat[Stat.CAPITAL_LAST.value] += marks[last] & CAPITALISED > 0
     stat[Stat.FIRST_IS_LEMMA.value] += is_lemma
     stat[Stat.LAST_IS_LEMMA.value] += marks[last] & IS_LEMMA > 0
+    stat[Stat.REFLEXIVE.value] += all_marks & REFLEXIVE > 0
+    stat[Stat.PERSONAL_REFLEXIVE.value] += all_marks & PERSONAL_REFLEXIVE > 0
 
     setting = (left * _MIX + lemma[first - 1 - (left >= 0)]) * _MIX + right
     setting = setting * _MIX + lemma[last + 1 + (right >= 0)]
-    # A capital that opens a clause says little about the word.
-    votes = 1 if is_capitalised and left < 0 else 64
-    votes *= (8 if tag[first] == _VERB and is_lemma else 1) * (3 if marks[last] & IS_LEMMA else 1)
+    votes = _votes(text, first, last, citing)
     ballots[_LEFT_WORD, 0, member], ballots[_LEFT_WORD, 1, member] = left, left >= 0
     ballots[_RIGHT_WORD, 0, member], ballots[_RIGHT_WORD, 1, member] = right, right >= 0
     ballots[_SETTING, 0, member], ballots[_SETTING, 1, member] = setting, 1
@@ -213,6 +253,27 @@ def _observe(
     )
     ballots[_DETERMINERS, 0, member], ballots[_DETERMINERS, 1, member] = determiners, 1
     ballots[_SPELLING, 0, member], ballots[_SPELLING, 1, member] = spelling, votes
+
+
+@plain
+def _votes(text: Text, first: int, last: int, citing: Citing) -> int:
+    """How much one occurrence counts in the choice of a spelling."""
+    lemma, tag, _, _, marks = text
+    head = last if citing.head_last else first
+    while head < last and (tag[head] == _ADJ or tag[head] == _ADV) and _NOUN <= tag[head + 1] <= _ADJ:
+        head += 1
+    is_nominal = (tag[head] == _NOUN or tag[head] == _ADJ) and tag[last] != _VERB
+    votes = citing.base_form_votes if marks[head] & IS_LEMMA and (citing.head_last or is_nominal) else 1
+    votes *= 8 if tag[first] == _VERB and marks[first] & IS_LEMMA else 1
+    # Dutch `algemeen belang` is `algemene` after an article.
+    votes *= 4 if tag[first] == _ADJ and marks[first] & IS_LEMMA and not citing.head_last else 1
+    votes *= 1 if (marks[first] | marks[last + 1] * (lemma[last + 1] >= 0)) & AFTER_HYPHEN else 4
+    if citing.declines and (is_nominal or tag[head] == _PROPN):
+        # What no preposition or noun governs is likelier in the nominative.
+        before = tag[first - 1 - (tag[first - 1] == _DET)]
+        return votes * (16 if (before == _ADP) | (before == _NOUN) else 64)
+    # A capital that opens a clause says little about the word.
+    return votes * (1 if marks[first] & CAPITALISED and lemma[first - 1] < 0 else 64)
 
 
 @lean

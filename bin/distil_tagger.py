@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Refit the built-in English tagger to the tags that a spaCy pipeline gives a corpus.
+
+python bin/distil_tagger.py CORPUS SPACY_MODEL
+"""
+
+import argparse
+from itertools import pairwise
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+
+from mwe_align.analysis.builtin import BuiltinAnalyser
+from mwe_align.analysis.language import load_language
+from mwe_align.base.arrays import expand_ranges
+from mwe_align.base.tags import Tag
+from mwe_align.formats.reading import read_lines
+from mwe_align.kernels.tagger import TAG_COLUMNS, WORD, learn_tags
+from mwe_align.kernels.tokens import OPENS_CLAUSE, OPENS_SENTENCE
+from mwe_align.text.corpus import Passage, Vocabulary
+
+HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")
+DEMONSTRATIVES = ("this", "that", "these", "those", "which")
+ROWS, PASSES = 1 << 16, 12
+HIDDEN_WORDS = 0.3  # hiding words teaches the tagger to trust context in a domain that it has not seen
+
+
+def universal_tag(token):
+    if token.tag_ == "PRP$":
+        return "DET"
+    # Without its slow parser, the pipeline cannot tell `have a plan` from `have planned`.
+    if token.tag_.startswith("VB") and token.lower_ in HAVE_AND_DO:
+        following = [
+            later for later in token.doc[token.i + 1 : token.i + 5] if later.tag_ not in ("RB", "PRP")
+        ]
+        has_verb = following and following[0].tag_.startswith("VB")
+        is_negated = following and token.nbor().lower_ in ("not", "n't")
+        return "AUX" if has_verb or is_negated else "VERB"
+    return token.pos_
+
+
+def stretch_bounds(opens):
+    return np.flatnonzero(np.append(opens, True))
+
+
+def teacher_tags(model, text, tokens):
+    nlp = spacy.load(model, exclude=["parser", "ner", "lemmatizer"])
+    bounds = stretch_bounds(tokens.marks & OPENS_SENTENCE)
+    words = [text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
+    docs = (Doc(nlp.vocab, words[low:high]) for low, high in pairwise(bounds))
+    names = [universal_tag(token) for doc in nlp.pipe(docs) for token in doc]
+    return np.array([Tag.__members__.get(name, Tag.X) for name in names], np.uint8)
+
+
+def mend_pronouns(tags, text, tokens):
+    """Without its parser, the pipeline also calls `this` and `which` determiners wherever they stand."""
+    for at in np.flatnonzero(tags[:-1] == Tag.DET):
+        if text[tokens.start[at] : tokens.end[at]].lower() in DEMONSTRATIVES:
+            following = tags[at + 2] if tags[at + 1] == Tag.ADV and at + 2 < len(tags) else tags[at + 1]
+            if following not in (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM, Tag.SYM):
+                tags[at] = Tag.PRON
+    return tags
+
+
+def fit(tokens, truth):
+    random = np.random.default_rng(0)
+    opens = tokens.marks & OPENS_CLAUSE
+    bounds = stretch_bounds(opens)
+    weights, sums = np.zeros((ROWS, TAG_COLUMNS), np.int32), np.zeros((ROWS, TAG_COLUMNS), np.int64)
+    tags = np.zeros(len(truth), np.uint8)
+    step = 1
+    for _ in range(PASSES):
+        attributes = tokens.attributes.copy()
+        attributes[:, WORD][random.random(len(tokens.attributes)) < HIDDEN_WORDS] = 1
+        stretches = random.permutation(len(bounds) - 1)
+        order, _ = expand_ranges(bounds[stretches], np.diff(bounds)[stretches])
+        step = learn_tags(attributes, tokens.form, opens, order, truth, 0, weights, sums, tags, step)
+    return np.round(weights - sums / step).clip(-127, 127).astype(np.int8)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("model")
+    parser.add_argument("--every", type=int, default=3, help="use one line in this many")
+    arguments = parser.parse_args()
+    text = "\n".join(list(read_lines(arguments.corpus))[:: arguments.every])
+    analyser = BuiltinAnalyser(load_language("en"), Vocabulary(), Vocabulary(), pretokenized=False)
+    tokens = analyser.untagged(Passage(arguments.corpus, text))
+    truth = mend_pronouns(teacher_tags(arguments.model, text, tokens), text, tokens)
+    np.savez_compressed(str(analyser.language.profile.tagger), weights=fit(tokens, truth))
+
+
+if __name__ == "__main__":
+    main()
