@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mwe_align.analysis.analyser import analyse_passages
 from mwe_align.analysis.identification import other_language
-from mwe_align.analysis.language import load_english
+from mwe_align.analysis.language import load_language
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis
 from mwe_align.base.tags import Tag
@@ -91,8 +91,8 @@ def test_the_tagger_goes_by_context():
 
 
 def test_a_language_without_a_tagger_has_stop_words():
-    corpus = analysed("Les maisons rouges, 12", lang="fr")
-    assert (lemmas(corpus), tags(corpus)) == ("le maison rouge , 12", "STOP WORD WORD PUNCT NUM")
+    corpus = analysed("A piros házak, 12", lang="hu")
+    assert (lemmas(corpus), tags(corpus)) == ("a piros ház , 12", "STOP WORD WORD PUNCT NUM")
 
 
 def test_given_lemmas_and_tags_are_kept_but_punctuation_stays_a_barrier():
@@ -104,6 +104,10 @@ def test_given_lemmas_and_tags_are_kept_but_punctuation_stays_a_barrier():
 def test_text_in_another_language_is_noticed():
     german = "Der Hund ist mit dem Ball in den Garten gelaufen und die Katze auch nicht. " * 3
     english = "The dog ran into the garden with the ball and the cat was not at home. " * 3
-    assert other_language(german, load_english()).endswith("try --lang de")
-    assert other_language("今天的天气很好我们去公园散步" * 3, load_english()).endswith("try --lang zh")
-    assert other_language(english, load_english()) is other_language(german[:40], load_english()) is None
+    assert other_language(german, load_language("en")).endswith("try --lang de")
+    assert other_language("今天的天气很好我们去公园散步" * 3, load_language("en")).endswith("try --lang zh")
+    assert (
+        other_language(english, load_language("en"))
+        is other_language(german[:40], load_language("en"))
+        is None
+    )

@@ -36,7 +36,7 @@ def test_treebanks_and_their_raw_text(extract, treebank, raw, lang, tagged, plai
     result = extract(treebank(lang), "--lang", lang, "--top", 100)
     assert tagged <= counts_of(result).keys() and "no POS tags" not in result.stderr
     result = extract("-", "--lang", lang, "--top", 100, stdin=raw(lang))
-    assert plain <= counts_of(result).keys() and "no base-phrase repair" in result.stderr
+    assert plain <= counts_of(result).keys() and "no POS tags" not in result.stderr
 
 
 def test_chinese_is_cut_into_words_and_printed_without_spaces(extract):
@@ -70,7 +70,9 @@ def test_pipelines(extract, spacy_model, raw):
 
 
 def test_what_a_language_lacks_is_said(extract):
-    assert "no lemmas" in extract("-", "--lang", "eu", stdin="etxe handia\n" * 3).stderr
+    result = extract("-", "--lang", "eu", stdin="etxe handia\n" * 3)
+    assert "no lemmas" in result.stderr and "no base-phrase repair" in result.stderr
+    assert counts_of(result) == {"etxe handia": 3}
 
 
 @pytest.mark.parametrize("lang", TREEBANKS)

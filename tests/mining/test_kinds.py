@@ -25,12 +25,30 @@ def kind(pattern, lang="en", stranded=None, **given):
         ("give/VERB up/ADV", "en", Kind.VERB_PARTICLE),
         ("give/VERB up/ADP hope/NOUN", "en", Kind.VERB_OBJECT),
         ("help/VERB pay/VERB tax/NOUN", "en", Kind.OTHER),
-        ("rolle/NOUN spielen/VERB", "de", Kind.VERB_OBJECT),
+        ("数据/NOUN 分析/VERB", "zh", Kind.NOUN),
         ("role/NOUN play/VERB", "en", Kind.OTHER),
     ],
 )
 def test_kinds_by_tags_alone(pattern, lang, expected):
     assert kind(pattern, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("rolle/NOUN spielen/VERB", Kind.VERB_OBJECT),
+        ("in/ADP kraft/NOUN treten/VERB", Kind.VERB_PREPOSITION),
+        ("tom/PROPN sagen/VERB", Kind.OTHER),
+    ],
+)
+def test_a_last_verb_that_ends_its_clause_heads_the_phrase(pattern, expected):
+    assert kind(pattern, "de", right={"PUNCT": 0.5}) == expected
+    assert kind(pattern, "de", right={"PUNCT": 0.49}) in (Kind.OTHER, Kind.PREPOSITIONAL)
+    assert kind(pattern, "fr", right={"PUNCT": 1}) in (Kind.OTHER, Kind.PREPOSITIONAL)
+
+
+def test_a_verb_in_one_form_is_no_modifier_where_participles_are_adjectives():
+    assert kind("одержать/VERB победа/NOUN", "ru", first_is_lemma=0) == Kind.VERB_OBJECT
 
 
 def test_a_name_has_capitals_at_both_ends_and_a_proper_noun():

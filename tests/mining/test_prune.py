@@ -94,13 +94,51 @@ def test_without_tags_a_filler_in_most_occurrences_is_part_of_the_phrase():
     ("shorter", "longer", "least"),
     [
         ("long/ADJ run/NOUN", "in/ADP the/DET long/ADJ run/NOUN", 50),
-        ("first/ADJ glance/NOUN", "at/ADP first/ADJ glance/NOUN", 87),
+        ("first/ADJ glance/NOUN", "at/ADP first/ADJ glance/NOUN", 60),
         ("take/VERB care/NOUN", "take/VERB care/NOUN of/ADP", 87),
     ],
 )
 def test_a_function_word_must_be_a_usual_neighbour(shorter, longer, least):
     assert verdicts(candidate(shorter), candidate(longer, least))[1] == "KEPT"
     assert verdicts(candidate(shorter), candidate(longer, least - 1)) == ["KEPT", "STRAY 0"]
+
+
+def test_a_preposition_that_links_two_nouns_is_stray():
+    noun, linked = candidate("jeu/NOUN vidéo/NOUN"), "de/ADP jeu/NOUN vidéo/NOUN"
+    found = [verdicts(noun, candidate(linked, left={"NOUN": share}), lang="fr")[1] for share in (0.7, 0.69)]
+    assert found == ["STRAY 0", "KEPT"]
+
+
+@pytest.mark.parametrize("stat", ["one_word", "cuts_word"])
+def test_hyphens_make_one_word_except_in_english(stat):
+    def found(count, lang):
+        return verdicts(candidate("e/NOUN mail/NOUN", **{stat: count}), lang=lang)[0]
+
+    assert [found(80, "de"), found(79, "de"), found(100, "en")] == ["ONE_WORD", "KEPT", "KEPT"]
+
+
+def test_a_verb_and_its_clauses_conjunction_are_ragged():
+    assert verdict("dire/VERB que/SCONJ") == "RAGGED"
+    assert verdict("faire/VERB en/ADP sorte/NOUN que/SCONJ") == "KEPT"
+
+
+def final(pattern, count=100):
+    return candidate(pattern, count, right={"PUNCT": 1})
+
+
+def test_only_the_cited_order_of_a_verb_phrase_is_listed():
+    orders = candidate("treten/VERB in/ADP kraft/NOUN"), final("in/ADP kraft/NOUN treten/VERB")
+    assert verdicts(*orders, lang="de") == ["REORDERED 1", "KEPT"]
+    assert verdicts(orders[0], lang="de") == verdicts(*orders, lang="fr")[:1] == ["KEPT"]
+    assert verdicts(final("rolle/NOUN zu/PART spielen/VERB"), lang="de") == ["RAGGED"]
+
+
+def test_a_noun_and_its_verb_without_their_preposition_are_a_stump():
+    stump, whole = final("kraft/NOUN setzen/VERB"), "in/ADP kraft/NOUN setzen/VERB"
+    assert [verdicts(stump, final(whole, count), lang="de")[0] for count in (60, 59)] == [
+        "FRAGMENT 1",
+        "KEPT",
+    ]
 
 
 def test_some_neighbours_are_stray_however_usual():
