@@ -23,11 +23,16 @@ from mwe_align.ranking.model import Forest
 CORPORA = {"en": "mixed-200k", "de": "de-mixed", "fr": "fr-mixed", "es": "es-mixed", "ru": "ru-mixed"}
 OTHERS = list(CORPORA)[1:]
 REPEATS = 3
+EXAMPLES = Path(__file__).parents[1] / "data" / "tagger-examples"
 
 
 def treebanks(shared: Path, lang: str) -> list[Path]:
     folder = shared / "data" / "treebanks" / {"nb": "no"}.get(lang, lang)
-    return [*sorted(folder.iterdir()), *shared.glob(f"data/conllu/{lang}_gsdsimp*")]
+    return [
+        *sorted(folder.iterdir()),
+        *shared.glob(f"data/conllu/{lang}_gsdsimp*"),
+        *EXAMPLES.glob(f"{lang}.*"),
+    ]
 
 
 def corpus_of(shared: Path, lang: str) -> Path:

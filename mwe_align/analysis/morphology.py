@@ -71,6 +71,11 @@ class Morphology:
         """The tagger's Describer."""
         return tagger_columns(self.features(forms), self.fitted.tag_weights)
 
+    def usual_tags(self, forms: Sequence[str]) -> Ints:
+        """Each form's likeliest tag out of context."""
+        tags: Ints = sum_weights(self.fitted.tag_weights, self.features(forms).uncased).argmax(axis=1)
+        return tags
+
     def lemmas(self, forms: Sequence[str], tags: Sequence[int]) -> list[str]:
         """The lemma of each form under its tag, in lower case.
 

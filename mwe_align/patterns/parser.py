@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -117,7 +117,13 @@ def tokenise_expressions(
         )
     ]
     bounds = corpus.start.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)])).tolist()
-    return [_expression_tokens(analysed[low:high]) for low, high in pairwise(bounds)]
+    expressions = [_expression_tokens(analysed[low:high]) for low, high in pairwise(bounds)]
+    # What follows a preposition is a noun, though `en été` and `en fait` could be parts of clauses.
+    if language.morphology and (nominal := _as_nouns(expressions, 1, language)):
+        first_tags = language.morphology.usual_tags([expressions[row].forms[0] for row in nominal])
+        for row in compress(nominal, first_tags == Tag.ADP):
+            expressions[row] = nominal[row]
+    return expressions
 
 
 def _expression_tokens(analysed: Sequence[tuple[str, str, str, int]]) -> ExpressionTokens:
@@ -147,12 +153,13 @@ def patterns_of(
     profile = language.profile
     found = []
     all_tokens = tokenise_expressions((each.expression for each in entries), language, foreign)
-    for entry, tokens, nominal in zip(entries, all_tokens, _as_nouns(all_tokens, language), strict=True):
+    nominal = _as_nouns(all_tokens, 0, language)  # as in `fait divers` and `été indien`
+    for row, (entry, tokens) in enumerate(zip(entries, all_tokens, strict=True)):
         own = parse_pattern(entry.pattern)
         patterns = [own]
         if not tokens.broken and tokens.forms:
             spellings = [tokens.lemmas, tokens.plain, tokens.forms] if foreign else [tokens.lemmas]
-            spellings += [nominal] * (not own.words)
+            spellings += [nominal.get(row, tokens).lemmas] * (not own.words)
             for words in dict.fromkeys(spellings):
                 for shown in contracted_or_not(Pattern(words, tokens.slots), profile):
                     patterns += (
@@ -173,24 +180,32 @@ def patterns_of(
     return found
 
 
-def _as_nouns(expressions: Sequence[ExpressionTokens], language: Language) -> list[tuple[str, ...]]:
-    """Each one's lemmas, with a noun for an inflected verb at its start: `fait divers`, `été indien`.
+def _as_nouns(
+    expressions: Sequence[ExpressionTokens], place: int, language: Language
+) -> dict[int, ExpressionTokens]:
+    """By row, those that have an inflected verb at `place`, with that word read as a noun.
 
     An entry gives the tagger little context, and a dictionary would have put a verb in the infinitive.
     """
-    lemmas = [each.lemmas for each in expressions]
-    rows = [
-        row
+    verbal = {
+        row: each
         for row, each in enumerate(expressions)
-        if each.forms and each.tags[0] in (Tag.VERB, Tag.AUX) and each.forms[0] != each.lemmas[0]
-    ]
-    if language.morphology and rows:
-        nouns = language.morphology.lemmas(
-            [expressions[row].forms[0] for row in rows], [Tag.NOUN] * len(rows)
+        if place < len(each.forms)
+        and each.tags[place] in (Tag.VERB, Tag.AUX)
+        and each.forms[place] != each.lemmas[place]
+    }
+    if not language.morphology or not verbal:
+        return {}
+    nouns = language.morphology.lemmas(
+        [each.forms[place] for each in verbal.values()], [Tag.NOUN] * len(verbal)
+    )
+    return {
+        row: each._replace(
+            lemmas=(*each.lemmas[:place], noun, *each.lemmas[place + 1 :]),
+            tags=(*each.tags[:place], Tag.NOUN, *each.tags[place + 1 :]),
         )
-        for row, noun in zip(rows, nouns, strict=True):
-            lemmas[row] = (noun, *lemmas[row][1:])
-    return lemmas
+        for (row, each), noun in zip(verbal.items(), nouns, strict=True)
+    }
 
 
 def spelling_key(form: str, profile: Profile) -> str:

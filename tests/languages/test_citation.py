@@ -42,6 +42,7 @@ def test_an_expression_is_cited_and_found_again(lang, cited):
         ("de", "sein Leben", "Sie rettete seinem Leben nichts.", "Dort ist Leben."),
         ("de", "müde sein", "Weil er müde war.", "Er hob müde seine Hand."),
         ("fr", "en été", "Il vient en été.", "Il en est fier."),
+        ("fr", "en fait", "Il est en fait très grand.", "Nous voulons en faire un livre."),
         ("fr", "avoir été", "Ils ont été là.", "Il y a étés et hivers."),
     ],
 )
