@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import compress, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ def language_of(lang: str) -> Language:
 
     That is no fault: tagged input and spaCy pipelines come in more languages than the tools do.
     """
-    code = language_code(lang)
+    code = lang if Path(lang).is_absolute() else language_code(lang)  # an index may outlive its folder
     try:
         return load_language(code)
     except InputError:
