@@ -15,7 +15,6 @@ from unittest import mock
 
 import numpy as np
 from fit_ranking import examples_of, fold_forests, part_of, rank_unseen, training_runs
-from mwe_align.kernels.profile import Stat
 
 from mwe_align.analysis.analyser import analyse_passages
 from mwe_align.base.parallel import Workers
@@ -25,6 +24,7 @@ from mwe_align.evaluation.ranked import score_list
 from mwe_align.formats.corpora import passages_from_texts, read_passages
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.reading import read_lines
+from mwe_align.kernels.statistics import Stat
 from mwe_align.mining import candidates
 from mwe_align.mining.stages import expressions_of, mine
 from mwe_align.patterns.matcher import Matcher
