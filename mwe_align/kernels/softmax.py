@@ -18,9 +18,11 @@ def sum_weights(weights: Ints, rows: Ints) -> Ints:
 @lean
 def _sum(weights: Ints, rows: Ints, sums: Ints) -> None:
     for word in range(rows.shape[1]):
+        own = sums[word]
         for feature in range(len(rows)):
-            for column in range(CLASSES):
-                sums[word, column] += weights[rows[feature, word], column]
+            added = weights[rows[feature, word]]
+            for column in range(len(own)):  # of a constant length, it would be unrolled and not vectorised
+                own[column] += added[column]
 
 
 @lean

@@ -1,7 +1,10 @@
 """Text made ready for mining: each distinct sentence once, and an index from lemma to positions."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
+from operator import itemgetter
 
 import numpy as np
 
@@ -109,11 +112,14 @@ def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
     roles |= {word: roles.get(word, 0) | POSSESSIVE for word in profile.possessives}
     if endings := tuple(profile.reflexive_endings):
         roles = {word: REFLEXIVE for word in lower if word.endswith(endings)} | roles
-    marks = [
-        roles.get(plain, 0) + CAPITALISED * form[:1].isupper() + ENDING * (ord(plain[-1:] or " ") & 15)
-        for form, plain in zip(corpus.forms.strings, lower, strict=True)
-    ]
-    return np.array(marks, np.uint16), np.array([ids.get(form, -1) for form in lower], np.int32)
+
+    def column(values: Iterable[int]) -> Ints:
+        return np.fromiter(values, np.int32, len(lower))
+
+    capitals = column(map(str.isupper, map(itemgetter(slice(1)), corpus.forms.strings)))
+    endings = column(ord(form[-1:] or " ") for form in lower) & 15
+    marks = column(map(roles.get, lower, repeat(0))) + CAPITALISED * capitals + ENDING * endings
+    return marks.astype(np.uint16), column(map(ids.get, lower, repeat(-1)))
 
 
 def spelling_of(corpus: Corpus, facts: tuple[Ints, Ints], words: Words) -> tuple[Ints, Ints]:
