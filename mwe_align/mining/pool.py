@@ -117,8 +117,8 @@ def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
         return np.fromiter(values, np.int32, len(lower))
 
     capitals = column(map(str.isupper, map(itemgetter(slice(1)), corpus.forms.strings)))
-    endings = column(ord(form[-1:] or " ") for form in lower) & 15
-    marks = column(map(roles.get, lower, repeat(0))) + CAPITALISED * capitals + ENDING * endings
+    last_letters = column(ord(form[-1:] or " ") for form in lower) & 15
+    marks = column(map(roles.get, lower, repeat(0))) + CAPITALISED * capitals + ENDING * last_letters
     return marks.astype(np.uint16), column(map(ids.get, lower, repeat(-1)))
 
 
