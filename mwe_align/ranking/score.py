@@ -30,7 +30,7 @@ FEW_FORMULAS = Offsets(
 COMPLEMENT_COVERAGE = 1.0
 # The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
 NO_ARTICLES_ODDS = -1.5
-NO_TERM_ODDS = -6.0
+NO_TERM_ODDS = -9.0
 
 
 def general_score(
