@@ -143,9 +143,9 @@ def test_results_are_frozen_and_make_data_frames(pandas, corpus, entries):
     assert (
         pandas.DataFrame([explained])["count"].tolist()
         == [7]
-        == pandas.DataFrame(entries)["count"][:1].tolist()
+        == pandas.DataFrame(entries).query("expression == 'pay attention'")["count"].tolist()
     )
-    assert pandas.DataFrame(evaluate(["pay attention"], entries)).loc["ap", "all"] == 1
+    assert pandas.DataFrame(evaluate([entries[0].expression], entries)).loc["ap", "all"] == 1
     for result in lines[0], explained, align(PAIR), corpus:
         with pytest.raises(FrozenInstanceError):
             result.pattern = ""
