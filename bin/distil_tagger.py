@@ -9,21 +9,19 @@ from itertools import pairwise
 
 import numpy as np
 import spacy
+from fit_tagger import Training, fit_context
 from spacy.tokens import Doc
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.language import load_language
-from mwe_align.base.arrays import expand_ranges
 from mwe_align.base.tags import Tag
 from mwe_align.formats.reading import read_lines
-from mwe_align.kernels.tagger import TAG_COLUMNS, WORD, learn_tags
-from mwe_align.kernels.tokens import OPENS_CLAUSE, OPENS_SENTENCE
+from mwe_align.kernels.tokens import OPENS_SENTENCE
 from mwe_align.text.corpus import Passage, Vocabulary
 
 HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")
 DEMONSTRATIVES = ("this", "that", "these", "those", "which")
-ROWS, PASSES = 1 << 16, 12
-HIDDEN_WORDS = 0.3  # hiding words teaches the tagger to trust context in a domain that it has not seen
+TRAINING = Training(rows=1 << 16, passes=12, margin=0, hidden_words=0.3)
 
 
 def universal_tag(token):
@@ -40,13 +38,9 @@ def universal_tag(token):
     return token.pos_
 
 
-def stretch_bounds(opens):
-    return np.flatnonzero(np.append(opens, True))
-
-
 def teacher_tags(model, text, tokens):
     nlp = spacy.load(model, exclude=["parser", "ner", "lemmatizer"])
-    bounds = stretch_bounds(tokens.marks & OPENS_SENTENCE)
+    bounds = np.flatnonzero(np.append(tokens.marks & OPENS_SENTENCE, True))
     words = [text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
     docs = (Doc(nlp.vocab, words[low:high]) for low, high in pairwise(bounds))
     names = [universal_tag(token) for doc in nlp.pipe(docs) for token in doc]
@@ -63,22 +57,6 @@ def mend_pronouns(tags, text, tokens):
     return tags
 
 
-def fit(tokens, truth):
-    random = np.random.default_rng(0)
-    opens = tokens.marks & OPENS_CLAUSE
-    bounds = stretch_bounds(opens)
-    weights, sums = np.zeros((ROWS, TAG_COLUMNS), np.int32), np.zeros((ROWS, TAG_COLUMNS), np.int64)
-    tags = np.zeros(len(truth), np.uint8)
-    step = 1
-    for _ in range(PASSES):
-        attributes = tokens.attributes.copy()
-        attributes[:, WORD][random.random(len(tokens.attributes)) < HIDDEN_WORDS] = 1
-        stretches = random.permutation(len(bounds) - 1)
-        order, _ = expand_ranges(bounds[stretches], np.diff(bounds)[stretches])
-        step = learn_tags(attributes, tokens.form, opens, order, truth, 0, weights, sums, tags, step)
-    return np.round(weights - sums / step).clip(-127, 127).astype(np.int8)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
@@ -89,7 +67,8 @@ def main():
     analyser = BuiltinAnalyser(load_language("en"), Vocabulary(), Vocabulary(), pretokenized=False)
     tokens = analyser.untagged(Passage(arguments.corpus, text))
     truth = mend_pronouns(teacher_tags(arguments.model, text, tokens), text, tokens)
-    np.savez_compressed(str(analyser.language.profile.tagger), weights=fit(tokens, truth))
+    weights = fit_context(tokens.attributes, tokens.form, tokens.marks, truth, TRAINING)
+    np.savez_compressed(str(analyser.language.profile.tagger), weights=weights)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -50,11 +51,18 @@ from mwe_align.text.spelling import tag_by_spelling
 FOLDS = 8
 CAPITALS_EVERY = 3  # one sentence in this many is also learned in capitals
 WORD_PASSES, WORD_RATE, HIDDEN_FEATURES = 20, 0.1, 0.15
-CONTEXT_ROWS, CONTEXT_PASSES, MARGIN = 1 << 18, 10, 80
-HIDDEN_WORDS = 0.2  # hiding words teaches the tagger to trust context in a domain that it has not seen
 LONGEST_INFLECTION = 4
 RARE_GENDER = 12
 RIVAL_SHARE = 0.15  # of `à`, above which `A` is left for the tagger to tell
+
+
+class Training(NamedTuple):
+    """The settings of `fit_context`."""
+
+    rows: int = 1 << 18
+    passes: int = 10
+    margin: int = 80
+    hidden_words: float = 0.2  # a share; it teaches the tagger to trust context in a domain it has not seen
 
 
 def fit_words(rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -75,22 +83,21 @@ def fit_words(rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return np.round(weights * (1 - HIDDEN_FEATURES) * SCALE).clip(-127, 127).astype(np.int8)
 
 
-def fit_context(attributes: np.ndarray, form: np.ndarray, marks: np.ndarray, truth: np.ndarray) -> np.ndarray:
+def fit_context(
+    attributes: np.ndarray, form: np.ndarray, marks: np.ndarray, truth: np.ndarray, training: Training
+) -> np.ndarray:
     """The weights of the tagger's kernel, by an averaged perceptron."""
     random = np.random.default_rng(0)
     opens = marks & OPENS_CLAUSE
     bounds = np.flatnonzero(np.append(opens, True))
-    weights, sums = (
-        np.zeros((CONTEXT_ROWS, TAG_COLUMNS), np.int32),
-        np.zeros((CONTEXT_ROWS, TAG_COLUMNS), np.int64),
-    )
+    weights, sums = (np.zeros((training.rows, TAG_COLUMNS), kind) for kind in (np.int32, np.int64))
     tags, step = np.zeros(len(truth), np.uint8), 1
-    for _ in range(CONTEXT_PASSES):
+    for _ in range(training.passes):
         shown = attributes.copy()
-        shown[:, WORD][random.random(len(attributes)) < HIDDEN_WORDS] = 1
+        shown[:, WORD][random.random(len(attributes)) < training.hidden_words] = 1
         clauses = random.permutation(len(bounds) - 1)
         order, _ = expand_ranges(bounds[clauses], np.diff(bounds)[clauses])
-        step = learn_tags(shown, form, opens, order, truth, MARGIN, weights, sums, tags, step)
+        step = learn_tags(shown, form, opens, order, truth, training.margin, weights, sums, tags, step)
     return np.round(weights - sums / step).clip(-127, 127).astype(np.int8)
 
 
@@ -122,7 +129,8 @@ def fit_tags(sentences: list[Sentence], language: Language, dictionary: Dictiona
     for left_out in range(FOLDS):
         columns = tagger_columns(features, word_weights(fold != left_out))
         tables.append(WordTagger(lambda *_, columns=columns: columns, None).attributes(strings, [], fixed))
-    context = fit_context(np.vstack(tables), (form + fold * len(strings)).astype(np.int32), marks, truth)
+    form_in_fold = (form + fold * len(strings)).astype(np.int32)
+    context = fit_context(np.vstack(tables), form_in_fold, marks, truth, Training())
     return word_weights(fold >= 0), context
 
 

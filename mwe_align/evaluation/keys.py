@@ -28,7 +28,8 @@ def key_of(expression: str, lang: str) -> Key:
     if not profile.spaces:  # tools disagree on where the words end
         return tuple("".join(words))
     if profile.omits_slots and len(words) > 2:
-        words[1:-1] = [word for word in words[1:-1] if word not in profile.articles | profile.possessives]
+        optional = profile.articles | profile.possessives
+        words[1:-1] = [word for word in words[1:-1] if word not in optional]
     return tuple([_lemma(word, profile.code) for word in words])
 
 

@@ -69,10 +69,8 @@ def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
     if profile.verb_last or profile.with_reflexive:  # a row may be printed with another word first
         first_words.update(*(pattern.words for pattern in readings))
     if by_tag:  # `en été` must not be read as the commoner `en être`
-        readings = [each.pattern for each in match_each(corpus, readings, Gaps()) if len(each)][
-            :1
-        ] or readings
-        own = own[:1]
+        attested = [each.pattern for each in match_each(corpus, readings, Gaps()) if len(each)]
+        readings, own = attested[:1] or readings, own[:1]
     optional = profile.articles | profile.possessives
     is_article = [
         0 < place < len(tokens.forms) - 1 and (form in optional or _is_determiner(corpus, form))
