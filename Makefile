@@ -8,9 +8,12 @@ export MWE_SHARED
 CORPUS ?= $(MWE_SHARED)/data/corpus/mixed-200k.txt.gz
 PAIRS ?= $(MWE_SHARED)/data/pairs/cnndm.jsonl
 GOLD ?= $(MWE_SHARED)/yardstick/gold-mixed-200k.tsv
+PHRASES ?= $(MWE_SHARED)/yardstick/gold-phrases-mixed-200k.tsv
 ALSO ?= $(foreach lang,de fr es ru,--also $(lang) $(MWE_SHARED)/data/corpus/$(lang)-mixed.txt.gz \
 	$(MWE_SHARED)/yardstick/gold-$(lang)-mixed.tsv)
 PEERS ?= $(foreach script,$(wildcard $(MWE_SHARED)/yardstick/peers.py),--peer "$(BIN)/python $(script) nltk")
+FIT := $(BIN)/python bin/fit_ranking.py $(CORPUS)
+MODELS := mwe_align/ranking/models
 
 .PHONY: setup demo test lint bench experiments models
 
@@ -47,10 +50,12 @@ bench: $(VENV)/.dev $(VENV)/.cluster
 	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench_bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
 
 experiments: $(VENV)/.dev
-	$(BIN)/python bin/experiments.py $(CORPUS) $(GOLD) --plot docs/growth.png
+	$(BIN)/python bin/experiments.py $(CORPUS) $(GOLD) $(PHRASES) --plot docs/growth.png
 
-# Refits all that ships, but for the English tagger and the ranking of text without tags.
+# Refits all that ships, but for the English tagger.
 models: $(VENV)/.dev
 	$(BIN)/python bin/bench_languages.py $(MWE_SHARED) taggers --refit
-	$(BIN)/python bin/fit_ranking.py $(CORPUS) $(GOLD) $(ALSO) -o mwe_align/ranking/models/general.json
-	$(BIN)/python bin/fit_ranking.py $(CORPUS) $(GOLD) -o mwe_align/ranking/models/few-formulas.json
+	$(FIT) $(GOLD),$(PHRASES) $(ALSO) -o $(MODELS)/general.json
+	$(FIT) $(GOLD) -o $(MODELS)/few-formulas.json
+	$(FIT) $(PHRASES) --small -o $(MODELS)/phrases.json
+	$(FIT) $(GOLD),$(PHRASES) --untagged -o $(MODELS)/untagged.json

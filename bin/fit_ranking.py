@@ -5,7 +5,7 @@
     bin/fit_ranking.py CORPUS DICTIONARY [--also ...] --cross-validate -o ranked.txt
     bin/fit_ranking.py CORPUS DICTIONARY --lang LANG --also ... --unseen -o ranked.txt
 
-A dictionary is any list that `mwe evaluate` reads. Needs the extra `dev`.
+A dictionary is any list that `mwe evaluate` reads, or several with commas between. Needs the extra `dev`.
 """
 
 import json
@@ -32,11 +32,13 @@ from mwe_align.mining.stages import expressions_of, mine
 from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import Features, features_of
 from mwe_align.ranking.model import Forest
-from mwe_align.ranking.score import general_score
+from mwe_align.ranking.score import general_score, is_written_as_one
 from mwe_align.text.corpus import Corpus
 
 FOLDS = 5
 DEPTH = 5
+TREES, FEW_TREES = 300, 150
+UNLISTED_SHARE = 0.4  # of the candidates that the dictionary lacks; more only take longer
 # So that the model knows small corpora too: (parts of the corpus, step between those used, minimum count).
 SLICES = ((8, 3, 4), (64, 8, 2))
 
@@ -50,6 +52,7 @@ class Examples:
     features: Features
     kinds: np.ndarray
     listed: np.ndarray
+    keys: list[Key]
     fold: np.ndarray  # the same for an expression in every run
 
 
@@ -64,8 +67,8 @@ def label_key(expression: str, lang: str) -> Key:
     return tuple(sorted(key_of(" ".join(kept), lang)))
 
 
-def read_gold(path: str, lang: str) -> set[Key]:
-    rows = read_lexicon(path).entries
+def read_gold(paths: str, lang: str) -> set[Key]:
+    rows = [row for path in paths.split(",") for row in read_lexicon(path).entries]
     return {label_key(row.expression, lang) for row in rows} | {tuple(row.expression.split()) for row in rows}
 
 
@@ -79,6 +82,7 @@ def examples_of(corpus: Corpus, gold: Collection[Key], settings: Mining) -> Exam
         features_of(mined, Association(mined)),
         mined.kinds[mined.kept],
         np.array([key in gold for key in keys]),
+        keys,
         np.array([zlib.crc32(" ".join(key).encode()) % FOLDS for key in keys]),
     )
 
@@ -108,13 +112,19 @@ def without_tags(corpus: Corpus) -> Corpus:
     )
 
 
-def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = 300) -> dict[str, Any]:
+def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = TREES) -> dict[str, Any]:
     """The data of a Forest that has seen no expression of the fold `held_out`."""
     names = list(runs[0].features)
-    rows = np.vstack(
-        [np.column_stack([run.features[name] for name in names])[run.fold != held_out] for run in runs]
-    )
-    listed = np.concatenate([run.listed[run.fold != held_out] for run in runs])
+    random = np.random.default_rng(0)
+    used = [
+        (run.fold != held_out)
+        & (run.listed | (random.random(len(run.fold)) < UNLISTED_SHARE))
+        & ~is_written_as_one(run.kinds, profile_of(run.lang))
+        for run in runs
+    ]
+    pairs = list(zip(runs, used, strict=True))
+    rows = np.vstack([np.column_stack([run.features[name][own] for name in names]) for run, own in pairs])
+    listed = np.concatenate([run.listed[own] for run, own in pairs])
     if listed.all() or not listed.any():
         raise click.ClickException("the dictionary must list some of the corpus's candidates, but not all")
     booster = HistGradientBoostingClassifier(
@@ -130,12 +140,12 @@ def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = 300) -> dict[
     ).fit(rows, listed)
     data = {
         "features": names,
-        "bias": round(booster._baseline_prediction.item(), 4),
+        "bias": round(booster._baseline_prediction.item() + np.log(UNLISTED_SHARE), 4),
         "trees": [_full_tree(predictor.nodes) for (predictor,) in booster._predictors],
     }
     # scikit-learn has no public way to its trees, so check that they were read rightly.
     copied = Forest.from_data(data).log_odds(dict(zip(names, rows.T, strict=True)), Workers())
-    if np.median(np.abs(copied - booster.decision_function(rows))) > 0.02:
+    if np.median(np.abs(copied - np.log(UNLISTED_SHARE) - booster.decision_function(rows))) > 0.02:
         raise click.ClickException("this scikit-learn lays out its trees in another way; use version 1.9")
     return data
 
@@ -155,14 +165,22 @@ def _full_tree(nodes: np.ndarray) -> list[list[float]]:
     return [features, thresholds, [round(float(node["value"]), 4) for node in level]]
 
 
-def fold_forests(runs: Sequence[Examples]) -> list[Forest]:
-    return [Forest.from_data(fit(runs, fold)) for fold in range(FOLDS)]
+def fold_forests(runs: Sequence[Examples], trees: int = TREES) -> list[Forest]:
+    return [Forest.from_data(fit(runs, fold, trees)) for fold in range(FOLDS)]
 
 
-def rank_unseen(run: Examples, forests: Sequence[Forest]) -> list[str]:
-    """Best first, each expression scored by the forest for its fold, which never saw it."""
-    log_odds = np.choose(run.fold, [forest.log_odds(run.features, Workers()) for forest in forests])
-    score = general_score(log_odds, run.features, run.kinds, "is noun" in run.features, profile_of(run.lang))
+def labelled_by(runs: Sequence[Examples], gold: Collection[Key]) -> list[Examples]:
+    return [replace(run, listed=np.array([key in gold for key in run.keys])) for run in runs]
+
+
+def rank_unseen(run: Examples, forests: Sequence[Forest], phrase_forests: Sequence[Forest] = ()) -> list[str]:
+    """Best first, each expression scored by the forests for its fold, which never saw it."""
+
+    def log_odds(by_fold: Sequence[Forest]) -> np.ndarray:
+        return np.choose(run.fold, [forest.log_odds(run.features, Workers()) for forest in by_fold])
+
+    phrase_odds = log_odds(phrase_forests) if phrase_forests else None
+    score = general_score(log_odds(forests), phrase_odds, run.features, run.kinds, profile_of(run.lang))
     return [run.expressions[row] for row in np.argsort(-score, kind="stable")]
 
 
@@ -173,7 +191,7 @@ def load(lang: str, corpus: str, dictionary: str, model: str | None = None) -> t
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Path(exists=True))
-@click.argument("dictionary", type=click.Path(exists=True))
+@click.argument("dictionary")
 @click.option("-o", "--output", required=True, metavar="FILE")
 @click.option("--lang", default="en", show_default=True)
 @click.option("--model", help="A spaCy pipeline, for a language with no built-in tagger.")
@@ -183,7 +201,11 @@ def load(lang: str, corpus: str, dictionary: str, model: str | None = None) -> t
     "--unseen", "task", flag_value="unseen", help="The same, by a model of the other corpora alone."
 )
 @click.option("--untagged", is_flag=True, help="Fit the model for text without tags, on the first corpus.")
-def main(corpus, dictionary, output, lang, model, others, task, untagged) -> None:
+@click.option("--small", is_flag=True, help="Fit half as many trees, as for a list of formulas.")
+@click.option(
+    "--phrases", metavar="LIST", help="With --cross-validate: a list of formulas, for a second model."
+)
+def main(corpus, dictionary, output, lang, model, others, task, untagged, small, phrases) -> None:
     if task == "unseen" and not others:
         raise click.UsageError("--unseen needs --also")
     text, gold = load(lang, corpus, dictionary, model)
@@ -191,9 +213,16 @@ def main(corpus, dictionary, output, lang, model, others, task, untagged) -> Non
     more = [] if untagged else [run for other in others for run in training_runs(*load(*other))]
     if task:
         forests = fold_forests(own + more) if task == "folds" else [Forest.from_data(fit(more))] * FOLDS
-        lines = rank_unseen(own[0], forests)
+        phrase_forests = (
+            fold_forests(labelled_by(own, read_gold(phrases, text.lang)), FEW_TREES) if phrases else []
+        )
+        lines = rank_unseen(own[0], forests, phrase_forests)
     else:
-        lines = [json.dumps(fit(own, trees=150) if untagged else fit(own + more), separators=(",", ":"))]
+        lines = [
+            json.dumps(
+                fit(own + more, trees=FEW_TREES if untagged or small else TREES), separators=(",", ":")
+            )
+        ]
     with open_output(output) as file:
         file.writelines(f"{line}\n" for line in lines)
 

@@ -20,12 +20,14 @@ _FILE = "lexicon.json"
 
 @Language.factory(
     "mwe_align",
-    default_config={"lexicon": None, "max_gap": Gaps.max_gap, "repair": True},
+    default_config={"lexicon": None, "max_gap": Gaps.max_gap, "repair": True, "fixed_order": False},
     assigns=["doc.spans", "doc._.mwes"],
 )
-def make_component(nlp: Language, name: str, lexicon: str | None, max_gap: int, repair: bool) -> "Component":
+def make_component(
+    nlp: Language, name: str, lexicon: str | None, max_gap: int, repair: bool, fixed_order: bool = False
+) -> "Component":
     """The factory that `nlp.add_pipe("mwe_align")` calls. `lexicon` is the path of a file."""
-    return Component(nlp.lang or ANY_LANGUAGE, lexicon, Gaps(max_gap, repair))
+    return Component(nlp.lang or ANY_LANGUAGE, lexicon, Gaps(max_gap, repair, fixed_order=fixed_order))
 
 
 def _register_extension() -> None:

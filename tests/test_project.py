@@ -45,7 +45,7 @@ LAYERS = """
     patterns biocopy
     alignment annotation hf
     mining evaluation
-    ranking cluster
+    ranking cluster frames
     exploration
     report
     api

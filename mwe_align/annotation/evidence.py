@@ -33,6 +33,8 @@ PRIOR_WEIGHTS = {
     "verb moved, in three words or more": -2.0,
     "log times marked": 0.7,
     "log times passed over": -1.0,
+    "new light verb": -1.5,
+    "new light verb, and not linked in the tree": -5.0,
     "newly apart in the tree": -3.0,
     "newly near in the tree": -1.0,
     "gap, and apart in the tree": -2.0,
@@ -40,6 +42,8 @@ PRIOR_WEIGHTS = {
     "verb is newly a function word": -4.0,
     "a word is newly a subject": -3.0,
     "comma in a gap": -6.0,
+    "gap that the language's rules allow": 0.5,
+    "moved as the language's rules allow": 1.0,
     # These need tags.
     "verb tag gained or lost": -4.0,
     "any tag differs": -1.0,
@@ -75,7 +79,9 @@ class Evidence(NamedTuple):
     """Matches to be judged, with what is known about their places in the text."""
 
     words: Words
-    matches: Matches  # its patterns number the variants
+    matches: Matches  # in the order of the text; its patterns number the variants
+    order: Ints  # [match, word]: which word of the variant that is
+    is_ruled: Flags  # whether the language's grammar and moves allow it, as they must for a typed list
     tagged: bool
     links: Ints  # by `linkage`
     roles: Ints  # [match, word]
@@ -87,7 +93,6 @@ class Judge:
     def __init__(self, variants: Sequence[Variant], categories: Sequence[str], width: int) -> None:
         """`categories` has one for each entry, such as `VID`. No variant has more words than `width`."""
         self.entry = np.array([variant.entry for variant in variants], np.int64)
-        self._moved = np.array([variant.moved for variant in variants], np.bool_)
         self._examples = np.array([variant.examples for variant in variants], np.int64)
         self._tags, self._gapped = np.zeros((2, len(variants), width), np.int64)
         for row, variant in enumerate(variants):
@@ -136,32 +141,38 @@ class Judge:
         # Each category also gets weights of its own for a few cues, which start at 0.
         variant = evidence.matches.pattern
         varying = [cues[name] for name in ("bias", "has a gap", "log gap length")]
-        varying += self._is_moved(variant, own), np.isin(self._tags[variant, 0], _VERBS)
+        varying += self._is_moved(evidence, own), np.isin(self._seen_tags(evidence)[:, 0], _VERBS)
         for category in range(self._categories):
             values += [(self._category[self.entry[variant]] == category) * each for each in varying]
         return np.pad(prior, (0, len(values) - len(prior))), np.stack(values, dtype=np.float64)
 
-    def _is_moved(self, variant: Ints, own: Flags) -> Flags:
+    def _seen_tags(self, evidence: Evidence) -> Ints:
+        """[match, word]: the tags that the words have in the file's example, and 0 for padding."""
+        matches = evidence.matches
+        tags = np.take_along_axis(self._tags[matches.pattern], evidence.order, axis=1)
+        return np.where(np.arange(tags.shape[1]) < matches.length[:, None], tags, 0)
+
+    def _is_moved(self, evidence: Evidence, own: Flags) -> Flags:
         """Whether the words stand in an order that no other example has."""
-        moved: Flags = (self._examples[variant] <= own) & (self._moved[variant] | own)
+        moved: Flags = _is_turned(evidence) | (own & (self._examples[evidence.matches.pattern] <= 1))
         return moved
 
     def _roles_of(self, evidence: Evidence) -> Flags:
         """[match, 2]: whether the verb works as a function word, and whether a word is a subject."""
-        roles, is_verb = evidence.roles, np.isin(self._tags[evidence.matches.pattern], _VERBS)
+        roles, is_verb = evidence.roles, np.isin(self._seen_tags(evidence), _VERBS)
         return np.column_stack(
             [each.any(axis=1) for each in ((roles == FUNCTION) & is_verb, roles == SUBJECT)]
         )
 
     def _cues(self, evidence: Evidence, own: Flags, own_against: Floats) -> Cues:
-        words, matches, tagged, links, _ = evidence
+        words, matches, _, is_ruled, tagged, links, _ = evidence
         variant, positions, gap = matches.pattern, matches.positions, matches.gap
-        entry, seen_tags = self.entry[variant], self._tags[variant]
+        entry, seen_tags = self.entry[variant], self._seen_tags(evidence)
         gaps = np.maximum(np.diff(positions, axis=1) - 1, 0)
         is_verb = np.isin(seen_tags, _VERBS)
         has_noun, has_gap = np.isin(seen_tags, _NOUNS).any(axis=1), gap > 0
-        moved = self._is_moved(variant, own)
-        new_gaps = (gaps > 0) & (self._gapped[variant, :-1] <= own[:, None])
+        moved = self._is_moved(evidence, own)
+        new_gaps = (gaps > 0) & ((self._gapped[variant, :-1] <= own[:, None]) | _is_turned(evidence)[:, None])
         away_from_verb = ~is_verb[:, :-1] & ~is_verb[:, 1:] & is_verb.any(axis=1, keepdims=True)
         may_have_verb = (is_verb | (seen_tags >= Tag.WORD)).any(axis=1)
         is_hyphenated = (np.diff(words.token[positions], axis=1) > 1) & (gaps == 0)
@@ -186,6 +197,8 @@ class Judge:
             "verb moved, in three words or more": moved & (matches.length > 2),
             "log times marked": np.log(np.maximum(self._marked[entry] - own, 1)),
             "log times passed over": np.log1p(self._passed_over[entry] - own_against),
+            "new light verb": self._marked[entry] == 0,
+            "new light verb, and not linked in the tree": (self._marked[entry] == 0) & (links != LINKED),
             "newly apart in the tree": (links == APART) & never_apart,
             "newly near in the tree": (links == NEAR) & never_apart,
             "gap, and apart in the tree": (links == APART) & has_gap,
@@ -193,10 +206,16 @@ class Judge:
             "verb is newly a function word": new_role[:, 0],
             "a word is newly a subject": new_role[:, 1],
             "comma in a gap": (commas[positions[:, -1]] > commas[positions[:, 0]]) * doubt,
+            "gap that the language's rules allow": has_gap & is_ruled,
+            "moved as the language's rules allow": moved & is_ruled,
         }
         if tagged:
             cues |= {name: cue * doubt for name, cue in _tag_cues(words, matches, seen_tags, gaps).items()}
         return cues
+
+
+def _is_turned(evidence: Evidence) -> Flags:
+    return np.asarray((np.diff(evidence.order) < 0).any(axis=1))
 
 
 def _tag_cues(words: Words, matches: Matches, seen_tags: Ints, gaps: Ints) -> Cues:

@@ -9,17 +9,19 @@ from mwe_align.analysis.analyser import analyse_passages
 from mwe_align.annotation.evidence import Evidence, Judge
 from mwe_align.annotation.search import Search
 from mwe_align.annotation.syntax import linkage, trees_of
-from mwe_align.annotation.variants import Example, variants_of
-from mwe_align.base.arrays import Ints
+from mwe_align.annotation.variants import Example, variants_of, with_other_light_verbs
+from mwe_align.base.arrays import Ints, find
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.base.settings import MAX_GAP, Analysis, Gaps
 from mwe_align.base.tags import Tag
 from mwe_align.formats.conllu import conllu_passages
 from mwe_align.formats.cupt import parse_sentence
 from mwe_align.formats.lexicons import Lexicon, lemma_set
+from mwe_align.kernels.links import ALWAYS, HEAD, OPENS, TO_EARLIER, TO_LATER, find_heads
+from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.parser import is_foreign, language_of
-from mwe_align.patterns.pattern import Pattern
+from mwe_align.patterns.pattern import Pattern, keys_of
 from mwe_align.patterns.words import Words, has_tags, words_of
 from mwe_align.text.corpus import Corpus
 
@@ -27,7 +29,7 @@ LONGEST_GAP = 20
 
 
 class LearnedFinder:
-    """Proposes every place where an expression's lemmas meet, and lets a Judge decide on each."""
+    """Runs the matcher with every gap and move allowed, and lets a Judge decide on each match."""
 
     def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps, longest_gap: int = LONGEST_GAP) -> None:
         """The grammar of `gaps` is only evidence here: what may fill a gap is learned from the file."""
@@ -36,14 +38,21 @@ class LearnedFinder:
             conllu_passages(lexicon.name, lexicon.cupt), Analysis(lang), Workers(1)
         )
         self._examples = list(_examples(lexicon, self._corpus))
-        self._categories = [entry.kind for entry in lexicon.entries]
         self._language = language_of(lang)
-        variants = variants_of(self._corpus, self._examples, self._categories, self._language)
+        variants = variants_of(
+            self._corpus, self._examples, [each.kind for each in lexicon.entries], self._language
+        )
+        self.entries = list(lexicon.entries)
+        for entry, variant in list(with_other_light_verbs(variants, lexicon.entries)):
+            self.entries.append(entry)
+            variants[tuple(word.lemma for word in variant.words)] = variant
+        self._categories = [entry.kind for entry in self.entries]
         self._variants = list(variants.values())
         patterns = [Pattern(words, (1 << len(words) - 1) - 1) for words in variants]
-        self._search = Search(patterns, self._language, any_filler=True)
+        self._search = Search(patterns, self._language)
         usable = {variant.entry for variant in self._variants}
         self.unusable = [entry for number, entry in enumerate(lexicon.entries) if number not in usable]
+        self._verbs = {word.lemma for each in self._variants for word in each.words if word.tag == Tag.VERB}
         self._judges: dict[bool, Judge] = {}
 
     def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
@@ -60,13 +69,37 @@ class LearnedFinder:
         is_comma = (corpus.form == corpus.forms.ids.get(",", -1)) & (corpus.tag == Tag.PUNCT)
         words = words_of(replace(corpus, tag=np.where(is_comma, np.uint8(Tag.CCONJ), corpus.tag)), self._gaps)
         words.tag[np.append(is_comma, False)[words.token]] = Tag.PUNCT
-        matches = self._search.find(
-            corpus, words, self._language.morphology is not None or is_foreign(corpus, self._language)
+        foreign = self._language.morphology is not None or is_foreign(corpus, self._language)
+        matches = self._search.find(corpus, self._unbound(corpus, words), foreign)
+        order, matches = matches.text_order, matches.in_text_order()
+        # Of `have never had`, the matcher takes the leftmost, but the nearest belongs to the rest.
+        first, second = matches.positions[:, 0], matches.positions[:, min(1, order.shape[1] - 1)]
+        for step in range(MAX_GAP, 0, -1):
+            is_nearer = (second - step > first) & (
+                words.lemma[np.maximum(second - step, 0)] == words.lemma[first]
+            )
+            first[is_nearer] = second[is_nearer] - step
+        is_turned = np.asarray((np.diff(order) < 0).any(axis=1))
+        rows = np.flatnonzero(np.diff(matches.positions).max(axis=1, initial=0) <= self._longest_gap + 1)
+        rows = rows[np.argsort(is_turned[rows], kind="stable")]
+        rows = rows[np.unique(matches.positions[rows], return_index=True, axis=0)[1]]
+        (heads, roles), tokens = trees_of(corpus), words.token[matches.positions[rows]]
+        ruled = words_of(corpus, self._gaps)
+        by_rules = ruled.token[self._search.find(corpus, ruled, foreign).in_text_order().positions]
+        is_ruled = find(keys_of(tokens), keys_of(by_rules)) >= 0
+        return Evidence(
+            words, matches[rows], order[rows], is_ruled, tagged, linkage(heads, tokens), roles[tokens]
         )
-        matches = matches[np.diff(matches.positions).max(axis=1, initial=0) <= self._longest_gap + 1]
-        matches = matches[np.unique(matches.positions, return_index=True, axis=0)[1]]
-        (heads, roles), tokens = trees_of(corpus), words.token[matches.positions]
-        return Evidence(words, matches, tagged, linkage(heads, tokens), roles[tokens])
+
+    def _unbound(self, corpus: Corpus, words: Words) -> Words:
+        """The words with anything allowed in a slot, and each of them linked to the verbs on both sides."""
+        links = np.zeros_like(words.links)
+        if not self._gaps.fixed_order:
+            links[words.token >= 0] = OPENS | ALWAYS << TO_EARLIER | ALWAYS << TO_LATER
+            find_heads(words.tag, self._language.profile.verb_last, links)
+            verbs = [corpus.lemmas.ids[each] for each in self._verbs if each in corpus.lemmas.ids]
+            links[np.isin(words.lemma, verbs) & (words.tag >= Tag.WORD)] |= HEAD
+        return replace(words, fill=measure_reach(words.token, MAX_GAP), links=links)
 
     def _fit(self, tagged: bool) -> Judge:
         evidence = self._evidence(self._corpus, tagged)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mwe_align.analysis.language import Language
+from mwe_align.annotation.literal import is_literal, meets_needs
 from mwe_align.annotation.search import Search
 from mwe_align.base.arrays import Ints
 from mwe_align.base.settings import MAX_GAP, Gaps
@@ -13,8 +14,9 @@ from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matches
-from mwe_align.patterns.parser import is_foreign, language_of, patterns_of
+from mwe_align.patterns.parser import is_foreign, language_of
 from mwe_align.patterns.pattern import Pattern
+from mwe_align.patterns.readings import patterns_of
 from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
 from mwe_align.text.corpus import Corpus
 
@@ -25,7 +27,7 @@ class ListedFinder:
     """Matches every pattern that an entry may stand for. `unusable` are the entries that have none."""
 
     def __init__(self, entries: Sequence[LexiconRow], lang: str, gaps: Gaps) -> None:
-        self._entries, self._language, self._gaps = entries, language_of(lang), gaps
+        self.entries, self._language, self._gaps = entries, language_of(lang), gaps
         # What `extract` listed before the language had a tagger is matched as it was counted: without tags.
         self._untagged = self._language.morphology is not None and all(
             entry.pattern and entry.kind in _UNTAGGED_KINDS for entry in entries
@@ -46,36 +48,41 @@ class ListedFinder:
             words = words_of(corpus, self._gaps)
         readings = self._read(foreign)
         matches = readings.search.find(corpus, words, foreign)
-        matches = matches[
-            (readings.verbal[matches.pattern] == 0) | (words.tag[matches.positions[:, 0]] == Tag.VERB)
-        ]
+        matches = matches[meets_needs(corpus, words, matches, readings.needs[matches.pattern])]
+        if words.moves:
+            matches = matches[readings.frame[matches.pattern] | ~is_literal(corpus, words, matches)]
         return words, matches, readings.entry[matches.pattern]
 
     def _read(self, foreign: bool) -> "_Readings":
         """Only a language with a morphology has two sets of lemmas, and the second is slow to load."""
         foreign = foreign or self._language.morphology is None
         if foreign not in self._readings:
-            self._readings[foreign] = _Readings(self._entries, self._language, foreign)
+            self._readings[foreign] = _Readings(
+                self.entries, self._language, foreign, not self._gaps.fixed_order
+            )
         return self._readings[foreign]
 
 
 class _Readings:
-    """A search for the entries' patterns. `entry` and `verbal` have a cell for each pattern."""
+    """A search for the entries' patterns. The arrays have a cell for each pattern."""
 
-    def __init__(self, entries: Sequence[LexiconRow], language: Language, foreign: bool) -> None:
-        readings = patterns_of(entries, language, foreign)
+    def __init__(self, entries: Sequence[LexiconRow], language: Language, foreign: bool, moves: bool) -> None:
+        readings = patterns_of(entries, language, foreign, moves)
         self.unusable = [entry for entry, patterns in zip(entries, readings, strict=True) if not patterns]
         # A pattern that several entries share goes to one of them by content, never by the list's order.
         claims = sorted(
-            (pattern.verbal, place, entry, number, pattern)
+            (pattern.needs, place, entry, number, pattern)
             for number, (entry, patterns) in enumerate(zip(entries, readings, strict=True))
             for place, pattern in enumerate(patterns)
         )
-        owners: dict[Pattern, tuple[int, bool]] = {}
-        for verbal, _, _, number, pattern in claims:
-            owners.setdefault(Pattern(pattern.words, pattern.slots), (number, verbal))
-        self.entry, self.verbal = np.array(list(owners.values()), np.int64).reshape(-1, 2).T
-        self.search = Search(list(owners), language)
+        owners: dict[Pattern, tuple[int, Pattern]] = {}
+        for _, _, _, number, pattern in claims:
+            owners.setdefault(Pattern(pattern.words, pattern.slots, frame=pattern.frame), (number, pattern))
+        patterns = [pattern for _, pattern in owners.values()]
+        self.entry = np.array([number for number, _ in owners.values()], np.int64)
+        self.needs = np.array([pattern.needs for pattern in patterns], np.int64)
+        self.frame = np.array([pattern.frame for pattern in patterns], np.bool_)
+        self.search = Search(patterns, language)
 
 
 def _without_tags(corpus: Corpus) -> Corpus:

@@ -32,7 +32,6 @@ class Marker:
     """Finds a lexicon's entries in one corpus after another, and settles which matches stand."""
 
     def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps) -> None:
-        self._entries = lexicon.entries
         self._finder = (
             LearnedFinder(lexicon, lang, gaps) if lexicon.cupt else ListedFinder(lexicon.entries, lang, gaps)
         )
@@ -44,9 +43,10 @@ class Marker:
         words, matches, entry = self._finder.find(corpus)
         if not len(matches):
             return []
+        matches = matches.in_text_order()
         rows = _choose(matches, len(words.token))
-        np.add.at(self.counts, entry[rows], 1)
-        entries = (self._entries[number] for number in entry[rows].tolist())
+        np.add.at(self.counts, entry[rows][entry[rows] < len(self.counts)], 1)  # a .cupt file suggests more
+        entries = (self._finder.entries[number] for number in entry[rows].tolist())
         return list(map(TokenMatch, entries, _runs(words, matches[rows])))
 
 

@@ -8,10 +8,9 @@ import numpy as np
 from mwe_align.analysis.language import Language
 from mwe_align.analysis.word_features import without_accents
 from mwe_align.base.arrays import Ints
-from mwe_align.base.settings import MAX_GAP
 from mwe_align.patterns.matcher import Matcher, Matches
 from mwe_align.patterns.parser import dictionary_lemma, spelling_key
-from mwe_align.patterns.pattern import SPELLED, Pattern, Patterns
+from mwe_align.patterns.pattern import SPELLED, Pattern
 from mwe_align.patterns.words import BARRIER, Words, parts_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
@@ -21,11 +20,10 @@ _UNLISTED = 0  # the id of every word that no pattern holds
 class Search:
     """Looks for one set of patterns in any number of corpora."""
 
-    def __init__(self, patterns: Sequence[Pattern], language: Language, any_filler: bool = False) -> None:
-        """No two patterns may have the same words and slots. `any_filler` opens slots to a whole clause."""
-        self._any_filler, profile = any_filler, language.profile
-        vocabulary = Vocabulary([""])
-        self._matcher = Matcher(Patterns.of(patterns, vocabulary.add))
+    def __init__(self, patterns: Sequence[Pattern], language: Language) -> None:
+        """No two patterns may have the same words and slots."""
+        profile, vocabulary = language.profile, Vocabulary([""])
+        self._matcher = Matcher(patterns, vocabulary)
         ids = vocabulary.ids
         self._of_lemma = _Lookup(lambda lemma: ids.get(lemma, _UNLISTED))
         accented = {
@@ -62,31 +60,11 @@ class Search:
             parts = (self._of_lemma if foreign else self._of_part)(corpus.lemmas)[words.lemma]
             for lookup in [self._of_plain] if foreign else self._of_spelling:
                 streams.append(np.where(is_part, parts, lookup(corpus.forms)[form]))
-        find = self._find_loosely if self._any_filler else self._matcher.find
-        found = [find(replace(words, lemma=each)) for each in streams]
-        matches = Matches(
-            np.concatenate([each.pattern for each in found]),
-            np.concatenate([each.positions for each in found]),
-        )
+        matches = Matches.join([self._matcher.find(replace(words, lemma=each)) for each in streams])
         if not parts_of(corpus):
             return matches
         first = matches.positions[:, 0]
         return matches[words.token[first] != words.token[first - 1]]  # none starts inside a token
-
-    def _find_loosely(self, words: Words) -> Matches:
-        """Hide the words that no pattern holds from the matcher, so that they use up no room in a slot."""
-        kept = np.flatnonzero(words.lemma != _UNLISTED)
-        lemma = words.lemma[kept]
-        anything = np.full(len(kept), (2 << MAX_GAP) - 1, np.uint8)
-        matches = self._matcher.find(replace(words, lemma=lemma, fill=anything))
-        positions = matches.positions
-        # Of `se … se trouve`, the matcher takes the leftmost, but the nearest belongs to the verb.
-        for place in reversed(range(positions.shape[1] - 1)):
-            own, following = positions[:, place], positions[:, place + 1]
-            for step in range(MAX_GAP + 1, 0, -1):
-                nearer = (following - step > own) & (lemma[np.maximum(following - step, 0)] == lemma[own])
-                own[nearer] = following[nearer] - step
-        return Matches(matches.pattern, kept[positions])
 
 
 class _Lookup:

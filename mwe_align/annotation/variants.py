@@ -1,17 +1,20 @@
-"""The word orders in which an expression that a .cupt file marks may turn up again."""
+"""The sequences of lemmas that the expressions of a .cupt file have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from mwe_align.analysis.language import Language
 from mwe_align.base.tags import Tag
+from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.patterns.parser import MAX_PATTERN_WORDS, dictionary_lemma
+from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.corpus import Corpus
 
 _VERBS = (Tag.VERB, Tag.AUX)
+_LIGHT_VERBS, _LIGHT_NOUNS = 12, 3  # the most such verbs, and the fewest nouns that make one
 
 
 class Example(NamedTuple):
@@ -35,7 +38,6 @@ class Variant:
 
     entry: int
     words: Sequence[VariantWord]
-    moved: bool  # its verb stands where it did not in the example that it comes from
     examples: int = 0  # how many have just this order
     gapped: Counter[int] = field(default_factory=Counter)  # how many of those have a gap after each word
 
@@ -45,14 +47,14 @@ def variants_of(
 ) -> dict[tuple[str, ...], Variant]:
     """The Variant for each sequence of lemmas that may be one of the examples' entries.
 
-    `corpus` is the .cupt file's text, and `categories` has one for each entry. An order that the file has
-    goes before one that is only derived from it.
+    `corpus` is the .cupt file's text, and `categories` has one for each entry. A sequence that the file
+    has goes before one that is only derived from it.
     """
     forms, lemmas = corpus.forms.strings, corpus.lemmas.strings
     variants: dict[tuple[str, ...], Variant] = {}
 
-    def add(entry: int, words: Sequence[VariantWord], moved: bool) -> Variant:
-        return variants.setdefault(tuple(word.lemma for word in words), Variant(entry, words, moved))
+    def add(entry: int, words: Sequence[VariantWord]) -> Variant:
+        return variants.setdefault(tuple(word.lemma for word in words), Variant(entry, words))
 
     usable = [example for example in examples if 0 < len(example.tokens) <= MAX_PATTERN_WORDS]
     for entry, tokens in usable:
@@ -60,15 +62,12 @@ def variants_of(
             VariantWord(lemmas[corpus.lemma[at]], corpus.tag[at], forms[corpus.form[at]].lower())
             for at in tokens
         ]
-        variant = add(entry, words, False)
+        variant = add(entry, words)
         variant.examples += 1
         variant.gapped.update(place for place, pair in enumerate(pairwise(tokens)) if pair[1] > pair[0] + 1)
     seen = list(variants.values())
     for entry, words in _separable([each for each in seen if categories[each.entry].startswith("VPC")]):
-        add(entry, words, False)
-    for variant in list(variants.values()):
-        for words in _with_verb_moved(variant.words):
-            add(variant.entry, words, True)
+        add(entry, words)
     # Text that our own analyser reads may have other lemmas than the file.
     spellings = defaultdict(list)
     for variant in variants.values():
@@ -77,12 +76,30 @@ def variants_of(
     return {words: each[0] for words, each in spellings.items()} | variants
 
 
-def _with_verb_moved(words: Sequence[VariantWord]) -> Iterator[list[VariantWord]]:
-    """The words with their verb first, second and last: `decision … made`, `tritt … in Kraft`."""
-    tags = [word.tag for word in words]
-    if verbs := [tags.index(tag) for tag in _VERBS if tag in tags]:
-        verb, rest = words[verbs[0]], [*words[: verbs[0]], *words[verbs[0] + 1 :]]
-        yield from ([*rest[:place], verb, *rest[place:]] for place in dict.fromkeys([0, 1, len(rest)]))
+def with_other_light_verbs(
+    variants: Mapping[tuple[str, ...], Variant], entries: Sequence[LexiconRow]
+) -> Iterator[tuple[LexiconRow, Variant]]:
+    """Yield new entries that pair each common light verb with the nouns of the others: `take … decision`.
+
+    Their variants are numbered on from `entries`.
+    """
+    pairs = {
+        (verb.lemma, noun.lemma): entries[each.entry].kind
+        for each in variants.values()
+        if len(each.words) == 2 and entries[each.entry].kind.startswith("LVC")
+        for noun, verb in [sorted(each.words, key=lambda word: word.tag)]
+        if (noun.tag, verb.tag) == (Tag.NOUN, Tag.VERB)
+    }
+    kinds = {noun: kind for (_, noun), kind in pairs.items()}
+    light = [
+        verb
+        for verb, count in Counter(verb for verb, _ in pairs).most_common(_LIGHT_VERBS)
+        if count >= _LIGHT_NOUNS
+    ]
+    new = (each for each in product(light, kinds) if each not in variants and each[::-1] not in variants)
+    for number, (verb, noun) in enumerate(new, len(entries)):
+        text, words = f"{verb} {SLOT} {noun}", [VariantWord(verb, Tag.VERB), VariantWord(noun, Tag.NOUN)]
+        yield LexiconRow(text, text, kinds[noun]), Variant(number, words)
 
 
 def _separable(verbs: Sequence[Variant]) -> Iterator[tuple[int, list[VariantWord]]]:

@@ -47,7 +47,10 @@ def explain(
 
 def explain_in(extraction: Extraction, expression: str) -> Explanation:
     """`explain`, for a run that has been checked."""
-    choices = pattern_choices(expression, extraction.corpus)
+    choices = pattern_choices(expression, extraction.corpus, extraction.mining)
+    if choices.readings[0].frame and not extraction.mining.frames:
+        extraction.mining = replace(extraction.mining, frames=True)
+        extraction.check()
     mined = extraction.mine()
     row, matches = resolve(choices, extraction.corpus, mined)
     is_kept = row is not None and row in mined.kept
@@ -89,8 +92,8 @@ def concordance_in(
 ) -> tuple[list[ConcordanceLine], PatternMatches]:
     """`concordance`, with the matches behind the lines. Only the first word is mined, if that is enough."""
     corpus = loader.load(source)
-    choices = pattern_choices(expression, corpus)
-    if exact:
+    choices = pattern_choices(expression, corpus, mining)
+    if exact or choices.readings[0].frame:
         matches = as_typed(choices, corpus, gaps_of(mining))
     else:
         _, matches = resolve(choices, corpus, mine(corpus, mining, loader.workers, choices.first_words))

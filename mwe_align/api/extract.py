@@ -14,10 +14,12 @@ from mwe_align.api.signature import mining_signature
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries, Entry
 from mwe_align.base.errors import UsageError, notices
-from mwe_align.base.settings import ANY_LANGUAGE, Mining, Ranking
+from mwe_align.base.settings import ANY_LANGUAGE, FRAME_KIND, Mining, Ranking
 from mwe_align.formats.lexicons import Lexicon
 from mwe_align.formats.reading import is_url
 from mwe_align.formats.writing import STDOUT
+from mwe_align.frames.stages import mine_frames
+from mwe_align.frames.store import FrameStore
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.stages import Mined, mine, mine_store, pattern_at
 from mwe_align.mining.store import LocalStore, Store
@@ -87,10 +89,14 @@ class Extraction:
 
     def check(self, output: str = STDOUT) -> None:
         """Refuse all that can be refused before the corpus is read. `output` is where the result will go."""
+        if self.ranking.kinds == (FRAME_KIND,) and not self.mining.frames:
+            raise UsageError("--kind frame needs --frames")
         if self.ranking.rank_by == "keyness" and self.reference is None:
             raise UsageError("--rank-by keyness needs --reference")
         if self.scheduler is not None and self.mining.exhaustive:
             raise UsageError("--exhaustive is for small corpora; leave out --scheduler")
+        if self.mining.frames:
+            self._check_for_frames()
         lists = [each for each in (self.known, self.mining.gaps.grammar) if isinstance(each, str)]
         inputs = [*paths_of(self.source), *paths_of(self.reference), *filter(None, lists)]
         # The client of a cluster may have no access to what its workers read.
@@ -99,6 +105,18 @@ class Extraction:
             grammar_of(self.mining.gaps, ANY_LANGUAGE)
         if self.known is not None:
             self._glossary = lexicon_of(self.known, self.loader.reading.encoding, "known")
+
+    def _check_for_frames(self) -> None:
+        unfit = {
+            "--scheduler": self.scheduler is not None,
+            "--known": self.known is not None,
+            "--terms": self.ranking.terms,
+            "--rank-by loglik": self.ranking.rank_by == "loglik",
+            "--method ngram": self.mining.method == "ngram",
+            "--exhaustive": self.mining.exhaustive,
+        }
+        if flag := next((flag for flag, is_given in unfit.items() if is_given), None):
+            raise UsageError(f"{flag} is not for frames; leave it out, or leave out --frames")
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -121,7 +139,9 @@ class Extraction:
         if self._client:
             mined = mine_store(self._store(self.source, self.mining), self.mining)
         else:
-            mined = mine(self.corpus, self.mining, self.loader.workers)
+            mined = (mine_frames if self.mining.frames else mine)(
+                self.corpus, self.mining, self.loader.workers
+            )
         notices.info(mining_signature(mined, self.ranking))
         return mined
 
@@ -148,7 +168,7 @@ class Extraction:
     def _store(self, source: CorpusSource, mining: Mining) -> Store:
         loader = self.loader
         if not self._client:
-            return LocalStore(loader.load(source), mining, loader.workers)
+            return (FrameStore if mining.frames else LocalStore)(loader.load(source), mining, loader.workers)
         from mwe_align.cluster.store import ClusterStore
 
         return ClusterStore(

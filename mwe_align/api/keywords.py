@@ -45,6 +45,7 @@ class GapKeywords(TypedDict, total=False):
     max_gap: int
     grammar: FilePath | None
     repair: bool
+    fixed_order: bool
 
 
 class ScoreKeywords(TypedDict, total=False):
@@ -63,6 +64,7 @@ class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, total=False):
     method: str
     exhaustive: bool
     unpruned: bool
+    frames: bool
     never_first: Iterable[str] | PathLike[str] | None
     never_last: Iterable[str] | PathLike[str] | None
 

@@ -65,7 +65,7 @@ def write_lexicon(
 
 def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> list[PatternMatches]:
     spaced = {lemma for lemma in corpus.lemmas.strings if " " in lemma}
-    readings = [list(_readings(split_words(entry.pattern), spaced)) for entry in entries]
+    readings = [list(_readings(_pattern_of(entry), spaced)) for entry in entries]
     patterns = list(dict.fromkeys(pattern for each in readings for pattern in each))
     by_pattern = dict(zip(patterns, match_each(corpus, patterns, gaps), strict=True))
     chosen = [max(map(by_pattern.__getitem__, each), key=len) for each in readings]
@@ -78,6 +78,12 @@ def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> list[Pa
     return chosen
 
 
+def _pattern_of(entry: Entry) -> Pattern:
+    pattern = split_words(entry.pattern)
+    is_separable = entry.expression == "".join(pattern.words[::-1]) and entry.kind == "verb-particle"
+    return pattern._replace(joined=entry.expression * is_separable)
+
+
 def _readings(pattern: Pattern, spaced: set[str], start: int = 0) -> Iterator[Pattern]:
     """The pattern, and each way to join its words from `start` on into lemmas that hold a space."""
     yield pattern
@@ -86,4 +92,6 @@ def _readings(pattern: Pattern, spaced: set[str], start: int = 0) -> Iterator[Pa
         for high in range(low + 2, len(words) + 1):
             if (lemma := " ".join(words[low:high])) in spaced:
                 kept = slots & (1 << low) - 1 | slots >> high - 1 << low
-                yield from _readings(Pattern((*words[:low], lemma, *words[high:]), kept), spaced, low + 1)
+                yield from _readings(
+                    pattern._replace(words=(*words[:low], lemma, *words[high:]), slots=kept), spaced, low + 1
+                )

@@ -1,13 +1,13 @@
 """The result of an extraction."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """One expression, with the columns that `mwe extract` writes. Those after `example` come on request."""
+    """One expression, with the columns that `mwe extract` writes. Those that may be None come on request."""
 
     expression: str
     pattern: str
@@ -25,6 +25,7 @@ class Entry:
     cvalue: float | None = None
     keyness: float | None = None
     new: bool | None = None
+    reordered: int = 0
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Entries:
             {
                 field.name: values
                 for field, values in columns.items()
-                if field.default is MISSING or any(value is not None for value in values)
+                if field.default is not None or any(value is not None for value in values)
             }
         )
 

@@ -12,10 +12,22 @@ ANY_LANGUAGE = "xx"  # spaCy's code for it
 PROFILE_FILE = "profile.toml"
 MAX_GAP = 7
 MAX_LENGTH = 12
+MAX_FRAME_WORDS = 30
 MAX_POINTS = 1000
 MINING_METHODS = ("align", "ngram")
 MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue", "keyness")
-KINDS = ("noun", "name", "verb-particle", "verb-object", "verb-preposition", "prepositional", "other")
+FRAME_KIND = "frame"
+KINDS = (
+    "noun",
+    "name",
+    "verb-particle",
+    "verb-object",
+    "verb-preposition",
+    "prepositional",
+    "other",
+    "function",
+    FRAME_KIND,
+)
 LAYOUTS = ("auto", "lines", "wrapped")
 TABLE_FORMATS = ("jsonl", "csv", "tsv", "raw-tsv")
 INPUT_FORMATS = ("auto", "text", *TABLE_FORMATS, "conllu", "vertical")
@@ -51,14 +63,20 @@ class Analysis:
 
 @dataclass(frozen=True)
 class Gaps:
-    """What may fill a slot. `grammar` is a path, or None for the built-in one."""
+    """What may fill a slot, and whether words may move. `grammar` is a path, or None for the built-in one."""
 
     max_gap: int = 4
     repair: bool = True
     grammar: str | None = None
+    fixed_order: bool = False
 
     def __post_init__(self) -> None:
         check_range("max_gap", self.max_gap, 0, MAX_GAP)
+
+    @property
+    def moves(self) -> bool:
+        """Whether tagged words may stand in another order. Without a grammar or without gaps, none may."""
+        return self.repair and self.max_gap > 0 and not self.fixed_order
 
 
 @dataclass(frozen=True)
@@ -89,6 +107,7 @@ class Mining:
     unpruned: bool = False
     never_first: frozenset[str] | None = None
     never_last: frozenset[str] | None = None
+    frames: bool = False
     gaps: Gaps = field(default_factory=Gaps)
     scoring: Scoring = field(default_factory=Scoring)
 

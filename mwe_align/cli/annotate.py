@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class _Command(GroupedCommand):
     GROUPS = (
         ("Common options", "output format close-gaps lang model quiet help"),
-        ("What may fill a slot", "max-gap grammar no-repair"),
+        ("What may fill a slot", "max-gap grammar no-repair fixed-order"),
     )
 
 

@@ -94,4 +94,7 @@ def command(
         else:
             names = [field.name for field in fields(ConcordanceLine)]
             write_rows([names, *map(attrgetter(*names), lines)], file, output_format)
-    notices.info(f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap")
+    reordered = f" and {matches.reordered.sum():,} reordered" * bool(matches.reordered.any())
+    notices.info(
+        f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap{reordered}"
+    )

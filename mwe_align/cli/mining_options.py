@@ -78,6 +78,11 @@ gap_options = _gathered(
         default=True,
         help="No grammar: a slot holds any two words.",
     ),
+    click.option(
+        "--fixed-order",
+        is_flag=True,
+        help="Only the pattern's own word order: no passives, no verb brackets.",
+    ),
 )
 
 scoring_options = _gathered(
@@ -134,6 +139,9 @@ _own_mining_options = _gathered(
         show_default=True,
         help="ngram knows no gaps.",
     ),
+    click.option(
+        "--frames", is_flag=True, help="List frames, such as `not only […] but also`, and nothing else."
+    ),
     click.option("--exhaustive", is_flag=True, help="Align all pairs of sentences; for small corpora."),
     click.option("--unpruned", is_flag=True, help="Only the paper's filters: keep variants and fragments."),
     click.option(
@@ -154,9 +162,9 @@ class GroupedCommand(click.Command):
     """Lists options under headings, the common ones first."""
 
     GROUPS: tuple[tuple[str, str], ...] = (
-        ("Common options", "output format top min-count lang model kind gappy terms quiet help"),
+        ("Common options", "output format top min-count lang model kind gappy terms frames quiet help"),
         ("Ranking", "rank-by known reference"),
-        ("Shape of an expression", "max-gap max-length grammar never-first never-last"),
+        ("Shape of an expression", "max-gap max-length fixed-order grammar never-first never-last"),
         ("The paper's switches", "method exhaustive no-repair unpruned"),
         (
             "Alignment scores",

@@ -8,8 +8,8 @@ import numpy as np
 from mwe_align.base.arrays import bounds_of, split_groups
 from mwe_align.base.parallel import Result
 from mwe_align.base.settings import Mining
-from mwe_align.base.tags import Tag
 from mwe_align.cluster.shards import Stream
+from mwe_align.kernels.links import CROSSED
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool
 from mwe_align.patterns.words import BARRIER
@@ -24,35 +24,21 @@ def buckets_of(lemmas: Lemmas) -> list[list[Share]]:
     return [shares[low:high] for low, high in split_groups(bounds, int(bounds[-1]) // BUCKETS + 1)]
 
 
-def excerpt(stream: Stream, offset: int, lemmas: Lemmas, bucket: Sequence[Share]) -> Stream:
+def excerpt(stream: Stream, offset: int, bucket: Sequence[Share]) -> Stream:
     """All that mining sees of the bucket's lemmas in this stream, which starts at `offset` of the whole.
 
-    That is the clause of a lemma that may start a pattern, and the triple that any other starts.
+    That is each of their clauses, with those that a link joins to it.
     In the result, `token` holds each word's position in the whole.
     """
     lemma = stream.words.lemma
     found = np.flatnonzero((lemma >= bucket[0][0]) & (lemma < bucket[-1][1]))
-    starts = lemmas.may_start[lemma[found]]
-    barriers = np.flatnonzero(lemma == BARRIER)
+    barriers = np.flatnonzero((lemma == BARRIER) & (stream.words.links & CROSSED == 0))
     is_wanted = np.zeros(len(barriers) - 1, np.bool_)
-    is_wanted[barriers.searchsorted(found[starts]) - 1] = True
-    kept = np.concatenate([[True], np.repeat(is_wanted, np.diff(barriers))])
-    triples = found[~starts]
-    for step in range(3):
-        kept[np.minimum(triples + step, len(kept) - 1)] = True
-    kept[0] = True
-    # The word after a triple becomes the barrier that closes it.
-    ends = np.flatnonzero(kept[:-1] & ~kept[1:] & (lemma[:-1] != BARRIER)) + 1
-    kept[ends] = True
-    rows = np.flatnonzero(kept)
-    part = stream.with_columns(
+    is_wanted[barriers.searchsorted(found) - 1] = True
+    rows = np.flatnonzero(np.concatenate([[True], np.repeat(is_wanted, np.diff(barriers))]))
+    return stream.with_columns(
         [(rows + offset).astype(np.int32), *(each[rows] for each in stream.columns()[1:])]
     )
-    closing = rows.searchsorted(ends)
-    part.words.lemma[closing] = BARRIER
-    part.words.tag[closing] = Tag.PUNCT
-    part.words.fill[closing] = 0
-    return part
 
 
 def mine_bucket(

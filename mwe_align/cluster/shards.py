@@ -11,10 +11,10 @@ from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps, Mining
 from mwe_align.cluster.parts import Notice
-from mwe_align.kernels.stream import count_lemmas, hash_sentences
+from mwe_align.kernels.stream import hash_sentences
 from mwe_align.mining import display
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
-from mwe_align.mining.pool import Pool, copies_of, form_facts, index_words, spelling_of
+from mwe_align.mining.pool import Pool, copies_of, form_facts, index_words, lemma_counts, spelling_of
 from mwe_align.mining.store import count_by_share
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Patterns
@@ -57,11 +57,22 @@ class Stream:
 
     def columns(self) -> list[Ints]:
         words = self.words
-        return [words.token, words.lemma, words.tag, words.weight, words.fill, self.form, self.marks]
+        return [
+            words.token,
+            words.lemma,
+            words.tag,
+            words.weight,
+            words.fill,
+            words.links,
+            self.form,
+            self.marks,
+        ]
 
     def with_columns(self, columns: Sequence[Ints]) -> "Stream":
-        token, lemma, tag, weight, fill, form, marks = columns
-        return Stream(Words(token, lemma, tag, weight, fill, self.words.repairs), form, marks)
+        token, lemma, tag, weight, fill, links, form, marks = columns
+        return Stream(
+            Words(token, lemma, tag, weight, fill, links, self.words.repairs, self.words.moves), form, marks
+        )
 
     def pool(self, lemmas: Lemmas, settings: Mining) -> Pool:
         return index_words(lemmas, self.words, self.form, self.marks, settings)
@@ -98,8 +109,7 @@ class Shard:
 
     def lemma_counts(self, copies: Ints) -> LemmaCounts:
         """The counts of its lemmas. `copies` is each sentence's weight."""
-        words, strings = words_of(self.corpus, _NO_GAPS, copies), self.corpus.lemmas.strings
-        return LemmaCounts(strings, *count_lemmas(words.lemma, words.tag, words.weight, len(strings)))
+        return LemmaCounts(*lemma_counts(self.corpus, words_of(self.corpus, _NO_GAPS, copies)))
 
     def stream(self, copies: Ints, lemmas: Lemmas, gaps: Gaps) -> Stream:
         """Its words, with the ids that `lemmas` gives for the whole corpus."""
@@ -127,7 +137,7 @@ def merge_counts(*parts: LemmaCounts) -> LemmaCounts:
     """The sum of several shards' counts."""
     vocabulary = Vocabulary()
     places = [np.array(vocabulary.add_all(part.strings), np.int64) for part in parts]
-    total = np.zeros(len(vocabulary), np.int64)
+    total = np.zeros((len(vocabulary), 2), np.int64)
     by_tag = np.zeros((len(vocabulary), *parts[0].by_tag.shape[1:]), np.int32)
     for part, place in zip(parts, places, strict=True):
         total[place] += part.total

@@ -88,7 +88,7 @@ class ClusterStore:
     def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
         def submit(bucket: list[Share]) -> "Future":
             parts = (
-                self._submit(excerpt, stream, offset, self._lemmas, bucket)
+                self._submit(excerpt, stream, offset, bucket)
                 for stream, offset in zip(self._streams, self._offsets[:-1].tolist(), strict=True)
             )
             return self._submit(mine_bucket, job, self._lemmas, self._settings, bucket, *parts)

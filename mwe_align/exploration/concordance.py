@@ -45,14 +45,20 @@ def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> l
 
 def _texts(matches: PatternMatches) -> Iterator[tuple[str, str]]:
     """Each occurrence's text, and its fillers."""
-    wholes = matches.quoter.tokens(matches.tokens[:, 0], matches.tokens[:, -1])
-    fillers = [matches.fillers(place) for place in matches.slots]
-    runs = matches.runs() if fillers else []
-    for row, whole in enumerate(wholes):
-        own = [each[row] for each in fillers]
+    is_loose = matches.reordered | matches.pattern.frame
+    in_order, loose = matches[~is_loose], iter(matches[is_loose].pieces())
+    wholes = in_order.quoter.tokens(in_order.tokens[:, 0], in_order.tokens[:, -1])
+    fillers = [in_order.fillers(place) for place in matches.slots]
+    rows = zip(wholes, zip(*in_order.runs(), strict=True), *fillers, strict=True)
+    for by_pieces in is_loose.tolist():
+        if by_pieces:
+            pieces = next(loose)
+            whole, runs, own = pieces[0], pieces[::2], pieces[1::2]
+        else:
+            whole, runs, *own = next(rows)
         if any(own):
             gaps = [f" [{filler}] " if filler else " " for filler in own]
-            whole = "".join(run[row] + gap for run, gap in zip(runs, [*gaps, ""], strict=True))
+            whole = "".join(run + gap for run, gap in zip(runs, [*gaps, ""], strict=True))
         yield whole, f" {SLOT} ".join(filter(None, own))
 
 

@@ -9,11 +9,19 @@ import numpy as np
 from mwe_align.base.settings import KINDS, Ranking, Scoring
 from mwe_align.exploration.dropping import why_no_candidate, why_pruned
 from mwe_align.exploration.matches import PatternMatches
-from mwe_align.exploration.usage import Counts, choose_members, files_of, fillers_of, forms_of, star_of
+from mwe_align.exploration.usage import (
+    Counts,
+    choose_members,
+    files_of,
+    fillers_of,
+    forms_of,
+    orders_of,
+    star_of,
+)
 from mwe_align.formats.drawing import BLANK, draw_columns
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.grid import aligned
-from mwe_align.mining.prune import Verdict
+from mwe_align.mining.prune import DOUBTS, DROPPED, REASONS, Verdict
 from mwe_align.mining.stages import Mined, expressions_of
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.ranking.order import Ranked
@@ -37,6 +45,8 @@ class Explanation:
     forms: dict[str, int]  # how it is written, commonest first, with counts
     fillers: dict[str, int]  # likewise, what stands in its slots
     text: str = field(repr=False)
+    reordered: int = 0
+    orders: dict[str, int] = field(default_factory=dict)  # its lemmas in each order that occurs, with counts
 
     def __str__(self) -> str:
         return self.text
@@ -59,6 +69,7 @@ def explanation_of(
     kind = None if row is None else KINDS[mined.kinds[row]]
     rank = ranked.rows.tolist().index(row) + 1 if ranked and row in ranked.rows else None
     reason = _why_not_listed(matches, mined, row, ranking, rank)
+    verdict = Verdict.KEPT if row is None else Verdict(mined.verdict[row])
     rate = len(matches) * 1e6 / max(mined.lemmas.size, 1)
     facts = {
         "expression": expression,
@@ -66,21 +77,28 @@ def explanation_of(
         "kind": kind,
         "count": f"{len(matches)} ({rate:,.1f} per million words)",
         "gapped": matches.gapped,
+        "reordered": (reordered := int(matches.reordered.sum())),
         "rank": ranked and rank and f"{rank} of {len(ranked.rows):,}, by {ranking.rank_by}",
         "not listed": reason,
+        "doubtful": REASONS[verdict] if verdict in DOUBTS else None,
     }
     if ranked and rank:
         facts |= {name: _shown(column[rank - 1].item()) for name, column in ranked.values.items()}
     lines = list(aligned([fact for fact in facts.items() if fact[1] is not None], "<"))
     forms, fillers = forms_of(matches), {place: fillers_of(matches, place) for place in matches.slots}
+    orders = orders_of(matches)
+    if reordered:
+        lines += _section("Word orders", _listed(orders))
     if len(matches):
         lines += _section("Forms", _listed(forms))
         for place, own in fillers.items():
-            lines += _slot(matches, place, own)
-        lines += [*_spread(matches), *_star(matches, mined.settings.scoring, width)]
+            lines += _slot(matches[~matches.reordered], place, own) if reordered < len(matches) else ()
+        lines += [*_spread(matches), *_star(matches.in_one_order(), mined.settings.scoring, width)]
     all_fillers = sum((Counter(dict(own)) for own in fillers.values()), Counter[str]())
     counts = len(matches), matches.gapped, rank, reason, dict(forms), dict(all_fillers.most_common())
-    return Explanation(expression, str(matches.pattern), kind, *counts, "\n".join(lines))
+    return Explanation(
+        expression, str(matches.pattern), kind, *counts, "\n".join(lines), reordered, dict(orders)
+    )
 
 
 def _why_not_listed(
@@ -88,7 +106,7 @@ def _why_not_listed(
 ) -> str | None:
     if row is None:
         return why_no_candidate(mined, matches)
-    if mined.verdict[row] != Verdict.KEPT:
+    if mined.verdict[row] in DROPPED:
         return why_pruned(mined, row)
     if rank is None:
         is_wanted = KINDS[mined.kinds[row]] in (ranking.kinds or KINDS)
@@ -101,7 +119,7 @@ def _shown(value: float | bool) -> str:
 
 
 def _slot(matches: PatternMatches, place: int, fillers: Counts) -> Iterator[str]:
-    slot = f"{matches.pattern.words[place]} {SLOT} {matches.pattern.words[place + 1]}"
+    slot = f"{matches.pattern.words[place]} {matches.pattern.slot_mark} {matches.pattern.words[place + 1]}"
     lengths = sorted(Counter(matches.gaps[:, place].tolist()).items())
     rows = [(count, f"{length} word{'s' * (length != 1)}") for length, count in lengths]
     yield from _section(f"Gap lengths in {slot}", aligned(rows, "><"))

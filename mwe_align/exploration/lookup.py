@@ -7,28 +7,31 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
-from mwe_align.base.settings import Gaps
+from mwe_align.base.settings import Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches, match_each
+from mwe_align.languages.profile import Profile
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.prune import Verdict
-from mwe_align.mining.stages import Mined, expressions_of, pattern_at
+from mwe_align.mining.stages import Mined, expressions_of, pattern_at, patterns_as_text
+from mwe_align.patterns.guesses import loosened, separated
 from mwe_align.patterns.parser import (
-    MAX_PATTERN_WORDS,
     contracted_or_not,
     is_foreign,
+    is_frame,
     language_of,
-    loosened,
     mark_slots,
+    most_words,
     parse_pattern,
     split_words,
     tokenise_expressions,
+    with_possessive,
 )
-from mwe_align.patterns.pattern import NO_WORD, Pattern
+from mwe_align.patterns.pattern import NO_WORD, OWNER, Pattern
 from mwe_align.text.corpus import Corpus
 
 # Mining only some first words gives these verdicts just as a whole run does, so a choice may rest on them.
-_MALFORMED = (Verdict.LOOSE, Verdict.RAGGED, Verdict.CLAUSE, Verdict.VARIANT, Verdict.REORDERED)
+_STOOD_FOR = (Verdict.VARIANT, Verdict.REORDERED)
 
 
 @dataclass(frozen=True)
@@ -37,19 +40,24 @@ class PatternChoices:
 
     text: str
     readings: list[Pattern]  # word for word, by each way of finding lemmas
-    opened: list[Pattern]  # with a slot in place of each inner article
+    opened: list[Pattern]  # with OWNER for a possessive, or a slot in place of each inner article
     guesses: list[Pattern]  # with the slot after a verb that dictionaries leave out
     first_words: set[str]
 
 
-def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
+def pattern_choices(text: str, corpus: Corpus, mining: Mining) -> PatternChoices:
     """The choices for a text, by the corpus's own lemmas. Raises InputError if it can be no expression."""
     language = language_of(corpus.lang)
     profile, by_tag = language.profile, language.morphology is not None and not is_foreign(corpus, language)
-    (tokens,) = tokenise_expressions([text], language, not by_tag)
-    if not 0 < len(tokens.forms) <= MAX_PATTERN_WORDS:
-        raise InputError(f"{text[:60]!r} has {len(tokens.forms)} words; give from 1 to {MAX_PATTERN_WORDS}")
-    spaced = split_words(mark_slots(text).lower())
+    stand_in, owners = with_possessive(text, profile)
+    (tokens,) = tokenise_expressions([stand_in], language, not by_tag)
+    frame = mining.frames or is_frame(text, tokens)
+    if not 0 < len(tokens.forms) <= most_words(frame):
+        raise InputError(f"{text[:60]!r} has {len(tokens.forms)} words; give from 1 to {most_words(frame)}")
+    spaced, tokens = (
+        split_words(mark_slots(stand_in).lower()),
+        tokens._replace(broken=tokens.broken and not frame),
+    )
     if tokens.broken and not all(word in corpus.lemmas.ids for word in spaced.words if not word.isalpha()):
         raise InputError(f"{text[:60]!r} holds punctuation, which no expression crosses; look for each part")
     usual = _lemmas_in_corpus(corpus, {*tokens.forms, *spaced.words})
@@ -64,23 +72,38 @@ def pattern_choices(text: str, corpus: Corpus) -> PatternChoices:
     # A corpus that came in tokens may keep `long-term` whole.
     readings = [*own, Pattern(as_in_corpus(spaced.words), spaced.slots), spaced]
     readings = [each for pattern in readings for each in contracted_or_not(pattern, profile)]
-    readings = [pattern for pattern in dict.fromkeys(readings) if len(pattern.words) <= MAX_PATTERN_WORDS]
+    readings = [
+        each._replace(frame=frame) for each in dict.fromkeys(readings) if len(each.words) <= most_words(frame)
+    ]
+    general = [_with_owner(each, profile) for each in readings]
+    readings = general if owners else readings
+    if len(tokens.forms) <= 2:
+        readings = [*(each for one in readings for each in separated(one, profile) if each.joined), *readings]
     first_words = {pattern.words[0] for pattern in readings}.union(usual.get(tokens.forms[0], ()))
     if profile.verb_last or profile.with_reflexive:  # a row may be printed with another word first
         first_words.update(*(pattern.words for pattern in readings))
     if by_tag:  # `en été` must not be read as the commoner `en être`
-        attested = [each.pattern for each in match_each(corpus, readings, Gaps()) if len(each)]
+        attested = [each.pattern for each in match_each(corpus, readings, gaps_of(mining)) if len(each)]
         readings, own = attested[:1] or readings, own[:1]
     optional = profile.articles | profile.possessives
     is_article = [
-        0 < place < len(tokens.forms) - 1 and (form in optional or _is_determiner(corpus, form))
+        (place > 0 or profile.verb_last)
+        and place < len(tokens.forms) - 1
+        and (form in optional or _is_determiner(corpus, form))
         for place, form in enumerate(tokens.forms)
     ]
     return PatternChoices(
         text,
         readings,
-        [contracted_or_not(_without(pattern, is_article), profile)[0] for pattern in own if any(is_article)],
-        [Pattern(*guess[:2]) for pattern in own for guess in loosened(pattern, tokens, profile)],
+        [
+            *general,
+            *(contracted_or_not(_without(each, is_article), profile)[0] for each in own if any(is_article)),
+        ],
+        [
+            Pattern(*guess[:2])
+            for each in own * (not frame)
+            for guess in loosened(each, tokens, profile, mining.gaps.moves)
+        ],
         first_words,
     )
 
@@ -114,12 +137,12 @@ def as_typed(choices: PatternChoices, corpus: Corpus, gaps: Gaps) -> PatternMatc
 
 
 def _printed_as(text: str, mined: Mined, rows: Ints) -> int | None:
-    """The commonest well-formed candidate whose pattern, or else whose expression, is the text."""
-    rows = rows[~np.isin(mined.verdict[rows], _MALFORMED)]
+    """The commonest candidate, other than a variant, whose pattern, or else whose expression, is the text."""
+    rows = rows[~np.isin(mined.verdict[rows], _STOOD_FOR)]
     if not len(rows):
         return None
     rows = rows[np.lexsort((mined.table.example[rows, 0], -mined.table.count[rows]))]
-    spelled = mined.table.patterns[rows].spell(mined.lemmas.strings)
+    spelled = patterns_as_text(mined, rows)
     if text in spelled:
         return int(rows[spelled.index(text)])
     expressions = expressions_of(mined, rows)
@@ -140,10 +163,8 @@ def _with_words_of(choices: PatternChoices, mined: Mined, rows: Ints) -> int | N
                 yield row
 
     literal, opened = list(candidates(choices.readings)), list(candidates(choices.opened))
-    well_formed = (
-        [row for row in each if mined.verdict[row] not in _MALFORMED] for each in (literal, opened)
-    )
-    return max(next(filter(None, well_formed), literal), key=mined.table.count.__getitem__, default=None)
+    own_rows = ([row for row in each if mined.verdict[row] not in _STOOD_FOR] for each in (literal, opened))
+    return max(next(filter(None, own_rows), literal), key=mined.table.count.__getitem__, default=None)
 
 
 def _commonest(choices: PatternChoices, corpus: Corpus, gaps: Gaps) -> PatternMatches:
@@ -152,7 +173,7 @@ def _commonest(choices: PatternChoices, corpus: Corpus, gaps: Gaps) -> PatternMa
         matches
         for matches in found
         if matches.pattern in choices.readings
-        or 2 * np.sum(corpus.tag[matches.tokens[:, 0]] == Tag.VERB) > len(matches)
+        or 2 * (corpus.tag[matches.tokens] == Tag.VERB).any(axis=1).sum() > len(matches)
     )
     return max(plausible, key=len)
 
@@ -173,6 +194,11 @@ def _lemmas_in_corpus(corpus: Corpus, forms: set[str]) -> dict[str, list[str]]:
     return lemmas
 
 
+def _with_owner(pattern: Pattern, profile: Profile) -> Pattern:
+    first, *rest = pattern.words
+    return pattern._replace(words=(first, *(OWNER if word in profile.possessives else word for word in rest)))
+
+
 def _is_determiner(corpus: Corpus, form: str) -> bool:
     tags = corpus.tag[corpus.form == corpus.forms.ids.get(form, NO_WORD)]
     return 2 * int(np.sum(tags == Tag.DET)) > len(tags)
@@ -184,5 +210,5 @@ def _without(pattern: Pattern, is_dropped: list[bool]) -> Pattern:
     for place, (word, dropped) in enumerate(zip(pattern.words, is_dropped, strict=True)):
         if not dropped:
             words.append(word)
-        slots |= (dropped or pattern.slots >> place & 1) << len(words) - 1
+        slots |= (dropped or pattern.slots >> place & 1) << len(words) >> 1
     return Pattern(tuple(words), slots)

@@ -2,23 +2,45 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import zip_longest
+from itertools import chain, pairwise, zip_longest
 
 import numpy as np
 
 from mwe_align.alignment.ranges import align_star, points_of
 from mwe_align.base.arrays import Ints
-from mwe_align.base.settings import Scoring
+from mwe_align.base.settings import MAX_POINTS, Scoring
 from mwe_align.base.tags import CONTENT_TAGS
 from mwe_align.exploration.matches import PatternMatches
-from mwe_align.patterns.pattern import SLOT
+from mwe_align.patterns.pattern import Pattern
+
+FURTHER_APART = "(further apart)"
 
 Counts = list[tuple[str, int]]  # commonest first, and then in the order of the corpus
 
 
 def forms_of(matches: PatternMatches) -> Counts:
     """How the matches are written, without their fillers: `took … into account`."""
-    return _tally(map(f" {SLOT} ".join, zip(*matches.runs(), strict=True)))
+    slot = f" {matches.pattern.slot_mark} "
+    in_order = zip(*matches[~matches.reordered].runs(), strict=True)
+    reordered = (pieces[::2] for pieces in matches[matches.reordered].pieces())
+    return _tally(map(slot.join, chain(in_order, reordered)))
+
+
+def orders_of(matches: PatternMatches) -> Counts:
+    """The orders in which the lemmas stand, such as `decision … make`. The pattern's own is first."""
+    pattern, positions = matches.pattern, matches.positions[matches.reordered]
+    is_joined = positions[:, 0] == positions[:, -1]
+    counts = Counter({pattern.joined: int(is_joined.sum())})
+    for order, count in Counter(map(tuple, positions[~is_joined].argsort().tolist())).items():
+        slots = sum(
+            1 << place
+            for place, (one, then) in enumerate(pairwise(order))
+            if then != one + 1 or pattern.slots >> one & 1
+        )
+        shown = str(Pattern(tuple(pattern.words[at] for at in order), slots))
+        counts[f"{shown} {FURTHER_APART}" if shown == str(pattern) else shown] = count
+    own = [(str(pattern), len(matches) - len(positions))]
+    return [(order, count) for order, count in own + counts.most_common() if count]
 
 
 def fillers_of(matches: PatternMatches, place: int) -> Counts:
@@ -64,12 +86,18 @@ def star_of(matches: PatternMatches, members: list[int], scoring: Scoring) -> In
     if not matches.gaps[members].any():
         return matches.positions[members]
     spans = [np.arange(row[0], row[-1] + 1) for row in matches.positions[members].tolist()]
+    spans = [span[matches.words.token[span] >= 0] for span in spans]
     positions = np.concatenate(spans)
     _, first, lemma = np.unique(matches.words.lemma[positions], return_index=True, return_inverse=True)
     is_content = np.isin(matches.words.tag[positions[first]], CONTENT_TAGS)
+    points = points_of(is_content, scoring)
+    if matches.pattern.frame:  # its long fillers must not pull its own words out of line
+        own = np.isin(positions, matches.positions[members])
+        lemma[own] = len(points) + np.tile(np.arange(matches.positions.shape[1]), len(members))
+        points = np.append(points, np.full(matches.positions.shape[1], 100 * MAX_POINTS, np.int32))
     ends = np.cumsum([len(span) for span in spans]).tolist()
     segments = list(zip([0, *ends], ends, strict=False))
-    rows = align_star(lemma.astype(np.int32), segments, points_of(is_content, scoring), scoring).rows
+    rows = align_star(lemma.astype(np.int32), segments, points, scoring).rows
     return np.where(rows < 0, -1, positions[rows])
 
 

@@ -5,13 +5,41 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.arrays import Ints
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.instructions import prefetch
-from mwe_align.kernels.jit import inline, lean
+from mwe_align.kernels.jit import inline, lean, plain
+from mwe_align.kernels.links import (
+    ALWAYS,
+    CROSSED,
+    FARTHEST,
+    HEAD,
+    IF_LONG,
+    IF_SLOT,
+    IS_OWNER,
+    LEAD,
+    OPENS,
+    TO_EARLIER,
+    TO_LATER,
+)
 
-ANY_WORD = -2  # in a pattern, after its first word
+ANY_WORD, ANY_OWNER = -2, -3  # in a pattern, after its first word: any word, and any possessive
 GAP_BITS = 3
-_PLAIN, _SLOT, _WILD = 1, 2, 4  # kinds of edge that leave a node
+_PLAIN, _SLOT, _WILD, _OWNED = 1, 2, 4, 8  # kinds of edge that leave a node
 _AHEAD = 8  # starts whose words are on their way from memory
+_UNLINKED = 8  # beside IF_SLOT and IF_LONG: what no pattern has
+_MOST_STEPS = 2000  # from one word, so that a sentence of one repeated word ends too
+_NEED_NOUN = sum(1 << tag for tag in (Tag.ADP, Tag.DET, Tag.ADJ))
+# A step of the search in another order.
+_NODE, _AT, _DEPTH, _RUN_NEEDS, _NEEDS, _JUMPED = range(6)
+
+
+class WordStream(NamedTuple):
+    """Columns of Words."""
+
+    lemma: Ints
+    tag: Ints
+    fill: Ints
+    links: Ints
 
 
 class Trie(NamedTuple):
@@ -34,7 +62,7 @@ def build_trie(words: Ints, slots: Ints) -> Trie:
     return trie
 
 
-def walk_trie(trie: Trie, lemma: Ints, fill: Ints, starts: Ints, patterns: int) -> Ints:
+def walk_trie(trie: Trie, stream: WordStream, starts: Ints, patterns: int) -> Ints:
     """Rows of (pattern, first, last, gaps) for the matches that start at `starts`.
 
     Positions of one lemma must ascend. Each pattern's matches are leftmost, shortest and do not overlap;
@@ -44,15 +72,39 @@ def walk_trie(trie: Trie, lemma: Ints, fill: Ints, starts: Ints, patterns: int) 
     room, depth = 3 * len(starts), 256
     while True:
         found, states = np.empty((room, 4), np.int64), np.empty((depth, 4), np.int64)
-        count = _walk(*trie, lemma, fill, starts, np.zeros(patterns, np.int32), states, found)
+        count = _walk(*trie, stream, starts, np.zeros(patterns, np.int32), states, found)
         if 0 <= count <= room:
             return found[:count]
         room, depth = max(room, count), depth * (8 if count < 0 else 1)
 
 
+def walk_reordered(trie: Trie, stream: WordStream, starts: Ints, in_order: Ints, shapes: Ints) -> Ints:
+    """Rows of (pattern, then each word's position) for the matches that only the words' links allow.
+
+    One word of such a match is a verb. The others are in runs, each matched as `walk_trie` would, that hold
+    the verb or a word linked to it. `in_order` is what `walk_trie` found, and `shapes` has each pattern's
+    length and slots. A first word or a verb serves a pattern once: in order if it can, or else most closely.
+    """
+    width = int(shapes[:, 0].max(initial=1))
+    has = (IF_SLOT * (shapes[:, 1] > 0) | IF_LONG * (shapes[:, 0] > 2)).astype(np.uint8)
+    room = len(starts) // 2 + 16
+    while True:
+        found, latest = np.empty((room, 1 + width), np.int32), np.full((len(shapes), 5), -1, np.int32)
+        scratch = np.empty((width * 8 * (FARTHEST + LEAD + 8) * 2, 6), np.int64), np.empty(width, np.int64)
+        count = _walk_reordered(trie, stream, starts, in_order, has, latest, *scratch, found)
+        if count <= room:
+            return found[:count]
+        room = count
+
+
+@inline
+def _reading(lemma: int, choice: int) -> int:
+    return lemma if choice < 2 else ANY_WORD if choice < 4 else ANY_OWNER
+
+
 @inline
 def _key(node: int, word: int, slot: int) -> int:
-    return (np.int64(node) << 32 | (word - ANY_WORD) << 1 | slot) + 1  # type: ignore[return-value]
+    return (np.int64(node) << 32 | (word - ANY_OWNER) << 1 | slot) + 1  # type: ignore[return-value]
 
 
 @inline
@@ -73,7 +125,9 @@ def _insert(words: Ints, slots: Ints, edges: Ints, leaving: Ints, ends_here: Int
             if word == -1:
                 break
             slot = slots[pattern] << 1 >> place & 1
-            leaving[node] |= (_SLOT if slot else _PLAIN) | (_WILD if word == ANY_WORD else 0)
+            leaving[node] |= (
+                (_SLOT if slot else _PLAIN) | _WILD * (word == ANY_WORD) | _OWNED * (word == ANY_OWNER)
+            )
             key = _key(node, word, slot)
             cell = _cell(edges, key)
             if edges[cell, 0] == 0:
@@ -88,8 +142,7 @@ def _walk(
     edges: Ints,
     leaving: Ints,
     ends_here: Ints,
-    lemma: Ints,
-    fill: Ints,
+    stream: WordStream,
     starts: Ints,
     free_from: Ints,
     states: Ints,
@@ -99,6 +152,7 @@ def _walk(
 
     A state is a node, the position of its word, the gaps so far and the depth.
     """
+    lemma, _, fill, links = stream
     count = 0
     for number in range(len(starts)):
         if number + _AHEAD < len(starts):
@@ -108,18 +162,20 @@ def _walk(
         states[0, 0], states[0, 1], states[0, 2], states[0, 3] = 0, start - 1, 0, 0
         oldest, live, at = 0, 1, np.int64(start)
         while oldest < live and lemma[at] >= 0:
-            if live + 4 * (live - oldest) > len(states):
+            if live + 6 * (live - oldest) > len(states):
                 return -1
             before = live
             for state in range(oldest, before):
                 node, gap, depth = states[state, 0], at - states[state, 1] - 1, states[state, 3]
                 kinds = leaving[node]
                 usable = kinds & (_SLOT * (fill[at - gap] >> gap & 1) | _PLAIN * (gap == 0))
-                for choice in range(4 if kinds & _WILD else 2):
+                for choice in range(
+                    6 if kinds & _OWNED and links[at] & IS_OWNER else 4 if kinds & _WILD else 2
+                ):
                     slot = choice & 1
                     if not usable >> slot & 1:
                         continue
-                    child = edges[_cell(edges, _key(node, ANY_WORD if choice > 1 else lemma[at], slot)), 1]
+                    child = edges[_cell(edges, _key(node, _reading(lemma[at], choice), slot)), 1]
                     for rival in range(before, live):
                         child *= states[rival, 0] != child
                     if child == 0:
@@ -143,3 +199,157 @@ def _walk(
                     break
                 oldest += 1
     return count
+
+
+@lean
+def _walk_reordered(
+    trie: Trie,
+    stream: WordStream,
+    starts: Ints,
+    in_order: Ints,
+    has: Ints,
+    latest: Ints,
+    steps: Ints,
+    path: Ints,
+    found: Ints,
+) -> int:
+    """The number of matches, even if `found` holds only some.
+
+    `latest` has, for each pattern, where its latest match in order ends, and the first word, verb, width and
+    row of its latest other match.
+    """
+    links, count, done = stream.links, 0, 0
+    for number in range(len(starts)):
+        if number + _AHEAD < len(starts):
+            prefetch(links, starts[number + _AHEAD])
+        start = starts[number]
+        while done < len(in_order) and in_order[done, 1] == start:
+            latest[in_order[done, 0], 0] = in_order[done, 2]
+            done += 1
+        if not links[start] & OPENS:
+            continue
+        for side in range(-1, 2):
+            verb = _next_head(stream, start, side) if side else start
+            if links[verb] & HEAD and links[verb] & OPENS:
+                count = _search(trie, stream, start, verb, has, latest, steps, path, found, count)
+    return count
+
+
+@plain
+def _next_head(stream: WordStream, at: int, step: int) -> int:
+    """The nearest HEAD on one side, or else where the search for it ended."""
+    for _ in range(FARTHEST + LEAD + 1):
+        at += step
+        if stream.links[at] & HEAD or (stream.lemma[at] < 0 and not stream.links[at] & CROSSED):
+            break
+    return at
+
+
+@plain
+def _needs(links: Ints, at: int, verb: int, low: int, high: int) -> int:
+    """What a pattern must have for the word at `at` to belong to the verb."""
+    holds = (links[at] >> (TO_EARLIER if verb < at else TO_LATER) & 7) * (low <= at <= high)
+    return 0 if at == verb or holds & ALWAYS else holds & -holds if holds else _UNLINKED
+
+
+@lean
+def _search(
+    trie: Trie,
+    stream: WordStream,
+    start: int,
+    verb: int,
+    has: Ints,
+    latest: Ints,
+    steps: Ints,
+    path: Ints,
+    found: Ints,
+    count: int,
+) -> int:
+    """Follow the trie from `start`, depth first, by steps as in `_walk` and by jumps between runs."""
+    _, leaving, ends_here = trie
+    lemma, tag, fill, links = stream
+    low, high = _next_head(stream, verb, -1), _next_head(stream, verb, 1)
+    live = _push(trie, stream, 0, start, _PLAIN, (0, _needs(links, start, verb, low, high), 0, 0), steps, 0)
+    for _ in range(_MOST_STEPS):
+        if live == 0:
+            break
+        live -= 1
+        node, at, depth = steps[live, _NODE], steps[live, _AT], steps[live, _DEPTH]
+        run, needs, jumped = steps[live, _RUN_NEEDS], steps[live, _NEEDS], steps[live, _JUMPED]
+        path[depth] = at
+        has_verb, is_repeated = at == verb, False
+        for earlier in range(depth):
+            has_verb |= path[earlier] == verb
+            is_repeated |= path[earlier] == at
+        if is_repeated:
+            continue
+        pattern = ends_here[node]
+        if pattern >= 0 and jumped and has_verb and not (needs | run) & ~has[pattern]:
+            count = _record(pattern, path, depth, verb, latest, found, count)
+        if not leaving[node]:
+            continue
+        if run != _UNLINKED:
+            only_verb = _NEED_NOUN >> tag[at] & 1
+            for to in range(verb if only_verb else low, verb + 1 if only_verb else high + 1):
+                if to != at + 1 and lemma[to] >= 0 and (to != verb or not has_verb):
+                    own = _needs(links, to, verb, low, high)
+                    state = depth + 1, own, needs | run, 1
+                    live = _push(trie, stream, node, to, _PLAIN | _SLOT, state, steps, live)
+        for gap in range(8 if leaving[node] & _SLOT else 1):
+            if fill[at + 1] >> gap & 1:
+                own = min(run, _needs(links, at + 1 + gap, verb, low, high))
+                state = depth + 1, own, needs, jumped
+                live = _push(
+                    trie, stream, node, at + 1 + gap, _SLOT | _PLAIN * (gap == 0), state, steps, live
+                )
+    return count
+
+
+@plain
+def _push(
+    trie: Trie,
+    stream: WordStream,
+    node: int,
+    at: int,
+    usable: int,
+    state: tuple[int, ...],
+    steps: Ints,
+    live: int,
+) -> int:
+    """Add a step for each usable edge that leaves `node` with the word at `at`. Returns the new height."""
+    kinds = trie.leaving[node]
+    for choice in range(6 if kinds & _OWNED and stream.links[at] & IS_OWNER else 4 if kinds & _WILD else 2):
+        if (kinds & usable) >> (choice & 1) & 1:
+            child = trie.edges[
+                _cell(trie.edges, _key(node, _reading(stream.lemma[at], choice), choice & 1)), 1
+            ]
+            if child:
+                steps[live, _NODE], steps[live, _AT], steps[live, _DEPTH] = child, at, state[0]
+                steps[live, _RUN_NEEDS], steps[live, _NEEDS], steps[live, _JUMPED] = (
+                    state[1],
+                    state[2],
+                    state[3],
+                )
+                live += 1
+    return live
+
+
+@plain
+def _record(pattern: int, path: Ints, depth: int, verb: int, latest: Ints, found: Ints, count: int) -> int:
+    first = last = path[0]
+    for place in range(depth + 1):
+        first, last = min(first, path[place]), max(last, path[place])
+    if min(path[0], verb) <= latest[pattern, 0]:
+        return count
+    row = count
+    if latest[pattern, 1] == path[0] or latest[pattern, 2] == verb:
+        if last - first >= latest[pattern, 3]:
+            return count
+        row = latest[pattern, 4]
+    latest[pattern, 1], latest[pattern, 2], latest[pattern, 3] = path[0], verb, last - first
+    latest[pattern, 4] = row
+    if row < len(found):
+        found[row, 0] = pattern
+        for place in range(found.shape[1] - 1):
+            found[row, 1 + place] = path[min(place, depth)]
+    return max(count, row + 1)

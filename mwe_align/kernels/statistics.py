@@ -14,6 +14,7 @@ from mwe_align.kernels.jit import lean, plain
 CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE = 1, 2, 4, 8
 ENDING = 16  # times four bits of the last letter, which tell most inflections apart whatever their case
 REFLEXIVE, PERSONAL_REFLEXIVE = 256, 512  # on a verb that has one of the third person, or of another
+ARTICLE = 1024
 WHOLE = 240  # shares of tags are stored in one byte, in these parts
 LEFT, FIRST, LAST, RIGHT = range(4)
 
@@ -28,11 +29,14 @@ _GAP_BITS = 3
 
 
 class Stat(IntEnum):
-    """Columns of the statistics. Only the first two count repeated sentences more than once."""
+    """Columns of the statistics. Only COUNT, GAPPED and REORDERED count a repeated sentence again.
 
-    COUNT = 0
+    `gather_statistics` sees only the occurrences that describe a pattern. Its caller adds the three totals.
+    """
+
+    COUNT = 0  # a total
     GAPPED = 1
-    DISTINCT = 2
+    DISTINCT = 2  # a total
     DISTINCT_GAPPED = 3
     GAP_WORDS = 4
     GAP_DETERMINER = 5  # the first gap opens with one
@@ -55,17 +59,23 @@ class Stat(IntEnum):
     SETTING_KINDS = 21
     FIRST_FORM_TOP = 22
     FIRST_FORM_KINDS = 23
-    DETERMINER_TOP = 24  # of the gaps, counting none as one
-    DETERMINER_KINDS = 25
-    SPELLING_TOP = 26  # among those with the commonest determiners
-    SPELLING_KINDS = 27
-    REFLEXIVE = 28
-    PERSONAL_REFLEXIVE = 29
-    ONE_WORD = 30  # hyphens join all its words
-    CUTS_WORD = 31  # a hyphen joins it to a neighbour
+    OWNER_TOP = 24  # the possessive among its words
+    OWNER = 25  # not a number of values, but the commonest one
+    DETERMINER_TOP = 26  # of the gaps, counting none as one
+    DETERMINER_KINDS = 27
+    SPELLING_TOP = 28  # among those with the commonest determiners
+    SPELLING_KINDS = 29
+    REFLEXIVE = 30
+    PERSONAL_REFLEXIVE = 31
+    ONE_WORD = 32  # hyphens join all its words
+    CUTS_WORD = 33  # a hyphen joins it to a neighbour
+    GAP_ARTICLE = 34  # the first gap opens with an article or a possessive
+    DESCRIBED = 35
+    DESCRIBED_REORDERED = 36
+    REORDERED = 37  # a total
 
 
-_LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _DETERMINERS, _SPELLING = range(6)
+_LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _OWNER, _DETERMINERS, _SPELLING = range(7)
 
 
 class Text(NamedTuple):
@@ -84,6 +94,7 @@ class Citing(NamedTuple):
     head_last: bool
     base_form_votes: int  # for one whose head is in its base form, against 1 for another
     declines: bool
+    any_possessive: bool  # is printed, so the one in the text does not matter
 
 
 class Statistics(NamedTuple):
@@ -96,24 +107,26 @@ class Statistics(NamedTuple):
 
 
 def gather_statistics(
-    text: Text, found: Ints, bounds: Ints, lengths: Ints, width: int, citing: Citing
+    text: Text, found: Ints, places: Ints, bounds: Ints, lengths: Ints, citing: Citing
 ) -> Statistics:
     """Pattern k has `lengths[k]` words, and occurs at the rows `bounds[k]:bounds[k + 1]` of `found`.
 
-    A row is (first, last, gaps, place in the whole corpus). The model is the commonest spelling, with a bias
-    to dictionary forms. The example has a gap if a gap is typical. Ties go to the earlier occurrence.
+    A row is (first, last, gaps, place in the whole corpus). If its words are in another order, `gaps` is
+    -1 - k, and row k of `places` has their positions. The model is the commonest spelling, with a bias to
+    dictionary forms. The example has a gap if a gap is typical. Ties go to the earlier occurrence.
     """
-    count, largest = len(lengths), int(np.diff(bounds).max(initial=1))
+    count, width, largest = len(lengths), places.shape[1], int(np.diff(bounds).max(initial=1))
     statistics = Statistics(
         np.zeros((count, len(Stat)), np.int32),
         np.zeros((count, width), np.uint8),
         np.zeros((count, 4, _TAGS), np.uint8),
         np.zeros((count, 2), np.int64),
     )
-    ballots, table = np.empty((6, 2, largest), np.int64), np.empty((4 * largest + 4, 3), np.int64)
+    ballots, table = np.empty((7, 2, largest), np.int64), np.empty((4 * largest + 4, 3), np.int64)
     _gather(
         text,
         found,
+        places,
         bounds,
         lengths,
         citing,
@@ -129,6 +142,7 @@ def gather_statistics(
 def _gather(
     text: Text,
     found: Ints,
+    places: Ints,
     bounds: Ints,
     lengths: Ints,
     citing: Citing,
@@ -146,7 +160,7 @@ def _gather(
             for tag in range(_TAGS):
                 tag_counts[row, tag] = 0
         for member in range(size):
-            _observe(text, found, low, member, length, citing, stat, tag_counts, ballots)
+            _observe(text, found, places, low, member, length, citing, stat, tag_counts, ballots)
         for tag in range(_TAGS):
             for edge in range(4):
                 edge_tags[pattern, edge, tag] = tag_counts[edge, tag] * WHOLE / size + 0.5
@@ -155,21 +169,23 @@ def _gather(
                     usual_tags[pattern, place] = tag
 
         winner = 0
-        for question in range(6):
+        for question in range(7):
             if question == _SPELLING:
                 for member in range(size):
                     ballots[_SPELLING, 1, member] *= ballots[_DETERMINERS, 0, member] == winner
             winner, top, kinds = _elect(ballots[question], size, table)
             stat[Stat.LEFT_TOP.value + 2 * question], stat[Stat.LEFT_KINDS.value + 2 * question] = top, kinds
+            if question == _OWNER:
+                stat[Stat.OWNER.value] = winner
 
         wants_gap = 8 * stat[Stat.DISTINCT_GAPPED.value] >= size
         shortest, best_example = 1 << 30, -1
         for member in range(size):
-            span = found[low + member, 1] - found[low + member, 0]
+            span = abs(found[low + member, 1] - found[low + member, 0])
             is_usual = ballots[_SPELLING, 0, member] == winner and ballots[_SPELLING, 1, member] > 0
             if is_usual and span < shortest:
                 shortest, chosen[pattern, 0] = span, low + member
-            merit = 2 * (wants_gap == (span >= length)) + is_usual
+            merit = 4 * (found[low + member, 2] >= 0) + 2 * (wants_gap == (span >= length)) + is_usual
             if merit > best_example:
                 best_example, chosen[pattern, 1] = merit, low + member
 
@@ -178,6 +194,7 @@ def _gather(
 def _observe(
     text: Text,
     found: Ints,
+    places: Ints,
     low: int,
     member: int,
     length: int,
@@ -196,43 +213,51 @@ def _observe(
         prefetch(weight, soon)
         prefetch(form, soon)
         prefetch(marks, soon)
-    first, last, gaps = found[row, 0], found[row, 1], found[row, 2]
+    first, last, gaps, moved = found[row, 0], found[row, 1], max(found[row, 2], 0), -1 - found[row, 2]
+    end, owner, is_plain = max(first, last), -1, True
     at, determiners, spelling, hyphens = first, 0, np.int64(form[first]), 0
     all_marks = marks[first]
     tag_counts[4, tag[first]] += 1
     for place in range(1, length):
         gap = gaps >> _GAP_BITS * (place - 1) & (1 << _GAP_BITS) - 1
         opening, determiner = at + 1, 0
-        at += gap + 1
+        at = at + gap + 1 if moved < 0 else places[moved, place]
+        end = max(end, at)
+        if marks[at] & POSSESSIVE:
+            owner = lemma[at]
         if gap and tag[opening] == _DET:
+            is_plain &= marks[opening] & (ARTICLE | POSSESSIVE) > 0
             determiner = 1 if marks[opening] & POSSESSIVE else 2 + lemma[opening]
         if gap and opening == first + place:
             stat[Stat.GAP_DETERMINER.value] += tag[opening] == _DET
             stat[Stat.GAP_POSSESSIVE.value] += marks[opening] & POSSESSIVE > 0
+            stat[Stat.GAP_ARTICLE.value] += marks[opening] & (ARTICLE | POSSESSIVE) > 0
             stat[Stat.GAP_PRONOUN.value] += (gap == 1) & (tag[opening] == _PRON)
             stat[Stat.GAP_NOUN.value] += (tag[at - 1] == _NOUN) | (tag[at - 1] == _PROPN)
         hyphen = marks[at] & AFTER_HYPHEN * (gap == 0)
         hyphens += hyphen > 0
         all_marks |= marks[at]
         determiners = determiners * _MIX + determiner
-        spelling = (spelling * 1_000_003 + hyphen) * _MIX + form[at]
+        spelling = (spelling * 1_000_003 + hyphen) * _MIX + form[at] * (
+            not (citing.any_possessive and marks[at] & POSSESSIVE)
+        )
         tag_counts[4 + place, tag[at]] += 1
     tag_counts[LEFT, tag[first - 1]] += 1
     tag_counts[FIRST, tag[first]] += 1
     tag_counts[LAST, tag[last]] += 1
-    tag_counts[RIGHT, tag[last + 1]] += 1
+    tag_counts[RIGHT, tag[end + 1]] += 1
 
-    left, right = lemma[first - 1], lemma[last + 1]
+    left, right = lemma[first - 1], lemma[end + 1]
     is_capitalised, is_lemma = marks[first] & CAPITALISED > 0, marks[first] & IS_LEMMA > 0
-    stat[Stat.COUNT.value] += weight[first]
     stat[Stat.GAPPED.value] += weight[first] * (gaps > 0)
-    stat[Stat.DISTINCT.value] += 1
+    stat[Stat.DESCRIBED.value] += 1
+    stat[Stat.DESCRIBED_REORDERED.value] += moved >= 0
     stat[Stat.DISTINCT_GAPPED.value] += gaps > 0
-    stat[Stat.GAP_WORDS.value] += last - first + 1 - length
-    stat[Stat.BURSTS.value] += member == 0 or found[row, 3] - found[row - 1, 3] > _BURST
+    stat[Stat.GAP_WORDS.value] += (last - first + 1 - length) * (moved < 0)
+    stat[Stat.BURSTS.value] += member == 0 or abs(found[row, 3] - found[row - 1, 3]) > _BURST
     stat[Stat.HYPHENATED.value] += (gaps == 0) & (hyphens > 0)
     stat[Stat.ONE_WORD.value] += hyphens == length - 1
-    stat[Stat.CUTS_WORD.value] += (marks[first] | marks[last + 1] * (right >= 0)) & AFTER_HYPHEN > 0
+    stat[Stat.CUTS_WORD.value] += (marks[first] | marks[end + 1] * (right >= 0)) & AFTER_HYPHEN > 0
     stat[Stat.MID_CLAUSE.value] += left >= 0
     stat[Stat.CAPITAL_FIRST.value] += (left >= 0) & is_capitalised
     stat[Stat.CAPITAL_LAST.value] += marks[last] & CAPITALISED > 0
@@ -242,8 +267,8 @@ def _observe(
     stat[Stat.PERSONAL_REFLEXIVE.value] += all_marks & PERSONAL_REFLEXIVE > 0
 
     setting = (left * _MIX + lemma[first - 1 - (left >= 0)]) * _MIX + right
-    setting = setting * _MIX + lemma[last + 1 + (right >= 0)]
-    votes = _votes(text, first, last, citing)
+    setting = setting * _MIX + lemma[end + 1 + (right >= 0)]
+    votes = 64 * _votes(text, first, last, citing) if moved < 0 else 1
     ballots[_LEFT_WORD, 0, member], ballots[_LEFT_WORD, 1, member] = left, left >= 0
     ballots[_RIGHT_WORD, 0, member], ballots[_RIGHT_WORD, 1, member] = right, right >= 0
     ballots[_SETTING, 0, member], ballots[_SETTING, 1, member] = setting, 1
@@ -251,7 +276,12 @@ def _observe(
         marks[first] & (15 * ENDING | IS_LEMMA),
         1,
     )
-    ballots[_DETERMINERS, 0, member], ballots[_DETERMINERS, 1, member] = determiners, 1
+    # An article counts double, so that `make a mistake` is not printed as `make no mistake`.
+    ballots[_DETERMINERS, 0, member], ballots[_DETERMINERS, 1, member] = (
+        determiners,
+        (moved < 0) * (1 + is_plain),
+    )
+    ballots[_OWNER, 0, member], ballots[_OWNER, 1, member] = owner, owner >= 0
     ballots[_SPELLING, 0, member], ballots[_SPELLING, 1, member] = spelling, votes
 
 

@@ -5,8 +5,9 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.jit import lean
+from mwe_align.kernels.links import INNER, IS_OWNER
 
-_PUNCT, _HYPHEN = int(Tag.PUNCT), int(Tag.HYPHEN)
+_PUNCT, _HYPHEN, _VERB = int(Tag.PUNCT), int(Tag.HYPHEN), int(Tag.VERB)
 _LONGEST_PHRASE = 15
 
 
@@ -18,7 +19,7 @@ def hash_sentences(form: Ints, lemma: Ints, tag: Ints, bounds: Ints) -> Ints:
 
 
 def list_words(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints, ...]:
-    """The token, lemma and tag of each word, and its sentence's copies.
+    """The token, lemma and tag of each word, its sentence's copies, and INNER for each barrier that is.
 
     One barrier stands before, between and after the clauses. Sentences of no copies are left out.
     """
@@ -28,6 +29,7 @@ def list_words(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints
         np.full(room, -1, np.int32),
         np.full(room, _PUNCT, np.uint8),
         np.zeros(room, np.int32),
+        np.zeros(room, np.uint16),
     )
     size = _list(lemma, tag, bounds, copies, columns)
     return tuple(column[:size] for column in columns)
@@ -53,10 +55,13 @@ def measure_phrases(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts:
     return phrases
 
 
-def count_lemmas(lemma: Ints, tag: Ints, weight: Ints, lemmas: int) -> tuple[Ints, Ints]:
-    """Each lemma's weighted count, and unweighted ones: [lemma, 0, its tag] and [lemma, 1, the next tag]."""
-    count, by_tag = np.zeros(lemmas, np.int64), np.zeros((lemmas, 2, len(Tag)), np.int32)
-    _count(lemma, tag, weight, count, by_tag)
+def count_lemmas(stream: tuple[Ints, Ints, Ints, Ints], lemmas: int, owner: int) -> tuple[Ints, Ints]:
+    """Weighted counts, [lemma, in all or as a verb], and unweighted: [lemma, its tag or the next one, tag].
+
+    `stream` is (lemma, tag, weight, links). Each possessive also counts for the lemma `owner`.
+    """
+    count, by_tag = np.zeros((lemmas, 2), np.int64), np.zeros((lemmas, 2, len(Tag)), np.int32)
+    _count(*stream, owner, count, by_tag)
     return count, by_tag
 
 
@@ -71,19 +76,22 @@ def _hash(form: Ints, lemma: Ints, tag: Ints, bounds: Ints, hashes: Ints) -> Non
 
 
 @lean
-def _list(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints, columns: tuple[Ints, Ints, Ints, Ints]) -> int:
-    token, word_lemma, word_tag, weight = columns
+def _list(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints, columns: tuple[Ints, ...]) -> int:
+    token, word_lemma, word_tag, weight, links = columns
     size = 1
     for sentence in range(len(copies)):
         if copies[sentence]:
             for at in range(bounds[sentence], bounds[sentence + 1]):
                 if tag[at] == _PUNCT:
-                    size += token[size - 1] >= 0
+                    if token[size - 1] >= 0:
+                        links[size] = INNER
+                        size += 1
                 elif tag[at] != _HYPHEN:
                     token[size], weight[size] = at, copies[sentence]
                     word_lemma[size], word_tag[size] = lemma[at], tag[at]
                     size += 1
             size += token[size - 1] >= 0
+            links[size - 1] = 0
     return size
 
 
@@ -106,9 +114,11 @@ def _measure(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags,
 
 
 @lean
-def _count(lemma: Ints, tag: Ints, weight: Ints, count: Ints, by_tag: Ints) -> None:
+def _count(lemma: Ints, tag: Ints, weight: Ints, links: Ints, owner: int, count: Ints, by_tag: Ints) -> None:
     for at in range(len(lemma)):
-        if lemma[at] >= 0:
-            count[lemma[at]] += weight[at]
-            by_tag[lemma[at], 0, tag[at]] += 1
-            by_tag[lemma[at], 1, tag[at + 1]] += 1
+        for turn in range((lemma[at] >= 0) + (links[at] & IS_OWNER > 0)):
+            word = owner if turn else lemma[at]
+            count[word, 0] += weight[at]
+            count[word, 1] += weight[at] * (tag[at] == _VERB)
+            by_tag[word, 0, tag[at]] += 1
+            by_tag[word, 1, tag[at + 1]] += 1

@@ -59,9 +59,11 @@ class Profile:
     any_possessive: str
     reflexives: WordSet
     personal_reflexives: WordSet
+    reflexive_agreement: Mapping[str, str]
     reflexive_endings: WordSet
     reflexive_reach: tuple[int, int]
     particles: WordSet
+    separable_verbs: bool
     infinitive_markers: WordSet
     never_first_tags: WordSet
     never_last_tags: WordSet
@@ -82,6 +84,7 @@ class Profile:
     article_sounds: Rewrites
     few_formulas_listed: bool
     grammar: str
+    moves: str
 
     @property
     def code(self) -> str:

@@ -5,36 +5,55 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.kernels.statistics import Citing, gather_statistics
+from mwe_align.kernels.statistics import Citing, Stat, gather_statistics
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
-from mwe_align.patterns.matcher import Matcher, unpack_positions
+from mwe_align.patterns.matcher import TrieMatcher, unpack_positions
 from mwe_align.patterns.pattern import NO_WORD, Patterns
+
+DESCRIBING = 5  # with fewer matches in the pattern's own order, the others help to describe it
 
 
 def count_candidates(pool: Pool, patterns: Patterns, min_count: int) -> Candidates:
     """Match distinct patterns, and return as Candidates those that occur `min_count` times or more."""
-    packed = _find_packed(pool, patterns)
-    frequent = _counts(pool, packed, len(patterns)) >= min_count
+    packed, moved = _find_packed(pool, patterns)
+    in_order, reordered = (_counts(pool, rows, len(patterns)) for rows in (packed, moved))
+    frequent = in_order + reordered >= min_count
     new_number = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)
-    patterns = patterns[frequent]
+    distinct = [np.bincount(rows[:, 0], minlength=len(patterns)) for rows in (packed, moved)]
+    patterns, width = patterns[frequent], patterns.words.shape[1]
+    moved = moved[(frequent & (distinct[0] < DESCRIBING))[moved[:, 0]]]
+    places = moved[:, 1:].take(np.arange(width), 1, mode="clip")
+    if len(moved):
+        packed = np.vstack(
+            [packed, np.column_stack([moved[:, :2], moved[:, -1], -1 - np.arange(len(moved))])]
+        )
     order, bounds = group_by_value(new_number[packed[:, 0]], len(patterns))
     rows = np.column_stack([packed[:, 1:], pool.in_corpus(packed[:, 1])])
     profile = pool.lemmas.profile
-    citing = Citing(profile.head_last, profile.base_form_votes, profile.declines)
-    length, width = patterns.length.astype(np.int32), patterns.words.shape[1]
+    citing = Citing(
+        profile.head_last, profile.base_form_votes, profile.declines, bool(profile.any_possessive)
+    )
+    length = patterns.length.astype(np.int32)
     stats, tags, edge_tags, chosen = gather_statistics(
-        pool.text, rows.take(order, 0), bounds, length, width, citing
+        pool.text, rows.take(order, 0), places, bounds, length, citing
     )
-    model, example = (
-        pool.in_corpus(unpack_positions(packed[order[at]], width)).astype(np.int32) for at in chosen.T
-    )
+    stats[:, Stat.COUNT], stats[:, Stat.REORDERED] = (in_order + reordered)[frequent], reordered[frequent]
+    stats[:, Stat.DISTINCT] = (distinct[0] + distinct[1])[frequent]
+
+    def positions(rows: Ints) -> Ints:
+        unpacked, is_moved = unpack_positions(rows, width), rows[:, 3] < 0
+        unpacked[is_moved] = places[-1 - rows[is_moved, 3]]
+        return pool.in_corpus(unpacked).astype(np.int32)
+
+    model, example = (positions(packed[order[at]]) for at in chosen.T)
     return Candidates(patterns.words, patterns.slots, length, stats, tags, edge_tags, model, example)
 
 
 def count_patterns(pool: Pool, patterns: Patterns) -> Ints:
     """The counts of distinct patterns of two words or more, each starting with a frequent lemma."""
-    return _counts(pool, _find_packed(pool, patterns), len(patterns))
+    in_order, reordered = (_counts(pool, rows, len(patterns)) for rows in _find_packed(pool, patterns))
+    return in_order + reordered
 
 
 def keep_words(patterns: Patterns, kept: Ints) -> Patterns:
@@ -52,8 +71,9 @@ def keep_words(patterns: Patterns, kept: Ints) -> Patterns:
     return Patterns(words, (patterns.slots >> first & (1 << length - 1) - 1).astype(np.int32))
 
 
-def _find_packed(pool: Pool, patterns: Patterns) -> Ints:
-    return Matcher(patterns).find_packed(pool.words, pool.positions_of(np.unique(patterns.words[:, 0]))[0])
+def _find_packed(pool: Pool, patterns: Patterns) -> tuple[Ints, Ints]:
+    starts, _ = pool.positions_of(np.unique(patterns.words[:, 0]))
+    return TrieMatcher(patterns, pool.lemmas.owner).find_packed(pool.words, starts)
 
 
 def _counts(pool: Pool, packed: Ints, patterns: int) -> Ints:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.settings import MAX_GAP
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import IS_LEMMA, Stat
 from mwe_align.languages.profile import Profile, rewrite
 from mwe_align.mining.citation import NO_VERB, is_declined, needs_reflexive, nominative_forms, verb_places
-from mwe_align.mining.kinds import NOMINAL, capital_share
+from mwe_align.mining.kinds import NOMINAL, capital_share, joined_lemmas
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import SLOT
@@ -45,6 +46,9 @@ def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> l
             [rows, places[rows], table.words[rows, places[rows]]]
         ).tolist():
             changed[row][place] = rewrite(lemmas.strings[lemma], rewrites)
+    if profile.any_possessive:
+        for row, place in np.argwhere(table.words == lemmas.owner).tolist():
+            changed[row][place] = profile.any_possessive
     declined = np.flatnonzero(is_declined(profile, table, kinds))
     for row, forms in zip(declined.tolist(), nominative_forms(corpus, pool, table[declined]), strict=True):
         if forms:
@@ -52,11 +56,14 @@ def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> l
     is_reflexive = needs_reflexive(lemmas, table) & (verb != NO_VERB)
 
     texts = _slices(corpus, tokens[:, 0], tokens[:, -1])
-    rebuilt = np.union1d(np.flatnonzero(table.slots), np.array(list(changed), np.int64))
+    is_apart = (table.slots != 0) | (table.stats[:, Stat.DESCRIBED_REORDERED] > 0)
+    rebuilt = np.union1d(np.flatnonzero(is_apart), np.array(list(changed), np.int64))
     spelled = _rebuild(
         corpus, pool, table[rebuilt], verb[rebuilt], [changed[row] for row in rebuilt.tolist()]
     )
     for row, text in zip(rebuilt.tolist(), spelled, strict=True):
+        texts[row] = text
+    for row, text in joined_lemmas(lemmas, table, kinds).items():
         texts[row] = text
     for row in np.flatnonzero(_has_idle_capital(pool, table) & (verb != 0)).tolist():
         if texts[row][1:2].islower() or not texts[row][1:2].isalpha():
@@ -80,7 +87,7 @@ def _has_idle_capital(pool: Pool, table: Candidates) -> Flags:
 
 def examples(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
     """An occurrence of each candidate, with a few words of its sentence on either side."""
-    first, last = pool.words.token[table.example[:, 0]], pool.words.token[table.example[:, -1]]
+    first, last = pool.words.token[table.example.min(axis=1)], pool.words.token[table.example.max(axis=1)]
     after = corpus.sentence_bounds.searchsorted(first, "right")
     low = np.maximum(first - CONTEXT_TOKENS, corpus.sentence_bounds[after - 1])
     high = np.minimum(last + CONTEXT_TOKENS, corpus.sentence_bounds[after] - 1)
@@ -117,6 +124,7 @@ def _rebuild(
     opens_with_determiner = (words.tag[after] == Tag.DET) & (after < following)
     # The article of `make a few changes` does not belong to the noun.
     opens_with_determiner &= (after + 1 == following) | (pool.marks[following] & IS_LEMMA > 0)
+    opens_with_determiner &= following - after <= MAX_GAP
     gap_share = table.share(Stat.DISTINCT_GAPPED)[:, None]
     # Before a noun a slot holds its modifiers; elsewhere it holds a phrase of its own.
     holds_modifiers = (
@@ -130,8 +138,10 @@ def _rebuild(
     is_pair = (table.length == 2) & ~pool.lemmas.listed(profile.particles)[table.words[:, 1]]
     is_reflexive = (table.length == 2) & needs_reflexive(pool.lemmas, table)
     shows_mark &= ~((is_pair & profile.verb_last) | is_reflexive)[:, None]
-    distances = np.roll(corpus.start[tokens], -1, axis=1) - corpus.end[tokens]  # below 0 inside one token
-    hyphens = corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN
+    distances = np.roll(corpus.start[tokens], -1, axis=1) - corpus.end[tokens]
+    # Below 0 inside one token, and 1 where the model has another order.
+    distances = np.where(np.roll(tokens, -1, axis=1) < tokens, 1, distances)
+    hyphens = (corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN) & (following == after)
     columns = (
         corpus.form[tokens],
         table.slots[:, None] >> np.arange(tokens.shape[1]) & 1,

@@ -11,7 +11,7 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
-from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.lemmas import Lemmas, passes_filters
 from mwe_align.mining.table import Candidates
 
 
@@ -25,23 +25,29 @@ class Kind(IntEnum):
     VERB_PREPOSITION = 4
     PREPOSITIONAL = 5
     OTHER = 6
+    FUNCTION = 7
+    FRAME = 8
 
 
 VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
 NOMINAL = (Tag.NOUN, Tag.PROPN)
+CLOSED = (Tag.ADP, Tag.DET, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
 
 
 def classify(lemmas: Lemmas, table: Candidates) -> Ints:
-    """The Kind of each candidate: the first that fits. Without tags, only names are told from the rest."""
+    """The Kind of each candidate: the first that fits. Without tags, there are only three."""
+    is_function = ~passes_filters(table.words, lemmas) & ~table.holds(Tag.VERB, Tag.AUX)
     if not lemmas.tagged:
-        return np.where(is_capitalised(table) & (not lemmas.profile.capital_nouns), Kind.NAME, Kind.OTHER)
+        is_name = is_capitalised(table) & (not lemmas.profile.capital_nouns)
+        return np.select([is_function, is_name], [Kind.FUNCTION, Kind.NAME], Kind.OTHER)
     is_noun, is_verbal = is_noun_phrase(lemmas, table), is_verb_phrase(table)
     particle = has_particle(lemmas, table)
     preposition = (table.tags[:, 1] == Tag.ADP) & ~particle
     verb_last, opens_with_preposition = ends_in_verb(lemmas, table), table.tags[:, 0] == Tag.ADP
     choices = {
+        Kind.FUNCTION: is_function,
         Kind.NAME: is_noun & is_capitalised(table) & table.holds(Tag.PROPN),
         Kind.NOUN: is_noun,
         Kind.PREPOSITIONAL: (opens_with_preposition & ~verb_last)
@@ -51,7 +57,9 @@ def classify(lemmas: Lemmas, table: Candidates) -> Ints:
         Kind.VERB_PARTICLE: is_verbal & particle,
         Kind.VERB_PREPOSITION: (is_verbal & preposition) | (verb_last & opens_with_preposition),
     }
-    return np.select(list(choices.values()), list(choices), Kind.OTHER)
+    lexical = *NOMINAL, Tag.VERB, Tag.AUX, Tag.ADJ, Tag.X, Tag.INTJ
+    is_closed = ~table.holds(*lexical) & table.holds(*CLOSED)
+    return np.select(list(choices.values()), list(choices), np.where(is_closed, Kind.FUNCTION, Kind.OTHER))
 
 
 def capital_share(table: Candidates) -> Floats:
@@ -108,11 +116,12 @@ CLAUSE_FINAL_SHARE = 0.5  # with less, the noun is likelier the subject
 def ends_in_verb(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a verb is last and ends its clause, in a language that cites it so: `Rolle spielen`."""
     verbs = (np.isin(table.tags, (Tag.VERB, Tag.AUX)) & table.is_word).sum(axis=1)
+    last = table.at_end(table.tags)
     is_final = (
         table.tag_share(RIGHT, Tag.PUNCT, Tag.AUX, Tag.CCONJ, Tag.SCONJ, Tag.VERB) >= CLAUSE_FINAL_SHARE
     )
     ends: Flags = (
-        (table.at_end(table.tags) == Tag.VERB)
+        ((last == Tag.VERB) | ((last == Tag.AUX) & (verbs == 1) & (table.stats[:, Stat.REORDERED] > 0)))
         & ((verbs == 1) | (table.length == 2))
         & is_final
         & lemmas.profile.verb_last
@@ -134,11 +143,33 @@ STRANDED_AFTER_VERB_SHARE = 0.4
 def has_particle(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether the second word is a listed particle, or a preposition that often lacks an object."""
     second = table.words[:, 1]
+    if lemmas.profile.separable_verbs:
+        return is_separable(lemmas, table)
     in_corpus = stranded_share(lemmas)[second] >= STRANDED_IN_CORPUS_SHARE
     after_verb = (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= STRANDED_AFTER_VERB_SHARE)
     is_stranded = (table.tags[:, 1] == Tag.ADP) & (in_corpus | after_verb)
     particle: Flags = lemmas.listed(lemmas.profile.particles)[second] | is_stranded
     return particle
+
+
+SEPARABLE_SHARE = 0.5
+
+
+def is_separable(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether a candidate is a verb and a particle that mostly has no noun phrase after it: `fangen … an`."""
+    is_pair = (table.length == 2) & (table.tags[:, 0] == Tag.VERB) & lemmas.profile.separable_verbs
+    is_pair &= lemmas.listed(lemmas.profile.particles)[table.words[:, 1]]
+    moved = table.stats[:, Stat.REORDERED] / table.count  # the rules move a particle only where it is one
+    stranded = moved + (1 - moved) * table.tag_share(RIGHT, *_NO_OBJECT)
+    separable: Flags = is_pair & (stranded >= SEPARABLE_SHARE)
+    return separable
+
+
+def joined_lemmas(lemmas: Lemmas, table: Candidates, kinds: Ints) -> dict[int, str]:
+    """By row, each separable verb as one word: `anfangen` for `fangen … an`."""
+    rows = np.flatnonzero((kinds == Kind.VERB_PARTICLE) & lemmas.profile.separable_verbs)
+    pairs = zip(rows.tolist(), table.words[rows, :2].tolist(), strict=True)
+    return {row: lemmas.strings[particle] + lemmas.strings[verb] for row, (verb, particle) in pairs}
 
 
 PARTICIPLE_FORM_SHARE = 0.9
@@ -192,8 +223,8 @@ GAPPY_PREPOSITION_SHARE = 0.3  # the odd object parts a verb from its prepositio
 
 
 def is_gappy(table: Candidates, kinds: Ints) -> Flags:
-    """Whether a slot is in regular use, and not only open to the odd adverb."""
+    """Whether the words often stand apart, and not only around the odd adverb."""
     is_pair = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2)
     needed = np.where(is_pair, GAPPY_PREPOSITION_SHARE, GAPPY_SHARE)
-    gappy: Flags = table.stats[:, Stat.GAPPED] >= needed * table.count
+    gappy: Flags = table.stats[:, Stat.GAPPED] + table.stats[:, Stat.REORDERED] >= needed * table.count
     return gappy

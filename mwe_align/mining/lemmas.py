@@ -11,10 +11,12 @@ from mwe_align.base.arrays import Flags, Ints, bounds_of, split_groups
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.languages.profile import Profile, profile_of
+from mwe_align.patterns.pattern import NO_WORD, OWNER
 from mwe_align.patterns.words import BARRIER
 
 SHARE_WORDS = 100_000  # a tenth of a second of work, so that Ctrl-C and progress bars get their turn
 
+_SPELLED = re.compile(r"[^\W\d_]\D*")
 _ROMAN_ORDINAL = re.compile("[ivx]+(?:e|ème)?")
 
 Share = tuple[int, int]
@@ -27,14 +29,15 @@ class Lemmas:
     lang: str
     tagged: bool
     size: int  # words in the whole corpus
+    min_count: int
     strings: list[str]
     count: Ints
+    as_verb: Ints  # how much of the count
     # Only lemmas that reach the minimum count can be part of a pattern, and only they have a row in these.
     tags: Ints  # [lemma, tag]: occurrences in distinct sentences
     next_tags: Ints  # likewise, for the tag of the word or barrier that follows
     # These have a row for every lemma.
-    is_content: Flags
-    is_determiner: Flags
+    usual_tag: Ints
     may_start: Flags
     may_end: Flags
 
@@ -42,6 +45,40 @@ class Lemmas:
     def frequent(self) -> int:
         """How many lemmas reach the minimum count. Theirs are the lowest ids."""
         return len(self.tags)
+
+    @cached_property
+    def is_content(self) -> Flags:
+        return np.isin(self.usual_tag, CONTENT_TAGS)
+
+    @cached_property
+    def is_determiner(self) -> Flags:
+        """Whether a lemma is usually one. OWNER is not, since it stays a word of its pattern."""
+        is_determiner: Flags = (self.usual_tag == Tag.DET) & ~self.listed([OWNER])
+        return is_determiner
+
+    @cached_property
+    def is_possessive(self) -> Flags:
+        is_possessive: Flags = self.listed(self.profile.possessives) & (self.usual_tag == Tag.DET)
+        return is_possessive
+
+    @cached_property
+    def opens_noun(self) -> Flags:
+        """Whether a lemma is an article, a possessive, or another determiner that never ends a clause."""
+        is_listed = self.listed([*self.profile.articles, *self.profile.possessives, OWNER])
+        opens: Flags = is_listed & np.isin(self.usual_tag, (Tag.DET, Tag.STOP))
+        is_open = 50 * self.next_tags[:, Tag.PUNCT] < self.next_tags.sum(axis=1)
+        opens[: self.frequent] |= is_open & (self.usual_tag[: self.frequent] == Tag.DET)
+        return opens
+
+    @cached_property
+    def is_spelled(self) -> Flags:
+        """For each frequent lemma and then for padding, whether it has letters and no digit."""
+        return np.array([*(bool(_SPELLED.fullmatch(each)) for each in self.strings[: self.frequent]), True])
+
+    @cached_property
+    def owner(self) -> int:
+        """The id of OWNER, which counts all possessives."""
+        return self.strings.index(OWNER)
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -52,6 +89,10 @@ class Lemmas:
     def shares(self) -> list[Share]:
         """Ranges of frequent lemmas that divide the work. A pattern belongs to its first word's share."""
         return split_groups(bounds_of(self.tags.sum(axis=1)), SHARE_WORDS)
+
+    def verb_counts(self, words: Iterable[str]) -> Ints:
+        """How often each of these lemmas is a verb."""
+        return np.array([self.as_verb[self.ids[word]] if word in self.ids else 0 for word in words], np.int64)
 
     def counts_of(self, words: Ints) -> Ints:
         """The count of each word of a table of patterns, and 0 for its padding."""
@@ -69,13 +110,16 @@ class Lemmas:
 
 
 def rank_lemmas(
-    strings: Sequence[str], count: Ints, by_tag: Ints, lang: str, settings: Mining
+    strings: Sequence[str], counts: Ints, by_tag: Ints, lang: str, settings: Mining
 ) -> tuple[Lemmas, Ints]:
     """The Lemmas of a corpus, from the results of `count_lemmas` and the string for each old id.
 
     Also returns the new id for each old one, with BARRIER at the end.
     """
-    by_spelling = np.array(sorted(np.flatnonzero(count).tolist(), key=strings.__getitem__), np.int64)
+    count, owner = counts[:, 0], strings.index(OWNER)
+    by_spelling = np.array(
+        sorted({*np.flatnonzero(count).tolist(), owner}, key=strings.__getitem__), np.int64
+    )
     order = by_spelling[np.argsort(-count[by_spelling], kind="stable")]
     new_id = np.full(len(count) + 1, BARRIER, np.int32)
     new_id[order] = np.arange(len(order))
@@ -92,7 +136,7 @@ def rank_lemmas(
 
     def allowed(replacement: frozenset[str] | None, built_in: frozenset[str]) -> Flags:
         banned = built_in | profile.never_first_or_last if replacement is None else replacement
-        words = {word.lower() for word in banned if word not in Tag.__members__}
+        words = {word.lower() for word in banned if word not in Tag.__members__} | {OWNER}
         for_tag = np.isin(edge_tag, [Tag[word] for word in banned if word in Tag.__members__])
         return ~(for_tag | np.fromiter(map(words.__contains__, ordered), np.bool_, len(ordered)))
 
@@ -100,14 +144,28 @@ def rank_lemmas(
     lemmas = Lemmas(
         lang,
         not by_tag[:, 0, Tag.WORD :].any(),
-        int(count.sum()),
+        int(count.sum() - count[owner]),
+        settings.min_count,
         ordered,
         count[order],
+        counts[order, 1],
         frequent[:, 0],
         frequent[:, 1],
-        np.isin(usual_tag, CONTENT_TAGS),
-        usual_tag == Tag.DET,
+        usual_tag,
         allowed(settings.never_first, profile.never_first | profile.never_first_tags),
         allowed(settings.never_last, profile.never_last | profile.never_last_tags),
     )
     return lemmas, new_id
+
+
+def passes_filters(words: Ints, lemmas: Lemmas) -> Flags:
+    """Which rows of lemmas pass the paper's filters.
+
+    They have two words or more, one of them a content word, and words that may stand at the two edges.
+    """
+    is_word = words != NO_WORD
+    length = np.count_nonzero(is_word, axis=1)
+    last = words[np.arange(len(words)), length - 1]
+    has_content = (lemmas.is_content[words] & is_word).any(axis=1)
+    passes: Flags = (length >= 2) & has_content & lemmas.may_start[words[:, 0]] & lemmas.may_end[last]
+    return passes

@@ -36,7 +36,10 @@ def insertions(table: Candidates) -> Iterator[tuple[Ints, Ints, slice]]:
 
 def rotations(table: Candidates) -> tuple[Ints, Ints]:
     """The rows that open with a verb, and the rows that have the same words but that verb last."""
-    rows = np.flatnonzero((table.tags[:, 0] == Tag.VERB) & ~table.holds(Tag.VERB, skip=1))
+    rows = np.flatnonzero(
+        np.isin(table.tags[:, 0], (Tag.VERB, Tag.AUX))
+        & (~table.holds(Tag.VERB, skip=1) | (table.length == 2))
+    )
     found = Finder(keys_of(table.words))(keys_of(np.roll(table.words[rows], -1, axis=1)))
     return rows[found >= 0], found[found >= 0]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import repeat
 from operator import itemgetter
 
@@ -12,9 +12,11 @@ from mwe_align.base.arrays import Ints, expand_ranges
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps, Mining
 from mwe_align.base.tags import Tag
+from mwe_align.kernels.links import ALWAYS, HEAD, IF_SLOT, IS_OWNER, TO_EARLIER, TO_LATER
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.statistics import (
     AFTER_HYPHEN,
+    ARTICLE,
     CAPITALISED,
     ENDING,
     IS_LEMMA,
@@ -26,6 +28,7 @@ from mwe_align.kernels.statistics import (
 from mwe_align.kernels.stream import count_lemmas, hash_sentences
 from mwe_align.languages.profile import Profile, profile_of
 from mwe_align.mining.lemmas import Lemmas, rank_lemmas
+from mwe_align.patterns.pattern import OWNER
 from mwe_align.patterns.words import Words, words_of
 from mwe_align.text.corpus import Corpus
 
@@ -36,6 +39,7 @@ class Pool:
 
     lemmas: Lemmas
     words: Words  # with the ids of `lemmas`
+    general: Ints  # their lemmas as seeding and alignment see them, with OWNER for each possessive
     form: Ints
     marks: Ints
     skips: Ints  # the part of `words.fill` that seeding may use
@@ -46,6 +50,25 @@ class Pool:
     @property
     def text(self) -> Text:
         return Text(self.words.lemma, self.words.tag, self.words.weight, self.form, self.marks)
+
+    @cached_property
+    def heads(self) -> Ints:
+        """The positions of the verbs that words may be linked to."""
+        return np.flatnonzero(self.words.links & HEAD)
+
+    @cached_property
+    def verb_links(self) -> tuple[Ints, Ints]:
+        """The lemmas of each verb and a frequent word that is linked to it, as its object or its particle."""
+        words, lemmas, profile = self.words, self.lemmas, self.lemmas.profile
+        holds, pairs = ALWAYS if profile.verb_last else IF_SLOT, []
+        is_wanted = lemmas.listed(profile.particles) if profile.verb_last else lemmas.usual_tag == Tag.NOUN
+        is_wanted = is_wanted & lemmas.may_end & (np.arange(len(is_wanted)) < lemmas.frequent)
+        for shift, side, step in (TO_EARLIER, "left", -1), (TO_LATER, "right", 0):
+            at = np.flatnonzero(words.links & holds << shift)
+            at = at[is_wanted[words.lemma[at]]]
+            pairs.append(words.lemma[np.stack([self.heads[self.heads.searchsorted(at, side) + step], at])])  # type: ignore[call-overload]
+        verb, word = np.hstack(pairs)
+        return verb, word
 
     def positions_of(self, lemmas: Ints) -> tuple[Ints, Ints]:
         """Where each of these lemmas occurs, and the bounds of each one's run."""
@@ -61,37 +84,43 @@ class Pool:
 def build_pool(corpus: Corpus, settings: Mining, workers: Workers, merge_repeats: bool = True) -> Pool:
     """The Pool of a whole corpus. With `merge_repeats`, a repeated sentence is there once, with a weight."""
 
-    def count_words() -> tuple[Words, Ints, Ints]:
+    def count_words() -> tuple[Words, tuple[list[str], Ints, Ints]]:
         hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
         copies = copies_of(hashes) if merge_repeats else None
         words = words_of(corpus, gaps_of(settings), copies, workers.jobs)
-        return words, *count_lemmas(words.lemma, words.tag, words.weight, len(corpus.lemmas))
+        return words, lemma_counts(corpus, words)
 
     # Each step pairs work on arrays with work on strings, so that the two do not both want the GIL.
     counted = workers.start(count_words)
     facts = form_facts(corpus)
-    words, count, by_tag = counted()
+    words, counts = counted()
     spelled = workers.start(partial(spelling_of, corpus, facts, words))
-    lemmas, new_id = rank_lemmas(corpus.lemmas.strings, count, by_tag, corpus.lang, settings)
+    lemmas, new_id = rank_lemmas(*counts, corpus.lang, settings)
     words = replace(words, lemma=new_id[words.lemma])
     return index_words(lemmas, words, *spelled(), settings)
 
 
+def lemma_counts(corpus: Corpus, words: Words) -> tuple[list[str], Ints, Ints]:
+    """The corpus's lemmas with OWNER among them, and `count_lemmas` of its words for those."""
+    strings = [*corpus.lemmas.strings, *[OWNER] * (OWNER not in corpus.lemmas.ids)]
+    owner = corpus.lemmas.ids.get(OWNER, len(strings) - 1)
+    return strings, *count_lemmas((words.lemma, words.tag, words.weight, words.links), len(strings), owner)
+
+
 def index_words(lemmas: Lemmas, words: Words, form: Ints, marks: Ints, settings: Mining) -> Pool:
     """The Pool of some words that have the ids of `lemmas` already."""
-    skips = words.fill
+    skips, general = words.fill, words.lemma
     if lemmas.tagged and not settings.unpruned:
-        # Pruning allows a slot only after a verb or for a possessive, so other gaps are not worth aligning.
-        may_skip = words.tag == Tag.VERB
-        may_skip[:-1] |= (words.tag[:-1] == Tag.ADP) & (marks[1:] & POSSESSIVE > 0)
+        # An expression has a slot only after a verb, so other gaps are not worth aligning.
         skips = skips & 1
-        np.copyto(skips[1:], words.fill[1:], where=may_skip[:-1])
-    return Pool(lemmas, words, form, marks, skips, *group_by_value(words.lemma, lemmas.frequent))
+        np.copyto(skips[1:], words.fill[1:], where=words.tag[:-1] == Tag.VERB)
+        general = np.where(words.links & IS_OWNER, np.int32(lemmas.owner), general)
+    return Pool(lemmas, words, general, form, marks, skips, *group_by_value(words.lemma, lemmas.frequent))
 
 
 def gaps_of(settings: Mining) -> Gaps:
-    """What may fill a slot under these settings. With the method "ngram", nothing may."""
-    return Gaps(max_gap=0, repair=False) if settings.method == "ngram" else settings.gaps
+    """What may fill a slot under these settings. With "ngram" nothing may, and frames need no rules."""
+    return Gaps(max_gap=0, repair=False) if settings.method == "ngram" or settings.frames else settings.gaps
 
 
 def copies_of(hashes: Ints) -> Ints:
@@ -110,6 +139,7 @@ def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
         profile.reflexives, REFLEXIVE
     )
     roles |= {word: roles.get(word, 0) | POSSESSIVE for word in profile.possessives}
+    roles |= {word: roles.get(word, 0) | ARTICLE for word in profile.articles}
     if endings := tuple(profile.reflexive_endings):
         roles = {word: REFLEXIVE for word in lower if word.endswith(endings)} | roles
 

@@ -25,23 +25,22 @@ class Seeds:
         return Seeds(self.words[rows], self.counts[rows], self.low[rows], self.high[rows], self.spans)
 
 
-def find_seeds(
-    pool: Pool, first_words: Ints, min_count: int, max_length: int, max_gap: int
-) -> Iterator[Seeds]:
-    """Yield the chains of two words that start with one of `first_words`, then those of three, and so on."""
+def single_words(pool: Pool, first_words: Ints, width: int) -> Seeds:
+    """Each of these lemmas as a chain of one word, with room for `width`."""
     positions, bounds = pool.positions_of(first_words)
-    spans = np.column_stack([positions, positions])
-    words = np.full((len(first_words), max_length), NO_WORD, np.int32)
+    words = np.full((len(first_words), width), NO_WORD, np.int32)
     words[:, 0] = first_words
-    stream = pool.words.lemma, pool.skips, pool.words.weight
+    return Seeds(
+        words, pool.lemmas.count[first_words], bounds[:-1], bounds[1:], np.column_stack([positions] * 2)
+    )
+
+
+def find_seeds(pool: Pool, first: Seeds, min_count: int, max_length: int, max_gap: int) -> Iterator[Seeds]:
+    """Yield the chains of two words that start with a result of `single_words`, then of three, and so on."""
+    words, bounds, spans = first.words, np.append(0, first.high), first.spans
+    stream = pool.general, pool.skips, pool.words.weight
     for place in range(1, max_length):
         longer = extend_seeds(stream, bounds, spans, min_count, pool.lemmas.frequent, max_gap)
         words, bounds, spans = words[longer.parents], longer.bounds, longer.spans
         words[:, place] = longer.words
         yield Seeds(words, longer.counts, bounds[:-1], bounds[1:], spans)
-
-
-def count_ngrams(pool: Pool, first_words: Ints, min_count: int) -> Ints:
-    """Rows of (three words, count) for the adjacent pairs and triples that reach the minimum count."""
-    levels = find_seeds(pool, first_words, min_count, 3, 0)
-    return np.vstack([np.column_stack([seeds.words, seeds.counts]) for seeds in levels])

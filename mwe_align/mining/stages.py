@@ -1,22 +1,25 @@
 """Runs the stages of mining in order."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Floats, Ints
+from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Mining
+from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.candidates import mine_share
 from mwe_align.mining.consistent import align_everything
-from mwe_align.mining.kinds import classify
-from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.prune import Verdict, prune
+from mwe_align.mining.kinds import classify, joined_lemmas
+from mwe_align.mining.lemmas import Lemmas, passes_filters
+from mwe_align.mining.pool import gaps_of
+from mwe_align.mining.prune import DROPPED, Verdict, prune
 from mwe_align.mining.store import LocalStore, Store
 from mwe_align.mining.table import Candidates
-from mwe_align.patterns.pattern import Pattern
+from mwe_align.patterns.pattern import SLOT, WIDE_SLOT, Pattern
 from mwe_align.text.corpus import Corpus
 
 
@@ -27,10 +30,12 @@ class Mined:
     settings: Mining
     store: Store
     table: Candidates  # no two rows have the same words
-    ngrams: Ints  # see `count_ngrams`
+    ngrams: Ints  # see `mine_share`
     kinds: Ints
     verdict: Ints
     cause: Ints  # the candidate behind a verdict, or -1
+    joined: dict[int, str]  # by row, each separable verb as one word; its count includes that word's
+    scores: Floats | None = None  # of frames, which no model ranks
 
     @property
     def lemmas(self) -> Lemmas:
@@ -38,8 +43,14 @@ class Mined:
 
     @cached_property
     def kept(self) -> Ints:
-        """The rows of the table that pruning kept."""
-        return np.flatnonzero(self.verdict == Verdict.KEPT)
+        """The rows of the table that pruning kept, doubtful or not."""
+        return np.flatnonzero(~np.isin(self.verdict, DROPPED))
+
+    def joined_counts(self, lemmas: Lemmas) -> Ints:
+        """For each row, how often a corpus has it as one word."""
+        counts = np.zeros(len(self.table), np.int64)
+        counts[list(self.joined)] = lemmas.verb_counts(self.joined.values())
+        return counts
 
 
 def mine(
@@ -55,7 +66,7 @@ def mine(
     if settings.exhaustive and settings.method == "align":
         job = partial(job, aligned_keys=align_everything(store.pool, settings, workers))
     if first_words is None:
-        return _judge(store, settings, store.map_shares(job, "aligning"))
+        return _mine_all(store, settings, job)
     ids, frequent = store.lemmas.ids, store.lemmas.frequent
     wanted = sorted({ids[word] for word in first_words if ids.get(word, frequent) < frequent})
     shares = [(lemma, lemma + 1) for lemma in wanted] or [(0, 0)]
@@ -64,7 +75,22 @@ def mine(
 
 def mine_store(store: Store, settings: Mining) -> Mined:
     """`mine`, for a corpus that is in a Store already, such as one on a cluster."""
-    return _judge(store, settings, store.map_shares(partial(mine_share, settings=settings), "aligning"))
+    return _mine_all(store, settings, partial(mine_share, settings=settings))
+
+
+def _mine_all(store: Store, settings: Mining, job: Callable[..., tuple[Candidates, Ints]]) -> Mined:
+    """Run `job` on every share. If alignment finds only what is too long for an expression, list n-grams."""
+    mined = _judge(store, settings, store.map_shares(job, "aligning"))
+    table, ngrams = mined.table, mined.ngrams[:, :3]
+    is_aligned = passes_filters(table.words, store.lemmas) & (table.stats[:, Stat.REORDERED] == 0)
+    if settings.method == "ngram" or is_aligned.any() or not passes_filters(ngrams, store.lemmas).any():
+        return mined
+    notices.warning(
+        "the sentences share only stretches longer than an expression, so these are listed in pieces; "
+        "--frames lists such templates whole"
+    )
+    in_pieces = partial(mine_share, settings=replace(settings, method="ngram"))
+    return _judge(store, settings, store.map_shares(in_pieces, "counting"))
 
 
 def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]]) -> Mined:
@@ -75,7 +101,12 @@ def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]])
         verdicts = np.full(len(table), Verdict.KEPT), np.full(len(table), -1)
     else:
         verdicts = prune(store.lemmas, table, kinds, store.workers)
-    return Mined(settings, store, table, ngrams, kinds, *verdicts)
+    joined = joined_lemmas(store.lemmas, table, kinds) if gaps_of(settings).moves else {}
+    mined = Mined(settings, store, table, ngrams, kinds, *verdicts, joined)
+    table.stats[:, [Stat.COUNT, Stat.REORDERED]] += mined.joined_counts(store.lemmas)[:, None].astype(
+        np.int32
+    )
+    return mined
 
 
 def expressions_of(mined: Mined, rows: Ints) -> list[str]:
@@ -83,7 +114,17 @@ def expressions_of(mined: Mined, rows: Ints) -> list[str]:
     return mined.store.expressions(mined.table[rows], mined.kinds[rows])
 
 
+def patterns_as_text(mined: Mined, rows: Ints) -> list[str]:
+    """The pattern of each of these rows, as the column `pattern` has it."""
+    return mined.table.patterns[rows].spell(
+        mined.lemmas.strings, WIDE_SLOT if mined.settings.frames else SLOT
+    )
+
+
 def pattern_at(mined: Mined, row: int) -> Pattern:
     """The pattern of the candidate in this row."""
     words = mined.table.words[row, : mined.table.length[row]].tolist()
-    return Pattern(tuple(mined.lemmas.strings[word] for word in words), int(mined.table.slots[row]))
+    lemmas = tuple(mined.lemmas.strings[word] for word in words)
+    return Pattern(
+        lemmas, int(mined.table.slots[row]), frame=mined.settings.frames, joined=mined.joined.get(row, "")
+    )

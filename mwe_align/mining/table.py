@@ -67,8 +67,8 @@ class Candidates:
         return by_word[np.arange(len(self)), self.length - 1]
 
     def share(self, stat: Stat) -> Floats:
-        """A statistic as a fraction of each candidate's distinct occurrences."""
-        return self.stats[:, stat] / self.distinct
+        """A statistic as a fraction of the occurrences that describe each candidate."""
+        return self.stats[:, stat] / self.stats[:, Stat.DESCRIBED]
 
     def tag_share(self, edge: int, *tags: Tag) -> Floats:
         """How often the word at an edge (LEFT, FIRST, LAST or RIGHT) has one of these tags."""

@@ -1,4 +1,4 @@
-"""Reads an expression, as somebody typed or saved it, into the patterns that it may stand for."""
+"""Reads an expression, as somebody typed or saved it, into its words and slots."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,18 +12,21 @@ from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.language import Language, bare_language, load_language
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import language_code
+from mwe_align.base.settings import MAX_FRAME_WORDS, language_code
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
-from mwe_align.patterns.pattern import SLOT, SPELLED, Pattern
+from mwe_align.patterns.pattern import SLOT, SPELLED, WIDE_SLOT, Pattern
 from mwe_align.text.corpus import Corpus, Passage, Vocabulary
 from mwe_align.text.spelling import normalise, tag_by_spelling
 
 MAX_PATTERN_WORDS = 20  # the matcher keeps the length of each gap in one 64-bit number
+LEAST_WHOLE_FRAME = 7  # words of a frame without a slot
 _MAX_CHARACTERS = 1000
 
 _MARK = re.compile(r"\[?(?:…|\.{2,}|\. \. \.|\*+)\]?|<[^<>]{0,20}>|(?<!\S)_+(?!\S)")
+_TYPED_OWNER = re.compile(r"(?<=\S\s)one['’]s(?=\s\S)", re.IGNORECASE)
+_WIDE_MARK = re.compile(r"\[(?:…|\.{2,}|\. \. \.)\]")
 _STAND_IN = re.compile(
     r"(?<!\S)[(\[]?(?:(?:one|someone|somebody|sb)'s|(?:sb|sth|smb|smth)\.?(?:/(?:sb|sth)\.?)?)[)\]]?(?!\S)"
     r"|(?<=\S )[(\[]?(?:someone|somebody|something|oneself)[)\]]?(?= \S)",
@@ -85,16 +88,40 @@ def has_slot(entry: LexiconRow) -> bool:
     return SLOT in mark_slots(entry.pattern or entry.expression)
 
 
+def with_possessive(text: str, profile: Profile) -> tuple[str, str]:
+    """The text with a possessive for each `one's`, which is read as two words, and that possessive if any."""
+    possessive = min(profile.possessives, default="")
+    replaced, count = _TYPED_OWNER.subn(possessive, text) if possessive else (text, 0)
+    return replaced, possessive * bool(count)
+
+
+def has_wide_slot(text: str) -> bool:
+    """Whether an expression is written with the slot of a frame."""
+    return _WIDE_MARK.search(text) is not None
+
+
+def is_frame(text: str, tokens: ExpressionTokens) -> bool:
+    """Whether a typed text is a frame: by its slot, or as only a frame has so many words or punctuation."""
+    return has_wide_slot(text) or len(tokens.forms) >= (
+        LEAST_WHOLE_FRAME if tokens.broken else MAX_PATTERN_WORDS + 1
+    )
+
+
+def most_words(frame: bool) -> int:
+    """How many words a pattern may have."""
+    return MAX_FRAME_WORDS if frame else MAX_PATTERN_WORDS
+
+
 def split_words(text: str) -> Pattern:
     """The Pattern of text that has spaces between its words and marks, with no analysis."""
     words: list[str] = []
     slots = 0
     for word in text.split():
-        if word == SLOT:
+        if word in (SLOT, WIDE_SLOT):
             slots |= 1 << len(words) >> 1
         else:
             words.append(word)
-    return Pattern(tuple(words), slots)
+    return Pattern(tuple(words), slots, frame=WIDE_SLOT in text)
 
 
 def parse_pattern(pattern: str) -> Pattern:
@@ -120,7 +147,7 @@ def tokenise_expressions(
     bounds = corpus.start.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)])).tolist()
     expressions = [_expression_tokens(analysed[low:high]) for low, high in pairwise(bounds)]
     # What follows a preposition is a noun, though `en été` and `en fait` could be parts of clauses.
-    if language.morphology and (nominal := _as_nouns(expressions, 1, language)):
+    if language.morphology and (nominal := as_nouns(expressions, 1, language)):
         first_tags = language.morphology.usual_tags([expressions[row].forms[0] for row in nominal])
         for row in compress(nominal, first_tags == Tag.ADP):
             expressions[row] = nominal[row]
@@ -142,46 +169,7 @@ def _expression_tokens(analysed: Sequence[tuple[str, str, str, int]]) -> Express
     return ExpressionTokens(forms, lemmas, plain, tags, slots & inner, bool(barriers & inner))
 
 
-def patterns_of(
-    entries: Sequence[LexiconRow], language: Language, foreign: bool = True
-) -> list[list[Pattern]]:
-    """For each row of a lexicon, the patterns that it may stand for, its own one first.
-
-    With `foreign` they are for any analyser's lemmas. Without, they are for the built-in ones, and for the
-    row's very spelling, so that a wrong tag loses no match.
-    The list is empty for a row that cannot match: one word, too many, or words parted by punctuation.
-    """
-    profile = language.profile
-    found = []
-    all_tokens = tokenise_expressions((each.expression for each in entries), language, foreign)
-    nominal = _as_nouns(all_tokens, 0, language)  # as in `fait divers` and `été indien`
-    for row, (entry, tokens) in enumerate(zip(entries, all_tokens, strict=True)):
-        own = parse_pattern(entry.pattern)
-        patterns = [own]
-        if not tokens.broken and tokens.forms:
-            spellings = [tokens.lemmas, tokens.plain, tokens.forms] if foreign else [tokens.lemmas]
-            spellings += [nominal.get(row, tokens).lemmas] * (not own.words)
-            for words in dict.fromkeys(spellings):
-                for shown in contracted_or_not(Pattern(words, tokens.slots), profile):
-                    patterns += (
-                        [_fitted(shown, own)] if own.words else [shown, *loosened(shown, tokens, profile)]
-                    )
-            if not foreign:
-                for words, slots, _ in contracted_or_not(Pattern(tokens.forms, tokens.slots), profile):
-                    patterns.append(Pattern(tuple(spelling_key(word, profile) for word in words), slots))
-        if not own.words and not tokens.broken and (foreign or not profile.spaces or "-" in entry.expression):
-            # For tokenised input that keeps `long-term` whole, and Chinese that the user cut into words.
-            spaced = split_words(mark_slots(entry.expression))
-            patterns.append(spaced._replace(words=tuple(map(str.lower, spaced.words))))
-            if foreign:
-                patterns.append(
-                    spaced._replace(words=tuple(dictionary_lemma(language, w) for w in spaced.words))
-                )
-        found.append([each for each in dict.fromkeys(patterns) if 2 <= len(each.words) <= MAX_PATTERN_WORDS])
-    return found
-
-
-def _as_nouns(
+def as_nouns(
     expressions: Sequence[ExpressionTokens], place: int, language: Language
 ) -> dict[int, ExpressionTokens]:
     """By row, those that have an inflected verb at `place`, with that word read as a noun.
@@ -224,37 +212,7 @@ def contracted_or_not(pattern: Pattern, profile: Profile) -> list[Pattern]:
         slots |= (pattern.slots >> place & 1) << len(words) - 1
     if len(words) == len(pattern.words):
         return [pattern]
-    return [Pattern(tuple(words), slots), *[pattern] * all(" " not in word for word in pattern.words)]
-
-
-def _fitted(shown: Pattern, pattern: Pattern) -> Pattern:
-    """`shown` with the slots of `pattern`. In `make a decision`, one takes the place of the article."""
-    extra = len(shown.words) - len(pattern.words)
-    if not pattern.slots or extra < 0:
-        return shown
-    words: list[str] = []
-    at = 0
-    for place in range(len(pattern.words)):
-        words.append(shown.words[at])
-        spelled_out = extra > 0 and pattern.slots >> place & 1 and not shown.slots >> at & 1
-        at, extra = at + 1 + spelled_out, extra - spelled_out
-    return shown if extra else Pattern(tuple(words), pattern.slots)
-
-
-def loosened(pattern: Pattern, tokens: ExpressionTokens, profile: Profile) -> list[Pattern]:
-    """The pattern with a guessed slot after its first word, in a list that is empty if none is likely.
-
-    Some languages' dictionaries omit the slot after a verb: `give up`, `take into account`, `play a role`.
-    """
-    if not profile.omits_slots or pattern.slots or len(pattern.words) < 2:
-        return []
-    verb, second, *rest = pattern.words
-    if rest and (second in profile.articles or second in profile.possessives):
-        return [Pattern((verb, *rest), 1, True)]
-    is_particle = second in profile.particles
-    is_participle = tokens.forms[0].endswith(tuple(profile.participle_endings))
-    has_noun = tokens.tags[0] == Tag.VERB and Tag.NOUN in tokens.tags and not is_participle
-    ends_in_noun = (
-        tokens.tags[1] == Tag.ADP and tokens.tags[-1] == Tag.NOUN and second not in profile.never_first
-    )
-    return [Pattern(pattern.words, 1, True)] if is_particle or has_noun or ends_in_noun else []
+    return [
+        pattern._replace(words=tuple(words), slots=slots),
+        *[pattern] * all(" " not in word for word in pattern.words),
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import IntFlag
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,19 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.kernels.alignment import KEY_BASE
 
-SLOT = "…"
+SLOT, WIDE_SLOT = "…", "[…]"
+OWNER = "one's"  # the word of a pattern that any possessive matches
 SPELLED = " "  # before a word that is a spelling, not a lemma; no lemma starts with it
 NO_WORD = -1
+
+
+class Needs(IntFlag):
+    """What the text must show where a typed entry's pattern matches."""
+
+    NOTHING = 0
+    VERB = 1  # one of the words is tagged as a verb
+    PARTICLE = 2  # the last word has no noun phrase of its own
+    AGREEMENT = 4  # its pronoun is of the subject's person, and so reflexive
 
 
 class Pattern(NamedTuple):
@@ -19,10 +30,17 @@ class Pattern(NamedTuple):
 
     words: tuple[str, ...]
     slots: int = 0  # bit i is a slot after word i
-    verbal: bool = False  # the slot is a guess, which holds only where the first word is tagged as a verb
+    needs: Needs = Needs.NOTHING
+    frame: bool = False  # its slots are wide and never empty, and it passes over punctuation
+    joined: str = ""  # the lemma that its words have as one, if they are a separable verb: `anfangen`
+
+    @property
+    def slot_mark(self) -> str:
+        return WIDE_SLOT if self.frame else SLOT
 
     def __str__(self) -> str:
-        return " ".join(word + f" {SLOT}" * (self.slots >> at & 1) for at, word in enumerate(self.words))
+        slot = f" {self.slot_mark}"
+        return " ".join(word + slot * (self.slots >> at & 1) for at, word in enumerate(self.words))
 
 
 @dataclass(frozen=True)
@@ -53,12 +71,12 @@ class Patterns:
         length: Ints = np.count_nonzero(self.words != NO_WORD, axis=1)
         return length
 
-    def spell(self, lemmas: Sequence[str]) -> list[str]:
+    def spell(self, lemmas: Sequence[str], slot: str = SLOT) -> list[str]:
         """Each pattern as text, such as `take … into account`. `lemmas` has the string for each id."""
         return [
             " ".join(
                 [
-                    f"{lemmas[word]} {SLOT}" if slots >> at & 1 else lemmas[word]
+                    f"{lemmas[word]} {slot}" if slots >> at & 1 else lemmas[word]
                     for at, word in enumerate(row)
                     if word >= 0
                 ]

@@ -9,9 +9,11 @@ from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, split_groups
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
+from mwe_align.kernels.links import IS_OWNER
 from mwe_align.kernels.stream import list_words, measure_phrases, measure_reach
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.grammar import Automaton, load_grammar
+from mwe_align.patterns.moves import Moves, ids_in_any_case
 from mwe_align.text.corpus import Corpus
 
 BARRIER = -1
@@ -31,7 +33,9 @@ class Words:
     tag: Ints
     weight: Ints  # how many identical sentences this one stands for
     fill: Ints  # bit k: the k words from here may fill a slot, and a word follows them
+    links: Ints  # the flags of `kernels.links`
     repairs: bool  # whether a grammar decided `fill`
+    moves: bool  # whether a match may have another order than its pattern
 
 
 def has_tags(corpus: Corpus) -> bool:
@@ -58,14 +62,19 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
     weights = np.ones(len(bounds) - 1, np.int64) if copies is None else copies
     parts = parts_of(corpus)
     grammar = grammar_of(gaps, corpus.lang) if gaps.repair and has_tags(corpus) else None
+    profile = profile_of(corpus.lang)
+    moves = Moves(corpus, profile) if grammar and gaps.moves else None
+    is_possessive = np.zeros(len(corpus.forms), np.bool_)
+    is_possessive[ids_in_any_case(corpus.forms, profile.possessives)] = True
 
     def columns_of(sentences: tuple[int, int]) -> list[Ints]:
         low, high = sentences
-        token, lemma, tag, weight = list_words(
-            corpus.lemma, corpus.tag, bounds[low : high + 1], weights[low:high]
-        )
-        if parts:
-            token, lemma, tag, weight = _split(parts, token, lemma, tag, weight)
+        listed = list_words(corpus.lemma, corpus.tag, bounds[low : high + 1], weights[low:high])
+        token, lemma, tag, weight, links = _split(parts, listed) if parts else listed
+        determiners = np.flatnonzero(tag == Tag.DET)
+        links[determiners[is_possessive[corpus.form[token[determiners]]]]] = IS_OWNER
+        if moves and len(token) > 1:
+            moves.link(token, lemma, tag, links)
         fill = measure_reach(token, gaps.max_gap)
         if grammar:
             phrases = phrase_lengths(corpus, lemma, tag, grammar)
@@ -74,29 +83,26 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
         else:
             fill &= (2 << PLAIN_GAP) - 1
         # A part opens with the barrier that closed the one before.
-        return [column[low > 0 :] for column in (token, lemma, tag, weight, fill)]
+        return [column[low > 0 :] for column in (token, lemma, tag, weight, fill, links)]
 
     if bounds[-1] - bounds[0] <= _PART_TOKENS:
-        token, lemma, tag, weight, fill = columns_of((0, len(bounds) - 1))
+        token, lemma, tag, weight, fill, links = columns_of((0, len(bounds) - 1))
     else:
         listed = Workers(jobs).map(columns_of, split_groups(bounds - bounds[0], _PART_TOKENS), "listing")
-        token, lemma, tag, weight, fill = map(np.concatenate, zip(*listed, strict=True))
-    return Words(token, lemma, tag, weight, fill, grammar is not None)
+        token, lemma, tag, weight, fill, links = map(np.concatenate, zip(*listed, strict=True))
+    return Words(token, lemma, tag, weight, fill, links, grammar is not None, moves is not None)
 
 
-def _split(
-    parts: Mapping[int, Sequence[int]], token: Ints, lemma: Ints, tag: Ints, weight: Ints
-) -> list[Ints]:
+def _split(parts: Mapping[int, Sequence[int]], columns: Sequence[Ints]) -> Sequence[Ints]:
     """The columns with a row for each part of a lemma. What follows a preposition is its article."""
-    wholes = np.fromiter(parts, np.int32)  # they ascend
+    lemma, wholes = columns[1], np.fromiter(parts, np.int32)  # they ascend
     whole = np.minimum(wholes.searchsorted(lemma), len(wholes) - 1)
     rows = np.flatnonzero(wholes[whole] == lemma)
-    columns = [token, lemma, tag, weight]
     if len(rows):
         bounds = bounds_of(np.array([len(each) for each in parts.values()]))
         sizes = np.ones(len(lemma), np.int64)
         sizes[rows] = np.diff(bounds)[whole[rows]]
-        _, lemma, tag, _ = columns = [np.repeat(column, sizes) for column in columns]
+        _, lemma, tag, *_ = columns = [np.repeat(column, sizes) for column in columns]
         places, _ = expand_ranges(bounds_of(sizes)[rows], sizes[rows])
         taken, _ = expand_ranges(bounds[whole[rows]], sizes[rows])
         lemma[places] = np.array([part for each in parts.values() for part in each])[taken]

@@ -24,13 +24,15 @@ class Association:
 
     def __init__(self, mined: Mined) -> None:
         self.table, self._store, self._ngrams = mined.table[mined.kept], mined.store, mined.ngrams
+        self._joined = mined.joined_counts(mined.lemmas)[mined.kept, None]  # each is both words, too
         self._size = max(mined.lemmas.size, 1)
         self._rankratio = mined.store.workers.start(self._find_rankratio)
 
     @cached_property
     def word_counts(self) -> Ints:
         """[candidate, word]: how often each word occurs in the corpus, and 0 for padding."""
-        return self._store.lemmas.counts_of(self.table.words)
+        counts: Ints = self._store.lemmas.counts_of(self.table.words) + self._joined * self.table.is_word
+        return counts
 
     @cached_property
     def reduction_counts(self) -> Ints:
@@ -76,7 +78,7 @@ class Association:
             subsets, of_length = np.arange(1, 1 << length), np.flatnonzero(table.length == length)
             for rows in np.array_split(of_length, (len(of_length) << length) // _SUBSETS_AT_ONCE + 1):
                 parts = keep_words(table.patterns[np.repeat(rows, len(subsets))], np.tile(subsets, len(rows)))
-                counts = count_any(self._store, parts).reshape(-1, len(subsets))
+                counts = count_any(self._store, parts).reshape(-1, len(subsets)) + self._joined[rows]
                 values[rows] = measures.log_likelihood(np.insert(counts, 0, self._size, axis=1))
         return values
 

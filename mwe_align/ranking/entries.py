@@ -7,7 +7,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import KINDS, Ranking
 from mwe_align.kernels.statistics import Stat
-from mwe_align.mining.stages import Mined
+from mwe_align.mining.stages import Mined, patterns_as_text
 from mwe_align.ranking.order import ALWAYS_SHOWN, Ranked
 
 
@@ -37,10 +37,9 @@ def ranked_entries(
         **{name: values.pop(name) for name in ("score", *ALWAYS_SHOWN)},
         "example": texts[2],
     }
-    return ranked, Entries(columns | values)
+    return ranked, Entries(columns | values | {"reordered": stats[:, Stat.REORDERED].tolist()})
 
 
 def _texts(mined: Mined, rows: Ints) -> list[list[str]]:
     table, store = mined.table[rows], mined.store
-    patterns = table.patterns.spell(mined.lemmas.strings)
-    return [store.expressions(table, mined.kinds[rows]), patterns, store.examples(table)]
+    return [store.expressions(table, mined.kinds[rows]), patterns_as_text(mined, rows), store.examples(table)]

@@ -4,10 +4,12 @@ import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.kernels.statistics import FIRST, LAST, LEFT, RIGHT, Stat
+from mwe_align.kernels.statistics import FIRST, LAST, LEFT, RIGHT, WHOLE, Stat
+from mwe_align.mining.function_words import LEXICAL_TAGS
 from mwe_align.mining.kinds import Kind, capital_share, stranded_share
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.nesting import nestings
+from mwe_align.mining.prune import DOUBTS, Verdict
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import NO_WORD, keys_of
@@ -35,6 +37,7 @@ _SHARES = (
 _GAP_SHARES = (Stat.GAP_DETERMINER, Stat.GAP_POSSESSIVE, Stat.GAP_PRONOUN, Stat.GAP_NOUN)
 _OWN_TAGS = (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.ADP)
 _NEIGHBOUR_TAGS = (*_OWN_TAGS, Tag.DET, Tag.AUX, Tag.PRON, Tag.PART, Tag.NUM)
+_CLOSED_TAGS = (Tag.DET, Tag.AUX, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 _INNER_TAGS = (Tag.ADP, Tag.CCONJ, Tag.DET, Tag.VERB)
 
 
@@ -47,7 +50,14 @@ def features_of(mined: Mined, association: Association) -> Features:
     features = _association(lemmas, association) | own()
     if lemmas.tagged:
         features |= _grammar(lemmas, table, mined.kinds[mined.kept])
+    features |= {doubt_feature(each): mined.verdict[mined.kept] == each for each in DOUBTS}
+    features["as one word"] = mined.joined_counts(lemmas)[mined.kept] / table.count
     return {name: column.astype(np.float32) for name, column in features.items()}
+
+
+def doubt_feature(verdict: Verdict) -> str:
+    """The name of the feature that says whether a candidate has this verdict."""
+    return f"doubt {verdict.name.lower()}"
 
 
 def _association(lemmas: Lemmas, association: Association) -> Features:
@@ -88,6 +98,8 @@ def _context(lemmas: Lemmas, table: Candidates) -> Features:
     if lemmas.tagged and lemmas.profile.capital_nouns:  # a common noun's capital says nothing
         features["capital first"] = features["capital first"] * (1 - table.tag_share(FIRST, Tag.NOUN))
         features["capital last"] = features["capital last"] * (1 - table.tag_share(LAST, Tag.NOUN))
+    features["log described"] = np.log2(table.stats[:, Stat.DESCRIBED])
+    features["reordered"] = table.stats[:, Stat.REORDERED] / table.count
     features["gap length"] = _of_gapped(table, Stat.GAP_WORDS)
     for name, edge in (("left", LEFT), ("right", RIGHT)):
         features[f"{name} barrier"] = table.tag_share(edge, Tag.PUNCT)
@@ -133,7 +145,7 @@ def _family(lemmas: Lemmas, table: Candidates) -> Features:
 
 
 def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Features:
-    features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind}
+    features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind if kind != Kind.FRAME}
     features |= {stat.name.lower().replace("_", " "): _of_gapped(table, stat) for stat in _GAP_SHARES}
     features["few formulas listed"] = np.full(len(table), lemmas.profile.few_formulas_listed)
     features["reflexive"] = table.share(Stat.REFLEXIVE)
@@ -163,6 +175,23 @@ def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Features:
         family = word.astype(np.int64) * len(Kind) + kinds
         features[f"{name} kin"] = np.log2(np.bincount(family)[family] / len(table))
         features[f"{name} kin share"] = np.log2(table.count / np.bincount(family, table.count)[family])
+    return features | _as_one_word(lemmas, table)
+
+
+def _as_one_word(lemmas: Lemmas, table: Candidates) -> Features:
+    """Signs that words act as one: what stands beside them is varied, and not what their last word has."""
+    left, right = (table.edge_tags[:, edge].astype(np.float32) / WHOLE for edge in (LEFT, RIGHT))
+    usual = (lemmas.next_tags / lemmas.next_tags.sum(axis=1, keepdims=True)).astype(np.float32)
+    features: Features = {
+        "left tag top": left.max(axis=1),
+        "right tag top": right.max(axis=1),
+        "right unlike last word's": np.abs(right - usual[table.at_end(table.words)]).sum(axis=1),
+        "lexical words": (np.isin(table.tags, LEXICAL_TAGS) & table.is_word).sum(axis=1),
+        "has owner": np.asarray((table.words == lemmas.owner).any(axis=1)),
+        "gap article": _of_gapped(table, Stat.GAP_ARTICLE),
+    }
+    for name, edge in (("first", FIRST), ("last", LAST)):
+        features |= {f"{name} {tag.name}": table.tag_share(edge, tag) for tag in _CLOSED_TAGS}
     return features
 
 

@@ -14,6 +14,7 @@ from mwe_align.kernels.forest import sum_leaves
 from mwe_align.languages.profile import Profile
 from mwe_align.ranking.features import Features
 
+PHRASES_MODEL = "phrases"  # it makes up for the formulas that the model "few-formulas" never saw
 _ROWS_PER_JOB = 16_384
 
 

@@ -15,7 +15,7 @@ from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import features_of
 from mwe_align.ranking.glossary import Glossary, find_known, refit
 from mwe_align.ranking.keyness import keyness
-from mwe_align.ranking.model import built_in_forest, model_name
+from mwe_align.ranking.model import PHRASES_MODEL, built_in_forest, model_name
 from mwe_align.ranking.score import general_score, term_score
 
 ALWAYS_SHOWN = ("tmi", "me", "rankratio")
@@ -66,6 +66,8 @@ def _score(
 ) -> Floats:
     if not len(mined.kept):
         return np.zeros(0)
+    if mined.scores is not None:
+        return mined.scores[mined.kept]
     features, tagged = features_of(mined, association), mined.lemmas.tagged
     log_odds = built_in_forest(model_name(tagged, mined.lemmas.profile)).log_odds(features, workers)
     if known is not None:
@@ -76,14 +78,23 @@ def _score(
                 "no known expression was found, so the ranking is the usual one and every row is new"
             )
         log_odds = refit(log_odds, features, association.table, known)
-    scored = log_odds, features, mined.kinds[mined.kept], tagged
-    return term_score(*scored) if terms else general_score(*scored, mined.lemmas.profile)
+    kinds, profile = mined.kinds[mined.kept], mined.lemmas.profile
+    if terms:
+        return term_score(log_odds, features, kinds, tagged)
+    has_few = tagged and profile.few_formulas_listed
+    phrase_odds = built_in_forest(PHRASES_MODEL).log_odds(features, workers) if has_few else None
+    return general_score(log_odds, phrase_odds, features, kinds, profile)
 
 
 def _explain_empty(mined: Mined, found: int) -> None:
     least = mined.settings.min_count
     if found:
         notices.warning(f"none of the {found:,} expressions found is of the kind asked for")
+    elif mined.settings.frames:
+        notices.warning(
+            f"no frame occurs {least} times, with different words in its slots, "
+            f"in these {mined.lemmas.size:,} words; try a lower --min-count, or leave out --frames"
+        )
     else:
         remedy = f"a lower --min-count, such as {max(2, least // 2)}, or " if least > 2 else ""
         notices.warning(

@@ -9,49 +9,93 @@ from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.logistic import probability
 from mwe_align.languages.profile import Profile
 from mwe_align.mining.kinds import Kind
-from mwe_align.ranking.features import Features
+from mwe_align.mining.prune import DOUBTS, Verdict
+from mwe_align.ranking.features import Features, doubt_feature
 
 
 class Offsets(NamedTuple):
-    """What is added to the model's log odds, where the lists that it learned from serve a reader badly."""
+    """What is added to the model's estimate, where the lists that it learned from serve a reader badly."""
 
-    by_kind: Mapping[Kind, float]
-    formula: float  # per bit of evidence, for a wholly bound formula; dictionaries miss `in spite of`
-    evidence_power: float
+    by_kind: Mapping[Kind, float]  # log odds
+    apart: float  # the most that is added to the chance of a verb phrase whose words mostly stand apart
 
 
 # Dictionaries list nearly every phrasal verb, but few verbs with their objects.
-USUAL = Offsets({Kind.NAME: -0.3, Kind.VERB_PARTICLE: -1.0, Kind.VERB_OBJECT: 0.5}, 0.1, 1 / 5)
+USUAL = Offsets({Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5}, 0.08)
 FEW_FORMULAS = Offsets(
-    {Kind.NAME: -0.5, Kind.VERB_PARTICLE: -1.0, Kind.VERB_OBJECT: 1.5, Kind.VERB_PREPOSITION: -1.0},
-    0.4,
-    1 / 3,
+    {
+        Kind.VERB_OBJECT: 1.3,
+        Kind.VERB_PREPOSITION: -0.5,
+        Kind.PREPOSITIONAL: -0.5,
+        Kind.OTHER: 0.35,
+        Kind.FUNCTION: 0.75,
+    },
+    0.1,
 )
-COMPLEMENT_COVERAGE = 1.0
+APART_HALF = 0.027  # the chance that earns half of `apart`
+PHRASE_LIFT, PHRASE_HALF, PHRASE_WEIGHT = 0.22, 0.057, 0.22
+DOUBT_ODDS = {verdict: -4.0 if verdict == Verdict.ONE_WORD else -1.0 for verdict in DOUBTS}
+SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which has no such example
 # The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
 NO_ARTICLES_ODDS = -1.5
 NO_TERM_ODDS = -9.0
+EVIDENCE_POWER = 1 / 6
+# However far a reader goes, at most one row in so many is of this kind.
+ONE_IN = {Kind.FUNCTION: 6, Kind.VERB_PARTICLE: 4}
 
 
 def general_score(
-    log_odds: Floats, features: Features, kinds: Ints, tagged: bool, profile: Profile
+    log_odds: Floats, phrase_odds: Floats | None, features: Features, kinds: Ints, profile: Profile
 ) -> Floats:
     """Each candidate's score: the chance that it is an expression, times a root of its evidence.
 
-    The model's `log_odds` are first shifted for the kinds that dictionaries cover too well or too badly.
+    `log_odds` are those of being in a dictionary, and are shifted for what dictionaries cover too well or too
+    badly. `phrase_odds` are those of being in a list of formulas, for a language whose dictionary has few.
     """
-    offsets = FEW_FORMULAS if profile.few_formulas_listed or not tagged else USUAL
-    coverage = np.array([offsets.by_kind.get(kind, 0.0) for kind in Kind])[kinds]
+    offsets, tagged = USUAL if phrase_odds is None else FEW_FORMULAS, "is noun" in features
+    joined_odds = np.where(features["as one word"] > 0, SEPARABLE_ODDS, NEVER_JOINED_ODDS)
+    log_odds = np.where(is_written_as_one(kinds, profile), joined_odds, log_odds)
     has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)  # `keep … in mind`
-    coverage[has_complement] = COMPLEMENT_COVERAGE
+    shift = np.array([offsets.by_kind.get(kind, 0.0) for kind in Kind])
+    shift = shift[np.where(has_complement, Kind.VERB_OBJECT, kinds)] + _doubt_odds(features)
     if tagged and not profile.articles:
-        coverage[~np.isin(kinds, (Kind.NOUN, Kind.NAME))] += NO_ARTICLES_ODDS
-    boundness = np.exp2(np.maximum(features["given rarest"], features["expectation"]), dtype=np.float64)
-    # `in order` owes its bond to `in order to`.
-    independence = 1 - np.minimum(features["in one host"], 1) ** 2
-    formula = (_is_formula(features, kinds, tagged) | has_complement) * boundness * independence
-    chance = probability(log_odds + coverage + offsets.formula * formula * features["evidence"])
-    score: Floats = chance * np.exp2(offsets.evidence_power * features["evidence"], dtype=np.float64)
+        shift[~np.isin(kinds, (Kind.NOUN, Kind.NAME))] += NO_ARTICLES_ODDS
+    chance = probability(log_odds + shift)
+    if tagged:
+        in_place = (1 - features["distinct gapped"]) * (1 - features["reordered"])
+        is_apart = (in_place <= 0.5) & (
+            features["first VERB"] + features["last VERB"] + features["last AUX"] >= 0.5
+        )
+        chance += is_apart * _lift(probability(log_odds), offsets.apart, APART_HALF)
+    if phrase_odds is not None:
+        phrase = probability(phrase_odds)
+        chance += _lift(phrase, PHRASE_LIFT, PHRASE_HALF) + PHRASE_WEIGHT * phrase
+    return _mixed(chance * np.exp2(EVIDENCE_POWER * features["evidence"], dtype=np.float64), kinds)
+
+
+def _doubt_odds(features: Features) -> Floats:
+    odds: Floats = np.sum(
+        [odds * features[doubt_feature(verdict)] for verdict, odds in DOUBT_ODDS.items()], axis=0
+    )
+    return odds
+
+
+def _lift(chance: Floats, most: float, half: float) -> Floats:
+    """What brings a possible candidate into the middle of the list, and no likely one to its top."""
+    return most * chance / (chance + half)
+
+
+def _mixed(score: Floats, kinds: Ints) -> Floats:
+    """The scores, lowered just so far that no kind takes more than its share of any top of the list."""
+    others = -np.sort(-score[~np.isin(kinds, list(ONE_IN))])
+    for kind, one_in in ONE_IN.items():
+        rows = np.flatnonzero(kinds == kind)
+        rows = rows[np.argsort(-score[rows], kind="stable")]
+        # Together the other kinds have this many rows for each of this one.
+        each = one_in * (1 - sum(1 / every for every in ONE_IN.values()))
+        places = (np.arange(len(rows)) * each).astype(np.int64)[1:]
+        rows, places = rows[1:][places < len(others)], places[places < len(others)]
+        score[rows] = np.minimum(score[rows], others[places])
     return score
 
 
@@ -59,20 +103,18 @@ def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) 
     """Each candidate's score as a term: the chance that it is one, times its count."""
     is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
     score: Floats = (
-        probability(log_odds + NO_TERM_ODDS * ~is_nominal) * np.exp2(features["log count"]).round()
+        probability(log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _doubt_odds(features))
+        * np.exp2(features["log count"]).round()
     )
     return score
-
-
-def _is_formula(features: Features, kinds: Ints, tagged: bool) -> Flags:
-    """A phrase that works as a function word or an adverb."""
-    if not tagged:
-        return np.asarray(features["first is content"] == 0)
-    opens_phrase = features["first VERB"] + features["first NOUN"] + features["first ADJ"] >= 0.5
-    is_formula: Flags = (kinds == Kind.PREPOSITIONAL) | ((kinds == Kind.OTHER) & ~opens_phrase)
-    return is_formula
 
 
 def _has_content_edges(features: Features) -> Flags:
     has_them: Flags = (features["first is content"] > 0) & (features["last is content"] > 0)
     return has_them
+
+
+def is_written_as_one(kinds: Ints, profile: Profile) -> Flags:
+    """Which candidates are separable verbs. Each is printed as one word, so lists lack them."""
+    is_one: Flags = (kinds == Kind.VERB_PARTICLE) & profile.separable_verbs
+    return is_one

@@ -1,13 +1,14 @@
 """What an opened row of the report shows, in short lists, since a page holds thousands of them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from mwe_align.base.settings import Scoring
 from mwe_align.exploration.concordance import lines_of
 from mwe_align.exploration.matches import PatternMatches
-from mwe_align.exploration.usage import choose_members, fillers_of, forms_of, star_of
+from mwe_align.exploration.usage import choose_members, fillers_of, forms_of, orders_of, star_of
 
 _MEMBERS, _EXAMPLES, _LISTED = 5, 3, 6
 _CONTEXT_WORDS, _CONTEXT_CHARACTERS, _LONGEST_WORD = 3, 45, 30
@@ -15,21 +16,26 @@ _BLANK = " "
 
 
 def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, int]) -> list[Any]:
-    """Forms; each slot's place and fillers; examples; the members of a star alignment; its agreeing columns.
+    """Forms; each slot's place and fillers; examples; the members of a star alignment; its agreeing columns;
+    the word orders, if there are several.
 
     A member is its cells, parted by tabs, and a letter for each cell that is the same for the same lemma.
     """
+    every, matches = matches, matches.in_one_order()
     members = choose_members(matches, _MEMBERS)
     star = star_of(matches, members, scoring).tolist()
-    quoted = replace(matches, positions=matches.positions[[*members[:-1][: _EXAMPLES - 1], members[-1]]])
+    quoted = [matches[[*members[:-1][: _EXAMPLES - 1], members[-1]]]]
+    if every.reordered.any() and not every.reordered.all():
+        quoted.append(every[np.flatnonzero(every.reordered)[:1]])
     own = matches.positions[members].tolist()
     letters: dict[int, str] = {}
     return [
-        forms_of(matches)[:_LISTED],
-        [[place, fillers[:_LISTED]] for place in matches.slots if (fillers := fillers_of(matches, place))],
+        forms_of(every)[:_LISTED],
+        [[place, fillers[:_LISTED]] for place in every.slots if (fillers := fillers_of(every, place))],
         [
             [sources[line.file], line.line, line.left, line.match, line.right]
-            for line in lines_of(quoted, _CONTEXT_CHARACTERS)
+            for each in quoted
+            for line in lines_of(each, _CONTEXT_CHARACTERS)
         ],
         [
             _member(
@@ -44,6 +50,7 @@ def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, 
             for row, words in zip(star, own, strict=True)
         ],
         [star[0].index(position) + _CONTEXT_WORDS for position in own[0]],
+        orders_of(every)[:_LISTED] if every.reordered.any() else [],
     ]
 
 

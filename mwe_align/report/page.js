@@ -7,7 +7,7 @@ const columns = { "#": all.map((row) => row + 1), ...data.columns };
 const shownNames = Object.keys(columns).filter((name) => name !== "pattern");
 const isNumeric = (name) => typeof columns[name][0] === "number";
 const folded = (text) =>
-  text.normalize("NFKD").replace(/\p{M}|\.{2,}|\*/gu, "").replace(/[\s-]+/g, " ").toLowerCase().trim();
+  text.normalize("NFKD").replace(/\p{M}|\.{2,}|[*[\]]/gu, "").replace(/[\s-]+/g, " ").toLowerCase().trim();
 const searchable = all.map((row) => `${folded(columns.expression[row])}|${folded(columns.pattern[row])}`);
 const body = byId("list").tBodies[0];
 const ticked = new Set();
@@ -76,12 +76,14 @@ function dotPlot(members, agreeing) {
 }
 
 function detailRow(row) {
-  const [forms, slots, examples, packed, agreeing] = data.details[row];
+  const [forms, slots, examples, packed, agreeing, orders] = data.details[row];
   const members = packed.map(([cells, keys]) => cells.split("\t").map((form, column) => ({ form, column, key: keys[column] })));
-  const lemmas = columns.pattern[row].split(" ").filter((word) => word !== "…");
+  const lemmas = columns.pattern[row].split(" ").filter((word) => !word.includes("…"));
+  const mark = columns.kind[row] === "frame" ? "[…]" : "…";
   const panels = make("div", { className: "panels" },
+    ...(orders.length ? [panel("Word orders", counted(orders))] : []),
     panel("Forms", counted(forms)),
-    ...slots.map(([place, fillers]) => panel(`Fillers of ${lemmas[place]} … ${lemmas[place + 1]}`, counted(fillers))),
+    ...slots.map(([place, fillers]) => panel(`Fillers of ${lemmas[place]} ${mark} ${lemmas[place + 1]}`, counted(fillers))),
     panel("Star alignment", starTable(members, agreeing)),
     panel("Dot plot", dotPlot(members, agreeing)),
     panel("Examples", exampleTable(examples)));
@@ -113,7 +115,7 @@ function drawMore() {
 function refresh() {
   const wanted = folded(byId("search").value), kind = byId("kind").value, gapped = byId("gapped").checked;
   matching = sorted.filter((row) =>
-    searchable[row].includes(wanted) && (!kind || columns.kind[row] === kind) && (!gapped || columns.gapped[row] > 0));
+    searchable[row].includes(wanted) && (!kind || columns.kind[row] === kind) && (!gapped || columns.gapped[row] + columns.reordered[row] > 0));
   byId("matching").textContent = `${shown(matching.length)} row${matching.length === 1 ? "" : "s"}`;
   body.replaceChildren();
   drawn = 0;

@@ -1,0 +1,49 @@
+"""A Store whose patterns are frames."""
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Mining
+from mwe_align.frames.sentences import frame_counts, sentences_of
+from mwe_align.mining.store import LocalStore
+from mwe_align.mining.table import Candidates
+from mwe_align.patterns.pattern import WIDE_SLOT, Patterns
+from mwe_align.text.corpus import Corpus
+from mwe_align.text.spelling import plain_text
+
+_FRAMES_PER_JOB = 200
+
+
+class FrameStore(LocalStore):
+    """`sentences` is the pool without punctuation, in which frames are mined and counted."""
+
+    def __init__(self, corpus: Corpus, settings: Mining, workers: Workers) -> None:
+        super().__init__(corpus, settings, workers)
+        self.sentences = sentences_of(self.pool)
+
+    def count_in_order(self, patterns: Patterns) -> Ints:
+        parts = np.array_split(np.arange(len(patterns)), len(patterns) // _FRAMES_PER_JOB + 1)
+        counts = self.workers.map(
+            lambda rows: frame_counts(self.sentences, patterns[rows]), parts, "counting"
+        )
+        return np.concatenate(list(counts))
+
+    def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
+        """Each frame as its model spells it, with the punctuation inside its runs."""
+        texts = []
+        rows = zip(
+            self.pool.words.token[table.model].tolist(),
+            table.slots.tolist(),
+            table.length.tolist(),
+            strict=True,
+        )
+        for tokens, slots, length in rows:
+            lasts = [place for place in range(length) if slots >> place & 1 or place == length - 1]
+            runs = zip([0, *(last + 1 for last in lasts)], lasts, strict=False)
+            texts.append(
+                f" {WIDE_SLOT} ".join(
+                    plain_text(self.corpus.text(tokens[low], tokens[high])) for low, high in runs
+                )
+            )
+        return texts

@@ -1,0 +1,49 @@
+"""Candidates that the paper's filters refuse, as they open or close with a function word: `of course`."""
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.settings import Mining
+from mwe_align.base.tags import Tag
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.pmi import pmi
+from mwe_align.patterns.pattern import NO_WORD
+
+LONGEST = 5
+LEXICAL_TAGS = (Tag.NOUN, Tag.VERB, Tag.ADJ, Tag.WORD)
+_FOREIGN_TAGS = (Tag.PROPN, Tag.SYM, Tag.X)
+
+# The least PMI for each joint. `of the` has about 2 bits, and the commonest article seldom has 4 with a noun.
+PAIR_BITS = -0.5  # `about to` and `as for` are rarer than chance, since both words are prepositions
+FUNCTION_BITS = 1.0
+WITH_LEXICAL_BITS = 2.5
+AFTER_ARTICLE_BITS = 3.9
+PAIR_COUNT = 4  # times the minimum count, for PAIR_BITS
+
+
+def may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining) -> Flags:
+    """Which n-grams are bound closely enough to act as one function word. They have one lexical word at most.
+
+    None ends in an article or a possessive, which belongs to the noun after it: `of the`, `in a`.
+    """
+    is_word = words != NO_WORD
+    length = np.count_nonzero(is_word, axis=1)
+    first, last, tags = words[:, 0], words[np.arange(len(words)), length - 1], lemmas.usual_tag[words]
+    lexical = (np.isin(tags, LEXICAL_TAGS) & is_word).sum(axis=1)
+    is_foreign = ((np.isin(tags, _FOREIGN_TAGS) | ~lemmas.is_spelled[words]) & is_word).any(axis=1)
+    bits = pmi(counts, lemmas.counts_of(words), max(lemmas.size, 1)) / (length - 1)
+    is_noun_phrase = lemmas.opens_noun[first] & (length == 2) & (tags[:, 1] != Tag.ADJ)
+    least = np.select(
+        [
+            (lexical == 0) & (length == 2) & (counts >= PAIR_COUNT * settings.min_count),
+            lexical == 0,
+            is_noun_phrase,
+        ],
+        [PAIR_BITS, FUNCTION_BITS, AFTER_ARTICLE_BITS],
+        WITH_LEXICAL_BITS,
+    )
+    may: Flags = (lexical <= 1) & ~is_foreign & (bits >= least) & ~lemmas.opens_noun[last]
+    # A user's own lists hold for these too.
+    may &= (lemmas.may_start[first] | (settings.never_first is None)) & (length <= settings.max_length)
+    may &= lemmas.may_end[last] | (settings.never_last is None)
+    return may

@@ -1,0 +1,149 @@
+"""Which words may stand away from their verb: a profile's `moves`, compiled and applied to a stream of words.
+
+`languages/any/profile.toml` explains the notation.
+"""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints
+from mwe_align.base.errors import InputError
+from mwe_align.base.settings import PROFILE_FILE
+from mwe_align.base.tags import Tag
+from mwe_align.kernels.links import GOVERNED, LinkRules, link_words
+from mwe_align.languages.profile import GENERAL, Profile
+from mwe_align.text.corpus import Corpus, Vocabulary
+
+MAX_ITEMS = 63  # of all the rules for one side of the verb, as they are the bits of a number
+
+_ITEM = re.compile(r"(?P<role>[<\[]?)(?P<negated>!?)(?P<names>[^\s<>\[\]*?!]*)[>\]]?(?P<times>[*?]?)")
+_CONDITIONS = ("", "slot", "long")
+_NO_CLASS = GOVERNED + 1
+_MARKS = {",": ",", "QUOTE": "\" ' „ “ ” « » ‚ ‘ ’"}
+_BASE_FORM = "BASE"
+_ENDING, _FORM = "-", "'"
+
+
+class _Item(NamedTuple):
+    role: str
+    negated: bool
+    names: list[str]
+    times: str
+
+
+_ANY = _Item("", True, [], "")
+
+
+class Moves:
+    """A language's rules, ready for one corpus. Call `link` for each stretch of its words."""
+
+    def __init__(self, corpus: Corpus, profile: Profile) -> None:
+        self._corpus = corpus
+        self._rules, classes = _compile(profile)
+        self._of_lemma = np.full(len(corpus.lemmas) + 1, _NO_CLASS, np.uint8)
+        self._of_form = np.full(len(corpus.forms), _NO_CLASS, np.uint8)
+        endings = {name[1:]: number for name, number in classes.items() if name.startswith(_ENDING)}
+        if endings or _BASE_FORM in classes:
+            self._class_verbs(endings, classes.get(_BASE_FORM, _NO_CLASS))
+        sets = {name: marks.split() for name, marks in _MARKS.items()} | _word_sets(profile)
+        for name, number in classes.items():
+            if name in sets:
+                self._of_form[ids_in_any_case(corpus.forms, sets[name])] = number
+            elif name.startswith(_FORM):
+                self._of_form[ids_in_any_case(corpus.forms, [name.strip(_FORM)])] = number
+            elif name in corpus.lemmas.ids:
+                self._of_lemma[corpus.lemmas.ids[name]] = number
+
+    def link(self, token: Ints, lemma: Ints, tag: Ints, links: Ints) -> None:
+        """Add the flags of `kernels.links` to `links`. The arguments are columns of Words."""
+        barriers = np.flatnonzero(token < 0)[1:-1]
+        by_form = self._of_form[self._corpus.form[token]]
+        by_form[[0, -1]] = _NO_CLASS
+        # A barrier has the class of its first mark.
+        by_form[barriers] = self._of_form[self._corpus.form[token[barriers - 1] + 1]]
+        by_form[barriers[self._corpus.tag[token[barriers - 1] + 1] != Tag.PUNCT]] = _NO_CLASS
+        link_words(tag, self._of_lemma[lemma], by_form, self._rules, links)
+
+    def _class_verbs(self, endings: dict[str, int], base_form: int) -> None:
+        corpus = self._corpus
+        verbs, lemma_of = np.flatnonzero(corpus.tag == Tag.VERB), np.full(len(corpus.forms), -1, np.int32)
+        lemma_of[corpus.form[verbs]] = corpus.lemma[verbs]
+        forms = np.flatnonzero(lemma_of >= 0)
+        for form, lemma in zip(forms.tolist(), lemma_of[forms].tolist(), strict=True):
+            word = corpus.forms.strings[form].lower()
+            if word == corpus.lemmas.strings[lemma]:
+                self._of_form[form] = base_form
+            elif word.endswith(tuple(endings)):
+                self._of_form[form] = next(each for end, each in endings.items() if word.endswith(end))
+
+
+def ids_in_any_case(forms: Vocabulary, words: Iterable[str]) -> list[int]:
+    """The ids of the forms that are these words in small letters, with a capital, or all in capitals."""
+    spellings = (each for word in words for each in (word, word.capitalize(), word.upper()))
+    return [forms.ids[each] for each in spellings if each in forms.ids]
+
+
+def _word_sets(profile: Profile) -> dict[str, list[str]]:
+    reflexives = profile.reflexives | profile.personal_reflexives
+    return {"REFLEXIVE": sorted(reflexives), "PARTICLE": sorted(profile.particles)}
+
+
+@functools.cache
+def _compile(profile: Profile) -> tuple[LinkRules, dict[str, int]]:
+    """The automaton, and the number of each class that is no tag."""
+    tags = {tag.name: int(tag) for tag in Tag} | {"GOVERNED": GOVERNED}
+    rules = list(_parse(profile))
+    names = dict.fromkeys(name for _, _, items in rules for item in items for name in item.names)
+    own = {name: number for number, name in enumerate((n for n in names if n not in tags), _NO_CLASS + 1)}
+    known = {*_MARKS, *_word_sets(profile), _BASE_FORM}
+    if unknown := [name for name in own if name.isupper() and name not in known]:
+        raise _fault(profile, f"{unknown[0]} is no class")
+    if len(own) > 255 - _NO_CLASS or any(
+        sum(len(items) for side, _, items in rules if side == each) > MAX_ITEMS for each in (0, 1)
+    ):
+        raise _fault(profile, f"there are more than {MAX_ITEMS} items for one side, or too many lemmas")
+    named, last = np.zeros((2, _NO_CLASS + 1 + len(own)), np.int64), np.zeros((2, 3), np.int64)
+    negated, first, optional, repeated, used = np.zeros((5, 2), np.int64)
+    for side, condition, items in rules:
+        first[side] |= 1 << used[side]
+        for item in items:
+            bit = 1 << used[side]
+            named[side, [(tags | own)[name] for name in item.names]] |= bit
+            negated[side] |= bit * item.negated
+            optional[side] |= bit * bool(item.times)
+            repeated[side] |= bit * (item.times == "*")
+            used[side] += 1
+        last[side, condition] |= bit
+    return LinkRules(named, negated, first, optional, repeated, last, profile.verb_last), own
+
+
+def _parse(profile: Profile) -> Iterator[tuple[int, int, list[_Item]]]:
+    """Each rule's side, condition and items, as LinkRules has them."""
+    for line in map(str.strip, profile.moves.splitlines()):
+        if not line or line.startswith("#"):
+            continue
+        text, _, condition = line.partition(" if ")
+        items = [_item(profile, each) for each in text.split()]
+        roles = "".join(item.role or "." for item in items)
+        side = int(roles.find("[") < roles.find("<"))
+        items, roles = (items[::-1], roles[::-1]) if side else (items, roles)
+        items = [*[_ANY] * (roles[0] != "."), *items, *[_ANY] * (roles[-1] != ".")]
+        is_sound = re.fullmatch(r"\.?<\.*\[\.?", roles) and condition in _CONDITIONS
+        if not is_sound or any(item.times for item in items[:2] + items[-2:]):
+            raise _fault(profile, f"{line[:60]!r} is no rule")
+        yield side, _CONDITIONS.index(condition), items
+
+
+def _item(profile: Profile, text: str) -> _Item:
+    if not (found := _ITEM.fullmatch(text)):
+        raise _fault(profile, f"{text[:60]!r} is no item")
+    names = list(filter(None, found["names"].split("|")))
+    return _Item(found["role"], bool(found["negated"]) or not names, names, found["times"])
+
+
+def _fault(profile: Profile, cause: str) -> InputError:
+    return InputError(f"the moves of {profile.lang}: {cause}; {GENERAL / PROFILE_FILE} shows their form")
