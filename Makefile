@@ -56,6 +56,6 @@ experiments: $(VENV)/.dev
 models: $(VENV)/.dev
 	$(BIN)/python bin/bench_languages.py $(MWE_SHARED) taggers --refit
 	$(FIT) $(GOLD),$(PHRASES) $(ALSO) -o $(MODELS)/general.json
-	$(FIT) $(GOLD) -o $(MODELS)/few-formulas.json
-	$(FIT) $(PHRASES) --small -o $(MODELS)/phrases.json
-	$(FIT) $(GOLD),$(PHRASES) --untagged -o $(MODELS)/untagged.json
+	$(FIT) $(GOLD) --size large -o $(MODELS)/few-formulas.json
+	$(FIT) $(PHRASES) --size small -o $(MODELS)/phrases.json
+	$(FIT) $(GOLD),$(PHRASES) --untagged --size small -o $(MODELS)/untagged.json

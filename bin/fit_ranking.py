@@ -37,8 +37,8 @@ from mwe_align.text.corpus import Corpus
 
 FOLDS = 5
 DEPTH = 5
-TREES, FEW_TREES = 300, 150
-UNLISTED_SHARE = 0.4  # of the candidates that the dictionary lacks; more only take longer
+# The trees, and the share that they see of the candidates that the dictionary lacks.
+SIZES = {"small": (150, 0.4), "medium": (300, 0.4), "large": (600, 0.7)}
 # So that the model knows small corpora too: (parts of the corpus, step between those used, minimum count).
 SLICES = ((8, 3, 4), (64, 8, 2))
 
@@ -112,13 +112,13 @@ def without_tags(corpus: Corpus) -> Corpus:
     )
 
 
-def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = TREES) -> dict[str, Any]:
+def fit(runs: Sequence[Examples], held_out: int = -1, size: str = "medium") -> dict[str, Any]:
     """The data of a Forest that has seen no expression of the fold `held_out`."""
     names = list(runs[0].features)
-    random = np.random.default_rng(0)
+    (trees, unlisted_share), random = SIZES[size], np.random.default_rng(0)
     used = [
         (run.fold != held_out)
-        & (run.listed | (random.random(len(run.fold)) < UNLISTED_SHARE))
+        & (run.listed | (random.random(len(run.fold)) < unlisted_share))
         & ~is_written_as_one(run.kinds, profile_of(run.lang))
         for run in runs
     ]
@@ -140,12 +140,12 @@ def fit(runs: Sequence[Examples], held_out: int = -1, trees: int = TREES) -> dic
     ).fit(rows, listed)
     data = {
         "features": names,
-        "bias": round(booster._baseline_prediction.item() + np.log(UNLISTED_SHARE), 4),
+        "bias": round(booster._baseline_prediction.item() + np.log(unlisted_share), 4),
         "trees": [_full_tree(predictor.nodes) for (predictor,) in booster._predictors],
     }
     # scikit-learn has no public way to its trees, so check that they were read rightly.
     copied = Forest.from_data(data).log_odds(dict(zip(names, rows.T, strict=True)), Workers())
-    if np.median(np.abs(copied - np.log(UNLISTED_SHARE) - booster.decision_function(rows))) > 0.02:
+    if np.median(np.abs(copied - np.log(unlisted_share) - booster.decision_function(rows))) > 0.02:
         raise click.ClickException("this scikit-learn lays out its trees in another way; use version 1.9")
     return data
 
@@ -165,8 +165,8 @@ def _full_tree(nodes: np.ndarray) -> list[list[float]]:
     return [features, thresholds, [round(float(node["value"]), 4) for node in level]]
 
 
-def fold_forests(runs: Sequence[Examples], trees: int = TREES) -> list[Forest]:
-    return [Forest.from_data(fit(runs, fold, trees)) for fold in range(FOLDS)]
+def fold_forests(runs: Sequence[Examples], size: str = "medium") -> list[Forest]:
+    return [Forest.from_data(fit(runs, fold, size)) for fold in range(FOLDS)]
 
 
 def labelled_by(runs: Sequence[Examples], gold: Collection[Key]) -> list[Examples]:
@@ -201,28 +201,28 @@ def load(lang: str, corpus: str, dictionary: str, model: str | None = None) -> t
     "--unseen", "task", flag_value="unseen", help="The same, by a model of the other corpora alone."
 )
 @click.option("--untagged", is_flag=True, help="Fit the model for text without tags, on the first corpus.")
-@click.option("--small", is_flag=True, help="Fit half as many trees, as for a list of formulas.")
+@click.option("--size", type=click.Choice(SIZES), default="medium", show_default=True)
 @click.option(
     "--phrases", metavar="LIST", help="With --cross-validate: a list of formulas, for a second model."
 )
-def main(corpus, dictionary, output, lang, model, others, task, untagged, small, phrases) -> None:
+def main(corpus, dictionary, output, lang, model, others, task, untagged, size, phrases) -> None:
     if task == "unseen" and not others:
         raise click.UsageError("--unseen needs --also")
     text, gold = load(lang, corpus, dictionary, model)
     own = list(training_runs(without_tags(text) if untagged else text, gold))
     more = [] if untagged else [run for other in others for run in training_runs(*load(*other))]
     if task:
-        forests = fold_forests(own + more) if task == "folds" else [Forest.from_data(fit(more))] * FOLDS
+        forests = (
+            fold_forests(own + more, size)
+            if task == "folds"
+            else [Forest.from_data(fit(more, size=size))] * FOLDS
+        )
         phrase_forests = (
-            fold_forests(labelled_by(own, read_gold(phrases, text.lang)), FEW_TREES) if phrases else []
+            fold_forests(labelled_by(own, read_gold(phrases, text.lang)), "small") if phrases else []
         )
         lines = rank_unseen(own[0], forests, phrase_forests)
     else:
-        lines = [
-            json.dumps(
-                fit(own + more, trees=FEW_TREES if untagged or small else TREES), separators=(",", ":")
-            )
-        ]
+        lines = [json.dumps(fit(own + more, size=size), separators=(",", ":"))]
     with open_output(output) as file:
         file.writelines(f"{line}\n" for line in lines)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mwe_align.base.tags import CONTENT_TAGS, Tag
+from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import LAST, LEFT, RIGHT, WHOLE, Stat
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
@@ -27,7 +27,13 @@ def candidate(pattern, count=100, **given):
             word, tag = part.split("/")
             words.append((word, Tag[tag]))
     stats, edges = np.zeros(len(Stat), np.int32), np.zeros((4, len(Tag)), np.uint8)
-    for name, value in {"count": count, "distinct": count, "first_is_lemma": count, **given}.items():
+    for name, value in {
+        "count": count,
+        "distinct": count,
+        "described": count,
+        "first_is_lemma": count,
+        **given,
+    }.items():
         if name in _EDGES:
             for tag, share in value.items():
                 edges[_EDGES[name], Tag[tag]] = round(share * WHOLE)
@@ -48,12 +54,13 @@ def tables(*candidates, lang="en", lemma_count=LEMMA_COUNT, stranded=None):
         lang,
         bool(usual.max() < Tag.WORD),
         CORPUS_WORDS,
+        5,
         strings,
         np.full(len(strings), lemma_count),
+        np.zeros(len(strings), np.int64),
         np.eye(len(Tag), dtype=np.int32)[usual],
         next_tags,
-        np.isin(usual, CONTENT_TAGS),
-        usual == Tag.DET,
+        usual,
         every,
         every,
     )

@@ -150,9 +150,11 @@ def lemmas_of(counts: LemmaCounts, lang: str, settings: Mining) -> Lemmas:
     return rank_lemmas(*counts, lang, settings)[0]
 
 
-def count_in_stream(stream: Stream, lemmas: Lemmas, settings: Mining, patterns: Patterns) -> Ints:
+def count_in_stream(
+    stream: Stream, lemmas: Lemmas, settings: Mining, patterns: Patterns, any_order: bool
+) -> Ints:
     """How often each pattern occurs in one shard."""
-    return count_by_share(stream.pool(lemmas, settings), patterns, Workers(1))
+    return count_by_share(stream.pool(lemmas, settings), patterns, any_order, Workers(1))
 
 
 def _hashes(vocabulary: Vocabulary) -> Ints:

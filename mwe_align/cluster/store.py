@@ -97,10 +97,10 @@ class ClusterStore:
         mined = self.workers.track(self._few_at_a_time(map(submit, buckets)), label, len(buckets))
         return [result for results in mined for result in results]
 
-    def count_in_order(self, patterns: Patterns) -> Ints:
+    def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:
         held = self._submit(Patterns, patterns.words, patterns.slots)
         counts = (
-            self._submit(shards.count_in_stream, stream, self._lemmas, self._settings, held)
+            self._submit(shards.count_in_stream, stream, self._lemmas, self._settings, held, any_order)
             for stream in self._streams
         )
         total: Ints = self._merged(_add, counts).result()

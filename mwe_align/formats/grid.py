@@ -30,6 +30,11 @@ def tsv_text(text: str) -> str:
     return f"“{text[1:]}" if text[:1] == '"' else text
 
 
+def tsv_column(texts: Sequence[str]) -> list[str]:
+    """`tsv_text` for each text."""
+    return [text if text.isprintable() and text[:1] != '"' else tsv_text(text) for text in texts]
+
+
 def aligned(rows: Sequence[Sequence[object]], sides: str) -> Iterator[str]:
     """Yield rows as lines, in columns.
 

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, TextIO
 
 from wcwidth import wcswidth
@@ -10,11 +11,14 @@ from wcwidth import wcswidth
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import ENTRY_FORMATS
 from mwe_align.formats.escaping import printable, spreadsheet_text
-from mwe_align.formats.grid import clip, pad, tsv_text
+from mwe_align.formats.grid import clip, pad, tsv_column
 from mwe_align.formats.reading import format_suffix
 
 _DIGITS = ".6g"
 _LEAST_EXAMPLE_WIDTH = 20
+_ROWS_AT_ONCE = 4096
+
+_Escape = Callable[[Sequence[str]], Sequence[str]]  # of a whole column
 
 
 def entry_format(path: str) -> str:
@@ -25,13 +29,15 @@ def entry_format(path: str) -> str:
 
 def write_tsv(entries: Entries, file: TextIO) -> None:
     """Write entries under a header. No cell holds a tab or a line end, so none is quoted, and `cut` works."""
-    file.writelines(f"{line}\n" for line in map("\t".join, _rows(entries, tsv_text)))
+    rows = _rows(entries, tsv_column)
+    while lines := list(map("\t".join, islice(rows, _ROWS_AT_ONCE))):
+        file.write("\n".join(lines) + "\n")
 
 
 def write_csv(entries: Entries, file: TextIO) -> None:
     """Write entries under a header, with no cell that a spreadsheet would run as a formula."""
     csv.writer(file, lineterminator="\n").writerows(
-        _rows(entries, lambda text: spreadsheet_text(printable(text)))
+        _rows(entries, lambda texts: [spreadsheet_text(printable(text)) for text in texts])
     )
 
 
@@ -55,7 +61,7 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     sides = ">"
     for name in dict.fromkeys(name for name in names if name in entries.columns):
         values = entries.columns[name]
-        columns.append([name, *_cells(values, printable, ".4g")])
+        columns.append([name, *_cells(values, lambda texts: list(map(printable, texts)), ".4g")])
         sides += "<" if name in ("expression", "kind", "new") else ">"
     widths = [max(map(wcswidth, column)) for column in columns]
     room = width - sum(widths) - 2 * len(widths)
@@ -66,18 +72,18 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
         file.write("  ".join(line).rstrip() + "\n")
 
 
-def _rows(entries: Entries, escape: Callable[[str], str]) -> Iterator[Sequence[str]]:
+def _rows(entries: Entries, escape: _Escape) -> Iterator[Sequence[str]]:
     yield list(entries.columns)
     yield from zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
 
 
-def _cells(values: Sequence[Any], escape: Callable[[str], str], digits: str) -> list[str]:
+def _cells(values: Sequence[Any], escape: _Escape, digits: str) -> Sequence[str]:
     first = values[0] if values else ""
     if isinstance(first, str):
-        return list(map(escape, values))
+        return escape(values)
     if isinstance(first, bool):
         return ["yes" if value else "no" for value in values]
-    return [f"{value:{digits}}" for value in values] if isinstance(first, float) else list(map(str, values))
+    return list(map(f"%{digits}".__mod__ if isinstance(first, float) else str, values))
 
 
 def _shortened(text: str, width: int) -> str:

@@ -15,7 +15,9 @@ from mwe_align.mining.seed import Seeds, find_seeds, single_words
 from mwe_align.patterns.pattern import Patterns
 
 LONGEST_PHRASE = 4
-SAMPLE = 4000  # occurrences that stand for a phrase, and twice as many for a tag
+SAMPLE = 3000  # occurrences that stand for a phrase of function words
+TEMPLATE_SAMPLE = 10  # times the minimum count: those that stand for another phrase
+TAG_SAMPLE = 500_000  # words that stand for the corpus
 TOPICAL_TAGS = (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.NUM, Tag.SYM, Tag.X, Tag.WORD)
 
 
@@ -49,18 +51,18 @@ def rates_after_tags(sentences: Pool) -> Floats:
     lemmas, words = sentences.lemmas, sentences.words
     is_closed = _is_closed(lemmas)
     number = np.where(is_closed, np.cumsum(is_closed) - 1, is_closed.sum())
-    at = np.flatnonzero(words.lemma >= 0).astype(np.int32)
-    tag = lemmas.usual_tag[words.lemma[at]] * len(Tag)
-    order, bounds = group_by_value(
-        np.append(tag, np.where(words.tag[at + 1], tag + words.tag[at + 1], -1)), len(Tag) ** 2
-    )
+    at = np.arange(0, len(words.lemma), len(words.lemma) // TAG_SAMPLE + 1, dtype=np.int32)
+    at = at[words.lemma[at] >= 0]
+    tag, following = lemmas.usual_tag[words.lemma[at]] * len(Tag), words.tag[at + 1]
+    order, bounds = group_by_value(np.append(tag, np.where(following, tag + following, -1)), len(Tag) ** 2)
     spans = np.column_stack([at[order % max(len(at), 1)]] * 2)
+    closed = np.where(words.lemma < 0, -1, np.append(number, is_closed.sum()).take(words.lemma, mode="clip"))
+    size = int(is_closed.sum())
     found = count_partners(
-        words.lemma, words.weight, spans, bounds[:-1], bounds[1:], lemmas.frequent, (1, 0), 2 * SAMPLE
+        closed.astype(np.int32), words.weight, spans, bounds[:-1], bounds[1:], size, (1, 0), SAMPLE
     )
-    rates = np.zeros((len(Tag) ** 2, is_closed.sum() + 1, len(SLOT_WIDTHS)), np.float32)
-    rates[found.phrase, number[found.word]] = found.counts[:, AFTER] / found.sampled[found.phrase, None]
-    rates[:, -1] = 0
+    rates = np.zeros((len(Tag) ** 2, size + 1, len(SLOT_WIDTHS)), np.float32)
+    rates[found.phrase, found.word] = found.counts[:, AFTER] / found.sampled[found.phrase, None]
     return rates.reshape(len(Tag), len(Tag), *rates.shape[1:])
 
 
@@ -126,12 +128,15 @@ TEMPLATE_BEFORE_SHARE = 0.34
 def _with_partners(sentences: Pool, phrases: Seeds, length: int, next_tag: Ints, rates: Floats) -> FrameSeeds:
     """`next_tag` has, for each phrase, the tag that follows all these occurrences of it, or 0."""
     lemmas, words, least = sentences.lemmas, sentences.words, (sentences.lemmas.min_count, RAREST)
+    is_closed = _is_closed(lemmas)
+    most = np.where(is_closed[phrases.words[:, :length]].all(axis=1), SAMPLE, 0).clip(
+        TEMPLATE_SAMPLE * max(lemmas.min_count, 4)
+    )
     found = count_partners(
-        words.lemma, words.weight, phrases.spans, phrases.low, phrases.high, lemmas.frequent, least, SAMPLE
+        words.lemma, words.weight, phrases.spans, phrases.low, phrases.high, lemmas.frequent, least, most
     )
     own, sampled = phrases.words[found.phrase, :length], found.sampled[found.phrase]
     after, before = found.counts[:, AFTER], found.counts[:, BEFORE]
-    is_closed = _is_closed(lemmas)
     number = np.where(is_closed, np.cumsum(is_closed) - 1, -1)[found.word]
     by_tags = rates[lemmas.usual_tag[own[:, -1]], next_tag[found.phrase], number] * sampled[:, None]
     bits = np.log2(np.maximum(after, 1) / (np.maximum(by_tags, _expected(lemmas, found, own)) + 1))

@@ -7,7 +7,7 @@ from mwe_align.kernels.frame_search import find_frames
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.mining.pool import Pool
-from mwe_align.patterns.matcher import rarest_words, without_punctuation
+from mwe_align.patterns.matcher import without_punctuation
 from mwe_align.patterns.pattern import Patterns
 from mwe_align.patterns.words import Words
 
@@ -27,13 +27,12 @@ def sentences_of(pool: Pool) -> Pool:
 
 def frame_matches(sentences: Pool, frames: Patterns) -> Ints:
     """Rows of (frame, then each word's position in `sentences`). All the frames' words must be frequent."""
-    bounds = sentences.position_bounds
-    rarest = rarest_words(frames, bounds)
-    lemma, anchors = sentences.words.lemma, sentences.positions
-    return find_frames(lemma, frames.words, frames.slots, anchors, bounds[rarest], bounds[rarest + 1])
+    index = sentences.positions, sentences.position_bounds
+    return find_frames(sentences.words.lemma, frames.words, frames.slots, *index)
 
 
 def frame_counts(sentences: Pool, frames: Patterns) -> Ints:
     """How often each frame occurs."""
-    rows = frame_matches(sentences, frames)
+    index = sentences.positions, sentences.position_bounds
+    rows = find_frames(sentences.words.lemma, frames.words, frames.slots, *index, width=1)
     return np.bincount(rows[:, 0], sentences.words.weight[rows[:, 1]], len(frames)).astype(np.int64)

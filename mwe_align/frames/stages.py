@@ -10,7 +10,6 @@ from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
 from mwe_align.frames.aligning import align_frames
 from mwe_align.frames.seeding import TOPICAL_TAGS, FrameSeeds, frame_seeds, rates_after_tags
-from mwe_align.frames.sentences import frame_matches
 from mwe_align.frames.store import FrameStore
 from mwe_align.kernels.statistics import CAPITALISED, Stat
 from mwe_align.mining.kinds import Kind
@@ -42,7 +41,7 @@ def mine_frames(corpus: Corpus, settings: Mining, workers: Workers, aligns: bool
     found = found[np.argsort(-_score(found, found.hits), kind="stable")]
     keys = keys_of(found.patterns.words) * 4099 + found.patterns.slots
     found = found[np.sort(np.unique(keys, return_index=True)[1])]
-    matches = frame_matches(sentences, found.patterns)
+    matches = store.matches(found.patterns)
     table, counted = _described(sentences, found.patterns, matches)
     scores = _score(found[counted], table.distinct)
     cause = _covering(len(sentences.form), matches[np.isin(matches[:, 0], counted), 1:], table, scores)

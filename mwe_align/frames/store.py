@@ -5,7 +5,7 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Mining
-from mwe_align.frames.sentences import frame_counts, sentences_of
+from mwe_align.frames.sentences import frame_counts, frame_matches, sentences_of
 from mwe_align.mining.store import LocalStore
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import WIDE_SLOT, Patterns
@@ -22,12 +22,21 @@ class FrameStore(LocalStore):
         super().__init__(corpus, settings, workers)
         self.sentences = sentences_of(self.pool)
 
-    def count_in_order(self, patterns: Patterns) -> Ints:
-        parts = np.array_split(np.arange(len(patterns)), len(patterns) // _FRAMES_PER_JOB + 1)
+    def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:
         counts = self.workers.map(
-            lambda rows: frame_counts(self.sentences, patterns[rows]), parts, "counting"
+            lambda rows: frame_counts(self.sentences, patterns[rows]), _parts(patterns), "counting"
         )
         return np.concatenate(list(counts))
+
+    def matches(self, frames: Patterns) -> Ints:
+        """`frame_matches`, on all cores."""
+
+        def job(rows: Ints) -> Ints:
+            matches = frame_matches(self.sentences, frames[rows])
+            matches[:, 0] = rows[matches[:, 0]]
+            return matches
+
+        return np.vstack(list(self.workers.map(job, _parts(frames), "matching")))
 
     def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
         """Each frame as its model spells it, with the punctuation inside its runs."""
@@ -47,3 +56,7 @@ class FrameStore(LocalStore):
                 )
             )
         return texts
+
+
+def _parts(frames: Patterns) -> list[Ints]:
+    return np.array_split(np.arange(len(frames)), len(frames) // _FRAMES_PER_JOB + 1)

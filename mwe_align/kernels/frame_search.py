@@ -3,23 +3,36 @@
 import numpy as np
 
 from mwe_align.base.arrays import Ints
+from mwe_align.kernels.instructions import prefetch
 from mwe_align.kernels.jit import lean, plain
 from mwe_align.kernels.search import ANY_WORD
 
 WIDEST_SLOT = 20
+_AHEAD = 12
 
 
-def find_frames(lemma: Ints, words: Ints, slots: Ints, anchors: Ints, low: Ints, high: Ints) -> Ints:
-    """Rows of (frame, then each word's position), with the last position repeated to the width of `words`.
+def find_frames(lemma: Ints, words: Ints, slots: Ints, positions: Ints, bounds: Ints, width: int = 0) -> Ints:
+    """Rows of (frame, then each word's position), cut or padded with the last to `width`, or that of `words`.
 
-    `lemma` is negative between sentences and at both ends. Only the sentences that hold the ascending
-    positions `anchors[low[k]:high[k]]` are searched for frame k. Its matches do not overlap. Each run of its
-    words takes the nearest place after the run before, and the first run the nearest before the second.
+    `lemma` is negative between sentences and at both ends. Lemma x stands at the ascending
+    `positions[bounds[x]:bounds[x + 1]]`. A frame's matches do not overlap. Each run of its words takes the
+    nearest place after the run before, and the first run the nearest before the second.
     """
-    room = 1024
+    # Only the sentences with one run are searched: that of a rare word, which is rarer still in company.
+    counts = np.where(words < 0, np.inf, np.diff(bounds).take(words, mode="clip"))
+    is_tied = (
+        (slots[:, None] >> np.arange(words.shape[1] - 1) & 1 == 0)
+        & (words[:, :-1] >= 0)
+        & (words[:, 1:] >= 0)
+    )
+    counts[:, :-1] /= 1 + 3 * is_tied
+    counts[:, 1:] /= 1 + 3 * is_tied
+    anchor, room = counts.argmin(axis=1), 1 << 21  # pages that are never touched cost nothing
     while True:
-        found = np.empty((room, 1 + words.shape[1]), np.int32)
-        count = _find(lemma, words, slots, anchors, low, high, np.empty(words.shape[1], np.int64), found)
+        found = np.empty((room, 1 + (width or words.shape[1])), np.int32)
+        count = _find(
+            lemma, words, slots, positions, bounds, anchor, np.empty(words.shape[1], np.int64), found
+        )
         if count <= room:
             return found[:count]
         room = count
@@ -27,25 +40,39 @@ def find_frames(lemma: Ints, words: Ints, slots: Ints, anchors: Ints, low: Ints,
 
 @lean
 def _find(
-    lemma: Ints, words: Ints, slots: Ints, anchors: Ints, low: Ints, high: Ints, path: Ints, found: Ints
+    lemma: Ints,
+    words: Ints,
+    slots: Ints,
+    positions: Ints,
+    bounds: Ints,
+    anchor: Ints,
+    path: Ints,
+    found: Ints,
 ) -> int:
     count = 0
     for frame in range(len(words)):
         own, at, length = words[frame], 0, 0
         while length < len(own) and own[length] != -1:
             length += 1
-        for anchor in anchors[low[frame] : high[frame]]:
-            if anchor < at:
+        place = first = last = anchor[frame]
+        while first > 0 and not slots[frame] >> first - 1 & 1:
+            first -= 1
+        while last + 1 < length and not slots[frame] >> last & 1:
+            last += 1
+        for row in range(bounds[own[place]], bounds[own[place] + 1]):
+            prefetch(lemma, positions[min(row + _AHEAD, len(positions) - 1)])
+            start = positions[row] - (place - first)
+            if start < at or not _stands_at(lemma, own, first, last + 1 - first, start):
                 continue
-            at = anchor
+            at = start
             while lemma[at - 1] >= 0:
                 at -= 1
             while lemma[at] >= 0:
                 if lemma[at] == own[0] and _match(lemma, own, length, slots[frame], at, path):
                     if count < len(found):
                         found[count, 0] = frame
-                        for place in range(len(own)):
-                            found[count, 1 + place] = path[min(place, length - 1)]
+                        for column in range(found.shape[1] - 1):
+                            found[count, 1 + column] = path[min(column, length - 1)]
                     count += 1
                     at = path[length - 1]
                 at += 1

@@ -32,7 +32,7 @@ def count_partners(
     high: Ints,
     lemmas: int,
     least: tuple[int, float],
-    most: int,
+    most: Ints | int,
 ) -> Partners:
     """The partners below `lemmas` of each phrase k, which occurs at the rows `low[k]:high[k]` of `spans`.
 

@@ -29,6 +29,7 @@ _AHEAD = 8  # starts whose words are on their way from memory
 _UNLINKED = 8  # beside IF_SLOT and IF_LONG: what no pattern has
 _MOST_STEPS = 2000  # from one word, so that a sentence of one repeated word ends too
 _NEED_NOUN = sum(1 << tag for tag in (Tag.ADP, Tag.DET, Tag.ADJ))
+_FREE_FROM, _WEIGHT = range(2)  # what is noted for each pattern
 # A step of the search in another order.
 _NODE, _AT, _DEPTH, _RUN_NEEDS, _NEEDS, _JUMPED = range(6)
 
@@ -69,12 +70,24 @@ def walk_trie(trie: Trie, stream: WordStream, starts: Ints, patterns: int) -> In
     of equally short ones, that with the earliest words from the right wins. `gaps` holds the length of the
     gap after each word, GAP_BITS to a word. Bit k of `fill[p]` says that the k words from p may fill a slot.
     """
-    room, depth = 3 * len(starts), 256
+    return _walk_all(trie, stream, np.zeros(0, np.int32), starts, patterns, 3 * len(starts))[0]
+
+
+def count_in_trie(trie: Trie, stream: WordStream, weight: Ints, starts: Ints, patterns: int) -> Ints:
+    """For each pattern, the sum of the weights of the matches that `walk_trie` would list."""
+    return _walk_all(trie, stream, weight, starts, patterns, 0)[1]
+
+
+def _walk_all(
+    trie: Trie, stream: WordStream, weight: Ints, starts: Ints, patterns: int, room: int
+) -> tuple[Ints, Ints]:
+    depth = 256
     while True:
         found, states = np.empty((room, 4), np.int64), np.empty((depth, 4), np.int64)
-        count = _walk(*trie, stream, starts, np.zeros(patterns, np.int32), states, found)
+        tally = np.zeros((patterns, 2), np.int64)
+        count = _walk(*trie, stream, weight, starts, tally, states, found)
         if 0 <= count <= room:
-            return found[:count]
+            return found[:count], tally[:, _WEIGHT]
         room, depth = max(room, count), depth * (8 if count < 0 else 1)
 
 
@@ -143,14 +156,16 @@ def _walk(
     leaving: Ints,
     ends_here: Ints,
     stream: WordStream,
+    weight: Ints,
     starts: Ints,
-    free_from: Ints,
+    tally: Ints,
     states: Ints,
     found: Ints,
 ) -> int:
     """The number of matches, even if `found` holds only some, or -1 if `states` is too small.
 
-    A state is a node, the position of its word, the gaps so far and the depth.
+    If there is a `weight`, the matches are only added up in `tally`. A state is a node, the position of its
+    word, the gaps so far and the depth.
     """
     lemma, _, fill, links = stream
     count = 0
@@ -158,6 +173,7 @@ def _walk(
         if number + _AHEAD < len(starts):
             prefetch(lemma, starts[number + _AHEAD])
             prefetch(fill, starts[number + _AHEAD])
+            prefetch(weight if len(weight) else lemma, starts[number + _AHEAD])
         start = starts[number]
         states[0, 0], states[0, 1], states[0, 2], states[0, 3] = 0, start - 1, 0, 0
         oldest, live, at = 0, 1, np.int64(start)
@@ -182,12 +198,15 @@ def _walk(
                         continue
                     gaps = states[state, 2] | gap << GAP_BITS * depth >> GAP_BITS
                     pattern = ends_here[child]
-                    if pattern >= 0 and free_from[pattern] <= start:
+                    if pattern >= 0 and tally[pattern, _FREE_FROM] <= start:
                         if count < len(found):
                             found[count, 0], found[count, 1] = pattern, start
                             found[count, 2], found[count, 3] = at, gaps
-                        free_from[pattern] = at + 1
-                        count += 1
+                        tally[pattern, _FREE_FROM] = at + 1
+                        if len(weight):
+                            tally[pattern, _WEIGHT] += weight[start]
+                        else:
+                            count += 1
                     if leaving[child]:
                         states[live, 0], states[live, 1] = child, at
                         states[live, 2], states[live, 3] = gaps, depth + 1
@@ -252,6 +271,15 @@ def _needs(links: Ints, at: int, verb: int, low: int, high: int) -> int:
     return 0 if at == verb or holds & ALWAYS else holds & -holds if holds else _UNLINKED
 
 
+@plain
+def _may_jump(links: Ints, to: int, verb: int, has_verb: bool) -> bool:
+    """Whether the word at `to` is the verb and still wanted, or may open a run that is linked to it."""
+    nearby = 0
+    for lead in range(LEAD + 1):
+        nearby |= links[min(to + lead, len(links) - 1)]
+    return not has_verb if to == verb else nearby >> (TO_EARLIER if verb < to else TO_LATER) & 7 > 0
+
+
 @lean
 def _search(
     trie: Trie,
@@ -291,7 +319,7 @@ def _search(
         if run != _UNLINKED:
             only_verb = _NEED_NOUN >> tag[at] & 1
             for to in range(verb if only_verb else low, verb + 1 if only_verb else high + 1):
-                if to != at + 1 and lemma[to] >= 0 and (to != verb or not has_verb):
+                if _may_jump(links, to, verb, has_verb) and to != at + 1 and lemma[to] >= 0:
                     own = _needs(links, to, verb, low, high)
                     state = depth + 1, own, needs | run, 1
                     live = _push(trie, stream, node, to, _PLAIN | _SLOT, state, steps, live)

@@ -31,11 +31,11 @@ _GAP_BITS = 3
 class Stat(IntEnum):
     """Columns of the statistics. Only COUNT, GAPPED and REORDERED count a repeated sentence again.
 
-    `gather_statistics` sees only the occurrences that describe a pattern. Its caller adds the three totals.
+    `gather_statistics` sees only the occurrences that describe a pattern. Its caller adds the totals.
     """
 
     COUNT = 0  # a total
-    GAPPED = 1
+    GAPPED = 1  # a total
     DISTINCT = 2  # a total
     DISTINCT_GAPPED = 3
     GAP_WORDS = 4
@@ -83,7 +83,6 @@ class Text(NamedTuple):
 
     lemma: Ints
     tag: Ints
-    weight: Ints
     form: Ints
     marks: Ints
 
@@ -204,13 +203,12 @@ def _observe(
     ballots: Ints,
 ) -> None:
     """Add one occurrence to the counts, and fill in its ballots."""
-    lemma, tag, weight, form, marks = text
+    lemma, tag, form, marks = text
     row = low + member
     if row + _AHEAD < len(found):
         soon = found[row + _AHEAD, 0]
         prefetch(lemma, soon)
         prefetch(tag, soon)
-        prefetch(weight, soon)
         prefetch(form, soon)
         prefetch(marks, soon)
     first, last, gaps, moved = found[row, 0], found[row, 1], max(found[row, 2], 0), -1 - found[row, 2]
@@ -249,7 +247,6 @@ def _observe(
 
     left, right = lemma[first - 1], lemma[end + 1]
     is_capitalised, is_lemma = marks[first] & CAPITALISED > 0, marks[first] & IS_LEMMA > 0
-    stat[Stat.GAPPED.value] += weight[first] * (gaps > 0)
     stat[Stat.DESCRIBED.value] += 1
     stat[Stat.DESCRIBED_REORDERED.value] += moved >= 0
     stat[Stat.DISTINCT_GAPPED.value] += gaps > 0
@@ -288,7 +285,7 @@ def _observe(
 @plain
 def _votes(text: Text, first: int, last: int, citing: Citing) -> int:
     """How much one occurrence counts in the choice of a spelling."""
-    lemma, tag, _, _, marks = text
+    lemma, tag, _, marks = text
     head = last if citing.head_last else first
     while head < last and (tag[head] == _ADJ or tag[head] == _ADV) and _NOUN <= tag[head + 1] <= _ADJ:
         head += 1

@@ -1,6 +1,7 @@
 """From a pool of sentences to counted candidates: seed, align, star-align, filter and count."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,13 +20,18 @@ from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Patterns, keys_of
 
 
-def mine_share(
-    pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None = None
-) -> tuple[Candidates, Ints]:
-    """The candidates that start with a lemma of the share, and the share's frequent n-grams.
+class ShareResult(NamedTuple):
+    """All that starts with a lemma of one share."""
+
+    table: Candidates
+    ngrams: Ints  # rows of (three words, count), for the pairs and triples that reach the minimum count
+    aligned: int  # how many patterns alignment found
+
+
+def mine_share(pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None = None) -> ShareResult:
+    """Find and count the candidates that start with a lemma of the share.
 
     `aligned_keys` holds what an exhaustive alignment found, and None asks for seeded alignment.
-    The n-grams are rows of (three words, count), for the pairs and triples that reach the minimum count.
     """
     first_words, width = np.arange(*share), settings.max_length
     words = single_words(pool, first_words, max(width, LONGEST))
@@ -39,7 +45,8 @@ def mine_share(
     table = count_candidates(pool, patterns, settings.min_count)
     if pool.lemmas.tagged and not settings.unpruned:
         table = fix_what_never_varies(pool, table, settings.min_count)
-    return table, np.vstack([np.column_stack([each.words[:, :3], each.counts]) for each in ngrams[:2]])
+    short = np.vstack([np.column_stack([each.words[:, :3], each.counts]) for each in ngrams[:2]])
+    return ShareResult(table, short, sum(map(len, aligned)))
 
 
 def _counted(pool: Pool, share: Share, ngrams: list[Seeds], settings: Mining) -> Iterator[Patterns]:

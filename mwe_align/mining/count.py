@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Ints, expand_ranges
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.statistics import Citing, Stat, gather_statistics
@@ -12,12 +12,14 @@ from mwe_align.patterns.matcher import TrieMatcher, unpack_positions
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 DESCRIBING = 5  # with fewer matches in the pattern's own order, the others help to describe it
+MOST_DESCRIBING = 200  # evenly spaced matches stand for more
 
 
 def count_candidates(pool: Pool, patterns: Patterns, min_count: int) -> Candidates:
     """Match distinct patterns, and return as Candidates those that occur `min_count` times or more."""
     packed, moved = _find_packed(pool, patterns)
     in_order, reordered = (_counts(pool, rows, len(patterns)) for rows in (packed, moved))
+    gapped = _counts(pool, packed[np.flatnonzero(packed[:, 3])], len(patterns))
     frequent = in_order + reordered >= min_count
     new_number = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)
     distinct = [np.bincount(rows[:, 0], minlength=len(patterns)) for rows in (packed, moved)]
@@ -29,16 +31,17 @@ def count_candidates(pool: Pool, patterns: Patterns, min_count: int) -> Candidat
             [packed, np.column_stack([moved[:, :2], moved[:, -1], -1 - np.arange(len(moved))])]
         )
     order, bounds = group_by_value(new_number[packed[:, 0]], len(patterns))
+    order, bounds = _sample(order, bounds)
+    packed = packed.take(order, 0)
     rows = np.column_stack([packed[:, 1:], pool.in_corpus(packed[:, 1])])
     profile = pool.lemmas.profile
     citing = Citing(
         profile.head_last, profile.base_form_votes, profile.declines, bool(profile.any_possessive)
     )
     length = patterns.length.astype(np.int32)
-    stats, tags, edge_tags, chosen = gather_statistics(
-        pool.text, rows.take(order, 0), places, bounds, length, citing
-    )
+    stats, tags, edge_tags, chosen = gather_statistics(pool.text, rows, places, bounds, length, citing)
     stats[:, Stat.COUNT], stats[:, Stat.REORDERED] = (in_order + reordered)[frequent], reordered[frequent]
+    stats[:, Stat.GAPPED] = gapped[frequent]
     stats[:, Stat.DISTINCT] = (distinct[0] + distinct[1])[frequent]
 
     def positions(rows: Ints) -> Ints:
@@ -46,12 +49,24 @@ def count_candidates(pool: Pool, patterns: Patterns, min_count: int) -> Candidat
         unpacked[is_moved] = places[-1 - rows[is_moved, 3]]
         return pool.in_corpus(unpacked).astype(np.int32)
 
-    model, example = (positions(packed[order[at]]) for at in chosen.T)
+    model, example = (positions(packed[at]) for at in chosen.T)
     return Candidates(patterns.words, patterns.slots, length, stats, tags, edge_tags, model, example)
 
 
-def count_patterns(pool: Pool, patterns: Patterns) -> Ints:
+def _sample(order: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+    sizes = np.diff(bounds)
+    taken = np.minimum(sizes, MOST_DESCRIBING)
+    place, new_bounds = expand_ranges(np.zeros_like(taken), taken)
+    return order[
+        np.repeat(bounds[:-1], taken) + place * np.repeat(sizes, taken) // np.repeat(taken, taken)
+    ], new_bounds
+
+
+def count_patterns(pool: Pool, patterns: Patterns, any_order: bool) -> Ints:
     """The counts of distinct patterns of two words or more, each starting with a frequent lemma."""
+    if not any_order:
+        starts, _ = pool.positions_of(np.unique(patterns.words[:, 0]))
+        return TrieMatcher(patterns, pool.lemmas.owner).count_in_order(pool.words, starts)
     in_order, reordered = (_counts(pool, rows, len(patterns)) for rows in _find_packed(pool, patterns))
     return in_order + reordered
 

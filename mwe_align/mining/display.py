@@ -103,12 +103,14 @@ def examples(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
 
 
 def _slices(corpus: Corpus, first: Ints, last: Ints) -> list[str]:
-    passages = corpus.passages
     numbers = corpus.passage_bounds.searchsorted(first, "right") - 1
+    whole = {number: corpus.passages[number].text for number in np.unique(numbers).tolist()}
     spans = zip(numbers.tolist(), corpus.start[first].tolist(), corpus.end[last].tolist(), strict=True)
-    texts = (passages[number].text[start:end] for number, start, end in spans)
+    texts = [whole[number][start:end] for number, start, end in spans]
     return [
-        text if is_normalised(text) and text.isprintable() and "  " not in text else plain_text(text)
+        text
+        if (text.isascii() or is_normalised(text)) and text.isprintable() and "  " not in text
+        else plain_text(text)
         for text in texts
     ]
 

@@ -10,6 +10,7 @@ from mwe_align.mining.pmi import pmi
 from mwe_align.patterns.pattern import NO_WORD
 
 LONGEST = 5
+LEAST_RATE = 2.4e-6  # per word of the corpus; what works as a function word is common
 LEXICAL_TAGS = (Tag.NOUN, Tag.VERB, Tag.ADJ, Tag.WORD)
 _FOREIGN_TAGS = (Tag.PROPN, Tag.SYM, Tag.X)
 
@@ -43,6 +44,7 @@ def may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining)
         WITH_LEXICAL_BITS,
     )
     may: Flags = (lexical <= 1) & ~is_foreign & (bits >= least) & ~lemmas.opens_noun[last]
+    may &= counts >= LEAST_RATE * lemmas.size
     # A user's own lists hold for these too.
     may &= (lemmas.may_start[first] | (settings.never_first is None)) & (length <= settings.max_length)
     may &= lemmas.may_end[last] | (settings.never_last is None)

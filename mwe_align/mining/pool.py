@@ -49,7 +49,7 @@ class Pool:
 
     @property
     def text(self) -> Text:
-        return Text(self.words.lemma, self.words.tag, self.words.weight, self.form, self.marks)
+        return Text(self.words.lemma, self.words.tag, self.form, self.marks)
 
     @cached_property
     def heads(self) -> Ints:

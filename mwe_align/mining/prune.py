@@ -161,7 +161,9 @@ def is_stray(
     """Whether the longer only adds function words that are not usual there: `in the United States`."""
     adds_function_words = (content_words[longer] == content_words[shorter]) & (content_words[shorter] >= 2)
     # `long-term` as a modifier says nothing against `in the long term`.
-    share = table.distinct[longer] / np.maximum(table.distinct - table.stats[:, Stat.HYPHENATED], 1)[shorter]
+    share = (
+        table.distinct[longer] / np.maximum(table.distinct * (1 - table.share(Stat.HYPHENATED)), 1)[shorter]
+    )
     stray: Flags = adds_function_words & (share < share_to_belong(table, kinds, longer, shorter, start))
     return stray
 

@@ -11,7 +11,7 @@ from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Mining
 from mwe_align.kernels.statistics import Stat
-from mwe_align.mining.candidates import mine_share
+from mwe_align.mining.candidates import ShareResult, mine_share
 from mwe_align.mining.consistent import align_everything
 from mwe_align.mining.kinds import classify, joined_lemmas
 from mwe_align.mining.lemmas import Lemmas, passes_filters
@@ -30,7 +30,7 @@ class Mined:
     settings: Mining
     store: Store
     table: Candidates  # no two rows have the same words
-    ngrams: Ints  # see `mine_share`
+    ngrams: Ints  # see ShareResult
     kinds: Ints
     verdict: Ints
     cause: Ints  # the candidate behind a verdict, or -1
@@ -78,13 +78,12 @@ def mine_store(store: Store, settings: Mining) -> Mined:
     return _mine_all(store, settings, partial(mine_share, settings=settings))
 
 
-def _mine_all(store: Store, settings: Mining, job: Callable[..., tuple[Candidates, Ints]]) -> Mined:
+def _mine_all(store: Store, settings: Mining, job: Callable[..., ShareResult]) -> Mined:
     """Run `job` on every share. If alignment finds only what is too long for an expression, list n-grams."""
-    mined = _judge(store, settings, store.map_shares(job, "aligning"))
-    table, ngrams = mined.table, mined.ngrams[:, :3]
-    is_aligned = passes_filters(table.words, store.lemmas) & (table.stats[:, Stat.REORDERED] == 0)
-    if settings.method == "ngram" or is_aligned.any() or not passes_filters(ngrams, store.lemmas).any():
-        return mined
+    found = store.map_shares(job, "aligning")
+    has_ngrams = any(passes_filters(each.ngrams[:, :3], store.lemmas).any() for each in found)
+    if settings.method == "ngram" or any(each.aligned for each in found) or not has_ngrams:
+        return _judge(store, settings, found)
     notices.warning(
         "the sentences share only stretches longer than an expression, so these are listed in pieces; "
         "--frames lists such templates whole"
@@ -93,8 +92,11 @@ def _mine_all(store: Store, settings: Mining, job: Callable[..., tuple[Candidate
     return _judge(store, settings, store.map_shares(in_pieces, "counting"))
 
 
-def _judge(store: Store, settings: Mining, found: list[tuple[Candidates, Ints]]) -> Mined:
-    table, ngrams = Candidates.join([part for part, _ in found]), np.vstack([part for _, part in found])
+def _judge(store: Store, settings: Mining, found: list[ShareResult]) -> Mined:
+    table, ngrams = (
+        Candidates.join([each.table for each in found]),
+        np.vstack([each.ngrams for each in found]),
+    )
     found.clear()
     kinds = classify(store.lemmas, table)
     if settings.unpruned:

@@ -30,8 +30,11 @@ class Store(Protocol):
     def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
         """Run `job` for each of the lemmas' shares, on a pool that holds the contexts of that share."""
 
-    def count_in_order(self, patterns: Patterns) -> Ints:
-        """Count distinct patterns of two words or more, which are sorted by their first word."""
+    def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:
+        """Count distinct patterns of two words or more, which are sorted by their first word.
+
+        Reordered matches count only with `any_order`.
+        """
 
     def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
         """The printed form of each candidate."""
@@ -50,8 +53,8 @@ class LocalStore:
     def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
         return list(self.workers.map(lambda share: job(self.pool, share), self.lemmas.shares, label))
 
-    def count_in_order(self, patterns: Patterns) -> Ints:
-        return count_by_share(self.pool, patterns, self.workers)
+    def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:
+        return count_by_share(self.pool, patterns, any_order, self.workers)
 
     def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
         return display.expressions(self.corpus, self.pool, table, kinds)
@@ -60,15 +63,15 @@ class LocalStore:
         return display.examples(self.corpus, self.pool, table)
 
 
-def count_by_share(pool: Pool, patterns: Patterns, workers: Workers) -> Ints:
+def count_by_share(pool: Pool, patterns: Patterns, any_order: bool, workers: Workers) -> Ints:
     """The counts of patterns that are sorted by their first word, with each share as one job."""
     cuts = patterns.words[:, 0].searchsorted([high for _, high in pool.lemmas.shares[:-1]])
     parts = np.split(np.arange(len(patterns)), cuts)
-    counts = workers.map(lambda rows: count_patterns(pool, patterns[rows]), parts, "counting")
+    counts = workers.map(lambda rows: count_patterns(pool, patterns[rows], any_order), parts, "counting")
     return np.concatenate(list(counts))
 
 
-def count_any(store: Store, patterns: Patterns) -> Ints:
+def count_any(store: Store, patterns: Patterns, any_order: bool = False) -> Ints:
     """The count of each pattern. They may repeat, and may be single words."""
     keys = keys_of(patterns.words) * 4099 + patterns.slots
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
@@ -76,5 +79,5 @@ def count_any(store: Store, patterns: Patterns) -> Ints:
     counts = store.lemmas.count[distinct.words[:, 0]]
     longer = np.flatnonzero(distinct.length > 1)
     longer = longer[np.argsort(distinct.words[longer, 0], kind="stable")]
-    counts[longer] = store.count_in_order(distinct[longer])
+    counts[longer] = store.count_sorted(distinct[longer], any_order)
     return counts[inverse]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -53,14 +54,18 @@ class Candidates:
         """Occurrences, with each repeated sentence counted once."""
         return self.stats[:, Stat.DISTINCT]
 
-    @property
+    @cached_property
     def is_word(self) -> Flags:
         """For each cell of `words` and `tags`, whether it is a word and not padding."""
         return np.arange(self.words.shape[1]) < self.length[:, None]
 
+    @cached_property
+    def _tag_bits(self) -> Ints:
+        return np.left_shift(self.is_word, self.tags, dtype=np.int32)
+
     def holds(self, *tags: Tag, skip: int = 0) -> Flags:
         """Whether a word of each candidate, after its first `skip` words, has one of these tags."""
-        return np.asarray((np.isin(self.tags, tags) & self.is_word)[:, skip:].any(axis=1))
+        return np.asarray((self._tag_bits[:, skip:] & sum({1 << tag for tag in tags})).any(axis=1))
 
     def at_end(self, by_word: Ints) -> Ints:
         """The value for each candidate's last word, from an array with a column for each word."""
@@ -70,7 +75,11 @@ class Candidates:
         """A statistic as a fraction of the occurrences that describe each candidate."""
         return self.stats[:, stat] / self.stats[:, Stat.DESCRIBED]
 
+    @cached_property
+    def _edge_columns(self) -> Ints:
+        return np.ascontiguousarray(self.edge_tags.transpose(1, 2, 0))
+
     def tag_share(self, edge: int, *tags: Tag) -> Floats:
         """How often the word at an edge (LEFT, FIRST, LAST or RIGHT) has one of these tags."""
-        shares: Floats = self.edge_tags[:, edge, list(tags)].sum(axis=1) / WHOLE
+        shares: Floats = self._edge_columns[edge, list(tags)].sum(axis=0, dtype=np.int16) / WHOLE
         return shares

@@ -10,7 +10,15 @@ from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.frame_search import find_frames
 from mwe_align.kernels.links import INNER
-from mwe_align.kernels.search import ANY_OWNER, GAP_BITS, WordStream, build_trie, walk_reordered, walk_trie
+from mwe_align.kernels.search import (
+    ANY_OWNER,
+    GAP_BITS,
+    WordStream,
+    build_trie,
+    count_in_trie,
+    walk_reordered,
+    walk_trie,
+)
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.patterns.pattern import OWNER, Pattern, Patterns
 from mwe_align.patterns.words import Words
@@ -89,6 +97,11 @@ class TrieMatcher:
         in_order = Matches(packed[:, 0], positions, np.zeros(len(packed), np.bool_))
         return Matches.join([in_order, Matches(moved[:, 0], moved[:, 1:], np.ones(len(moved), np.bool_))])
 
+    def count_in_order(self, words: Words, starts: Ints) -> Ints:
+        """Each pattern's weighted count, of the matches that start at `starts` and are not reordered."""
+        stream = WordStream(words.lemma, words.tag, words.fill, words.links)
+        return count_in_trie(self._trie, stream, words.weight, starts, len(self._patterns))
+
     def find_packed(self, words: Words, starts: Ints) -> tuple[Ints, Ints]:
         """The matches whose pattern starts at `starts`, as the rows of `walk_trie` and `walk_reordered`."""
         stream = WordStream(words.lemma, words.tag, words.fill, words.links)
@@ -135,18 +148,10 @@ def match_frames(frames: Patterns, words: Words) -> Ints:
     """Rows of (frame, then each word's position), by frame and then in the order of the text."""
     kept = without_punctuation(words)
     lemma = words.lemma[kept]
-    anchors, bounds = group_by_value(lemma, int(frames.words.max(initial=0)) + 1)
-    rarest = rarest_words(frames, bounds)
-    rows = find_frames(lemma, frames.words, frames.slots, anchors, bounds[rarest], bounds[rarest + 1])
+    index = group_by_value(lemma, int(frames.words.max(initial=0)) + 1)
+    rows = find_frames(lemma, frames.words, frames.slots, *index)
     rows[:, 1:] = kept[rows[:, 1:]]
     return rows
-
-
-def rarest_words(frames: Patterns, bounds: Ints) -> Ints:
-    """Each frame's rarest word, given the bounds of each lemma's positions."""
-    counts = np.where(frames.words < 0, bounds[-1] + 1, np.diff(bounds).take(frames.words, mode="clip"))
-    rarest: Ints = frames.words[np.arange(len(frames)), counts.argmin(axis=1)]
-    return rarest
 
 
 def unpack_positions(packed: Ints, width: int) -> Ints:

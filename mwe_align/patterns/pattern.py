@@ -73,16 +73,11 @@ class Patterns:
 
     def spell(self, lemmas: Sequence[str], slot: str = SLOT) -> list[str]:
         """Each pattern as text, such as `take … into account`. `lemmas` has the string for each id."""
-        return [
-            " ".join(
-                [
-                    f"{lemmas[word]} {slot}" if slots >> at & 1 else lemmas[word]
-                    for at, word in enumerate(row)
-                    if word >= 0
-                ]
-            )
-            for row, slots in zip(self.words.tolist(), self.slots.tolist(), strict=True)
-        ]
+        used, words = np.unique(self.words, return_inverse=True)
+        plain = np.array([f"{lemmas[word]} " if word >= 0 else "" for word in used.tolist()], object)
+        has_slot = self.slots[:, None] >> np.arange(self.words.shape[1]) & 1
+        cells = np.append(plain, plain + f"{slot} ")[words.reshape(self.words.shape) + len(used) * has_slot]
+        return [text[:-1] for text in map("".join, cells.tolist())]
 
 
 def keys_of(words: Ints) -> Ints:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints, find
+from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.count import keep_words
 from mwe_align.mining.nesting import nestings
 from mwe_align.mining.pmi import pmi
@@ -36,13 +37,17 @@ class Association:
 
     @cached_property
     def reduction_counts(self) -> Ints:
-        """Column i counts the pattern without word i. It is never less than the pattern's own count."""
+        """Column i counts the pattern without word i. It is never less than the pattern's own count.
+
+        Of matches in other orders, a part of a pattern has just those of the whole.
+        """
         table = self.table
         counts = np.zeros_like(self.word_counts)
         counts[:, :2] = self.word_counts[:, 1::-1]
         rows, places = np.nonzero((table.words != NO_WORD) & (table.length > 2)[:, None])
         reductions = keep_words(table.patterns[rows], ~(1 << places))
-        counts[rows, places] = np.maximum(count_any(self._store, reductions), table.count[rows])
+        in_order = count_any(self._store, reductions)
+        counts[rows, places] = np.maximum(in_order + table.stats[rows, Stat.REORDERED], table.count[rows])
         return counts
 
     @property
@@ -78,7 +83,9 @@ class Association:
             subsets, of_length = np.arange(1, 1 << length), np.flatnonzero(table.length == length)
             for rows in np.array_split(of_length, (len(of_length) << length) // _SUBSETS_AT_ONCE + 1):
                 parts = keep_words(table.patterns[np.repeat(rows, len(subsets))], np.tile(subsets, len(rows)))
-                counts = count_any(self._store, parts).reshape(-1, len(subsets)) + self._joined[rows]
+                counts = count_any(self._store, parts).reshape(-1, len(subsets))
+                is_word = subsets & subsets - 1 == 0
+                counts += np.where(is_word, self._joined[rows], table.stats[rows, Stat.REORDERED, None])
                 values[rows] = measures.log_likelihood(np.insert(counts, 0, self._size, axis=1))
         return values
 

@@ -30,7 +30,7 @@ def keyness(mined: Mined, reference: Store) -> Floats:
     words = np.array([*translation, NO_WORD], np.int32)[table.words]
     possible = (words != _ABSENT).all(axis=1)
     count = mined.joined_counts(reference.lemmas)[mined.kept]
-    count[possible] += count_any(reference, Patterns(words, table.slots)[possible])
+    count[possible] += count_any(reference, Patterns(words, table.slots)[possible], any_order=True)
     here = 1e6 * table.count / max(mined.lemmas.size, 1)
     there = 1e6 * count / max(reference.lemmas.size, 1)
     return (here + SMOOTHING) / (there + SMOOTHING)

@@ -24,16 +24,18 @@ class Offsets(NamedTuple):
 USUAL = Offsets({Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5}, 0.08)
 FEW_FORMULAS = Offsets(
     {
-        Kind.VERB_OBJECT: 1.3,
+        Kind.NAME: 0.2,
+        Kind.VERB_PARTICLE: 0.8,
+        Kind.VERB_OBJECT: 1.6,
         Kind.VERB_PREPOSITION: -0.5,
         Kind.PREPOSITIONAL: -0.5,
-        Kind.OTHER: 0.35,
-        Kind.FUNCTION: 0.75,
+        Kind.OTHER: 0.3,
+        Kind.FUNCTION: 0.8,
     },
     0.1,
 )
-APART_HALF = 0.027  # the chance that earns half of `apart`
-PHRASE_LIFT, PHRASE_HALF, PHRASE_WEIGHT = 0.22, 0.057, 0.22
+APART_HALF = 0.006  # the chance that earns half of `apart`
+PHRASE_LIFT, PHRASE_HALF, PHRASE_WEIGHT = 0.28, 0.04, 0.3
 DOUBT_ODDS = {verdict: -4.0 if verdict == Verdict.ONE_WORD else -1.0 for verdict in DOUBTS}
 SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which has no such example
 # The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
