@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 import click
-from fit_ranking import FOLDS, fit, load, rank_unseen, training_runs
+from fit_ranking import FOLDS, fit, fold_forests, load, rank_unseen, training_runs
 from measuring import MWE, medians
 
 from mwe_align.languages.profile import known_profiles
@@ -67,18 +67,26 @@ def taggers(shared: Path, models: list[tuple[str, str]], refit: bool) -> None:
 @main.command()
 @click.pass_obj
 def ranking(shared: Path) -> None:
-    """Each language's scores, by a model that was fitted on the other four."""
+    """Each language's scores: cross-validated, and then by a model that was fitted on the other four."""
+    golds = {lang: str(gold_of(shared, lang)) for lang in CORPORA}
+    golds["en"] += f",{shared / 'yardstick' / 'gold-phrases-mixed-200k.tsv'}"
     runs = {
-        lang: list(training_runs(*load(lang, str(corpus_of(shared, lang)), str(gold_of(shared, lang)))))
-        for lang in CORPORA
+        lang: list(training_runs(*load(lang, str(corpus_of(shared, lang)), golds[lang]))) for lang in CORPORA
     }
-    with tempfile.TemporaryDirectory() as folder:
-        for lang in CORPORA:
-            forest = Forest.from_data(fit([run for other in runs if other != lang for run in runs[other]]))
-            path = Path(folder, lang)
-            path.write_text("\n".join(rank_unseen(runs[lang][0], [forest] * FOLDS)), "utf-8")
+
+    def score(lang: str, forests: list[Forest], method: str) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"{lang}-{method}")
+            path.write_text("\n".join(rank_unseen(runs[lang][0], forests)), "utf-8")
             scorer = [sys.executable, shared / "yardstick" / "score.py", "--lang", lang]
             subprocess.run([*scorer, gold_of(shared, lang), path], check=True)
+
+    by_fold = fold_forests([run for own in runs.values() for run in own])
+    for lang in OTHERS:
+        score(lang, by_fold, "cross-validated")
+    for lang in OTHERS:
+        others = [run for other in runs if other != lang for run in runs[other]]
+        score(lang, [Forest.from_data(fit(others))] * FOLDS, "unseen")
 
 
 @main.command()

@@ -1,20 +1,21 @@
 #!/usr/bin/env python3
 """Reruns the experiments of Duan et al. (2006), and measures what each stage adds. Prints Markdown tables.
 
-    python bin/experiments.py CORPUS GOLD --plot growth.png
+    python bin/experiments.py CORPUS GOLD PHRASES --plot growth.png
 
-CORPUS has one sentence a line, and GOLD is any list that `mwe evaluate` reads. Wherever `score` is judged,
-each expression is scored by a model that was fitted without it. Needs the extra `dev`.
+CORPUS has one sentence a line, and GOLD and PHRASES are lists that `mwe evaluate` reads. Wherever `score`
+is judged, each expression is scored by a model that was fitted without it. Needs the extra `dev`.
 """
 
 import argparse
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from fit_ranking import examples_of, fold_forests, part_of, rank_unseen, training_runs
+from fit_ranking import examples_of, fold_forests, labelled_by, part_of, rank_unseen, training_runs
 
 from mwe_align.analysis.analyser import analyse_passages
 from mwe_align.base.parallel import Workers
@@ -24,13 +25,14 @@ from mwe_align.evaluation.ranked import score_list
 from mwe_align.formats.corpora import passages_from_texts, read_passages
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.reading import read_lines
+from mwe_align.frames.stages import mine_frames
 from mwe_align.kernels.statistics import Stat
 from mwe_align.mining import candidates
-from mwe_align.mining.stages import expressions_of, mine
+from mwe_align.mining.stages import expressions_of, mine, pattern_at
 from mwe_align.patterns.matcher import Matcher
-from mwe_align.patterns.pattern import Patterns
 from mwe_align.patterns.words import PLAIN_GAP, words_of
 from mwe_align.ranking.order import rank
+from mwe_align.text.corpus import Vocabulary
 
 SAMPLE_LINES, CUT_OFF, STEP, DEPTH = 8000, 1000, 10_000, 10_000
 MEASURES = ("frequency", "tmi", "me", "rankratio")
@@ -53,7 +55,7 @@ def table_1(sample, gold, forests):
     runs = [mine(sample, replace(settings, unpruned=True), Workers()) for settings in METHODS.values()]
     lists = {measure: [ranked_by(mined, measure, CUT_OFF) for mined in runs] for measure in MEASURES}
     pruned = (examples_of(sample, gold.entries, settings) for settings in METHODS.values())
-    lists["score, with pruning"] = [rank_unseen(run, forests)[:CUT_OFF] for run in pruned]
+    lists["score, with pruning"] = [rank_unseen(run, *forests)[:CUT_OFF] for run in pruned]
     tallies = {name: [score_list(gold, each)["all"] for each in pair] for name, pair in lists.items()}
     print_table(
         f"Table 1: top {CUT_OFF:,} on {SAMPLE_LINES:,} lines, against {len(gold.entries):,} gold entries",
@@ -94,11 +96,26 @@ def figure_1(corpus, gold, path):
     figure.savefig(path, dpi=100, metadata={"Software": None})
 
 
-def ablations(corpus, gold, forests):
+def every_seed(pool, seeds, settings):
+    return np.ones(len(seeds.words), np.bool_)
+
+
+def ablations(corpus, gold, phrases, forests, path):
     variants = {"Default": Mining(), "`--method ngram`": METHODS["n-gram"], "`--no-repair`": NO_REPAIR}
+    variants["`--fixed-order`"] = Mining(gaps=Gaps(fixed_order=True))
     lists = {
-        name: rank_unseen(examples_of(corpus, gold.entries, each), forests) for name, each in variants.items()
+        name: rank_unseen(examples_of(corpus, gold.entries, each), *forests)
+        for name, each in variants.items()
     }
+    with mock.patch.object(candidates, "align_partners", every_seed):
+        lists["Every seed, without pairwise alignment"] = rank_unseen(
+            examples_of(corpus, gold.entries, Mining()), *forests
+        )
+    ours, seeded = (lists[name] for name in ("Default", "Every seed, without pairwise alignment"))
+    print(f"\nPairwise alignment leaves {len(ours):,} of {len(seeded):,} rows, and changes", end=" ")
+    print(f"{len(set(ours[:CUT_OFF]) - set(seeded[:CUT_OFF])):,} of the top {CUT_OFF:,}.")
+    if path:
+        Path(path).write_text("".join(f"{each}\n" for each in ours), "utf-8")
     for suffix, settings in {"": Mining(), " --unpruned": Mining(unpruned=True)}.items():
         mined = mine(corpus, settings, Workers())
         lists |= {f"`--rank-by {measure}{suffix}`": ranked_by(mined, measure, DEPTH) for measure in MEASURES}
@@ -106,9 +123,12 @@ def ablations(corpus, gold, forests):
     def figures(ranked):
         every, gappy = score_list(gold, ranked[:DEPTH]).values()
         shares = every.precision_at(100), every.precision_at(1000), every.average_precision, every.recall
-        return [f"{share:.3f}" for share in (*shares, gappy.recall)]
+        return [
+            f"{share:.3f}"
+            for share in (*shares, gappy.recall, score_list(phrases, ranked[:DEPTH])["all"].recall)
+        ]
 
-    header = ["Run", "P@100", "P@1000", "AP", "Recall", "Gappy recall"]
+    header = ["Run", "P@100", "P@1000", "AP", "Recall", "Gappy recall", "Phrase recall"]
     print_table(
         f"Ablations: the first {DEPTH:,} rows",
         header,
@@ -118,12 +138,12 @@ def ablations(corpus, gold, forests):
 
 def repair(corpus):
     """A slot holds at most PLAIN_GAP words without repair, so a longer gap is repair's own."""
-    default, plain = (mine(corpus, settings, Workers()) for settings in (Mining(), NO_REPAIR))
+    in_order = Mining(gaps=Gaps(fixed_order=True))
+    default, plain = (mine(corpus, settings, Workers()) for settings in (in_order, NO_REPAIR))
     tables = [mined.table[mined.kept] for mined in (default, plain)]
     ours, theirs = (set(map(tuple, table.words.tolist())) for table in tables)
-    ids = np.array([*map(corpus.lemmas.ids.get, default.lemmas.strings), -1], np.int32)
-    slotted = tables[0][tables[0].slots != 0]
-    found = Matcher(Patterns(ids[slotted.words], slotted.slots)).find(words_of(corpus, Gaps()))
+    slotted = [pattern_at(default, row) for row in default.kept[tables[0].slots != 0].tolist()]
+    found = Matcher(slotted, Vocabulary(corpus.lemmas.strings)).find(words_of(corpus, Gaps(fixed_order=True)))
     long = np.diff(found.positions).max(axis=1) > PLAIN_GAP + 1
     gapped = [table.stats[:, Stat.GAPPED].sum() for table in tables]
     print(
@@ -152,23 +172,48 @@ def agreement(corpus):
     print("\nColumn agreement:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
 
 
+def frames(corpus):
+    """What alignment adds to the seeds of frames, which are a phrase, a slot and one word."""
+
+    def figures(aligns):
+        mined = mine_frames(corpus, Mining(frames=True), Workers(), aligns)
+        top = mined.table[rank(mined, Ranking(top=100), Workers()).rows]
+        slots = np.array([each.bit_count() for each in top.slots.tolist()])
+        words = set(map(tuple, (row[row >= 0] for row in top.words)))
+        return words, [
+            f"{len(mined.kept):,}",
+            f"{top.length.mean():.1f}",
+            str(top.length.max()),
+            str((slots > 1).sum()),
+        ]
+
+    (ours, aligned), (theirs, seeded) = figures(True), figures(False)
+    header = ["Run", "Frames", "Mean words, top 100", "Most words", "With several slots"]
+    print_table("Frames", header, [["Aligned", *aligned], ["Seeds alone", *seeded]])
+    print(f"\nAlignment changes {len(ours - theirs)} of the top 100 frames.")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("gold")
+    parser.add_argument("phrases")
+    parser.add_argument("--ranked", help="where the cross-validated list goes")
     parser.add_argument("--plot", required=True, help="where Figure 1 goes")
     options = parser.parse_args()
     corpus = analyse_passages(read_passages([options.corpus]), Analysis(), Workers())
     sample = analyse_passages(
         passages_from_texts(islice(read_lines(options.corpus), SAMPLE_LINES)), Analysis(), Workers()
     )
-    gold = gold_of(read_lexicon(options.gold))
+    gold, phrases = (gold_of(read_lexicon(path)) for path in (options.gold, options.phrases))
+    frames(corpus)
     repair(corpus)
     agreement(corpus)
     seeding(sample)
-    forests = fold_forests(list(training_runs(corpus, gold.entries)))
+    runs = list(training_runs(corpus, gold.entries))
+    forests = fold_forests(runs, "large"), fold_forests(labelled_by(runs, phrases.entries), "small")
     table_1(sample, gold, forests)
-    ablations(corpus, gold, forests)
+    ablations(corpus, gold, phrases, forests, options.ranked)
     figure_1(corpus, gold, options.plot)
 
 

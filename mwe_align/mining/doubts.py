@@ -44,6 +44,20 @@ def is_ragged(lemmas: Lemmas, table: Candidates) -> Flags:
     return is_open | holds_infinitive_marker(lemmas, table) | cuts_noun_phrase(table)
 
 
+LEADS_ON_SHARE = 0.6
+
+
+def has_stray_pronoun(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether a pronoun at an edge belongs to the sentence around: `if you`, `give him`, `his wife`."""
+    leads_on = (
+        table.tag_share(RIGHT, Tag.VERB, Tag.AUX, Tag.ADV, Tag.DET, Tag.ADJ, Tag.NOUN) >= LEADS_ON_SHARE
+    )
+    is_personal = lemmas.listed(lemmas.profile.never_first_or_last | lemmas.profile.common_words)
+    ends = (table.at_end(table.tags) == Tag.PRON) & is_personal[table.at_end(table.words)] & leads_on
+    is_stray: Flags = ends | (lemmas.is_possessive[table.words[:, 0]] & (table.length == 2))
+    return is_stray
+
+
 def has_open_edge(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a function word at an edge needs more words beyond it: `and white`, `part of the`."""
     # Without spaces, a first particle may be a prefix that the word was cut from: `副总统`.

@@ -44,8 +44,22 @@ def may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining)
         WITH_LEXICAL_BITS,
     )
     may: Flags = (lexical <= 1) & ~is_foreign & (bits >= least) & ~lemmas.opens_noun[last]
+    may &= ~_is_grammar(words, length, lemmas)
     may &= counts >= LEAST_RATE * lemmas.size
     # A user's own lists hold for these too.
     may &= (lemmas.may_start[first] | (settings.never_first is None)) & (length <= settings.max_length)
     may &= lemmas.may_end[last] | (settings.never_last is None)
     return may
+
+
+def _is_grammar(words: Ints, length: Ints, lemmas: Lemmas) -> Flags:
+    """Whether the words are a verb's form, as `s'occupe` and `gerufen wurde` are, or a stray article."""
+    profile, rows = lemmas.profile, np.arange(len(words))
+    tags = np.where(words == NO_WORD, Tag.PUNCT, lemmas.usual_tag[words])
+    is_reflexive = lemmas.listed(profile.reflexives | profile.personal_reflexives)[words] & (words != NO_WORD)
+    is_verb_form = (tags == Tag.VERB).any(axis=1) & is_reflexive.any(axis=1)
+    is_verb_form |= (tags[rows, length - 2] == Tag.VERB) & (tags[rows, length - 1] == Tag.AUX)
+    is_grammar: Flags = is_verb_form | (
+        lemmas.opens_noun[words[:, 0]] & np.isin(tags[:, 1], (Tag.ADP, Tag.CCONJ))
+    )
+    return is_grammar

@@ -117,8 +117,10 @@ def ends_in_verb(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a verb is last and ends its clause, in a language that cites it so: `Rolle spielen`."""
     verbs = (np.isin(table.tags, (Tag.VERB, Tag.AUX)) & table.is_word).sum(axis=1)
     last = table.at_end(table.tags)
+    final = table.tag_share(RIGHT, Tag.PUNCT, Tag.AUX, Tag.CCONJ, Tag.SCONJ, Tag.VERB)
+    # Where the verb has moved to the front, the noun's own preposition may follow.
     is_final = (
-        table.tag_share(RIGHT, Tag.PUNCT, Tag.AUX, Tag.CCONJ, Tag.SCONJ, Tag.VERB) >= CLAUSE_FINAL_SHARE
+        final + table.tag_share(RIGHT, Tag.ADP) * table.share(Stat.DESCRIBED_REORDERED) >= CLAUSE_FINAL_SHARE
     )
     ends: Flags = (
         ((last == Tag.VERB) | ((last == Tag.AUX) & (verbs == 1) & (table.stats[:, Stat.REORDERED] > 0)))

@@ -44,6 +44,16 @@ def rotations(table: Candidates) -> tuple[Ints, Ints]:
     return rows[found >= 0], found[found >= 0]
 
 
+def rotated_prefixes(table: Candidates) -> tuple[Ints, Ints]:
+    """Rows like `nehmen rücksicht auf`, and those without the preposition and with the verb last."""
+    is_governing = (table.tags[:, 0] == Tag.VERB) & (table.at_end(table.tags) == Tag.ADP) & (table.length > 2)
+    rows = np.flatnonzero(is_governing)
+    words = table.words[rows]
+    words[np.arange(len(rows)), table.length[rows] - 1] = NO_WORD
+    found = Finder(keys_of(table.words))(keys_of(np.roll(words, -1, axis=1)))
+    return rows[found >= 0], found[found >= 0]
+
+
 def _without(table: Candidates, find: Finder, rows: Ints, places: list[int]) -> tuple[Ints, Ints]:
     """The rows that are still a candidate without the words at `places`, and those candidates."""
     words = table.words[rows]

@@ -14,6 +14,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import LEFT, Stat
 from mwe_align.mining.doubts import (
     has_loose_slot,
+    has_stray_pronoun,
     holds_infinitive_marker,
     is_chance,
     is_clause,
@@ -23,7 +24,7 @@ from mwe_align.mining.doubts import (
 )
 from mwe_align.mining.kinds import NOMINAL, VERBAL, Kind
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.nesting import insertions, nestings, rotations
+from mwe_align.mining.nesting import insertions, nestings, rotated_prefixes, rotations
 from mwe_align.mining.pmi import pmi
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import NO_WORD
@@ -80,6 +81,7 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
     # The PMI for each joint between two words.
     bits = pmi(table.count, lemmas.counts_of(table.words), max(lemmas.size, 1)) / (table.length - 1)
     if lemmas.tagged:
+        verdict[has_stray_pronoun(lemmas, table)] = Verdict.RAGGED
         doubt(is_in_one_word(lemmas, table), Verdict.ONE_WORD)
         doubt(has_loose_slot(lemmas, table), Verdict.LOOSE)
         doubt(is_ragged(lemmas, table), Verdict.RAGGED)
@@ -117,13 +119,15 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
     for longer, shorter, start in nested:
         is_host = is_whole[longer] | (is_listed[longer] & ~is_sound[shorter])
         inside = is_host & is_fragment(table, kinds, longer, shorter)
-        alone = table.count[shorter] - table.count[longer]
-        stands_alone = (alone >= lemmas.min_count) | (
-            (alone > 1) & (alone >= ALONE_SHARE * table.count[shorter])
-        )
-        inside &= ~(stands_alone & adds_own_preposition(lemmas, table, kinds, longer, shorter, start))
+        governs = adds_own_preposition(lemmas, table, kinds, longer, shorter, start)
+        inside &= ~(governs & stands_alone(lemmas, table, longer, shorter))
         if lemmas.tagged:
             inside &= may_absorb(table, kinds, longer, shorter)
+        drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
+    if lemmas.tagged and lemmas.profile.verb_last:
+        longer, shorter = rotated_prefixes(table)
+        inside = is_whole[longer] & is_fragment(table, kinds, longer, shorter)
+        inside &= ~stands_alone(lemmas, table, longer, shorter)
         drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
     doubt(is_chance(table, kinds, bits) & ~seldom_parts(lemmas, table), Verdict.CHANCE)
     return verdict, cause
@@ -168,7 +172,18 @@ def is_stray(
     return stray
 
 
-ALONE_SHARE = 0.1  # with so many uses without its preposition, a verb phrase keeps its row
+ALONE_SHARE = 0.1
+
+
+def stands_alone(lemmas: Lemmas, table: Candidates, longer: Ints, shorter: Ints) -> Flags:
+    """Whether a verb phrase is often without its preposition, and so keeps a row of its own: `take care`."""
+    alone = table.count[shorter] - table.count[longer]
+    stands: Flags = (alone >= lemmas.min_count) | (
+        (alone > 1) & (alone >= ALONE_SHARE * table.count[shorter])
+    )
+    return stands
+
+
 GOVERNED_SHARE = 0.3
 BARE_NOUN_SHARE = 0.5
 
