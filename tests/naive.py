@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 
 def best_score(s, t, points, mismatch, h, g, local):
@@ -51,6 +51,61 @@ def matches(words, slots, stream, may_fill):
         if stream[start] == words[0] and (not found or start > found[-1][1]):
             found += [(start, last) for last in sorted(ends(0, start))[:1]]
     return found
+
+
+def reordered_matches(words, stream, heads, is_linked):
+    """Every way to place the words of a pattern without slots in runs that belong to one verb, out of order.
+
+    `is_linked(at, verb)` says whether a word has a link to that side.
+    """
+    for places in permutations([at for at, word in enumerate(stream) if word >= 0], len(words)):
+        if tuple(stream[at] for at in places) != words or min(stream[min(places) : max(places)]) < 0:
+            continue
+        runs = [[places[0]]]
+        for before, at in pairwise(places):
+            runs += [] if at == before + 1 else [[]]
+            runs[-1].append(at)
+        for verb in heads.intersection(places) if len(runs) > 1 else ():
+
+            def belongs(at, verb=verb):
+                is_nearest = not any(min(at, verb) < head < max(at, verb) for head in heads)
+                return at == verb or (is_nearest and is_linked(at, verb))
+
+            if all(any(map(belongs, run)) for run in runs):
+                yield places
+
+
+def frame_matches(runs, stream, widest=20):
+    """The places of each match's runs. Each takes the nearest place, and matches do not overlap."""
+
+    def stands(run, at):
+        return tuple(stream[at : at + len(run)]) == run
+
+    found, start = [], 0
+    while start < len(stream):
+        places = [start] * stands(runs[0], start)
+        for before, run in pairwise(runs):
+            end = places[-1] + len(before) if places else len(stream)
+            later = [
+                at for at in range(end + 1, end + widest + 1) if stands(run, at) and min(stream[end:at]) >= 0
+            ]
+            places = [*places, later[0]] if later else []
+        if places:
+            if len(runs) > 1:
+                places[0] = max(at for at in range(start, places[1] - len(runs[0])) if stands(runs[0], at))
+            found.append(places)
+        start = places[-1] + len(runs[-1]) if places else start + 1
+    return found
+
+
+def partners(stream, places, step, width):
+    """For each word, at how many places it stands within a slot of that width, and not next to the place."""
+    counts = Counter()
+    for place in places:
+        beside = stream[place + step :: step][: width + 1]
+        beside = beside[: [*beside, -1].index(-1)]
+        counts.update(set(beside[1:]) - set(beside[:1]))
+    return counts
 
 
 def seed_pairs(stream, max_gap, min_count):

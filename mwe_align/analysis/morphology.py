@@ -102,7 +102,17 @@ class Morphology:
             chosen = self._choose(guesses, listed[open_rows], np.array(tags)[open_rows])
             for row, lemma in zip(open_rows, chosen, strict=True):
                 lemmas[row] = lemma
+        for row, (word, tag) in enumerate(
+            zip(words, tags, strict=True) if self.profile.separable_verbs else ()
+        ):
+            if tag in _VERBS and word[:2] != lemmas[row][:2]:
+                lemmas[row] = self._without_particle(word, lemmas[row])
         return lemmas
+
+    def _without_particle(self, word: str, lemma: str) -> str:
+        """A dictionary may list `treedt` under `optreden`, whose particle is then a word of its own."""
+        rests = (lemma.removeprefix(each) for each in self.profile.particles if lemma.startswith(each))
+        return min((rest for rest in rests if rest[:1] == word[:1] and len(rest) > 2), key=len, default=lemma)
 
     def _for_verb(self, word: str, guesses: list[str], listed: str) -> list[str]:
         rules, listed = self.fitted.rules["VERB"], self.profile.fold(listed)

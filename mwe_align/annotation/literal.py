@@ -25,6 +25,9 @@ def meets_needs(corpus: Corpus, words: Words, matches: Matches, needs: Ints) -> 
     meets: Flags = (has_verb.any(axis=1) | (needs & Needs.VERB == 0)) & (
         is_particle | (needs & Needs.PARTICLE == 0)
     )
+    first = matches.positions[:, 0]
+    is_noun = (words.tag[first] == Tag.NOUN) & np.isin(words.tag[first - 1], (Tag.DET, Tag.ADJ, Tag.NOUN))
+    meets &= ~is_noun | (needs & Needs.NO_NOUN == 0)
     for row in np.flatnonzero(meets & (needs & Needs.AGREEMENT > 0)).tolist():
         meets[row] = _agrees(corpus, words, matches.positions[row].tolist())
     return meets

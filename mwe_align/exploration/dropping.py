@@ -4,6 +4,7 @@ import numpy as np
 
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches
+from mwe_align.mining.lemmas import passes_filters
 from mwe_align.mining.prune import FRAGMENT_SHARE, REASONS, Verdict
 from mwe_align.mining.stages import Mined, expressions_of, pattern_at
 
@@ -24,15 +25,21 @@ def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
         return "it is a single word"
     if len(matches) < settings.min_count:
         return f"its count is under --min-count {settings.min_count}"
+    if settings.frames:
+        return "aligning its sentences gave no frame of just these words, or they meet as chance has it"
     if len(words) > settings.max_length:
         return f"it has more words than --max-length {settings.max_length}"
     ids = [lemmas.ids[word] for word in words]
-    if not lemmas.may_start[ids[0]]:
+    if not lemmas.may_start[ids[0]] and (settings.never_first is not None or settings.unpruned):
         return f"“{words[0]}” may not start an expression (--never-first replaces that list)"
-    if not lemmas.may_end[ids[-1]]:
+    if not lemmas.may_end[ids[-1]] and (settings.never_last is not None or settings.unpruned):
         return f"“{words[-1]}” may not end an expression (--never-last replaces that list)"
-    if not lemmas.is_content[ids].any():
+    if not lemmas.is_content[ids].any() and settings.unpruned:
         return "it has no content word"
+    if lemmas.opens_noun[ids[-1]]:
+        return f"“{words[-1]}” belongs to the noun after it"
+    if not passes_filters(np.array([ids]), lemmas)[0]:
+        return "it opens or closes with a function word, and is not bound enough to act as one word"
     return _why_not_aligned(mined, matches, ids)
 
 

@@ -88,7 +88,8 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
         doubt(is_clause(table, kinds, bits), Verdict.CLAUSE)
     is_sound, has_marker = verdict == Verdict.KEPT, holds_infinitive_marker(lemmas, table)
     for fixed, slotted, places in insertions(table):
-        alive = is_sound[slotted] | ~is_sound[fixed]
+        # In other orders, a longer pattern may match where a shorter does not.
+        alive = (is_sound[slotted] | ~is_sound[fixed]) & (table.count[fixed] <= table.count[slotted])
         is_variant = alive & spells_out_filler(lemmas, table, fixed, slotted, places)
         is_marked = (
             has_marker[fixed] & (table.length[fixed] == places.stop + 1) & (places.stop == places.start + 1)
@@ -112,12 +113,16 @@ def prune(lemmas: Lemmas, table: Candidates, kinds: Ints, workers: Workers) -> t
     content_words = (lemmas.is_content[table.words] & table.is_word).sum(axis=1)
     for longer, shorter, start in nested:
         stray = is_stray(table, kinds, content_words, longer, shorter, start)
+        is_bare = (content_words[longer] == content_words[shorter]) & (content_words[shorter] >= 2)
+        stray |= is_bare & (verdict[longer] == Verdict.RAGGED)  # however usual: `to keep … in mind`
         stray &= ~adds_own_preposition(lemmas, table, kinds, longer, shorter, start)
         drop(longer[stray], Verdict.STRAY, shorter[stray])
     is_whole = np.isin(verdict, (Verdict.KEPT, Verdict.REORDERED))
     is_listed = cause < 0
     for longer, shorter, start in nested:
-        is_host = is_whole[longer] | (is_listed[longer] & ~is_sound[shorter])
+        is_host = is_whole[longer] | (
+            is_listed[longer] & ~is_sound[shorter] & (verdict[longer] != Verdict.RAGGED)
+        )
         inside = is_host & is_fragment(table, kinds, longer, shorter)
         governs = adds_own_preposition(lemmas, table, kinds, longer, shorter, start)
         inside &= ~(governs & stands_alone(lemmas, table, longer, shorter))
@@ -245,11 +250,17 @@ def is_fragment(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints) -> 
 
 
 def may_absorb(table: Candidates, kinds: Ints, longer: Ints, shorter: Ints) -> Flags:
-    """Whether kinds allow a fragment: a name is one only of a name, and a noun phrase none of a verb's."""
+    """Whether kinds allow a fragment: a name is one only of a name, and a noun phrase none of a verb's.
+
+    Nor is a function word a part of the verb or the noun that it happens to follow.
+    """
     host = kinds[longer]
     is_habit = (host == Kind.PREPOSITIONAL) & (table.distinct[longer] >= HABIT_COUNT)
     hosts_noun = np.isin(host, (Kind.NOUN, Kind.NAME)) | is_habit
+    holds_content = table.holds(*NOMINAL, Tag.ADJ)[shorter]
     absorbs: Flags = np.select(
-        [kinds[shorter] == Kind.NAME, kinds[shorter] == Kind.NOUN], [host == Kind.NAME, hosts_noun], True
+        [kinds[shorter] == kind for kind in (Kind.NAME, Kind.NOUN, Kind.FUNCTION)],
+        [host == Kind.NAME, hosts_noun, holds_content | np.isin(host, (Kind.FUNCTION, Kind.PREPOSITIONAL))],
+        True,
     )
     return absorbs

@@ -23,6 +23,7 @@ class Needs(IntFlag):
     VERB = 1  # one of the words is tagged as a verb
     PARTICLE = 2  # the last word has no noun phrase of its own
     AGREEMENT = 4  # its pronoun is of the subject's person, and so reflexive
+    NO_NOUN = 8  # the first word is no noun with a determiner or a modifier before it
 
 
 class Pattern(NamedTuple):

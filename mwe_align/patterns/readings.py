@@ -50,7 +50,8 @@ def patterns_of(
         if own.words and entry.expression.lower() == "".join(own.words[::-1]):
             patterns = separated(own, profile) or patterns
         elif not own.words and tokens.tags[-1:] != (Tag.NOUN,):
-            patterns = [*(each for one in patterns for each in separated(one, profile)), *patterns]
+            parted = [each for one in patterns for each in separated(one, profile)]
+            patterns = parted if tokens.slots and any(each.joined for each in parted) else parted + patterns
         if moves and not own.words:
             patterns += [each for one in patterns for each in in_other_persons(one, language)]
         found.append(
@@ -72,7 +73,7 @@ def _as_written(
     profile = language.profile
     # `deal with` is not in `a deal with`.
     is_verbal = tokens.tags == (Tag.VERB, Tag.ADP) and tokens.forms[0] == tokens.lemmas[0]
-    needs = Needs.VERB if is_verbal and moves else Needs.NOTHING
+    needs = Needs.NO_NOUN if is_verbal and moves else Needs.NOTHING
 
     def patterns(words: tuple[str, ...]) -> list[Pattern]:
         return contracted_or_not(Pattern(words, tokens.slots, frame=own.frame), profile) if words else []
@@ -87,10 +88,12 @@ def _as_written(
                 yield from loosened(shown, tokens, profile, moves)
     if not foreign:
         for shown in patterns(tokens.forms):
-            yield shown._replace(words=tuple(spelling_key(word, profile) for word in shown.words))
+            yield shown._replace(
+                words=tuple(spelling_key(word, profile) for word in shown.words), needs=needs
+            )
     if not own.words and not tokens.broken and (foreign or not profile.spaces or "-" in entry.expression):
         # For tokenised input that keeps `long-term` whole, and Chinese that the user cut into words.
-        spaced = split_words(mark_slots(entry.expression))._replace(frame=own.frame)
+        spaced = split_words(mark_slots(entry.expression))._replace(needs=needs, frame=own.frame)
         yield spaced._replace(words=tuple(map(str.lower, spaced.words)))
         if foreign:
             yield spaced._replace(words=tuple(dictionary_lemma(language, word) for word in spaced.words))

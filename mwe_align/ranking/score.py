@@ -68,6 +68,7 @@ def general_score(
         is_apart = (in_place <= 0.5) & (
             features["first VERB"] + features["last VERB"] + features["last AUX"] >= 0.5
         )
+        is_apart &= (kinds != Kind.VERB_PREPOSITION) | has_complement  # any object may part those two
         chance += is_apart * _lift(probability(log_odds), offsets.apart, APART_HALF)
     if phrase_odds is not None:
         phrase = probability(phrase_odds)

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import naive
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from mwe_align.kernels.seeds import extend_seeds, group_by_value
 from mwe_align.kernels.statistics import Citing, Stat, Text, gather_statistics
 from mwe_align.kernels.stream import measure_reach
-from mwe_align.patterns.matcher import Matcher
+from mwe_align.patterns.matcher import TrieMatcher
 from mwe_align.patterns.pattern import Patterns
 from mwe_align.patterns.words import Words
 
@@ -26,7 +27,16 @@ def words_with(stream, allowed):
     ]
     ones = np.ones(len(stream), np.int32)
     fill = np.packbits(fits, axis=1, bitorder="little").ravel()
-    return Words(ones, np.array(stream, np.int32), ones.astype(np.uint8), ones, fill, True)
+    return Words(
+        ones,
+        np.array(stream, np.int32),
+        ones.astype(np.uint8),
+        ones,
+        fill,
+        np.zeros(len(stream), np.uint16),
+        True,
+        False,
+    )
 
 
 def table_of(patterns):
@@ -40,11 +50,17 @@ def test_the_matcher_equals_its_twin(stream, patterns, max_gap, period):
     def allowed(at, gap):
         return gap <= max_gap and (at + gap) % period > 0
 
-    found = Matcher(table_of(patterns)).find(words_with(stream, allowed))
+    found = TrieMatcher(table_of(patterns), owner=9).find(words_with(stream, allowed))
     for number, (words, slots) in enumerate(patterns):
         own = found[found.pattern == number].positions[:, : len(words)]
         assert list(zip(own[:, 0], own[:, -1], strict=True)) == naive.matches(words, slots, stream, allowed)
         assert all(tuple(stream[at] for at in row) == words for row in own)
+    words = words_with(stream, allowed)
+    starts = np.flatnonzero(words.lemma >= 0).astype(np.int32)
+    counts = TrieMatcher(table_of(patterns), owner=9).count_in_order(
+        replace(words, weight=3 * words.weight), starts
+    )
+    assert counts.tolist() == (3 * np.bincount(found.pattern, minlength=len(patterns))).tolist()
 
 
 @given(streams, st.integers(0, 4), st.integers(1, 3))
@@ -71,19 +87,19 @@ def test_the_statistics_equal_plain_counting(stream):
     stream = [-1, 0, 1, *stream]
     words = words_with(stream, lambda at, gap: gap <= 3)
     starts = np.flatnonzero(words.lemma == 0).astype(np.int32)
-    rows = Matcher(table_of([((0, 1), 1)])).find_packed(words, starts)[:, [1, 2, 3, 1]].copy("C")
-    text = Text(words.lemma, words.tag, 3 * words.weight, words.lemma, np.zeros(len(stream), np.uint8))
-    citing = Citing(head_last=True, base_form_votes=3, declines=False)
-    (stats,) = gather_statistics(
-        text, rows, np.array([0, len(rows)]), np.array([2], np.int32), 2, citing
-    ).stats
+    rows = (
+        TrieMatcher(table_of([((0, 1), 1)]), owner=9).find_packed(words, starts)[0][:, [1, 2, 3, 1]].copy("C")
+    )
+    text = Text(words.lemma, words.tag, words.lemma, np.zeros(len(stream), np.uint8))
+    citing = Citing(head_last=True, base_form_votes=3, declines=False, any_possessive=False)
+    shape = np.zeros((0, 2), np.int32), np.array([0, len(rows)]), np.array([2], np.int32)
+    (stats,) = gather_statistics(text, rows, *shape, citing).stats
     spans = naive.matches((0, 1), 1, stream, lambda at, gap: gap <= 3)
     before = Counter(stream[first - 1] for first, _ in spans if stream[first - 1] >= 0)
     gaps = [last - first - 1 for first, last in spans]
     expected = {
-        Stat.COUNT: 3 * len(spans),
-        Stat.DISTINCT: len(spans),
-        Stat.GAPPED: 3 * np.count_nonzero(gaps),
+        Stat.DESCRIBED: len(spans),
+        Stat.DISTINCT_GAPPED: np.count_nonzero(gaps),
         Stat.GAP_WORDS: sum(gaps),
         Stat.MID_CLAUSE: before.total(),
         Stat.LEFT_KINDS: len(before),

@@ -1,0 +1,89 @@
+"""Function words, governed prepositions, possessives and slots, on text that is made for each."""
+
+from itertools import product
+
+import pytest
+
+from mwe_align import Annotator, concordance, explain, extract
+
+SUBJECTS, THINGS = ["We", "They", "Farmers", "Doctors"], ["cats", "old people", "money", "trees"]
+
+
+def listed(texts, **keywords):
+    return {entry.expression: entry for entry in extract(texts, min_count=3, **keywords)}
+
+
+def test_function_words_are_listed_but_not_with_the_article_of_the_next_noun():
+    texts = [f"{who} left because of the {what}, of course." for who, what in product(SUBJECTS, THINGS)]
+    entries = listed(
+        [*texts, *(f"{who} sat in a {what}." for who in SUBJECTS for what in ("bus", "car", "van"))]
+    )
+    assert entries["because of"].kind == entries["of course"].kind == "function"
+    assert not [each for each in entries if each.endswith((" the", " a"))]
+    assert "of course" not in listed(texts, never_first=["of"]) | listed(texts, unpruned=True)
+
+
+def test_a_verb_phrase_is_listed_with_its_preposition_and_alone():
+    texts = [f"{who} take care of {what}." for who, what in zip(SUBJECTS, THINGS, strict=True)]
+    assert "take care" not in listed(texts)
+    entries = listed([*texts, "Take care!", "Please take care.", "You must take care."])
+    assert (entries["take care of"].count, entries["take care"].count) == (4, 7)
+
+
+def test_any_possessive_is_one_entry():
+    texts = [
+        f"{what} in {whose} hand." for what, whose in product(("Keys lay", "It was"), ("his", "my", "her"))
+    ]
+    entries = listed([*texts, "Rain fell in the hand."])
+    assert [(each.pattern, each.count) for name, each in entries.items() if name.startswith("in ")] == [
+        ("in one's hand", 6)
+    ]
+    assert (
+        len(concordance("in her hand", texts, min_count=3))
+        == explain("in one's hand", texts, min_count=3).count
+        == 6
+    )
+    annotator = Annotator([entries["in one's hand"]])
+    assert [len(annotator.find(f"It is in {word} hand.")) for word in ("our", "the")] == [1, 0]
+
+
+def test_a_possessive_that_never_varies_is_fixed():
+    entries = listed([f"In my view, {what} matter." for what in THINGS])
+    assert "in my view" in entries and "in one's view" not in entries
+
+
+def test_a_noun_without_modifiers_has_no_slot():
+    texts = [
+        f"The {what} took place {when}."
+        for what in ("vote", "war", "talks")
+        for when in ("today", "there", "again")
+    ]
+    texts += ["He took my place.", "She took a place."]
+    entries = listed(texts)
+    assert (entries["take place"].pattern, entries["take place"].count) == ("take place", 9)
+    assert Annotator([entries["take place"]]).join(texts[-2], close_gaps=True) == texts[-2]
+    assert listed([*texts, "He took second place."])["take place"].pattern == "take … place"
+
+
+def test_a_doubtful_row_sinks_and_is_explained():
+    texts = [
+        f"{when} the spokesman said {what}."
+        for when, what in zip(("Today", "Then", "Later", "Now"), THINGS, strict=True)
+    ]
+    texts += [
+        f"{who} {verb} red wine." for who, verb in zip(SUBJECTS, ("sell", "buy", "like", "make"), strict=True)
+    ]
+    found = explain("spokesman said", texts, min_count=3)
+    assert found.rank > explain("red wine", texts, min_count=3).rank and found.reason is None
+    assert "it holds a subject or a second verb" in str(found)
+
+
+@pytest.mark.parametrize("names", [["Ann"], ["Ann", "Bob", "Cem", "Dan", "Eve"]])
+def test_one_repeated_template_is_listed_in_pieces(mwe, names):
+    lines = (
+        f"The monthly payment of customer {name} has been credited to the main savings account.\n"
+        for name in names * 5
+    )
+    result = mwe("extract", "-", stdin="".join(lines))
+    assert "--frames" in result.stderr and "no expression" not in result.stderr
+    assert "main savings account" in result.stdout
