@@ -57,7 +57,8 @@ def test_a_german_index_gives_each_row_its_count():
     corpus = read_corpus(GERMAN / "corpus.mwi")
     rows = list(csv.DictReader((GERMAN / "lexicon.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
     counts = {row["pattern"]: int(row["count"]) for row in rows}
-    assert {entry.pattern: entry.count for entry in extract(corpus, min_count=2)} == counts
+    listed = extract(corpus, min_count=2)
+    assert {entry.pattern: entry.count for entry in listed if entry.kind != "function"} == counts
     for row in rows:
         for typed in row["expression"], row["pattern"]:
             assert len(concordance(typed, corpus, min_count=2)) == int(row["count"]), typed

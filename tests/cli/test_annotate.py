@@ -8,6 +8,8 @@ import pytest
 from fuzzing import CONLLU, CUPT
 from prose import TEXT, rows_of
 
+from mwe_align.base.settings import KINDS
+
 LEXICON = "take ... into account\ninterest rate\nlong term debt\ngive up\n"
 NESTED = "They took the interest rates into account, and gave it up.\n"
 
@@ -134,7 +136,8 @@ def test_a_lexicon_from_another_analyser(mwe, annotate, spacy_model):
     sample = (Path(__file__).parents[2] / "data" / "sample.txt").read_text("utf-8")
     model = ["--model", spacy_model("en_core_web_sm")]
     for made, used in (model, []), ([], model):
-        lexicon = mwe("extract", "-", "--min-count", 3, *made, stdin=sample).stdout
+        kinds = ",".join(kind for kind in KINDS if kind not in ("function", "frame"))  # which others overlap
+        lexicon = mwe("extract", "-", "--min-count", 3, "--kind", kinds, *made, stdin=sample).stdout
         assert re.search(r"\b(\d+) of \1 entries matched", annotate(lexicon, sample, *used).stderr)
 
 
@@ -152,7 +155,7 @@ def test_parseme_english(mwe, shared, tmp_path):
     scores = {
         row["scope"]: float(row["f"]) for row in rows_of(mwe("evaluate", test, tmp_path / "found.cupt"))
     }
-    assert scores["mwe-based"] >= 0.35 and scores["discontinuous"] >= 0.2  # look-up: 0.333 and 0.173
+    assert scores["mwe-based"] >= 0.36 and scores["discontinuous"] >= 0.22  # look-up: 0.333 and 0.173
 
 
 @pytest.mark.parametrize("lang", ["fr", "de"])

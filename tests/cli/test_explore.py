@@ -53,7 +53,7 @@ def test_explain(run, save, typed):
     ("typed", "count", "reason"),
     [
         ("harbour board", 1, "under --min-count 3"),
-        ("the board", 3, "“the” may not start"),
+        ("the board", 3, "is not bound enough to act as one word"),
         ("into account", 3, "fragment of “take … into account”"),
         ("purple cow", 0, "no word with the lemma “purple”"),
     ],

@@ -17,7 +17,7 @@ from mwe_align.base.settings import MEASURES
 from mwe_align.mining import lemmas
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
-COLUMNS = "expression pattern kind count gapped score tmi me rankratio example".split()
+COLUMNS = "expression pattern kind count gapped score tmi me rankratio example reordered".split()
 
 
 @pytest.fixture
@@ -88,7 +88,9 @@ def test_the_papers_switches(sample):
     default = counts_of(sample(), "pattern")
     ngrams = rows_of(sample("--method", "ngram"))
     assert ngrams and not any(int(row["gapped"]) or "…" in row["pattern"] for row in ngrams)
-    assert counts_of(sample("--unpruned"), "pattern").keys() > default.keys()
+    aligned = {row["pattern"] for row in rows_of(sample("--kind", "noun,name,verb-preposition"))}
+    unpruned = counts_of(sample("--unpruned"), "pattern")
+    assert unpruned.keys() > aligned and unpruned.keys() - default.keys()
     assert counts_of(sample("--exhaustive"), "pattern").items() >= default.items()
     narrower = counts_of(sample("--max-gap", 2), "pattern")
     assert (narrower["take … into account"], default["take … into account"]) == (4, 9)

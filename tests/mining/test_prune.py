@@ -31,13 +31,7 @@ def test_a_slot_belongs_after_a_verb_that_takes_an_object():
     assert verdict("exist/VERB … rule/NOUN", left={"DET": 1}) == "LOOSE"
 
 
-def test_one_slot_may_hold_a_possessive_after_a_preposition():
-    assert verdict("on/ADP … own/ADJ", gap_possessive=70) == "KEPT"
-    assert verdict("on/ADP … own/ADJ", gap_possessive=69) == "LOOSE"
-    assert verdict("from/ADP … head/NOUN to/ADP … toe/NOUN", gap_possessive=100) == "LOOSE"
-
-
-@pytest.mark.parametrize("pattern", ["and/CCONJ white/ADJ", "first/ADV of/ADP all/DET"])
+@pytest.mark.parametrize("pattern", ["and/CCONJ white/ADJ", "first/ADJ of/ADP all/DET"])
 def test_a_function_word_at_an_edge_is_ragged_unless_set_off(pattern):
     assert verdict(pattern, left={"PUNCT": 0.4}, right={"PUNCT": 0.6}) == "KEPT"
     assert verdict(pattern, left={"PUNCT": 0.39}, right={"PUNCT": 0.6}) == "RAGGED"
@@ -95,7 +89,7 @@ def test_without_tags_a_filler_in_most_occurrences_is_part_of_the_phrase():
     [
         ("long/ADJ run/NOUN", "in/ADP the/DET long/ADJ run/NOUN", 50),
         ("first/ADJ glance/NOUN", "at/ADP first/ADJ glance/NOUN", 60),
-        ("take/VERB care/NOUN", "take/VERB care/NOUN of/ADP", 87),
+        ("take/VERB care/NOUN", "take/VERB care/NOUN of/ADP", 30),
     ],
 )
 def test_a_function_word_must_be_a_usual_neighbour(shorter, longer, least):

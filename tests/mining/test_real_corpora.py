@@ -19,6 +19,7 @@ from mwe_align.formats.reading import read_lines
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns import grammar
 from mwe_align.patterns.parser import split_words
+from mwe_align.patterns.pattern import OWNER
 
 SLOTTED = {
     "take … into account": "take … into account",
@@ -78,7 +79,7 @@ def test_alignment_beats_ngrams(mwe, index, result, scored):
     ours, ngrams = (
         scored("mixed-200k", each) for each in (result, mwe("extract", index, "--method", "ngram"))
     )
-    assert ours["AP"] > max(ngrams["AP"], 0.3) and ours["gappy"] >= max(ngrams["gappy"] + 0.2, 0.7)
+    assert ours["AP"] > max(ngrams["AP"], 0.37) and ours["gappy"] >= max(ngrams["gappy"] + 0.2, 0.8)
 
 
 @pytest.mark.parametrize(
@@ -165,9 +166,9 @@ def test_counts_equal_a_naive_recount(corpus, repair):
     def may_fill(at, gap):
         return gap <= 4 and (is_phrase(at, gap) or is_phrase(at, gap + 1)) if repair else gap <= 2
 
-    entries = extract(lines, min_count=4, repair=repair)
+    entries = extract(lines, min_count=4, repair=repair, fixed_order=True)
     assert sum(entry.gapped for entry in entries) > 100
-    for entry in entries:
+    for entry in (each for each in entries if OWNER not in each.pattern):
         phrase = split_words(entry.pattern)
         spans = naive.matches(
             [analysed.lemmas.ids[word] for word in phrase.words], phrase.slots, stream, may_fill

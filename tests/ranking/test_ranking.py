@@ -14,9 +14,10 @@ from mwe_align.base.settings import Analysis, Mining
 from mwe_align.formats.corpora import passages_from_texts
 from mwe_align.languages.profile import profile_of
 from mwe_align.mining.kinds import Kind
+from mwe_align.mining.prune import DOUBTS
 from mwe_align.mining.stages import mine
 from mwe_align.ranking.association import Association
-from mwe_align.ranking.features import features_of
+from mwe_align.ranking.features import doubt_feature, features_of
 from mwe_align.ranking.model import built_in_forest, model_name
 from mwe_align.ranking.score import general_score, term_score
 
@@ -53,26 +54,31 @@ def test_a_model_reads_just_the_features_that_there_are(lang, tagged):
     assert all(np.isfinite(column).all() for column in features.values())
 
 
-def scores(score, kinds, log_odds=0.0, lang="en", **given):
-    usual = {"content words": 1, "given rarest": -99, "expectation": -99, "in one host": 0, "evidence": 3}
-    usual |= {"first VERB": 0, "first NOUN": 0, "first ADJ": 0, "log count": 3}
-    named = usual | {name.replace("_", " "): value for name, value in given.items()}
+def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, **given):
+    usual = {"content words": 1, "evidence": 0, "log count": 3, "is noun": 0, "as one word": 0}
+    usual |= dict.fromkeys(["first VERB", "last VERB", "last AUX", "distinct gapped", "reordered"], 0)
+    usual |= dict.fromkeys(map(doubt_feature, DOUBTS), 0)
+    named = usual | {name.replace("_", " ").replace("verb", "VERB"): value for name, value in given.items()}
     features = {name: np.broadcast_to(value, len(kinds)) for name, value in named.items()}
-    profile = [profile_of(lang)] * (score is general_score)
-    return score(np.broadcast_to(log_odds, len(kinds)), features, np.array(kinds), True, *profile)
+    log_odds, kinds = np.broadcast_to(log_odds, len(kinds)), np.array(kinds)
+    if score is term_score:
+        return score(log_odds, features, kinds, True)
+    return score(
+        log_odds, None if phrase_odds is None else np.array(phrase_odds), features, kinds, profile_of(lang)
+    )
 
 
-def test_a_score_is_a_probability_times_the_cube_root_of_the_evidence():
-    assert scores(general_score, [Kind.NOUN] * 2, [0, np.log(3)], evidence=[3, 6]) == approx(
+def test_a_score_is_a_probability_times_the_sixth_root_of_the_evidence():
+    assert scores(general_score, [Kind.NOUN] * 2, [0, np.log(3)], evidence=[6, 12]) == approx(
         [0.5 * 2, 0.75 * 4]
     )
 
 
 def test_kinds_that_dictionaries_miss_are_lifted():
-    in_order = [Kind.VERB_PARTICLE, Kind.NAME, Kind.NOUN, Kind.VERB_OBJECT]
-    assert (np.diff(scores(general_score, in_order)) > 0).all()
+    assert (np.diff(scores(general_score, [Kind.NAME, Kind.NOUN, Kind.VERB_OBJECT])) > 0).all()
     bare, with_noun = scores(general_score, [Kind.VERB_PREPOSITION] * 2, content_words=[1, 2])
-    assert bare < 1 < with_noun
+    together, apart = scores(general_score, [Kind.VERB_OBJECT] * 2, first_verb=1, reordered=[0.4, 0.5])
+    assert bare < with_noun == together < apart
 
 
 def test_nouns_lead_in_a_language_without_articles():
@@ -81,10 +87,20 @@ def test_nouns_lead_in_a_language_without_articles():
     assert with_articles[0] == approx(with_articles[1]) == without[0] and without[0] > 2 * without[1]
 
 
-def test_a_bound_formula_is_lifted_unless_it_is_part_of_a_longer_one():
-    kinds = [Kind.PREPOSITIONAL, Kind.PREPOSITIONAL, Kind.NOUN]
-    formula, part, noun = scores(general_score, kinds, given_rarest=0, in_one_host=[0, 1, 0])
-    assert formula > part == noun == approx(1)
+def test_a_likely_formula_is_lifted():
+    unlikely, likely = scores(general_score, [Kind.PREPOSITIONAL] * 2, -5, phrase_odds=[-9, 0])
+    assert likely > 0.3 > 10 * unlikely
+
+
+def test_a_doubt_sinks_a_row():
+    sound, doubtful = scores(general_score, [Kind.OTHER] * 2, doubt_ragged=[0, 1])
+    assert doubtful < 0.6 * sound
+
+
+def test_function_words_take_a_sixth_of_any_top_at_most():
+    kinds = np.array([Kind.FUNCTION] * 100 + [Kind.VERB_PARTICLE] * 100 + [Kind.NOUN] * 400)
+    ranked = kinds[np.argsort(-scores(general_score, kinds, np.linspace(3, -3, 600)), kind="stable")]
+    assert [np.sum(ranked[:top] == Kind.FUNCTION) for top in (100, 300)] == approx([17, 50], abs=1)
 
 
 def test_a_term_score_is_the_expected_count_of_a_noun_phrase():
