@@ -48,6 +48,7 @@ class Examples:
     """The candidates of one run, and whether the dictionary lists each."""
 
     lang: str
+    size: int
     expressions: list[str]
     features: Features
     kinds: np.ndarray
@@ -78,6 +79,7 @@ def examples_of(corpus: Corpus, gold: Collection[Key], settings: Mining) -> Exam
     keys = [label_key(expression, corpus.lang) for expression in expressions]
     return Examples(
         corpus.lang,
+        mined.lemmas.size,
         expressions,
         features_of(mined, Association(mined)),
         mined.kinds[mined.kept],
@@ -180,7 +182,9 @@ def rank_unseen(run: Examples, forests: Sequence[Forest], phrase_forests: Sequen
         return np.choose(run.fold, [forest.log_odds(run.features, Workers()) for forest in by_fold])
 
     phrase_odds = log_odds(phrase_forests) if phrase_forests else None
-    score = general_score(log_odds(forests), phrase_odds, run.features, run.kinds, profile_of(run.lang))
+    score = general_score(
+        log_odds(forests), phrase_odds, run.features, run.kinds, profile_of(run.lang), run.size
+    )
     return [run.expressions[row] for row in np.argsort(-score, kind="stable")]
 
 

@@ -20,7 +20,7 @@ from mwe_align.patterns.readings import patterns_of
 from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
 from mwe_align.text.corpus import Corpus
 
-_UNTAGGED_KINDS = ("name", "other")
+_UNTAGGED_KINDS = {"name", "function", "other"}
 
 
 class ListedFinder:
@@ -29,9 +29,8 @@ class ListedFinder:
     def __init__(self, entries: Sequence[LexiconRow], lang: str, gaps: Gaps) -> None:
         self.entries, self._language, self._gaps = entries, language_of(lang), gaps
         # What `extract` listed before the language had a tagger is matched as it was counted: without tags.
-        self._untagged = self._language.morphology is not None and all(
-            entry.pattern and entry.kind in _UNTAGGED_KINDS for entry in entries
-        )
+        kinds = {entry.kind if entry.pattern else "" for entry in entries}
+        self._untagged = self._language.morphology is not None and {"other"} <= kinds <= _UNTAGGED_KINDS
         if self._untagged:
             profile = replace(self._language.profile, contractions={})
             self._language = replace(self._language, profile=profile, morphology=None)

@@ -26,8 +26,12 @@ def meets_needs(corpus: Corpus, words: Words, matches: Matches, needs: Ints) -> 
         is_particle | (needs & Needs.PARTICLE == 0)
     )
     first = matches.positions[:, 0]
-    is_noun = (words.tag[first] == Tag.NOUN) & np.isin(words.tag[first - 1], (Tag.DET, Tag.ADJ, Tag.NOUN))
+    is_noun = (words.tag[first] == Tag.NOUN) & np.isin(words.tag[first - 1], (Tag.DET, Tag.ADJ))
+    # Two nouns or two adverbs are no verb and its particle either: `an hour line up`, `lay back down`.
+    is_noun |= (words.tag[first] == words.tag[last]) & np.isin(words.tag[first], (Tag.NOUN, Tag.ADV))
     meets &= ~is_noun | (needs & Needs.NO_NOUN == 0)
+    is_verb_form = (words.tag[first] == Tag.AUX) & (words.tag[last] == Tag.VERB)
+    meets &= ~is_verb_form | (needs & Needs.NO_AUXILIARY == 0)
     for row in np.flatnonzero(meets & (needs & Needs.AGREEMENT > 0)).tolist():
         meets[row] = _agrees(corpus, words, matches.positions[row].tolist())
     return meets
@@ -36,6 +40,7 @@ def meets_needs(corpus: Corpus, words: Words, matches: Matches, needs: Ints) -> 
 def is_literal(corpus: Corpus, words: Words, matches: Matches) -> Flags:
     """Whether the words plainly belong to their neighbours, and not to each other."""
     literal: Flags = _opens_noun_phrase(corpus, words, matches) | _has_complement(words, matches)
+    literal |= _opens_compound(corpus, words, matches)
     return literal
 
 
@@ -47,9 +52,25 @@ def _opens_noun_phrase(corpus: Corpus, words: Words, matches: Matches) -> Flags:
     opens: Flags = (tag[first] == Tag.ADP) & (tag[last] == Tag.ADJ) & (tag[noun] == Tag.NOUN)
     if profile_of(corpus.lang).head_last:  # there, an adjective that is inflected is one like `at least`
         for row in np.flatnonzero(opens).tolist():
-            form, lemma = corpus.form[token[row]], corpus.lemma[token[row]]
-            opens[row] = corpus.forms.strings[form].lower() == corpus.lemmas.strings[lemma]
+            opens[row] = _is_base_form(corpus, token[row])
     return opens
+
+
+def _opens_compound(corpus: Corpus, words: Words, matches: Matches) -> Flags:
+    """Whether a verb's noun only modifies the real object: `make a decision tree`."""
+    first, last, tag = matches.positions[:, 0], matches.positions[:, -1], words.tag
+    time_nouns = profile_of(corpus.lang).time_nouns
+    opens: Flags = (tag[first] == Tag.VERB) & (tag[last] == Tag.NOUN) & (tag[last + 1] == Tag.NOUN)
+    opens &= ~matches.reordered & bool(time_nouns)
+    for row in np.flatnonzero(opens).tolist():
+        head = corpus.lemmas.strings[words.lemma[last[row] + 1]]
+        opens[row] = _is_base_form(corpus, words.token[last[row]]) and head not in time_nouns
+    return opens
+
+
+def _is_base_form(corpus: Corpus, token: int) -> bool:
+    form: str = corpus.forms.strings[corpus.form[token]]
+    return bool(form.lower() == corpus.lemmas.strings[corpus.lemma[token]])
 
 
 def _has_complement(words: Words, matches: Matches) -> Flags:

@@ -57,6 +57,7 @@ ENTRY_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
 def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> None:
     """Write the main columns for a screen of `width` cells, with as much of the example as fits."""
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
+    names[4:4] = ["reordered"] * any(entries.columns["reordered"])
     columns = [["#", *map(str, range(1, len(entries) + 1))]]
     sides = ">"
     for name in dict.fromkeys(name for name in names if name in entries.columns):

@@ -62,6 +62,7 @@ class Profile:
     reflexive_agreement: Mapping[str, str]
     reflexive_endings: WordSet
     reflexive_reach: tuple[int, int]
+    time_nouns: WordSet
     particles: WordSet
     separable_verbs: bool
     infinitive_markers: WordSet

@@ -1,6 +1,6 @@
 """What a dictionary leaves unsaid of an entry: the slot after its verb, its particle, its other persons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mwe_align.analysis.language import Language
 from mwe_align.base.tags import Tag
@@ -10,6 +10,21 @@ from mwe_align.patterns.pattern import Needs, Pattern
 
 _VERBS = (Tag.VERB, Tag.AUX)
 _SHORTEST_VERB = 3  # letters after a particle
+
+
+def as_verbs_in_a_list_of_verbs(entries: Sequence[ExpressionTokens]) -> list[ExpressionTokens]:
+    """The entries, with each pair like `cause problems` read as verb and object if most open with a verb.
+
+    In a list of terms, `control group` stays a noun, and is not found in `controls the group`.
+    """
+    if 2 * sum(each.tags[:1] in ((Tag.VERB,), (Tag.AUX,)) for each in entries) <= len(entries):
+        return list(entries)
+    return [
+        each._replace(tags=(Tag.VERB, each.tags[1]))
+        if len(each.tags) == 2 and each.tags[0] in (Tag.NOUN, Tag.ADJ) and each.forms[0] == each.lemmas[0]
+        else each
+        for each in entries
+    ]
 
 
 def loosened(pattern: Pattern, tokens: ExpressionTokens, profile: Profile, moves: bool) -> list[Pattern]:
@@ -35,12 +50,12 @@ def loosened(pattern: Pattern, tokens: ExpressionTokens, profile: Profile, moves
     is_participle = (
         forms[0].endswith(tuple(profile.participle_endings)) and forms[0] != tokens.lemmas[clitics]
     )
-    # Out of context, a noun is often tagged as a verb: `have look`.
-    verbs, nouns = (_VERBS, (Tag.NOUN, Tag.PROPN, Tag.VERB)) if moves else ((Tag.VERB,), (Tag.NOUN,))
+    # Out of context, a noun is often tagged as a verb: `have look`. An adjective may follow an object too.
+    verbs, nouns = (_VERBS, (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ)) if moves else ((Tag.VERB,), (Tag.NOUN,))
     has_noun = tags[0] in verbs and any(tag in nouns for tag in tags[1:]) and not is_participle
     ends_in_noun = tags[1:2] == (Tag.ADP,) and tags[-1] == Tag.NOUN and second not in profile.never_first
     if second in profile.particles or has_noun or ends_in_noun:
-        return [Pattern(pattern.words, slot, Needs.VERB)]
+        return [Pattern(pattern.words, slot, Needs.VERB | Needs.NO_AUXILIARY * moves)]
     may_be_particle = moves and bool(profile.particles) and tags[1:] in ((Tag.ADP,), (Tag.ADV,))
     return [Pattern(pattern.words, slot, Needs.VERB | Needs.PARTICLE)] * may_be_particle
 

@@ -23,7 +23,8 @@ class Needs(IntFlag):
     VERB = 1  # one of the words is tagged as a verb
     PARTICLE = 2  # the last word has no noun phrase of its own
     AGREEMENT = 4  # its pronoun is of the subject's person, and so reflexive
-    NO_NOUN = 8  # the first word is no noun with a determiner or a modifier before it
+    NO_NOUN = 8  # the words are not plainly a noun phrase, as in `a deal with`
+    NO_AUXILIARY = 16  # the last word is no verb whose auxiliary is the first
 
 
 class Pattern(NamedTuple):

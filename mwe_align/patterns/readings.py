@@ -6,7 +6,7 @@ from mwe_align.analysis.language import Language
 from mwe_align.base.settings import FRAME_KIND
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
-from mwe_align.patterns.guesses import in_other_persons, loosened, separated
+from mwe_align.patterns.guesses import as_verbs_in_a_list_of_verbs, in_other_persons, loosened, separated
 from mwe_align.patterns.parser import (
     ExpressionTokens,
     as_nouns,
@@ -37,6 +37,8 @@ def patterns_of(
     profile, found = language.profile, []
     texts = [with_possessive(each.expression, profile) for each in entries]
     all_tokens = tokenise_expressions((text for text, _ in texts), language, foreign)
+    if moves and profile.omits_slots:
+        all_tokens = as_verbs_in_a_list_of_verbs(all_tokens)
     nominal = as_nouns(all_tokens, 0, language)  # as in `fait divers` and `été indien`
     for row, (entry, tokens) in enumerate(zip(entries, all_tokens, strict=True)):
         own = parse_pattern(entry.pattern)
@@ -72,8 +74,18 @@ def _as_written(
     """The patterns of a row's expression, by each way of finding its lemmas. `own` may have no words."""
     profile = language.profile
     # `deal with` is not in `a deal with`.
-    is_verbal = tokens.tags == (Tag.VERB, Tag.ADP) and tokens.forms[0] == tokens.lemmas[0]
+    is_verbal = (
+        tokens.tags in ((Tag.VERB, Tag.ADP), (Tag.VERB, Tag.ADV)) and tokens.forms[0] == tokens.lemmas[0]
+    )
     needs = Needs.NO_NOUN if is_verbal and moves else Needs.NOTHING
+    # Nor is `have questions` in `has questioned`.
+    if (
+        moves
+        and len(tokens.tags) == 2
+        and tokens.tags[0] in (Tag.VERB, Tag.AUX)
+        and tokens.tags[1] == Tag.NOUN
+    ):
+        needs = Needs.NO_AUXILIARY
 
     def patterns(words: tuple[str, ...]) -> list[Pattern]:
         return contracted_or_not(Pattern(words, tokens.slots, frame=own.frame), profile) if words else []

@@ -83,7 +83,7 @@ def _score(
         return term_score(log_odds, features, kinds, tagged)
     has_few = tagged and profile.few_formulas_listed
     phrase_odds = built_in_forest(PHRASES_MODEL).log_odds(features, workers) if has_few else None
-    return general_score(log_odds, phrase_odds, features, kinds, profile)
+    return general_score(log_odds, phrase_odds, features, kinds, profile, mined.lemmas.size)
 
 
 def _explain_empty(mined: Mined, found: int) -> None:

@@ -17,11 +17,12 @@ class Offsets(NamedTuple):
     """What is added to the model's estimate, where the lists that it learned from serve a reader badly."""
 
     by_kind: Mapping[Kind, float]  # log odds
+    complement: float  # log odds, beside those of a verb and its object, for a phrase like `keep … in mind`
     apart: float  # the most that is added to the chance of a verb phrase whose words mostly stand apart
 
 
 # Dictionaries list nearly every phrasal verb, but few verbs with their objects.
-USUAL = Offsets({Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5}, 0.08)
+USUAL = Offsets({Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5}, 0.0, 0.08)
 FEW_FORMULAS = Offsets(
     {
         Kind.NAME: 0.2,
@@ -32,6 +33,7 @@ FEW_FORMULAS = Offsets(
         Kind.OTHER: 0.3,
         Kind.FUNCTION: 0.8,
     },
+    0.9,
     0.1,
 )
 APART_HALF = 0.006  # the chance that earns half of `apart`
@@ -41,25 +43,28 @@ SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which
 # The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
 NO_ARTICLES_ODDS = -1.5
 NO_TERM_ODDS = -9.0
-EVIDENCE_POWER = 1 / 6
+# The root of the evidence, for a corpus of so many words. In a small one, the model has less to go by.
+EVIDENCE_POWER = {2**14: 1 / 2, 2**19: 1 / 6}
 # However far a reader goes, at most one row in so many is of this kind.
 ONE_IN = {Kind.FUNCTION: 6, Kind.VERB_PARTICLE: 4}
 
 
 def general_score(
-    log_odds: Floats, phrase_odds: Floats | None, features: Features, kinds: Ints, profile: Profile
+    log_odds: Floats, phrase_odds: Floats | None, features: Features, kinds: Ints, profile: Profile, size: int
 ) -> Floats:
     """Each candidate's score: the chance that it is an expression, times a root of its evidence.
 
     `log_odds` are those of being in a dictionary, and are shifted for what dictionaries cover too well or too
     badly. `phrase_odds` are those of being in a list of formulas, for a language whose dictionary has few.
+    `size` is the number of words in the corpus.
     """
     offsets, tagged = USUAL if phrase_odds is None else FEW_FORMULAS, "is noun" in features
     joined_odds = np.where(features["as one word"] > 0, SEPARABLE_ODDS, NEVER_JOINED_ODDS)
     log_odds = np.where(is_written_as_one(kinds, profile), joined_odds, log_odds)
-    has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)  # `keep … in mind`
+    has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)
     shift = np.array([offsets.by_kind.get(kind, 0.0) for kind in Kind])
     shift = shift[np.where(has_complement, Kind.VERB_OBJECT, kinds)] + _doubt_odds(features)
+    shift += offsets.complement * has_complement
     if tagged and not profile.articles:
         shift[~np.isin(kinds, (Kind.NOUN, Kind.NAME))] += NO_ARTICLES_ODDS
     chance = probability(log_odds + shift)
@@ -73,7 +78,8 @@ def general_score(
     if phrase_odds is not None:
         phrase = probability(phrase_odds)
         chance += _lift(phrase, PHRASE_LIFT, PHRASE_HALF) + PHRASE_WEIGHT * phrase
-    return _mixed(chance * np.exp2(EVIDENCE_POWER * features["evidence"], dtype=np.float64), kinds)
+    power = np.interp(np.log2(size), np.log2(list(EVIDENCE_POWER)), list(EVIDENCE_POWER.values()))
+    return _mixed(chance * np.exp2(power * features["evidence"], dtype=np.float64), kinds)
 
 
 def _doubt_odds(features: Features) -> Floats:

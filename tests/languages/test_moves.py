@@ -85,6 +85,8 @@ def test_a_separable_verb_may_be_typed_in_three_ways(entry):
         ("en", "in short", "He came in short trousers."),
         ("en", "make it", "That makes it more difficult."),
         ("en", "deal with", "They signed a deal with us."),
+        ("en", "make a decision", "They made a decision tree."),
+        ("en", "have questions", "He has questioned us."),
         ("en", "in one's hand", "It lay in the hand."),
         ("de", "in Kraft treten", "Er trat ein, als die Regel in Kraft war."),
         ("de", "sich fragen", "Er fragt mich oft."),
@@ -96,7 +98,14 @@ def test_words_that_only_meet_are_passed_over(lang, entry, text):
 
 def test_a_use_that_is_not_literal_is_kept():
     assert marked("in short", "In short, he left.") == ["In short"]
+    assert marked("take place", "It takes place today.") == ["takes place"]
     assert marked("in one's hand", "It lay in her hand.") == ["in her hand"]
+
+
+def test_a_list_of_verbs_makes_a_verb_of_an_entry_that_could_be_a_noun():
+    text = "She controls the group."
+    lists = ["give up", "make a decision"], ["red wine", "interest rate"]
+    assert [len(Annotator([*others, "control group"]).find(text)) for others in lists] == [1, 0]
 
 
 def entry_for(expression, texts, **keywords):

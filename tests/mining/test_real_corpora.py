@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from itertools import islice, product
+from pathlib import Path
 
 import naive
 import nltk
@@ -73,6 +74,62 @@ def test_the_known_expressions_stand_high_once_each(result):
         assert (row["expression"], row["pattern"]) == (expression, pattern) and int(row["gapped"])
     assert {"United States", "according to", "in spite of", "as well as"} <= set(expressions)
     assert sum(row["kind"].startswith("verb") for row in rows[:100]) <= 55
+
+
+def test_formulas_and_governed_prepositions_stand_high(result, scored):
+    rows = rows_of(result)
+    wanted = "of course,such as,rather than,because of,out of,at all,after all,as if,so that,due to".split(
+        ","
+    )
+    wanted += ["take care of", "take part in", "make use of", "take on", "turn on", "look forward to"]
+    assert set(wanted) <= {row["expression"].replace(" …", "") for row in rows[:3000]}
+    assert not {"of the", "in a"} & {row["expression"] for row in rows}
+    assert 0 < sum(row["kind"] == "function" for row in rows[:100]) <= 20
+    assert scored("phrases-mixed-200k", result)["recall"] >= 0.75
+
+
+def frames_among(result, top, wanted):
+    """Those of the wanted frames that open some row of the top."""
+    listed = [row["expression"].lower() for row in rows_of(result)[:top]]
+    return [
+        each for each in wanted.split(",") if any(row.startswith(each.replace("…", "[…]")) for row in listed)
+    ]
+
+
+def test_english_frames(mwe, index):
+    wanted = (
+        "not only … but,either … or,neither … nor,both … and,between … and,whether … or,from … to,as … as"
+    )
+    assert (
+        len(frames_among(mwe("extract", index, "--frames"), 100, f"{wanted},so … that,the more … the more"))
+        >= 8
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "top", "wanted", "least"),
+    [
+        (
+            "corpus/de-mixed.txt.gz",
+            100,
+            "nicht nur … sondern,sowohl … als auch,weder … noch,entweder … oder,zum einen … zum anderen",
+            4,
+        ),
+        ("documents/stgb.md", 20, "wird mit freiheitsstrafe bis zu … jahren oder mit geldstrafe bestraft", 1),
+    ],
+)
+def test_german_frames(mwe, shared, path, top, wanted, least):
+    result = mwe("extract", shared / f"data/{path}", "--lang", "de", "--frames")
+    assert len(frames_among(result, top, wanted)) >= least
+
+
+@pytest.mark.parametrize(("name", "least"), [("en-test", 0.8), ("de-dev", 0.8), ("fr-dev", 0.85)])
+def test_a_typed_list_is_found_in_any_order(shared, name, least):
+    command = [Path(sys.executable).with_name("mwe"), name[:2], shared / f"data/conllu/{name}.cupt.gz"]
+    run = subprocess.run(
+        [sys.executable, shared / "yardstick/listed.py", *command], capture_output=True, check=True
+    )
+    assert float(run.stdout.split()[5]) >= least
 
 
 def test_alignment_beats_ngrams(mwe, index, result, scored):

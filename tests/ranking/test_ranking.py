@@ -54,7 +54,7 @@ def test_a_model_reads_just_the_features_that_there_are(lang, tagged):
     assert all(np.isfinite(column).all() for column in features.values())
 
 
-def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, **given):
+def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, size=10**6, **given):
     usual = {"content words": 1, "evidence": 0, "log count": 3, "is noun": 0, "as one word": 0}
     usual |= dict.fromkeys(["first VERB", "last VERB", "last AUX", "distinct gapped", "reordered"], 0)
     usual |= dict.fromkeys(map(doubt_feature, DOUBTS), 0)
@@ -64,7 +64,12 @@ def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, **given):
     if score is term_score:
         return score(log_odds, features, kinds, True)
     return score(
-        log_odds, None if phrase_odds is None else np.array(phrase_odds), features, kinds, profile_of(lang)
+        log_odds,
+        None if phrase_odds is None else np.array(phrase_odds),
+        features,
+        kinds,
+        profile_of(lang),
+        size,
     )
 
 
@@ -72,6 +77,10 @@ def test_a_score_is_a_probability_times_the_sixth_root_of_the_evidence():
     assert scores(general_score, [Kind.NOUN] * 2, [0, np.log(3)], evidence=[6, 12]) == approx(
         [0.5 * 2, 0.75 * 4]
     )
+
+
+def test_in_a_small_corpus_the_evidence_weighs_more():
+    assert scores(general_score, [Kind.NOUN], evidence=6, size=1000) == approx([0.5 * 8])
 
 
 def test_kinds_that_dictionaries_miss_are_lifted():
