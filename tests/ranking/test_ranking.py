@@ -91,7 +91,7 @@ def test_kinds_that_dictionaries_miss_are_lifted():
 
 
 def test_nouns_lead_in_a_language_without_articles():
-    kinds = [Kind.NOUN, Kind.PREPOSITIONAL]
+    kinds = [Kind.NOUN, Kind.VERB_PREPOSITION]
     with_articles, without = (scores(general_score, kinds, lang=lang) for lang in ("fr", "ru"))
     assert with_articles[0] == approx(with_articles[1]) == without[0] and without[0] > 2 * without[1]
 
