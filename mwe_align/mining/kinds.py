@@ -52,7 +52,7 @@ def classify(lemmas: Lemmas, table: Candidates) -> Ints:
         Kind.NOUN: is_noun,
         Kind.PREPOSITIONAL: (opens_with_preposition & ~verb_last)
         | (is_verbal & preposition & is_participial(table)),
-        Kind.VERB_OBJECT: (is_verbal & ~preposition & table.holds(*NOMINAL))
+        Kind.VERB_OBJECT: (is_verbal & ~preposition & table.holds(*NOMINAL) & ~is_separable(lemmas, table))
         | (verb_last & ~opens_with_preposition & table.holds(Tag.NOUN)),
         Kind.VERB_PARTICLE: is_verbal & particle,
         Kind.VERB_PREPOSITION: (is_verbal & preposition) | (verb_last & opens_with_preposition),

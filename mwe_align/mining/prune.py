@@ -149,7 +149,7 @@ def spells_out_filler(lemmas: Lemmas, table: Candidates, fixed: Ints, slotted: I
         is_light = np.isin(filler, (Tag.DET, Tag.PRON, Tag.ADV)).all(axis=1)
         has_noun_after = np.isin(table.tags[slotted, places.start :], NOMINAL).any(axis=1)
         is_link = np.isin(filler, (Tag.ADP, Tag.CCONJ, Tag.PART))
-        is_link |= lemmas.listed(lemmas.profile.particles)[table.words[fixed, places]]
+        is_link |= lemmas.listed(lemmas.profile.particles)[table.words[fixed, places]] & (filler != Tag.DET)
         is_link &= table.words[fixed, places] != lemmas.ids.get(lemmas.profile.possessive_clitic, NO_WORD)
         fits &= (is_light | has_noun_after) & ~is_link.any(axis=1)
     return fits

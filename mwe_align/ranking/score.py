@@ -22,7 +22,11 @@ class Offsets(NamedTuple):
 
 
 # Dictionaries list nearly every phrasal verb, but few verbs with their objects.
-USUAL = Offsets({Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5}, 0.0, 0.08)
+USUAL = Offsets(
+    {Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5, Kind.PREPOSITIONAL: 0.2, Kind.OTHER: 0.1, Kind.FUNCTION: 0.2},
+    0.0,
+    0.04,
+)
 FEW_FORMULAS = Offsets(
     {
         Kind.NAME: 0.2,

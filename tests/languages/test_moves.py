@@ -126,6 +126,15 @@ def test_a_phrase_is_listed_though_no_order_alone_reaches_the_minimum_count():
     assert len(Annotator([law, verb], lang="de").find(" ".join(LAWS))) == 7
 
 
+def test_an_article_makes_no_second_entry():
+    texts = [
+        f"{who} spielt {what} Rolle."
+        for who in ("Geld", "Zeit", "Er")
+        for what in ("eine", "hier eine", "keine")
+    ]
+    assert len(concordance("eine Rolle spielen", texts, lang="de", min_count=3)) == 9
+
+
 def test_explain_and_concordance_show_each_order():
     found = explain("make a decision", DECISIONS, min_count=3)
     assert (found.count, found.reordered) == (7, 2)
