@@ -46,6 +46,7 @@ DOUBT_ODDS = {verdict: -4.0 if verdict == Verdict.ONE_WORD else -1.0 for verdict
 SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which has no such example
 # The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
 NO_ARTICLES_ODDS = -1.5
+COPULA_ODDS = -1.5  # a bilingual dictionary lists `müde sein`, which is no expression to a reader
 NO_TERM_ODDS = -9.0
 # The root of the evidence, for a corpus of so many words. In a small one, the model has less to go by.
 EVIDENCE_POWER = {2**14: 1 / 2, 2**19: 1 / 6}
@@ -71,6 +72,8 @@ def general_score(
     shift += offsets.complement * has_complement
     if tagged and not profile.articles:
         shift[~np.isin(kinds, (Kind.NOUN, Kind.NAME))] += NO_ARTICLES_ODDS
+    if tagged and profile.verb_last:
+        shift += COPULA_ODDS * features["last AUX"] * (kinds == Kind.OTHER)
     chance = probability(log_odds + shift)
     if tagged:
         in_place = (1 - features["distinct gapped"]) * (1 - features["reordered"])
