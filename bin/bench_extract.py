@@ -55,7 +55,7 @@ class Bench:
         }
         single = shlex.join(map(str, ours["mwe extract --jobs 1"]))
         ours["two of those at once"] = ["sh", "-c", f"{single} & {single}; wait"]
-        usages |= medians(ours, self.repeats)
+        usages |= medians(ours | {"mwe extract --frames": [*EXTRACT, self.corpus, "--frames"]}, self.repeats)
         show("Whole command", usages)
         every, one, both = (usages[name].seconds for name in ours)
         print(f"  all cores are {one / every:.2f} times as fast as one")
