@@ -18,12 +18,14 @@ class Offsets(NamedTuple):
 
     by_kind: Mapping[Kind, float]  # log odds
     complement: float  # log odds, beside those of a verb and its object, for a phrase like `keep … in mind`
+    bare_verb: float  # log odds, for a verb with no more than a function word after a gap: `use … to`
     apart: float  # the most that is added to the chance of a verb phrase whose words mostly stand apart
 
 
 # Dictionaries list nearly every phrasal verb, but few verbs with their objects.
 USUAL = Offsets(
     {Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5, Kind.PREPOSITIONAL: 0.2, Kind.OTHER: 0.1, Kind.FUNCTION: 0.2},
+    0.0,
     0.0,
     0.04,
 )
@@ -38,6 +40,7 @@ FEW_FORMULAS = Offsets(
         Kind.FUNCTION: 0.8,
     },
     0.9,
+    -1.5,
     0.1,
 )
 APART_HALF = 0.006  # the chance that earns half of `apart`
@@ -70,22 +73,28 @@ def general_score(
     shift = np.array([offsets.by_kind.get(kind, 0.0) for kind in Kind])
     shift = shift[np.where(has_complement, Kind.VERB_OBJECT, kinds)] + _doubt_odds(features)
     shift += offsets.complement * has_complement
+    if tagged:
+        is_bare = (kinds == Kind.OTHER) & (features["content words"] == 1) & (features["distinct gapped"] > 0)
+        shift += offsets.bare_verb * features["first VERB"] * is_bare
     if tagged and not profile.articles:
         shift[~np.isin(kinds, (Kind.NOUN, Kind.NAME))] += NO_ARTICLES_ODDS
     if tagged and profile.verb_last:
         shift += COPULA_ODDS * features["last AUX"] * (kinds == Kind.OTHER)
-    chance = probability(log_odds + shift)
+    chance, lift = probability(log_odds + shift), np.zeros(len(kinds))
     if tagged:
         in_place = (1 - features["distinct gapped"]) * (1 - features["reordered"])
         is_apart = (in_place <= 0.5) & (
             features["first VERB"] + features["last VERB"] + features["last AUX"] >= 0.5
         )
         is_apart &= (kinds != Kind.VERB_PREPOSITION) | has_complement  # any object may part those two
-        chance += is_apart * _lift(probability(log_odds), offsets.apart, APART_HALF)
+        lift += is_apart * _lift(probability(log_odds), offsets.apart, APART_HALF)
     if phrase_odds is not None:
         phrase = probability(phrase_odds)
-        chance += _lift(phrase, PHRASE_LIFT, PHRASE_HALF) + PHRASE_WEIGHT * phrase
+        chance += PHRASE_WEIGHT * phrase
+        lift += _lift(phrase, PHRASE_LIFT, PHRASE_HALF)
     power = np.interp(np.log2(size), np.log2(list(EVIDENCE_POWER)), list(EVIDENCE_POWER.values()))
+    # The middle of a small corpus's list is on its first screens, so less is lifted there.
+    chance += lift * (min(EVIDENCE_POWER.values()) / power) ** 3
     return _mixed(chance * np.exp2(power * features["evidence"], dtype=np.float64), kinds)
 
 
