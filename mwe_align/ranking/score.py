@@ -45,6 +45,7 @@ FEW_FORMULAS = Offsets(
 )
 APART_HALF = 0.006  # the chance that earns half of `apart`
 PHRASE_LIFT, PHRASE_HALF, PHRASE_WEIGHT = 0.28, 0.04, 0.3
+PREPOSITION_LIFT = 0.15  # neither English list has the plain ones: `according to`, `regardless of`
 DOUBT_ODDS = {verdict: -4.0 if verdict == Verdict.ONE_WORD else -1.0 for verdict in DOUBTS}
 SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which has no such example
 # The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
@@ -91,7 +92,7 @@ def general_score(
     if phrase_odds is not None:
         phrase = probability(phrase_odds)
         chance += PHRASE_WEIGHT * phrase
-        lift += _lift(phrase, PHRASE_LIFT, PHRASE_HALF)
+        lift += _lift(phrase, PHRASE_LIFT, PHRASE_HALF) + PREPOSITION_LIFT * _as_preposition(features, kinds)
     power = np.interp(np.log2(size), np.log2(list(EVIDENCE_POWER)), list(EVIDENCE_POWER.values()))
     # The middle of a small corpus's list is on its first screens, so less is lifted there.
     chance += lift * (min(EVIDENCE_POWER.values()) / power) ** 3
@@ -103,6 +104,13 @@ def _doubt_odds(features: Features) -> Floats:
         [odds * features[doubt_feature(verdict)] for verdict, odds in DOUBT_ODDS.items()], axis=0
     )
     return odds
+
+
+def _as_preposition(features: Features, kinds: Ints) -> Floats:
+    """For a preposition of several words, the share of its rarest word's uses that are in it. Else 0."""
+    is_one = np.isin(kinds, (Kind.FUNCTION, Kind.PREPOSITIONAL)) & (features["first DET"] < 0.5)
+    share: Floats = np.where(is_one, features["last ADP"] * np.exp2(features["given rarest"]), 0.0)
+    return share
 
 
 def _lift(chance: Floats, most: float, half: float) -> Floats:
