@@ -5,7 +5,7 @@ import numpy as np
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.kernels.jit import lean
 
-_BLOCK = 256  # rows that descend a tree together, so that no step waits for the one before
+_BLOCK = 512  # rows that descend a tree together
 
 
 def sum_leaves(columns: Floats, feature: Ints, threshold: Floats, leaves: Floats) -> Floats:
@@ -14,30 +14,27 @@ def sum_leaves(columns: Floats, feature: Ints, threshold: Floats, leaves: Floats
     Node k has the children 2k + 1 and 2k + 2. A row goes to the second if its value is above the threshold.
     """
     total = np.zeros(columns.shape[1])
-    _descend(
-        np.ascontiguousarray(columns, np.float32),
-        feature,
-        threshold,
-        leaves,
-        np.empty(_BLOCK, np.uint32),
-        total,
-    )
+    block, node = np.zeros((len(columns), _BLOCK), np.float32), np.empty(_BLOCK, np.int32)
+    for low in range(0, len(total), _BLOCK):
+        own = total[low : low + _BLOCK]
+        block[:, : len(own)] = columns[:, low : low + _BLOCK]
+        _descend(block, feature, threshold, leaves, node, own)
     return total
 
 
 @lean
 def _descend(
-    columns: Floats, feature: Ints, threshold: Floats, leaves: Floats, node: Ints, total: Floats
+    block: Floats, feature: Ints, threshold: Floats, leaves: Floats, node: Ints, total: Floats
 ) -> None:
+    """Every node tests every row and moves those that are at it, which suits vector instructions."""
     inner = feature.shape[1]
-    for low in range(0, len(total), len(node)):
-        size = min(len(node), len(total) - low)
-        for tree in range(len(feature)):
-            for row in range(size):
-                node[row] = 0
-            while node[0] < inner:
-                for row in range(size):
-                    at = node[row]
-                    node[row] = 2 * at + 1 + (columns[feature[tree, at], low + row] > threshold[tree, at])
-            for row in range(size):
-                total[low + row] += leaves[tree, node[row] - inner]
+    for tree in range(len(feature)):
+        for row in range(_BLOCK):
+            node[row] = 0
+        for at in range(inner):
+            column, limit, left = feature[tree, at], threshold[tree, at], np.int32(2 * at + 1)
+            for row in range(_BLOCK):
+                child = np.int32(left + (block[column, row] > limit))
+                node[row] = child if node[row] == np.int32(at) else node[row]
+        for row in range(len(total)):
+            total[row] += leaves[tree, np.uint32(node[row] - inner)]

@@ -61,11 +61,13 @@ class Candidates:
 
     @cached_property
     def _tag_bits(self) -> Ints:
-        return np.left_shift(self.is_word, self.tags, dtype=np.int32)
+        """[word, candidate]: a bit for each tag that the words from that one on have."""
+        bits = np.left_shift(self.is_word.T, self.tags.T, dtype=np.int32, order="C")
+        return np.bitwise_or.accumulate(bits[::-1])[::-1]
 
     def holds(self, *tags: Tag, skip: int = 0) -> Flags:
         """Whether a word of each candidate, after its first `skip` words, has one of these tags."""
-        return np.asarray((self._tag_bits[:, skip:] & sum({1 << tag for tag in tags})).any(axis=1))
+        return np.asarray((self._tag_bits[skip : skip + 1] & sum({1 << tag for tag in tags})).any(axis=0))
 
     def at_end(self, by_word: Ints) -> Ints:
         """The value for each candidate's last word, from an array with a column for each word."""
@@ -73,7 +75,11 @@ class Candidates:
 
     def share(self, stat: Stat) -> Floats:
         """A statistic as a fraction of the occurrences that describe each candidate."""
-        return self.stats[:, stat] / self.stats[:, Stat.DESCRIBED]
+        return self.stats[:, stat] / self._described
+
+    @cached_property
+    def _described(self) -> Floats:
+        return self.stats[:, Stat.DESCRIBED].astype(np.float64)
 
     @cached_property
     def _edge_columns(self) -> Ints:
