@@ -47,8 +47,9 @@ class ListedFinder:
             words = words_of(corpus, self._gaps)
         readings = self._read(foreign)
         matches = readings.search.find(corpus, words, foreign)
-        matches = matches[meets_needs(corpus, words, matches, readings.needs[matches.pattern])]
-        if words.moves:
+        if (needs := readings.needs[matches.pattern]).any():
+            matches = matches[meets_needs(corpus, words, matches, needs)]
+        if words.moves and len(matches):
             matches = matches[readings.frame[matches.pattern] | ~is_literal(corpus, words, matches)]
         return words, matches, readings.entry[matches.pattern]
 
