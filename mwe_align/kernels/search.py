@@ -272,11 +272,13 @@ def _needs(links: Ints, at: int, verb: int, low: int, high: int) -> int:
 
 
 @plain
-def _may_jump(links: Ints, to: int, verb: int, has_verb: bool) -> bool:
+def _may_jump(stream: WordStream, to: int, verb: int, has_verb: bool) -> bool:
     """Whether the word at `to` is the verb and still wanted, or may open a run that is linked to it."""
     nearby = 0
     for lead in range(LEAD + 1):
-        nearby |= links[min(to + lead, len(links) - 1)]
+        if stream.lemma[to + lead] < 0:
+            break
+        nearby |= stream.links[to + lead]
     return not has_verb if to == verb else nearby >> (TO_EARLIER if verb < to else TO_LATER) & 7 > 0
 
 
@@ -319,7 +321,7 @@ def _search(
         if run != _UNLINKED:
             only_verb = _NEED_NOUN >> tag[at] & 1
             for to in range(verb if only_verb else low, verb + 1 if only_verb else high + 1):
-                if _may_jump(links, to, verb, has_verb) and to != at + 1 and lemma[to] >= 0:
+                if _may_jump(stream, to, verb, has_verb) and to != at + 1 and lemma[to] >= 0:
                     own = _needs(links, to, verb, low, high)
                     state = depth + 1, own, needs | run, 1
                     live = _push(trie, stream, node, to, _PLAIN | _SLOT, state, steps, live)

@@ -46,9 +46,8 @@ class Moves:
         self._rules, classes = _compile(profile)
         self._of_lemma = np.full(len(corpus.lemmas) + 1, _NO_CLASS, np.uint8)
         self._of_form = np.full(len(corpus.forms), _NO_CLASS, np.uint8)
-        endings = {name[1:]: number for name, number in classes.items() if name.startswith(_ENDING)}
-        if endings or _BASE_FORM in classes:
-            self._class_verbs(endings, classes.get(_BASE_FORM, _NO_CLASS))
+        self._endings = {name[1:]: number for name, number in classes.items() if name.startswith(_ENDING)}
+        self._base_form = classes.get(_BASE_FORM, _NO_CLASS)
         sets = {name: marks.split() for name, marks in _MARKS.items()} | _word_sets(profile)
         for name, number in classes.items():
             if name in sets:
@@ -63,22 +62,32 @@ class Moves:
         barriers = np.flatnonzero(token < 0)[1:-1]
         by_form = self._of_form[self._corpus.form[token]]
         by_form[[0, -1]] = _NO_CLASS
+        if self._endings or self._base_form != _NO_CLASS:
+            verbs = np.flatnonzero(((tag == Tag.VERB) | (tag == Tag.AUX)) & (by_form == _NO_CLASS))
+            by_form[verbs] = self._verb_classes(token[verbs])
         # A barrier has the class of its first mark.
         by_form[barriers] = self._of_form[self._corpus.form[token[barriers - 1] + 1]]
         by_form[barriers[self._corpus.tag[token[barriers - 1] + 1] != Tag.PUNCT]] = _NO_CLASS
         link_words(tag, self._of_lemma[lemma], by_form, self._rules, links)
 
-    def _class_verbs(self, endings: dict[str, int], base_form: int) -> None:
+    def _verb_classes(self, tokens: Ints) -> Ints:
+        """By form and lemma together, as `meeting` is the base form in one place and not in another."""
         corpus = self._corpus
-        verbs, lemma_of = np.flatnonzero(corpus.tag == Tag.VERB), np.full(len(corpus.forms), -1, np.int32)
-        lemma_of[corpus.form[verbs]] = corpus.lemma[verbs]
-        forms = np.flatnonzero(lemma_of >= 0)
-        for form, lemma in zip(forms.tolist(), lemma_of[forms].tolist(), strict=True):
-            word = corpus.forms.strings[form].lower()
-            if word == corpus.lemmas.strings[lemma]:
-                self._of_form[form] = base_form
-            elif word.endswith(tuple(endings)):
-                self._of_form[form] = next(each for end, each in endings.items() if word.endswith(end))
+        pairs, pair = np.unique(
+            corpus.form[tokens].astype(np.int64) << 32 | corpus.lemma[tokens], return_inverse=True
+        )
+        classes = [
+            self._verb_class(
+                corpus.forms.strings[each >> 32].lower(), corpus.lemmas.strings[each & 0xFFFFFFFF]
+            )
+            for each in pairs.tolist()
+        ]
+        return np.array(classes, np.uint8)[pair]
+
+    def _verb_class(self, form: str, lemma: str) -> int:
+        if form == lemma:
+            return self._base_form
+        return next((each for ending, each in self._endings.items() if form.endswith(ending)), _NO_CLASS)
 
 
 def ids_in_any_case(forms: Vocabulary, words: Iterable[str]) -> list[int]:

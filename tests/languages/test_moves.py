@@ -188,3 +188,15 @@ def test_a_faulty_rule_is_named(tmp_path, rule, cause):
     (tmp_path / "text.conllu").write_text("1\tgo\tgo\tVERB\t_\t_\t_\t_\t_\t_\n\n")
     with pytest.raises(InputError, match=cause):
         extract(read_corpus(tmp_path / "text.conllu", lang=tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("lang", "entry", "sentence", "other"),
+    [
+        ("en", "warn ... farmer", "The farmers are warning about it.", "There were warning signs."),
+        ("fr", "qui avoir faire", "Voici celui qui nous a fait.", "Il le prend."),
+    ],
+)
+def test_a_match_does_not_depend_on_the_next_sentence(lang, entry, sentence, other):
+    annotator = Annotator([entry], lang=lang)
+    assert annotator.find_batch([sentence, other])[0] == annotator.find(sentence)
