@@ -82,7 +82,8 @@ def _mine_all(store: Store, settings: Mining, job: Callable[..., ShareResult]) -
     """Run `job` on every share. If alignment finds only what is too long for an expression, list n-grams."""
     found = store.map_shares(job, "aligning")
     has_ngrams = any(passes_filters(each.ngrams[:, :3], store.lemmas).any() for each in found)
-    if settings.method == "ngram" or any(each.aligned for each in found) or not has_ngrams:
+    is_strict = settings.min_score > Mining.min_score  # then it may be the flag that left nothing
+    if settings.method == "ngram" or any(each.aligned for each in found) or is_strict or not has_ngrams:
         return _judge(store, settings, found)
     notices.warning(
         "the sentences share only stretches longer than an expression, so these are listed in pieces; "

@@ -57,6 +57,7 @@ def test_a_model_reads_just_the_features_that_there_are(lang, tagged):
 def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, size=10**6, **given):
     usual = {"content words": 1, "evidence": 0, "log count": 3, "is noun": 0, "as one word": 0}
     usual |= dict.fromkeys(["first VERB", "last VERB", "last AUX", "distinct gapped", "reordered"], 0)
+    usual |= dict.fromkeys(["first DET", "last ADP", "given rarest"], 0)
     usual |= dict.fromkeys(map(doubt_feature, DOUBTS), 0)
     named = usual | {name.replace("_", " ").replace("verb", "VERB"): value for name, value in given.items()}
     features = {name: np.broadcast_to(value, len(kinds)) for name, value in named.items()}
