@@ -138,7 +138,11 @@ def test_a_lexicon_from_another_analyser(mwe, annotate, spacy_model):
     for made, used in (model, []), ([], model):
         kinds = ",".join(kind for kind in KINDS if kind not in ("function", "frame"))  # which others overlap
         lexicon = mwe("extract", "-", "--min-count", 3, "--kind", kinds, *made, stdin=sample).stdout
-        assert re.search(r"\b(\d+) of \1 entries matched", annotate(lexicon, sample, *used).stderr)
+        matched, listed = re.search(
+            r"(\d+) of (\d+) entries", annotate(lexicon, sample, *used).stderr
+        ).groups()
+        # `they would` is always inside `that they would`, which wins.
+        assert int(matched) == int(listed) - ("\nthey would\t" in lexicon)
 
 
 def test_an_entry_from_cupt_may_come_in_another_order(annotate):

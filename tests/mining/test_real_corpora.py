@@ -151,7 +151,8 @@ def test_alignment_beats_ngrams(mwe, index, result, scored):
 def test_other_languages(mwe, shared, scored, lang, average_precision, spelled, wanted, stumps):
     """The shipped model was fitted on these lists, so this only guards against a fall."""
     result = mwe("extract", shared / f"data/corpus/{lang}-mixed.txt.gz", "--lang", lang)
-    scores, listed = scored(f"{lang}-mixed", result, lang), {row["expression"] for row in rows_of(result)}
+    scores = scored(f"{lang}-mixed", result, lang)
+    listed = {row["expression"] for row in rows_of(result)[:5000]}  # a doubtful row sinks below these
     assert scores["AP"] >= average_precision and scores["spelled"] >= spelled
     assert wanted <= listed and not stumps & listed
 
