@@ -14,20 +14,38 @@ from mwe_align.base.settings import ANY_LANGUAGE, Gaps
 if TYPE_CHECKING:
     from mwe_align.annotation.docs import DocMarker
 
-COMPONENT_FORMAT_VERSION = 1
+COMPONENT_FORMAT_VERSION = 2
 _FILE = "lexicon.json"
 
 
 @Language.factory(
     "mwe_align",
-    default_config={"lexicon": None, "max_gap": Gaps.max_gap, "repair": True, "fixed_order": False},
+    default_config={
+        "lexicon": None,
+        "max_gap": Gaps.max_gap,
+        "repair": True,
+        "fixed_order": False,
+        "lexicon_field": None,
+        "lexicon_encoding": "utf-8",
+    },
     assigns=["doc.spans", "doc._.mwes"],
 )
 def make_component(
-    nlp: Language, name: str, lexicon: str | None, max_gap: int, repair: bool, fixed_order: bool = False
+    nlp: Language,
+    name: str,
+    lexicon: str | None,
+    max_gap: int,
+    repair: bool,
+    fixed_order: bool = False,
+    lexicon_field: str | int | None = None,
+    lexicon_encoding: str = "utf-8",
 ) -> "Component":
     """The factory that `nlp.add_pipe("mwe_align")` calls. `lexicon` is the path of a file."""
-    return Component(nlp.lang or ANY_LANGUAGE, lexicon, Gaps(max_gap, repair, fixed_order=fixed_order))
+    gaps, field = (
+        Gaps(max_gap, repair, fixed_order=fixed_order),
+        str(lexicon_field) if lexicon_field else None,
+    )
+    return Component(nlp.lang or ANY_LANGUAGE, lexicon, gaps, field, lexicon_encoding)
 
 
 def _register_extension() -> None:
@@ -35,19 +53,34 @@ def _register_extension() -> None:
         Doc.set_extension("mwes", default=[])
 
 
+def _field_of_version_1(name: str, lines: list[str]) -> str | None:
+    """The column that version 1 read, where a lexicon now has to name it."""
+    from mwe_align.formats.lexicon_tables import UnclearColumnError
+    from mwe_align.formats.lexicons import parse_lexicon
+
+    try:
+        parse_lexicon(name, lines)
+    except InputError as error:  # any other is raised on first use
+        return error.field if isinstance(error, UnclearColumnError) else None
+    return None
+
+
 class Component:
     """Sets `doc._.mwes` and `doc.spans["mwe"]`. A saved pipeline holds a copy of the lexicon."""
 
-    def __init__(self, lang: str, path: str | None, gaps: Gaps) -> None:
-        from mwe_align.formats.reading import read_lines
+    def __init__(
+        self, lang: str, path: str | None, gaps: Gaps, field: str | None = None, encoding: str = "utf-8"
+    ) -> None:
+        from mwe_align.formats.corpora import Reading
+        from mwe_align.formats.lexicons import read_list_lines
 
         _register_extension()
-        self._lang, self._gaps, self._name = lang, gaps, path or ""
+        self._lang, self._gaps, self._name, self._field = lang, gaps, path or "", field
         self._marker: DocMarker | None = None
         self._lines: list[str] | None = None
         self._failure = 'mwe_align has no lexicon; add it with config={"lexicon": "FILE"}'
         try:
-            self._lines = list(read_lines(path)) if path else None
+            self._lines = read_list_lines(path, Reading(encoding)) if path else None
         except InputError as error:  # no fault if a saved pipeline is being loaded, as `from_disk` follows
             self._failure = str(error)
 
@@ -56,7 +89,8 @@ class Component:
             from mwe_align.annotation.docs import DocMarker
             from mwe_align.formats.lexicons import parse_lexicon
 
-            self._marker = DocMarker(parse_lexicon(self._name, self._lexicon()), self._lang, self._gaps)
+            lexicon = parse_lexicon(self._name, self._lexicon(), self._field)
+            self._marker = DocMarker(lexicon, self._lang, self._gaps)
         found = self._marker.matches(doc)
         doc._.mwes = [{"expression": each.expression, "kind": each.kind, "tokens": at} for each, at in found]
         doc.spans["mwe"] = [Span(doc, at[0], at[-1] + 1, each.expression) for each, at in found]
@@ -69,6 +103,8 @@ class Component:
     def __setstate__(self, state: dict[str, Any]) -> None:
         _register_extension()  # a new process has not run `__init__`
         vars(self).update(state, _marker=None)
+        if "_field" not in state:
+            self._field = _field_of_version_1(self._name, self._lines or [])
 
     def _lexicon(self) -> list[str]:
         if self._lines is None:
@@ -80,6 +116,7 @@ class Component:
             "format_version": COMPONENT_FORMAT_VERSION,
             "name": Path(self._name).name,
             "lines": self._lexicon(),
+            "field": self._field,
         }
         return json.dumps(stored).encode()
 
@@ -88,6 +125,9 @@ class Component:
         if stored["format_version"] > COMPONENT_FORMAT_VERSION:
             raise InputError("this pipeline was saved by a later mwe-align; upgrade to load it")
         self._name, self._lines, self._marker = stored["name"], stored["lines"], None
+        self._field = (
+            stored["field"] if "field" in stored else _field_of_version_1(self._name, stored["lines"])
+        )
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

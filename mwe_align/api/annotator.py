@@ -17,6 +17,7 @@ from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
 from mwe_align.api.inputs import FilePath, LexiconLike, lexicon_of, texts_of
 from mwe_align.api.keywords import (
     GapKeywords,
+    LexiconKeywords,
     TextKeywords,
     given_for,
     mining_of,
@@ -45,7 +46,7 @@ class Match:
     spans: tuple[tuple[int, int], ...]  # the start and end in the text of each run of words between gaps
 
 
-class AnnotatorKeywords(TextKeywords, GapKeywords, total=False):
+class AnnotatorKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):
     encoding: str
 
 
@@ -58,7 +59,7 @@ class Annotator:
 
     @with_keywords
     def __init__(self, lexicon: LexiconLike, **keywords: Unpack[AnnotatorKeywords]) -> None:
-        listed = lexicon_of(lexicon, reading_of(keywords).encoding)
+        listed = lexicon_of(lexicon, reading_of(keywords))
         settings = given_for(Analysis, keywords) | given_for(Gaps, keywords) | given_for(Reading, keywords)
         settings |= {"jobs": workers_of(keywords).jobs, "progress": bool(keywords.get("progress"))}
         for name in ("grammar", "model"):  # another process may have another working folder

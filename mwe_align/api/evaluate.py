@@ -7,17 +7,17 @@ from typing import Unpack
 
 from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader
 from mwe_align.api.inputs import LexiconLike, lexicon_of
-from mwe_align.api.keywords import GapKeywords, TextKeywords, mining_of, with_keywords
+from mwe_align.api.keywords import GapKeywords, LexiconKeywords, TextKeywords, mining_of, with_keywords
 from mwe_align.base.errors import InputError, UsageError, notices
 from mwe_align.base.settings import PRECISION_DEPTHS, Gaps, Mining, check_range, language_code
 from mwe_align.evaluation.parseme import score_cupt
-from mwe_align.formats.lexicons import LexiconRow, is_cupt, parse_lexicon
-from mwe_align.formats.reading import display_name, read_lines
+from mwe_align.formats.lexicons import LexiconRow, is_cupt, parse_lexicon, read_list_lines
+from mwe_align.formats.reading import display_name
 
 Figures = dict[str, dict[str, float]]  # by the scope, and then by the column of the command
 
 
-class EvaluateKeywords(TextKeywords, GapKeywords, total=False):
+class EvaluateKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):
     encoding: str
 
 
@@ -63,14 +63,14 @@ class Evaluation:
 
     def figures(self, gold: LexiconLike, result: LexiconLike) -> Figures:
         """Score a .cupt file as marked text, and anything else as a ranked list."""
-        encoding = self.loader.reading.encoding
+        reading = self.loader.reading
         if not isinstance(result, str | PathLike):
-            return self._of_list(gold, lexicon_of(result, encoding, "result").entries)
+            return self._of_list(gold, lexicon_of(result, reading, "result").entries)
         path = fspath(result)
-        lines = list(read_lines(path, encoding))
+        lines = read_list_lines(path, reading)
         if is_cupt(path, lines):
             return self._of_marked_text(gold, display_name(path), lines)
-        return self._of_list(gold, parse_lexicon(path, lines).entries)
+        return self._of_list(gold, parse_lexicon(path, lines, reading.lexicon_field, True).entries)
 
     def _of_marked_text(self, gold: LexiconLike, name: str, lines: Sequence[str]) -> Figures:
         if self.corpus is not None or self.top or self.depths is not None:
@@ -78,7 +78,7 @@ class Evaluation:
         path, gold_lines = "gold", []
         if isinstance(gold, str | PathLike):
             path = fspath(gold)
-            gold_lines = [] if _is_wordnet(gold) else list(read_lines(path, self.loader.reading.encoding))
+            gold_lines = [] if _is_wordnet(gold) else read_list_lines(path, self.loader.reading)
         if not is_cupt(path, gold_lines):
             raise InputError(f"{display_name(path)}: is no .cupt file, but RESULT is; give gold of that text")
         tallies = score_cupt(display_name(path), gold_lines, name, lines)
@@ -89,9 +89,7 @@ class Evaluation:
         from mwe_align.evaluation.gold import attested, gold_of, read_wordnet
         from mwe_align.evaluation.ranked import score_list
 
-        lexicon = (
-            read_wordnet() if _is_wordnet(gold) else lexicon_of(gold, self.loader.reading.encoding, "gold")
-        )
+        lexicon = read_wordnet() if _is_wordnet(gold) else lexicon_of(gold, self.loader.reading, "gold", True)
         if self.corpus is None:
             wanted = gold_of(lexicon, language_code(self.loader.analysis.lang))
         else:

@@ -104,7 +104,7 @@ class Extraction:
         if self.mining.gaps.grammar:
             grammar_of(self.mining.gaps, ANY_LANGUAGE)
         if self.known is not None:
-            self._glossary = lexicon_of(self.known, self.loader.reading.encoding, "known")
+            self._glossary = lexicon_of(self.known, self.loader.reading, "known")
 
     def _check_for_frames(self) -> None:
         unfit = {

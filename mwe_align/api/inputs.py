@@ -7,6 +7,7 @@ from typing import Any
 
 from mwe_align.base.entry import Entry
 from mwe_align.base.errors import InputError
+from mwe_align.formats.corpora import Reading
 from mwe_align.formats.lexicons import Lexicon, LexiconRow, read_lexicon
 
 FilePath = str | PathLike[str]
@@ -22,10 +23,12 @@ def texts_of(texts: object, name: str = "texts") -> Iterator[str]:
         yield text if isinstance(text, str) else _missing_text(text, f"{name}:{number}")
 
 
-def lexicon_of(lexicon: LexiconLike, encoding: str, name: str = "lexicon") -> Lexicon:
+def lexicon_of(
+    lexicon: LexiconLike, reading: Reading, name: str = "lexicon", among_others: bool = False
+) -> Lexicon:
     """The lexicon in a file, or that of some entries or strings, which may be none."""
     if isinstance(lexicon, str | PathLike):
-        return read_lexicon(fspath(lexicon), encoding)
+        return read_lexicon(fspath(lexicon), reading, among_others)
     rows = []
     for number, item in enumerate(_items(lexicon, name, "expression"), 1):
         if isinstance(item, Entry):

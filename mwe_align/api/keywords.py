@@ -14,7 +14,9 @@ from mwe_align.api.inputs import FilePath, texts_of
 from mwe_align.base.parallel import Result, Workers, progress_bar
 from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking, Scoring, check_range, edge_words
 from mwe_align.formats.corpora import Reading
-from mwe_align.formats.reading import read_blocks
+from mwe_align.formats.lexicon_tables import ListTable
+from mwe_align.formats.lexicons import read_list_lines
+from mwe_align.formats.reading import display_name
 from mwe_align.text.spelling import normalise
 
 _Arguments = ParamSpec("_Arguments")
@@ -41,6 +43,11 @@ class FileKeywords(TextKeywords, total=False):
     columns: str | None
 
 
+class LexiconKeywords(TypedDict, total=False):
+    lexicon_encoding: str | None
+    lexicon_field: str | int | None
+
+
 class GapKeywords(TypedDict, total=False):
     max_gap: int
     grammar: FilePath | None
@@ -57,7 +64,7 @@ class ScoreKeywords(TypedDict, total=False):
     repair_penalty: int
 
 
-class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, total=False):
+class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, LexiconKeywords, total=False):
     min_count: int
     max_length: int
     min_score: int
@@ -115,8 +122,9 @@ def given_for(settings: type, keywords: Mapping[str, Any]) -> dict[str, Any]:
 def reading_of(keywords: Mapping[str, Any]) -> Reading:
     """How files are read, from a function's keywords."""
     given = given_for(Reading, keywords)
-    if isinstance(given.get("text_field"), int):
-        given["text_field"] = str(given["text_field"])
+    for name in ("text_field", "lexicon_field"):
+        if isinstance(given.get(name), int):
+            given[name] = str(given[name])
     return Reading(**given)
 
 
@@ -125,7 +133,7 @@ def mining_of(keywords: Mapping[str, Any]) -> Mining:
     given = given_for(Mining, keywords)
     for name in ("never_first", "never_last"):
         if isinstance(words := keywords.get(name), PathLike):
-            given[name] = read_edge_words(fspath(words))
+            given[name] = read_edge_words(fspath(words), reading_of(keywords))
         elif words is not None:
             given[name] = edge_words(texts_of(words, name))
     gaps, scoring = Gaps(**given_for(Gaps, keywords)), Scoring(**given_for(Scoring, keywords))
@@ -144,6 +152,9 @@ def workers_of(keywords: Mapping[str, Any]) -> Workers:
     return Workers(jobs, progress_bar if keywords.get("progress") else None)
 
 
-def read_edge_words(path: str) -> frozenset[str]:
-    """The lemmas and tags in a file for `never_first` or `never_last`."""
-    return edge_words(normalise("".join(read_blocks(path))).splitlines())
+def read_edge_words(path: str, reading: Reading) -> frozenset[str]:
+    """The lemmas and tags in a file for `never_first` or `never_last`, or in its column for lexicons."""
+    lines, field = read_list_lines(path, reading), reading.lexicon_field
+    if field and (table := ListTable.of(display_name(path), lines, field)).has_field(field):
+        lines = [cells[0] for cells in table.entries(field)]
+    return edge_words(map(normalise, lines))

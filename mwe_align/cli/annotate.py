@@ -9,7 +9,7 @@ import click
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import ANNOTATION_FORMATS, Analysis, Gaps
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
-from mwe_align.cli.corpus_options import corpus_options
+from mwe_align.cli.corpus_options import corpus_options, lexicon_options
 from mwe_align.cli.mining_options import GroupedCommand, gap_options
 from mwe_align.formats.escaping import printable
 
@@ -36,6 +36,7 @@ class _Command(GroupedCommand):
 )
 @click.option("--close-gaps", is_flag=True, help="In joined text, make `gave it up` into `gave_up it`.")
 @gap_options
+@lexicon_options
 @corpus_options
 @jobs_option
 @quiet_option
@@ -62,7 +63,7 @@ def command(
 
     output_format = annotation_format(output_format, output, close_gaps)
     check_files(output, [lexicon, *corpus])
-    listed, loader = read_lexicon(lexicon, reading.encoding), Loader(reading, analysis, workers(jobs))
+    listed, loader = read_lexicon(lexicon, reading), Loader(reading, analysis, workers(jobs))
     texts, marker = annotated_text(listed, loader, CorpusFiles(corpus), gaps, output_format, close_gaps)
     if output == STDOUT and sys.stdout.isatty():
         texts = (re.sub(r"[^\t\n]+(?<!\r)", lambda found: printable(found[0]), text) for text in texts)

@@ -39,7 +39,12 @@ quiet_option = click.option(
 )
 output_option = click.option("-o", "--output", default="-", metavar="FILE", help="Write here, not to stdout.")
 encoding_option = click.option(
-    "--encoding", default="utf-8", show_default=True, metavar="NAME", help="Encoding of the input."
+    "--encoding",
+    default="utf-8",
+    show_default=True,
+    is_eager=True,
+    metavar="NAME",
+    help="Encoding of the input.",
 )
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]"

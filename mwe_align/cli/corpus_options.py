@@ -48,10 +48,24 @@ def corpus_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def gather(*arguments: Any, lang: str | None, model: str | None, pretokenized: bool, **rest: Any) -> Any:
         from mwe_align.formats.corpora import Reading
 
-        reading = Reading(**{field.name: rest.pop(field.name) for field in fields(Reading)})
+        reading = Reading(**{field.name: rest.pop(field.name, None) for field in fields(Reading)})
         analysis = Analysis(lang or Analysis.lang, model, pretokenized)
         return command(*arguments, reading=reading, analysis=analysis, **rest)
 
     for option in reversed(_OPTIONS):
         gather = option(gather)
     return gather
+
+
+def lexicon_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the flags for lists. They are eager, as a flag such as --never-first reads its list at once."""
+    field = click.option(
+        "--lexicon-field",
+        is_eager=True,
+        metavar="FIELD",
+        help="Name or number of a list's column in a table.",
+    )
+    encoding = click.option(
+        "--lexicon-encoding", is_eager=True, metavar="NAME", help="Encoding of lists.  [default: --encoding]"
+    )
+    return field(encoding(command))

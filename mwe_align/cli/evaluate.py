@@ -8,7 +8,7 @@ from click.core import ParameterSource
 
 from mwe_align.base.settings import PRECISION_DEPTHS, Analysis, Gaps, Mining
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
-from mwe_align.cli.corpus_options import corpus_options
+from mwe_align.cli.corpus_options import corpus_options, lexicon_options
 from mwe_align.cli.mining_options import GroupedCommand, gap_options
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]
     help="Fewest occurrences in --corpus.",
 )
 @gap_options
+@lexicon_options
 @corpus_options
 @jobs_option
 @quiet_option

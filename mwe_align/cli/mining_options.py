@@ -19,6 +19,7 @@ from mwe_align.base.settings import (
     Ranking,
     Scoring,
 )
+from mwe_align.cli.corpus_options import lexicon_options
 
 Command = Callable[..., Any]
 
@@ -49,12 +50,15 @@ def _number(flag: str, settings: type, low: int, high: int | None, text: str) ->
     )
 
 
-def _read_words(_: click.Context, __: click.Parameter, path: str | None) -> frozenset[str] | None:
+def _read_words(ctx: click.Context, _: click.Parameter, path: str | None) -> frozenset[str] | None:
     if path is None:
         return None
-    from mwe_align.api.keywords import read_edge_words
+    from mwe_align.api.keywords import read_edge_words, reading_of
 
-    return read_edge_words(path)
+    flags = {name: ctx.params.get(name) for name in ("encoding", "lexicon_encoding", "lexicon_field")}
+    return read_edge_words(
+        path, reading_of({name: each for name, each in flags.items() if isinstance(each, str)})
+    )
 
 
 def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
@@ -154,8 +158,8 @@ _own_mining_options = _gathered(
 
 
 def mining_options(command: Command) -> Command:
-    """Adds all the flags of `Mining`, which arrive as `mining`."""
-    return gap_options(scoring_options(_own_mining_options(command)))
+    """Adds all the flags of `Mining`, which arrive as `mining`, and those that say how its lists are read."""
+    return gap_options(scoring_options(_own_mining_options(lexicon_options(command))))
 
 
 class GroupedCommand(click.Command):

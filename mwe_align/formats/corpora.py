@@ -44,6 +44,8 @@ class Reading:
     delimiter: str | None = None
     header: bool = False
     columns: str | None = None
+    lexicon_encoding: str | None = None  # of lists, if it is not `encoding`
+    lexicon_field: str | None = None
 
     def __post_init__(self) -> None:
         check_choice("layout", self.layout, LAYOUTS)

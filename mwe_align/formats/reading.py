@@ -88,10 +88,13 @@ def _open(path: str) -> AbstractContextManager[BinaryIO]:
         raise InputError(f"{path}: {error.strerror}; check the path") from None
 
 
-def read_blocks(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:
+def read_blocks(
+    path: str, encoding: str = "utf-8", lf_only: bool = False, flag: str = "--encoding"
+) -> Iterator[str]:
     """Yield the text in blocks of whole lines, with their line ends and without a byte order mark.
 
     If the text has CRs and no LF, as from an old Mac, each CR becomes an LF, unless `lf_only`.
+    `flag` is the one that sets the encoding, for messages.
     """
     name = display_name(path)
     decoder = make_decoder(encoding)
@@ -112,7 +115,7 @@ def read_blocks(path: str, encoding: str = "utf-8", lf_only: bool = False) -> It
                 line = lines_before + text.count("\n", 0, text.index("\0")) + 1
                 raise InputError(
                     f"{name}:{line}: holds a NUL, so it is not {encoding} text; "
-                    "if it is text, name its encoding, such as --encoding utf-16-le"
+                    f"if it is text, name its encoding, such as {flag} utf-16-le"
                 )
             if open_length + len(text.partition("\n")[0]) > MAX_LINE_CHARACTERS:
                 raise InputError(
@@ -131,10 +134,10 @@ def read_blocks(path: str, encoding: str = "utf-8", lf_only: bool = False) -> It
         line = lines_before + (before.count("\n") or before.count("\r")) + 1
         raise InputError(
             f"{name}:{line}: byte 0x{error.object[error.start]:02x} is not {encoding}; "
-            "name the file's encoding, such as --encoding cp1252 or --encoding utf-16"
+            f"name the file's encoding, such as {flag} cp1252 or {flag} utf-16"
         ) from None
     except UnicodeError as error:
-        raise InputError(f"{name}:{lines_before + 1}: {error}; try another --encoding") from None
+        raise InputError(f"{name}:{lines_before + 1}: {error}; try another {flag}") from None
     if last := "".join(open_line):
         yield last
 

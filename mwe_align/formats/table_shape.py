@@ -1,7 +1,8 @@
-"""Finds a table's delimiter and its header, for corpora, pairs and lexicons alike."""
+"""Finds a table's delimiter, header and columns, for corpora, pairs and lexicons alike."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from mwe_align.base.errors import InputError
@@ -71,3 +72,24 @@ def find_header(
 def filled_cells(cells: Sequence[str]) -> int:
     """How many cells hold more than white space."""
     return sum(bool(cell.strip()) for cell in cells)
+
+
+def column_number(field: str) -> int | None:
+    """The number, from 1, of a field that is given by one."""
+    return int(field) if re.fullmatch(r"[1-9][0-9]{0,8}", field) else None
+
+
+def matching_titles(names: Iterable[str], field: str) -> list[int]:
+    """Where `field` stands among `names`: as it is typed, or else apart from case and spacing."""
+    names = list(names)
+    exact = [place for place, name in enumerate(names) if name == field]
+    return exact or [place for place, name in enumerate(names) if _fold(name) == _fold(field)]
+
+
+def _fold(name: str) -> str:
+    return "_".join(name.removeprefix("\ufeff").casefold().split())
+
+
+def title_listing(names: Iterable[str]) -> str:
+    """The first few titles, for a message."""
+    return ", ".join(repr(name if len(name) <= 24 else f"{name[:23]}…") for name in islice(names, 12))

@@ -2,19 +2,27 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 from mwe_align.base.errors import InputError
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, peek, quoted_cells, tab_cells
-from mwe_align.formats.reading import display_name, format_suffix, read_lines
-from mwe_align.formats.table_shape import filled_cells, find_delimiter, find_header
+from mwe_align.formats.reading import display_name, format_suffix, read_blocks
+from mwe_align.formats.table_shape import (
+    column_number,
+    filled_cells,
+    find_delimiter,
+    find_header,
+    matching_titles,
+    title_listing,
+)
 
 TABLE_SUFFIXES = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl", "csv": "csv", "tsv": "tsv"}
 
 _JSON = json.JSONDecoder(strict=False)
+_JSON_INDEX = re.compile(r"\[(-?[0-9]+)\]")
 
 
 class TableRow(NamedTuple):
@@ -37,11 +45,12 @@ def read_table(
     """Yield every row that is not empty.
 
     A wanted field is a name in any case, a column number from 1, or in JSONL a path such as
-    `translation.en`. Names imply a header row; with numbers alone, `header` says that there is one.
-    Messages call the last three arguments --input-format, --delimiter and --header.
+    `translation.en` or `messages.0.content`. Names imply a header row; with numbers alone, `header`
+    says that there is one. Messages call the last three arguments --input-format, --delimiter and --header.
     """
     name = display_name(path)
-    sample, lines = peek(read_lines(path, encoding, lf_only=True))
+    blocks = read_blocks(path, encoding, lf_only=True)
+    sample, lines = peek(line for block in blocks for line in block.removesuffix("\n").split("\n"))
     filled = [line for line in sample if line.strip()]
     if not filled and len(sample) < SAMPLE_LINES:
         return
@@ -55,7 +64,7 @@ def read_table(
         rows = quoted_cells(name, lines, delimiter or _delimiter(name, sample, wanted))
     else:
         rows = tab_cells(name, lines, may_quote=table_format == "tsv")
-    yield from _named_rows(name, (row for row in rows if any(map(str.strip, row[1]))), wanted, header)
+    yield from _named_rows(name, rows, wanted, header, table_format == "csv")
 
 
 def _format_of(lines: list[str]) -> str:
@@ -63,25 +72,6 @@ def _format_of(lines: list[str]) -> str:
     if lines and re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', lines[0]):
         return "jsonl"
     return "tsv" if 2 * sum("\t" in line for line in lines) > len(lines) else "csv"
-
-
-def _number(field: str) -> int | None:
-    return int(field) if re.fullmatch(r"[1-9][0-9]{0,8}", field) else None
-
-
-def _matching(names: Iterable[str], field: str) -> list[int]:
-    """Where `field` stands among `names`: as it is typed, or else apart from case and spacing."""
-    names = list(names)
-    exact = [place for place, name in enumerate(names) if name == field]
-    return exact or [place for place, name in enumerate(names) if _fold(name) == _fold(field)]
-
-
-def _fold(name: str) -> str:
-    return "_".join(name.removeprefix("\ufeff").casefold().split())
-
-
-def _listing(names: Iterable[str]) -> str:
-    return ", ".join(repr(name if len(name) <= 24 else f"{name[:23]}…") for name in islice(names, 12))
 
 
 def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterator[TableRow]:
@@ -110,31 +100,47 @@ def _json_text(name: str, line: int, fields: dict[str, Any], key: str) -> str:
     if isinstance(value, str):
         return value
     value = fields
-    for step in [key] if _matching(fields, key) else key.split("."):
-        places = _matching(value, step) if isinstance(value, dict) else []
+    for step in [key] if matching_titles(fields, key) else _JSON_INDEX.sub(r".\1", key).split("."):
+        if isinstance(value, list) and re.fullmatch(r"-?[0-9]{1,9}", step):
+            if not -len(value) <= int(step) < len(value):
+                raise InputError(
+                    f"{name}:{line}: no field {key!r}, as this row's list has {len(value):,} items; "
+                    "count from 0, or from -1 for the last"
+                )
+            value = value[int(step)]
+            continue
+        places = matching_titles(value, step) if isinstance(value, dict) else []
         if len(places) != 1:
-            found = _listing(value if isinstance(value, dict) else fields) or "none"
-            raise InputError(f"{name}:{line}: no field {key!r}; name one of this row's fields: {found}")
+            found = title_listing(value if isinstance(value, dict) else fields) or "none"
+            remedy = (
+                "number the item of its list from 0"
+                if isinstance(value, list)
+                else f"name one of this row's fields: {found}"
+            )
+            raise InputError(f"{name}:{line}: no field {key!r}; {remedy}")
         value = list(value.values())[places[0]]
     if isinstance(value, dict | list):
-        kind = "a list" if isinstance(value, list) else f"an object with {_listing(value)}"
+        kind = "a list" if isinstance(value, list) else f"an object with {title_listing(value)}"
         raise InputError(f"{name}:{line}: field {key!r} holds {kind}; name a field that holds text")
     # Data frames save an empty cell as null, and a cell of digits as a number.
     return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
 
 def _has_names(wanted: Sequence[str], cells: Sequence[str]) -> bool:
-    return all(_number(field) or _matching(cells, field) for field in wanted)
+    return all(column_number(field) or matching_titles(cells, field) for field in wanted)
 
 
 def _delimiter(name: str, sample: list[str], wanted: Sequence[str]) -> str:
-    has_titles = None if all(map(_number, wanted)) else partial(_has_names, wanted)
-    return find_delimiter(name, sample, has_titles, max(2, *(_number(field) or 0 for field in wanted))) or ","
+    has_titles = None if all(map(column_number, wanted)) else partial(_has_names, wanted)
+    return (
+        find_delimiter(name, sample, has_titles, max(2, *(column_number(field) or 0 for field in wanted)))
+        or ","
+    )
 
 
 def _header(name: str, rows: Iterator[Cells], wanted: Sequence[str]) -> Cells | None:
     """Consume the rows up to the header, which is returned. None means that there are no rows at all."""
-    numbers = list(map(_number, wanted))
+    numbers = list(map(column_number, wanted))
     least = min(max(filter(None, numbers)), 2) if all(numbers) else 0
     header, above = find_header(
         rows, lambda cells, _: _has_names(wanted, cells) and filled_cells(cells) >= least, SAMPLE_LINES
@@ -144,27 +150,34 @@ def _header(name: str, rows: Iterator[Cells], wanted: Sequence[str]) -> Cells | 
     line, cells = max(above[:10], key=lambda row: filled_cells(row[1]))
     missing = [field for field in wanted if not _has_names([field], cells)] or wanted
     raise InputError(
-        f"{name}:{line}: no column {_listing(missing)} among {_listing(cells)}; "
+        f"{name}:{line}: no column {title_listing(missing)} among {title_listing(cells)}; "
         "name one of these or, if the file has no header row, give the column's number"
     )
 
 
-def _named_rows(name: str, rows: Iterator[Cells], wanted: Sequence[str], header: bool) -> Iterator[TableRow]:
-    header = header or not all(map(_number, wanted))
-    first = _header(name, rows, wanted) if header else next(rows, None)
+def _named_rows(
+    name: str, rows: Iterator[Cells], wanted: Sequence[str], header: bool, is_csv: bool
+) -> Iterator[TableRow]:
+    filled = (row for row in rows if any(map(str.strip, row[1])))
+    header = header or not all(map(column_number, wanted))
+    first = _header(name, filled, wanted) if header else next(filled, None)
     if first is None:
         return
     first_line, titles = first
     columns = []
     for field in wanted:
-        places = [number - 1] if (number := _number(field)) else _matching(titles, field)
+        places = [number - 1] if (number := column_number(field)) else matching_titles(titles, field)
         if len(places) > 1:
             raise InputError(f"{name}:{first_line}: several columns are called {field!r}; give its number")
         columns += places
     keys = [title.strip() if header else "" for title in titles]
     keys = [key if key and key not in keys[:place] else str(place + 1) for place, key in enumerate(keys)]
     needed = max(columns) + 1
-    for line, cells in rows if header else chain([first], rows):
+    # In a CSV file of one column, "" is a row whose cell is empty.
+    body = (row for row in rows if row[1]) if is_csv and len(titles) == 1 else filled
+    for line, cells in body if header else chain([first], body):
+        if len(cells) != len(titles) and not filled_cells(cells):
+            continue
         if len(cells) < needed or any(map(str.strip, cells[len(titles) :])):
             raise InputError(
                 f"{name}:{line}: expected {max(needed, len(titles))} cells, found {len(cells)}; "
