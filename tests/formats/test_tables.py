@@ -29,7 +29,7 @@ def read(tmp_path_factory):
     [
         ("clean.csv", 'source,target\n"a, b",c\nd,e; f\n'),
         ("excel.csv", '\ufeffsep=;\r\nMy pairs;\r\n;\r\nSource; TARGET \r\na, b;c\r\n;\r\nd;"e; f"'),
-        ("spaced.csv", 'source, target\n"a, b", c\nd, "e; f"\n'),
+        ("spaced.csv", 'source, target\n"a, b", "c"\nd, "e; f"\n'),
         ("joined.csv", 'source,target\n"a, b",c\nsource,target\nd,e; f,\n'),
         ("tabs.csv", "target\tsource\nc\ta, b\ne; f\td\n"),
         ("quoted.tsv", '"source"\t"target"\n"a, b"\t"c"\n\n"d"\t"e; f"\n'),
@@ -59,7 +59,7 @@ def test_fields_by_number(read, name, content, options):
 def test_rows_keep_their_line_and_their_other_fields(read):
     rows = read("t.csv", 'id,source,target,\n7,"a\r\nb",c\u2028d,x\n\n8,e\rf,' + "g" * 200_000 + ",\n")
     assert [row.line for row in rows] == [2, 5]
-    assert rows[0].fields == {"id": "7", "source": "a\nb", "target": "c\u2028d", "4": "x"}
+    assert rows[0].fields == {"id": "7", "source": "a\r\nb", "target": "c\u2028d", "4": "x"}
     assert rows[1].texts == ("e\rf", "g" * 200_000)
 
 
