@@ -67,7 +67,7 @@ class BuiltinAnalyser:
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
         """Yield one Corpus for each passage, in order. Only the calling thread touches the vocabularies."""
-        cut = functools.partial(cut_passage, pretokenized=self._pretokenized)
+        cut = functools.partial(cut_passage, lang=self.language.profile.lang, pretokenized=self._pretokenized)
         spelled = map(self._spell, Workers(workers.jobs).map(cut, passages, "cutting"))
         parts = workers.map(self._finish, spelled, "analysing")
         morphology = self.language.morphology
@@ -75,7 +75,7 @@ class BuiltinAnalyser:
 
     def untagged(self, passage: Passage) -> UntaggedTokens:
         """A passage's tokens as the tagger gets them. `bin/fit_tagger.py` trains on these."""
-        return _lay_out(self._spell(cut_passage(passage, self._pretokenized)))
+        return _lay_out(self._spell(cut_passage(passage, self.language.profile.lang, self._pretokenized)))
 
     def _spell(self, cut: Pieces) -> _Spelled:
         if isinstance(cut.distinct, PieceText):

@@ -28,6 +28,7 @@ class Language:
     description: str = "the input's own tokens, lemmas and tags"  # for the run's signature
     lemmatise: Callable[[str], str | LemmaChoice] = str.lower  # a normalised form, without its tag
     is_stop_word: Callable[[str, str], bool] = lambda lower, lemma: False
+    knows: Callable[[str], bool] | None = None  # whether its dictionary has a word, in any letter case
     tagger: WordTagger | None = None
     morphology: Morphology | None = None  # if there is one, the analyser takes its lemmas
     lacks: tuple[str, ...] = ()  # of "lemmas" and "stop words"
@@ -71,13 +72,20 @@ def _with_tagger(lang: str) -> Language:
     if profile.dictionary == TEXTBLOB:
         lexicon = read_word_tags()
         tagger = WordTagger(functools.partial(describe_by_lexicon, lexicon), weights)
-        return replace(language, description="built-in", lemmatise=PennLemmatiser(lexicon), tagger=tagger)
+        return replace(
+            language,
+            description="built-in",
+            lemmatise=PennLemmatiser(lexicon),
+            knows=lambda word: word.lower() in lexicon or word.capitalize() in lexicon,
+            tagger=tagger,
+        )
     morphology = Morphology(profile, Dictionary(profile), Fitted.of(arrays, profile))
     return replace(
         language,
         # An index keeps this, and so a later tagger can tell that the lemmas in it may not be its own.
         description=f"built-in, tagger {crc32(weights.data):08x}",
         lemmatise=outside_tools.simplemma_lemmatiser(profile) or str.lower,
+        knows=morphology.knows if simplemma_file(profile) else None,
         tagger=WordTagger(morphology.describe, weights),
         morphology=morphology,
     )
@@ -101,6 +109,7 @@ def _without_tagger(language: Language, needs_tokenizer: bool) -> Language:
         language,
         description=description + (f", simplemma {version('simplemma')}" if lemmatise else ""),
         lemmatise=lemmatise or str.lower,
+        knows=outside_tools.simplemma_knows(profile),
         is_stop_word=lambda lower, lemma: lower.lstrip("-") in stop_words or lemma in stop_words,
         lacks=("lemmas",) * (not lemmatise) + ("stop words",) * (not stop_words),
     )

@@ -63,6 +63,12 @@ class Morphology:
         self.profile, self.dictionary, self.fitted = profile, dictionary, fitted
         dictionary.accents = fitted.accents
 
+    def knows(self, word: str) -> bool:
+        """Whether the dictionary has a word, in any letter case."""
+        small = self.profile.fold(self.profile.lower(word))
+        ids = [*self.dictionary.lemmas_of([small, small.capitalize()]), *self.dictionary.ids_of([small])]
+        return small in self.profile.common_words or bool(max(ids) != NO_LEMMA)
+
     def features(self, forms: Sequence[str]) -> WordFeatures:
         entries = look_up(forms, self.dictionary, self.profile)
         return word_features(forms, entries, self.dictionary, self.profile)

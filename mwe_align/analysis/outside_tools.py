@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 import regex
 
 from mwe_align.analysis.dictionary import simplemma_file
+from mwe_align.analysis.symbols import keep_symbols
 from mwe_align.analysis.tokenizer import ProfileTokenizer, Splitter
 from mwe_align.base.errors import InputError
 from mwe_align.base.settings import ANY_LANGUAGE
@@ -33,7 +34,7 @@ def splitter(tokenize: Callable[[str], Iterable[str]], profile: Profile) -> Spli
                     if word and (start := piece.find(word, end)) >= 0:
                         end = start + len(word)
                         spans.append((start, end))
-        return spans
+        return keep_symbols(piece, spans)
 
     return split_piece
 
@@ -88,6 +89,18 @@ def _lemmatise(profile: Profile, dictionary: str, form: str) -> str:
     elif word.isupper():
         word = word.capitalize()
     return (word if not 0 < len(word) <= _LONGEST_WORD else simplemma.lemmatize(word, dictionary)).lower()
+
+
+def simplemma_knows(profile: Profile) -> Callable[[str], bool] | None:
+    """A test of whether a word is in the language's dictionary, or None without one."""
+    path = simplemma_file(profile)
+    return functools.partial(_is_known, path.stem) if path else None
+
+
+def _is_known(dictionary: str, word: str) -> bool:
+    import simplemma
+
+    return simplemma.is_known(word.lower(), dictionary)
 
 
 def jieba_splitter(profile: Profile) -> Splitter:

@@ -27,6 +27,8 @@ def overlay(part: Corpus, annotations: Sequence[Annotation]) -> Corpus:
     is_mark = np.isin(part.tag, (Tag.PUNCT, Tag.HYPHEN))
     apostrophe = part.form == part.forms.ids.get("'", _UNKNOWN)
     hyphen = is_mark & (tag == Tag.HYPHEN) & (part.form == part.forms.ids.get("-", _UNKNOWN))
+    for token in np.flatnonzero(is_mark & (tag == Tag.HYPHEN) & ~hyphen).tolist():
+        hyphen[token] = part.forms.strings[part.form[token]].isspace()
     keeps_tag = (tag == _UNKNOWN) | (tag == Tag.HYPHEN) | (is_mark & ~(apostrophe & (tag == Tag.PART)))
     tag = np.where(hyphen, Tag.HYPHEN, np.where(keeps_tag, part.tag, tag))
     lemma = np.where((lemma == _UNKNOWN) | is_mark | apostrophe, part.lemma, lemma)

@@ -8,16 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from mwe_align.analysis.symbols import LONE_STAR, part_emphasis
+from mwe_align.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
 from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.kernels import pieces
 from mwe_align.text.corpus import GivenToken, Passage, Vocabulary
-from mwe_align.text.spelling import hide_breaks_in_words
 
 _SPACES = (
     " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
-_ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】'
+_ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】' + LONE_STAR
 _FEW_PIECES = 100  # so few are not worth a search for those that repeat
 
 
@@ -103,11 +104,13 @@ class Pieces(NamedTuple):
     distinct: PieceText | list[str]  # a list if the input marks out its tokens; then each piece is one
 
 
-def cut_passage(passage: Passage, pretokenized: bool) -> Pieces:
+def cut_passage(passage: Passage, lang: str, pretokenized: bool) -> Pieces:
     """Cut a passage at spaces and plain punctuation, or at spaces alone if it is `pretokenized`."""
     if passage.sentences is not None:
         return _given_pieces(passage, passage.sentences)
-    text = hide_breaks_in_words(passage.text) if passage.wrapped else passage.text
+    text = hide_colour_codes(passage.text)
+    text = hide_breaks_in_words(text, lang) if passage.wrapped else text
+    text = text if pretokenized else part_emphasis(text, passage.wrapped)
     letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     start, end = np.empty((2, len(letters)), np.int64)
     breaks = np.empty(len(letters), np.uint8)

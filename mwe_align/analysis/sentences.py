@@ -3,6 +3,7 @@
 from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.tokens import ABBREVIATION, CLOSER, CONTINUES, DASH, ENDS_IN_S, OPENER, QUOTE, TERMINAL
+from mwe_align.text.spelling import LINKS
 
 _TERMINALS = ".!?…。！？؟।։"
 _CLOSERS = "\"')]”»›」』）"
@@ -27,6 +28,6 @@ def _punctuation_flags(form: str) -> int:
         TERMINAL * (form[-1] in _TERMINALS)
         | CLOSER * (form[0] in _CLOSERS)
         | CONTINUES * (form[0] in ",;:)]" or form[0] in _TERMINALS)
-        | DASH * (form in ("-", "–"))
+        | DASH * (form in ("–", *LINKS))
         | QUOTE * (form in ("'", "`"))
     )

@@ -13,6 +13,7 @@ from mwe_align.base.errors import InputError
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.tagger import FIXED, OPEN, TAG_COLUMNS, tag_tokens
 from mwe_align.languages.en.lexicon import lexicon_entries
+from mwe_align.text.spelling import LINKS
 
 ATTRIBUTES = 6
 TAGGER_FORMAT_VERSION = 1
@@ -60,7 +61,7 @@ class WordTagger:
         for column, values in enumerate(self._describe(forms, lemmas), FIXED + 1):
             rows[:, column] = values
         if marks := [row for row, tag in enumerate(fixed) if tag is not None]:
-            rows[marks] = [_fixed_row(fixed[row], forms[row] == "-") for row in marks]
+            rows[marks] = [_fixed_row(fixed[row], forms[row] in LINKS) for row in marks]
         return rows
 
     def tag(self, attributes: Ints, forms: Ints, opens: Ints) -> NDArray[np.uint8]:

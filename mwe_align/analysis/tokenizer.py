@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import regex
 
+from mwe_align.analysis.symbols import keep_symbols
 from mwe_align.languages.profile import Profile
 
 Splitter = Callable[[str], list[tuple[int, int]]]  # token spans of normalised text that holds no space
@@ -58,7 +59,7 @@ class ProfileTokenizer:
                 spans += [(start, start + clitic.start()), (start + clitic.start(), end)]
             else:
                 spans.append((start, end))
-        return spans
+        return keep_symbols(piece, spans)
 
 
 def _any_of(words: Iterable[str]) -> str:

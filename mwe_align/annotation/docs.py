@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from spacy.tokens import Doc
 
 from mwe_align.analysis.analyser import Analyser
 from mwe_align.analysis.model import annotations_of
+from mwe_align.analysis.symbols import keep_symbols
 from mwe_align.annotation.marker import Marker
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Gaps
@@ -22,15 +24,28 @@ class DocMarker:
 
     def matches(self, doc: Doc) -> list[tuple[LexiconRow, list[int]]]:
         """Each entry that matches, with the indices of its tokens."""
-        indices = [token.i for token in doc if not token.is_space]
-        if not indices:
+        text = doc.text
+        sentences = [_with_symbols_whole(text, each) for each in _sentences(doc) if each]
+        if not sentences:
             return []
-        sentences = list(filter(None, _sentences(doc)))
-        (corpus,) = self._analyser.stream([Passage("doc", doc.text, sentences=sentences)], Workers(1))
+        (corpus,) = self._analyser.stream([Passage("doc", text, sentences=sentences)], Workers(1))
+        starts = [token.idx for token in doc]
+        low, high = (np.searchsorted(starts, edge).tolist() for edge in (corpus.start, corpus.end))
         return [
-            (match.entry, [indices[token] for token in match.tokens])
+            (match.entry, [index for token in match.tokens for index in range(low[token], high[token])])
             for match in self._marker.matches(corpus)
         ]
+
+
+def _with_symbols_whole(text: str, tokens: list[GivenToken]) -> list[GivenToken]:
+    """The tokens, with one for `A*` or `C#`, which spaCy cuts in two."""
+    first = tokens[0].start
+    by_span = {(token.start - first, token.end - first): token for token in tokens}
+    text = text[first : tokens[-1].end]
+    return [
+        by_span.get((low, high)) or GivenToken(first + low, first + high, text[low:high], None, None)
+        for low, high in keep_symbols(text, list(by_span))
+    ]
 
 
 def _sentences(doc: Doc) -> Iterator[list[GivenToken]]:

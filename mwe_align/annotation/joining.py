@@ -1,10 +1,15 @@
 """Joins the words of each match with `_`, and leaves the rest of the text as it was."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
+from mwe_align.analysis.unwrapping import HIDDEN, hide_breaks_in_words
 from mwe_align.annotation.marked import MarkedPassage
 from mwe_align.base.tags import Tag
+from mwe_align.formats.corpora import STRINGS_NAME
 from mwe_align.languages.profile import profile_of
 
 Edit = tuple[int, int, str]  # the start and end of a stretch of text, and what replaces it
@@ -14,12 +19,31 @@ def joined(passages: Iterable[MarkedPassage], close_gaps: bool = False) -> Itera
     """Each passage's text with its matches joined. `close_gaps` makes `gave it up` into `gave_up it`."""
     line_is_open = False
     for marked in passages:
-        passage = marked.passage
-        opening = "\n" * (line_is_open and not passage.offset)  # the file before had no last line end
-        whole = opening + apply_edits(passage.text, edits_of(marked, close_gaps))
+        passage, edits = marked.passage, edits_of(marked, close_gaps)
+        yield "\n" * (line_is_open and not passage.offset)  # the file before had no last line end
+        yield "".join(_rows(marked, edits)) if passage.line_numbers else apply_edits(passage.text, edits)
         line_is_open = not passage.text.endswith("\n")
-        # The empty lines that part a table's texts are not the user's.
-        yield whole.replace("\n\n", "\n") if passage.line_numbers else whole
+
+
+def _rows(marked: MarkedPassage, edits: list[Edit]) -> Iterator[str]:
+    """One line for each row of a table or sentence of a tagged file. A string keeps its own line ends."""
+    passage, low, done = marked.passage, 0, 0
+    lines = zip(passage.line_numbers or (), passage.text.split("\n"), strict=False)
+    for _, own in groupby(lines, itemgetter(0)):
+        high = low + sum(len(line) + 1 for _, line in own)
+        first, done = done, bisect_left(edits, (high,))
+        shifted = [(start - low, end - low, new) for start, end, new in edits[first:done]]
+        text = apply_edits(passage.text[low:high], shifted).rstrip("\n")
+        yield (text if passage.source == STRINGS_NAME else _on_one_line(text, marked)) + "\n"
+        low = high
+
+
+def _on_one_line(text: str, marked: MarkedPassage) -> str:
+    if len(text.splitlines()) < 2:
+        return text
+    if marked.passage.wrapped:
+        text = hide_breaks_in_words(text, marked.lang).replace(HIDDEN, "")
+    return " ".join(filter(None, map(str.strip, text.splitlines())))
 
 
 def edits_of(marked: MarkedPassage, close_gaps: bool) -> list[Edit]:
@@ -59,4 +83,8 @@ def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
         parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
         parts.append(text[max(start[token], end[token - 1]) : end[token]])
     whole = "".join(parts)
-    return re.sub(r"\s*\n\s*", "", whole) if "\n" in whole else whole
+    return (
+        re.sub(r"\s+", "", hide_breaks_in_words(whole, marked.lang)).replace(HIDDEN, "")
+        if "\n" in whole
+        else whole
+    )

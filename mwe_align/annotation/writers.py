@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.annotation.marked import MarkedPassage, MarkedSentence
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.tags import Tag
@@ -12,8 +13,10 @@ from mwe_align.formats.conllu import COLUMNS, DECLARATION, read_rows
 from mwe_align.formats.cupt import MWE_COLUMN, UNMARKED
 from mwe_align.formats.escaping import printable
 from mwe_align.text.corpus import ConlluSentence
-from mwe_align.text.spelling import plain_text
 
+_SOURCE_ID = re.compile(r"^#\s*source_sent_id\s*=", re.MULTILINE)
+_SENTENCE_ID = re.compile(r"^#\s*sent_id\s*= *(\S.*)", re.MULTILINE)
+_TEXT_OR_WORD = re.compile(r"^(?:#\s*text\s*=|[^#])", re.MULTILINE)
 _UNIVERSAL = [{Tag.HYPHEN: "PUNCT", Tag.WORD: "_", Tag.STOP: "_"}.get(tag, tag.name) for tag in Tag]
 
 
@@ -36,10 +39,21 @@ def cupt(passages: Iterable[MarkedPassage]) -> Iterator[str]:
             number += 1
             codes = _codes(sentence)
             if given:
-                yield "".join(_given_rows(passage.source, given, columns, codes))
+                rows = "".join(_given_rows(passage.source, given, columns, codes))
             else:
-                yield _new_rows(marked, sentence, number, codes)
+                rows = _new_rows(marked, sentence, codes)
+            yield _with_source(rows, passage.source, number)
             yield "\n"
+
+
+def _with_source(rows: str, source: str, number: int) -> str:
+    """A sentence with the comment on its origin that PARSEME asks for, before its text or its words."""
+    if _SOURCE_ID.search(rows):
+        return rows
+    own, place = _SENTENCE_ID.search(rows), _TEXT_OR_WORD.search(rows)
+    at = place.start() if place else 0
+    name = _one_word(own[1]) if own else number
+    return f"{rows[:at]}# source_sent_id = . {_one_word(source)} {name}\n{rows[at:]}"
 
 
 def _codes(sentence: MarkedSentence) -> list[str]:
@@ -62,10 +76,10 @@ def _given_rows(name: str, given: ConlluSentence, columns: Sequence[str], codes:
             yield f"{line}\n"
 
 
-def _new_rows(marked: MarkedPassage, sentence: MarkedSentence, number: int, codes: list[str]) -> str:
+def _new_rows(marked: MarkedPassage, sentence: MarkedSentence, codes: list[str]) -> str:
     low, high = sentence.tokens.start, sentence.tokens.stop
     start, end = marked.start[low:high], marked.end[low:high]
-    text = plain_text(marked.passage.text[start[0] : end[-1]])
+    text = plain_text(marked.passage.text[start[0] : end[-1]], marked.lang)
     misc = [
         "SpaceAfter=No" if one >= following else "_" for one, following in zip(end, start[1:], strict=False)
     ]
@@ -81,9 +95,7 @@ def _new_rows(marked: MarkedPassage, sentence: MarkedSentence, number: int, code
         f"{place}\t{form}\t{lemma}\t{_UNIVERSAL[tag]}\t_\t_\t_\t_\t_\t{space}\t{code}\n"
         for place, (form, lemma, tag, space, code) in enumerate(cells, 1)
     ]
-    return (
-        f"# source_sent_id = . {_one_word(marked.passage.source)} {number}\n# text = {text}\n{''.join(rows)}"
-    )
+    return f"# text = {text}\n{''.join(rows)}"
 
 
 def bio(passages: Iterable[MarkedPassage]) -> Iterator[str]:

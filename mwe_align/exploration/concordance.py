@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.base.arrays import Ints
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.concordances import ConcordanceLine
 from mwe_align.patterns.pattern import SLOT
-from mwe_align.text.spelling import plain_text
 
 _SORTED_TOKENS = 5
 _LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chinese
@@ -26,9 +26,9 @@ def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> l
     lines = [
         ConcordanceLine(
             *place,
-            _cut(plain_text(left)[::-1], context)[::-1],
+            _cut(plain_text(left, corpus.lang)[::-1], context)[::-1],
             match,
-            _cut(plain_text(right), context),
+            _cut(plain_text(right, corpus.lang), context),
             filler,
         )
         for place, left, (match, filler), right in zip(

@@ -1,12 +1,16 @@
 """Why `extract` does not list an expression."""
 
+from collections import Counter
+
 import numpy as np
 
+from mwe_align.base.settings import Gaps, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.exploration.matches import PatternMatches
+from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.mining.lemmas import passes_filters
 from mwe_align.mining.prune import FRAGMENT_SHARE, REASONS, Verdict
 from mwe_align.mining.stages import Mined, expressions_of, pattern_at
+from mwe_align.patterns.pattern import NO_WORD, Pattern
 
 
 def why_pruned(mined: Mined, row: int) -> str:
@@ -24,7 +28,7 @@ def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
     if len(words) < 2:
         return "it is a single word"
     if len(matches) < settings.min_count:
-        return f"its count is under --min-count {settings.min_count}"
+        return _why_rare(matches, settings)
     if settings.frames:
         return "aligning its sentences gave no frame of just these words, or they meet as chance has it"
     if len(words) > settings.max_length:
@@ -41,6 +45,36 @@ def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
     if not passes_filters(np.array([ids]), lemmas)[0]:
         return "it opens or closes with a function word, and is not bound enough to act as one word"
     return _why_not_aligned(mined, matches, ids)
+
+
+def _why_rare(matches: PatternMatches, settings: Mining) -> str:
+    rare = f"its count is under --min-count {settings.min_count}"
+    if not (marks := _marks_in_the_way(matches, settings.gaps)):
+        return rare
+    total, mark = len(matches) + len(marks), Counter(marks).most_common(1)[0][0]
+    parted = (
+        f"punctuation, such as {'a comma' if mark == ',' else f'“{mark}”'}, stands between its words in "
+        f"{len(marks):,} of {total:,} places, and only a frame crosses punctuation"
+    )
+    return parted if total >= settings.min_count else f"{parted}; even with those, {rare}"
+
+
+def _marks_in_the_way(matches: PatternMatches, gaps: Gaps) -> list[str]:
+    """The first punctuation mark in each place where a pattern would match if it could cross one."""
+    corpus, pattern = matches.quoter.corpus, matches.pattern
+    if pattern.frame:
+        return []
+    ids = [corpus.lemmas.ids.get(word, NO_WORD) for word in pattern.words]
+    is_verbal = 2 * (tags := corpus.tag[corpus.lemma == ids[0]] == Tag.VERB).sum() > len(tags)
+    places = [at for at in range(len(ids) - 1) if pattern.slots >> at & 1] or [0] * bool(is_verbal)
+    # The slots of a frame are never empty, so each is tried on its own too.
+    slots = dict.fromkeys([0, pattern.slots, *(1 << at for at in places)])
+    marks: dict[int, str] = {}
+    for found in match_each(corpus, [Pattern(pattern.words, each, frame=True) for each in slots], gaps):
+        for first, last in found[found.gaps.max(axis=1) <= gaps.max_gap].tokens[:, [0, -1]].tolist():
+            for token in np.flatnonzero(corpus.tag[first:last] == Tag.PUNCT)[:1].tolist():
+                marks.setdefault(first, corpus.forms.strings[corpus.form[first + token]])
+    return [marks[first] for first in sorted(marks.keys() - set(matches.tokens[:, 0].tolist()))]
 
 
 def _why_not_aligned(mined: Mined, matches: PatternMatches, ids: list[int]) -> str:

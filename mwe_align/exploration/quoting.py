@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.base.arrays import Ints
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.spelling import plain_text
 
 _LINE_END = re.compile("\n")
 
@@ -24,7 +24,10 @@ class Quoter:
 
     def characters(self, token: Ints, start: Ints, end: Ints) -> list[str]:
         """`raw`, normalised and on one line."""
-        return [text if _is_plain(text) else plain_text(text) for text in self.raw(token, start, end)]
+        return [
+            text if _is_plain(text) else plain_text(text, self.corpus.lang)
+            for text in self.raw(token, start, end)
+        ]
 
     def raw(self, token: Ints, start: Ints, end: Ints) -> list[str]:
         """The characters `start:end`, as they were saved, of the passage that holds each token."""

@@ -95,7 +95,7 @@ def _words(name: str, sentence: ConlluSentence, column: str, tagset: Tagset) -> 
                 f"{name}:{line}: expected the ID {len(rows) + 1}, found {row['ID'][:20]!r}; "
                 "number the words from 1, and put an empty line after each sentence"
             )
-        if not row["FORM"].strip():
+        if not row["FORM"]:
             raise InputError(f"{name}:{line}: the FORM is empty; give the word, or _")
         if found[2]:
             ranges[len(rows)] = row, int(found[3])
@@ -115,6 +115,8 @@ def _words(name: str, sentence: ConlluSentence, column: str, tagset: Tagset) -> 
 
 
 def _word(row: ConlluRow, tag: Tag | None) -> GivenWord:
+    if row["FORM"].isspace():  # like a hyphen, it is neither a word nor a barrier
+        return GivenWord(row["FORM"], None, Tag.HYPHEN)
     if tag in (Tag.PRON, Tag.ADJ) and (
         "Poss=Yes" in row.get("FEATS", "")
         or row.get("XPOS") in ("PRP$", "WP$", "PPOSAT")

@@ -26,6 +26,7 @@ from mwe_align.formats.tables import TABLE_SUFFIXES, read_table
 from mwe_align.formats.vertical import looks_like_vertical, vertical_passages
 from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
 
+STRINGS_NAME = "texts"  # in place of a file's
 _ANNOTATED_SUFFIXES = dict.fromkeys(("conllu", "conllup", "cupt"), "conllu") | dict.fromkeys(
     ("vert", "vrt", "vertical"), "vertical"
 )
@@ -128,8 +129,8 @@ def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[
     """
     has_text = False
     numbered = enumerate([texts] if isinstance(texts, str) else texts, 1)
-    for passage in _batches("texts", numbered, Reading(layout=layout).layout):
-        has_text = True
+    for passage in _batches(STRINGS_NAME, numbered, Reading(layout=layout).layout):
+        has_text = has_text or not passage.text.isspace()
         yield passage
     if not has_text:
         raise InputError("there is no text; give at least one string with words in it")
@@ -224,8 +225,7 @@ def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterat
             raise InputError(
                 f"{name}:{number}: is past the limit of {MAX_LINE_CHARACTERS:,} characters; split it"
             )
-        if not (text := text.rstrip()):
-            continue
+        text = text.rstrip()  # an empty one stays, so that output can have a line for each
         lines = text.count("\n") + 1
         wraps = _is_wrapped(text, layout) if lines > 1 else wrapped
         if length >= PASSAGE_CHARACTERS or wrapped not in (None, wraps):

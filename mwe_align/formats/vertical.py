@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError, notices
@@ -15,6 +15,7 @@ _SAMPLE_LINES = 2000
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z?!][^\s/>]*+)[^\t]*>")
 _SENTENCES = frozenset(["s", "sentence", "sent"])
 _BLOCKS = _SENTENCES | {"p", "paragraph", "doc", "text", "file", "div", "head", "title", "u", "item", "li"}
+_FULL_STOPS = (".", "!", "?", "。", "！", "？")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _NO_LEMMA = frozenset(["", "_", "<unknown>", "@card@", "@ord@", "[number]", "[url]", "|"])
 _LEMPOS = re.compile(r".+-[a-z]")
@@ -46,7 +47,9 @@ def vertical_passages(name: str, lines: Iterable[str], names: str | None = None)
     lines = iter(lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     columns = _find_columns(name, sample, names)
-    yield from sentence_passages(name, _sentences(name, chain(sample, lines), columns))
+    yield from sentence_passages(
+        name, _sentences(name, chain(sample, lines), columns, _parts_sentences(sample, columns))
+    )
 
 
 def _sample_columns(lines: Sequence[str]) -> tuple[str | None, list[tuple[str, ...]]]:
@@ -105,7 +108,20 @@ def _lemma_column(columns: list[tuple[str, ...]], word: int, others: list[int]) 
     return min(alike)[1] if alike else None
 
 
-def _sentences(name: str, lines: Iterable[str], columns: _Columns) -> Iterator[WrittenSentence]:
+def _parts_sentences(sample: list[str], columns: _Columns) -> bool:
+    """Whether empty lines part the file's sentences, as in DiMSUM. Then a full stop ends none."""
+    rows = [line.strip().split(columns.separator) if line.strip() else [] for line in sample]
+    if columns.word and all(row[0].isdecimal() for row in rows if row):  # its words are numbered
+        return not all(rows) or sum(row[0] == "1" for row in rows) == 1
+    after_stops = [
+        not after for row, after in pairwise(rows) if set(row[columns.word :][:1]) & set(_FULL_STOPS)
+    ]
+    return 2 * sum(after_stops) > len(after_stops)
+
+
+def _sentences(
+    name: str, lines: Iterable[str], columns: _Columns, is_parted: bool
+) -> Iterator[WrittenSentence]:
     needed = 1 + max(columns.word, columns.tag or 0, columns.lemma or 0)
     rows: list[list[str]] = []
     glued: set[int] = set()
@@ -128,7 +144,7 @@ def _sentences(name: str, lines: Iterable[str], columns: _Columns) -> Iterator[W
                 )
             first_line = first_line if rows else number
             rows.append(cells)
-            ends = not in_sentence and cells[columns.word] in (".", "!", "?", "。", "！", "？")
+            ends = not (in_sentence or is_parted) and cells[columns.word] in _FULL_STOPS
         if ends:
             if rows:
                 yield WrittenSentence(first_line, _tokens(rows, glued, columns))

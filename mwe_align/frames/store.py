@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.base.arrays import Ints
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Mining
@@ -10,7 +11,6 @@ from mwe_align.mining.store import LocalStore
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import WIDE_SLOT, Patterns
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.spelling import plain_text
 
 _FRAMES_PER_JOB = 200
 
@@ -52,7 +52,8 @@ class FrameStore(LocalStore):
             runs = zip([0, *(last + 1 for last in lasts)], lasts, strict=False)
             texts.append(
                 f" {WIDE_SLOT} ".join(
-                    plain_text(self.corpus.text(tokens[low], tokens[high])) for low, high in runs
+                    plain_text(self.corpus.text(tokens[low], tokens[high]), self.corpus.lang)
+                    for low, high in runs
                 )
             )
         return texts

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import MAX_GAP
 from mwe_align.base.tags import Tag
@@ -16,7 +17,7 @@ from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.spelling import is_normalised, plain_text
+from mwe_align.text.spelling import is_normalised
 
 CONTEXT_TOKENS = 6
 SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
@@ -110,7 +111,7 @@ def _slices(corpus: Corpus, first: Ints, last: Ints) -> list[str]:
     return [
         text
         if (text.isascii() or is_normalised(text)) and text.isprintable() and "  " not in text
-        else plain_text(text)
+        else plain_text(text, corpus.lang)
         for text in texts
     ]
 
@@ -143,14 +144,15 @@ def _rebuild(
     distances = np.roll(corpus.start[tokens], -1, axis=1) - corpus.end[tokens]
     # Below 0 inside one token, and 1 where the model has another order.
     distances = np.where(np.roll(tokens, -1, axis=1) < tokens, 1, distances)
-    hyphens = (corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN) & (following == after)
+    next_tokens = np.minimum(tokens + 1, len(corpus.tag) - 1)
+    hyphens = (corpus.tag[next_tokens] == Tag.HYPHEN) & (following == after)
     columns = (
         corpus.form[tokens],
         table.slots[:, None] >> np.arange(tokens.shape[1]) & 1,
         holds_modifiers,
         np.where(opens_with_determiner, corpus.form[words.token[after]], -1),
         distances,
-        hyphens,
+        np.where(hyphens, corpus.form[next_tokens], -1),
         hyphens & (distances > 1) & (np.roll(table.tags, -1, axis=1) == Tag.CCONJ),  # `Ein- und`
     )
     forms, space = corpus.forms.strings, " " * profile.spaces
@@ -168,11 +170,12 @@ def _rebuild(
             if distance[place] < 0:
                 shared = int(tokens[row, place])
                 parts[-1] = parts[-1].removesuffix(forms[form[place]]) + plain_text(
-                    corpus.text(shared, shared)
+                    corpus.text(shared, shared), corpus.lang
                 )
                 parts.append("")
             elif not slot[place]:
-                joint = "- " if suspended[place] else "-" if hyphen[place] and not is_verb else space
+                link = forms[hyphen[place]].replace("–", "-") if hyphen[place] >= 0 else space
+                joint = f"{link} " if suspended[place] else space if is_verb and link == "-" else link
                 parts.append(joint * bool(distance[place]) + word)
             elif not modifiers[place]:
                 parts.append((f" {SLOT} " if marks else space) + word)

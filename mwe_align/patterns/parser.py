@@ -24,7 +24,9 @@ MAX_PATTERN_WORDS = 20  # the matcher keeps the length of each gap in one 64-bit
 LEAST_WHOLE_FRAME = 7  # words of a frame without a slot
 _MAX_CHARACTERS = 1000
 
-_MARK = re.compile(r"\[?(?:…|\.{2,}|\. \. \.|\*+)\]?|<[^<>]{0,20}>|(?<!\S)_+(?!\S)")
+# A star is a letter in `A* search`, and at the very end after a capital, a digit or a single letter.
+_STAR_AS_LETTER = r"(?<=[^\W_])\*\s|(?:(?<=[A-Z0-9])|(?<=\b[^\W_]))\*$"
+_MARK = re.compile(rf"\[?(?:…|\.{{2,}}|\. \. \.|(?!{_STAR_AS_LETTER})\*+)\]?|<[^<>]{{0,20}}>|(?<!\S)_+(?!\S)")
 _TYPED_OWNER = re.compile(r"(?<=\S\s)one['’]s(?=\s\S)", re.IGNORECASE)
 _WIDE_MARK = re.compile(r"\[(?:…|\.{2,}|\. \. \.)\]")
 _STAND_IN = re.compile(
@@ -126,7 +128,7 @@ def split_words(text: str) -> Pattern:
 
 def parse_pattern(pattern: str) -> Pattern:
     """The Pattern in a cell of the column `pattern`, however its slots are typed."""
-    return split_words(_MARK.sub(f" {SLOT} ", normalise(pattern).lower()).strip(f" {SLOT}"))
+    return split_words(_MARK.sub(f" {SLOT} ", f"{normalise(pattern).lower()} ").strip(f" {SLOT}"))
 
 
 def tokenise_expressions(

@@ -23,6 +23,7 @@ from mwe_align.patterns.parser import (
     with_possessive,
 )
 from mwe_align.patterns.pattern import OWNER, Needs, Pattern
+from mwe_align.text.spelling import LINKS
 
 
 def patterns_of(
@@ -103,7 +104,11 @@ def _as_written(
             yield shown._replace(
                 words=tuple(spelling_key(word, profile) for word in shown.words), needs=needs
             )
-    if not own.words and not tokens.broken and (foreign or not profile.spaces or "-" in entry.expression):
+    if (
+        not own.words
+        and not tokens.broken
+        and (foreign or not profile.spaces or any(map(entry.expression.__contains__, LINKS)))
+    ):
         # For tokenised input that keeps `long-term` whole, and Chinese that the user cut into words.
         spaced = split_words(mark_slots(entry.expression))._replace(needs=needs, frame=own.frame)
         yield spaced._replace(words=tuple(map(str.lower, spaced.words)))

@@ -119,11 +119,6 @@ class Corpus:
         """The passage that holds a token."""
         return self.passages[int(self.passage_bounds.searchsorted(token, "right")) - 1]
 
-    def sentence_of(self, token: int) -> range:
-        """The tokens of the sentence that holds a token."""
-        number = int(self.sentence_bounds.searchsorted(token, "right"))
-        return range(self.sentence_bounds[number - 1], self.sentence_bounds[number])
-
     def text(self, first: int, last: int) -> str:
         """The original text from token `first` to token `last` of one sentence, both included."""
         return self.passage_of(first).text[self.start[first] : self.end[last]]

@@ -10,10 +10,12 @@ from mwe_align.base.tags import Tag
 
 # With the marks of writing direction, the stroke that stretches Arabic, and those that style a pictograph.
 INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f\u061c\u0640\ufe0e\ufe0f"
+LINKS = ("-", "/", "+")  # between two words without a space, these are no barrier: `TCP/IP`
 _PLAIN = (
     dict.fromkeys("’‘ʼ´＇", "'")
     | dict.fromkeys("‐‑‒−﹣－\u058a\u05be\u1400\u1806\u2e17\u2e40\u30a0", "-")
     | dict.fromkeys(INVISIBLE, "")
+    | {"＊": "*"}
     | {"\u2139": "\U0001f6c8"}  # the one pictograph that Unicode calls a letter
 )
 # Letters and digits in another width or typeface, and ligatures.
@@ -28,12 +30,7 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _PENN_BRACKETS = frozenset(f"-{side}{kind}b-" for side in "lr" for kind in "rsc")
 _CHARACTER = regex.compile(rf"\X[{INVISIBLE}]*")
 
-# A line end in wrapped text that stands for no space: after a hyphen, or within Chinese or Japanese.
-UNSPACED_LETTER = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff65]"
-_LINE_END = r"[ \t]*+\r?\n[ \t\u3000]*+"
-_BREAK_IN_WORD = re.compile(
-    rf"(?<=\w[-‐־֊]){_LINE_END}(?=\w)(?!(?:and|or|to|und|oder|et|ou)\s)|(?<={UNSPACED_LETTER}){_LINE_END}(?={UNSPACED_LETTER})"
-)
+UNSPACED_LETTER = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff65]"  # of Chinese or Japanese
 
 
 def normalise(text: str) -> str:
@@ -59,16 +56,6 @@ def normalise_with_offsets(text: str) -> tuple[str, Sequence[int]]:
     characters = [(normalise(found[0]), found.start()) for found in _CHARACTER.finditer(text)]
     offsets = [start for plain, start in characters for _ in plain]
     return "".join(plain for plain, _ in characters), [*offsets, len(text)]
-
-
-def hide_breaks_in_words(wrapped: str) -> str:
-    """Replace each line end inside a word by as many invisible characters, so that offsets stay."""
-    return _BREAK_IN_WORD.sub(lambda found: "\u2060" * len(found[0]), wrapped)
-
-
-def plain_text(text: str) -> str:
-    """A stretch of a sentence for display: the same however the file was wrapped or saved."""
-    return " ".join(normalise(hide_breaks_in_words(text)).replace("\u200b", " ").split())
 
 
 def tag_by_spelling(form: str) -> Tag | None:
