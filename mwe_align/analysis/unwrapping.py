@@ -13,7 +13,7 @@ _LINE_END = r"[ \t]*+\r?\n[ \t\u3000]*+"
 _AFTER_HYPHEN = re.compile(rf"[{_HYPHENS}](?<=\w.){_LINE_END}(?=(\w{{1,60}}))")
 _BETWEEN_UNSPACED = re.compile(rf"(?<={UNSPACED_LETTER}){_LINE_END}(?={UNSPACED_LETTER})")
 _LAST_WORD = re.compile(r"[\w-]*$")
-_LONGEST_WORD = 60
+_LONGEST_WORD, _SYLLABLE = 60, 3  # in letters
 _CONJUNCTIONS = frozenset(["and", "or", "to", "und", "oder", "et", "ou"])  # as in `pre- and post-war`
 _COLOUR_CODES = re.compile(r"(?:\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B))++")
 _INSIDE_WORD = re.compile(r"[\w'’/+#-]")
@@ -68,4 +68,7 @@ def _is_one_word(left: str, right: str, lang: str) -> bool:
         return False
     if not knows or knows(f"{left}-{right}"):
         return False
-    return knows(whole) or not (whole.isupper() or right in _CONJUNCTIONS or knows(right))
+    if knows(whole):
+        return True
+    is_compound = knows(right) and (len(left) > _SYLLABLE or knows(left))
+    return not (is_compound or whole.isupper() or right in _CONJUNCTIONS)

@@ -10,14 +10,20 @@ from mwe_align.api.corpus import CorpusSource, Loader
 from mwe_align.base.errors import UsageError, notices
 from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
 from mwe_align.formats.lexicons import Lexicon
-from mwe_align.formats.reading import format_suffix
+from mwe_align.formats.suffixes import format_by_suffix
 
-_BY_SUFFIX = {"bio": "bio", "dimsum": "bio", "jsonl": "jsonl", "ndjson": "jsonl", "txt": "joined"}
+_BY_SUFFIX = dict.fromkeys(("cupt", "conllu", "tsv"), "cupt") | {
+    "bio": "bio",
+    "dimsum": "bio",
+    "jsonl": "jsonl",
+    "ndjson": "jsonl",
+    "txt": "joined",
+}
 
 
 def annotation_format(chosen: str | None, output: str, close_gaps: bool) -> str:
     """The chosen format, or else the one that the output's suffix names, or else cupt."""
-    output_format = chosen or _BY_SUFFIX.get(format_suffix(output), "cupt")
+    output_format = chosen or format_by_suffix(output, _BY_SUFFIX, "cupt")
     check_choice("format", output_format, ANNOTATION_FORMATS)
     if close_gaps and output_format != "joined":
         raise UsageError("--close-gaps needs --format joined")

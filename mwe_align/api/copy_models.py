@@ -1,7 +1,6 @@
 """The runs behind `mwe train` and `mwe generate`. `options` are always the command's flags, by name."""
 
 import os
-import tempfile
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from itertools import chain, islice
@@ -13,7 +12,7 @@ from mwe_align.base.errors import InputError, notices
 from mwe_align.base.parallel import Workers
 from mwe_align.formats.escaping import json_line, printable
 from mwe_align.formats.pairs import PairFiles
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import draft_of, open_output
 
 _WINDOW = 2048  # sources that are read, and sorted by length, at a time
 # From an option's name to that of transformers' `TrainingArguments`.
@@ -65,8 +64,7 @@ def train(
     notices.info(pair_signature("train", options))
     head = None if options["no_copy"] else settings
     model.train(rows, head, options["tag_weight"], arguments | {"logging_steps": 0.05}, report)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".mwe-") as scratch:
-        draft = Path(scratch, "model")
+    with draft_of(folder) as draft:
         model.save(draft)
         draft.replace(folder)
     notices.info(f"trained on {len(rows):,} pairs, on {model.model.device.type}; saved in {output}")

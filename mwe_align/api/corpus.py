@@ -23,8 +23,9 @@ from mwe_align.base.settings import Analysis, language_code
 from mwe_align.formats.corpora import Reading, corpus_files, passages_from_texts
 from mwe_align.formats.index import is_index, open_index, write_index
 from mwe_align.formats.reading import STDIN, is_url
+from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
-from mwe_align.text.corpus import Corpus, by_passage, join_corpora
+from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +105,12 @@ class Loader:
             return open_index(source.paths[0], self.analysis)
         return join_corpora(self._stream(source))
 
+    def load_for_mining(self, source: CorpusSource) -> Corpus:
+        """`load`, with the files sorted by name, so that no score depends on the order in which they came."""
+        if isinstance(source, CorpusFiles) and len(source.paths) > 1:  # sorting first spares a copy
+            return self.load(CorpusFiles(sorted(source.paths, key=name_order)))
+        return in_name_order(self.load(source))
+
     def analysed(self, source: CorpusSource) -> AnalysedCorpus:
         """`load`, as the public AnalysedCorpus."""
         corpus = self.load(source)
@@ -148,4 +155,5 @@ def check_index_path(output: str, source: CorpusSource) -> None:
     """Refuse a path to which the corpus's index cannot be written."""
     if output == STDOUT:
         raise UsageError("an index is a binary file; give -o a file name")
+    format_by_suffix(output, {"mwi": "index"}, "index")
     check_output(output, corpus_files(paths_of(source)))

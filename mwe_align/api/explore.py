@@ -23,6 +23,7 @@ from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.concordances import ConcordanceLine
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.stages import mine
+from mwe_align.text.corpus import in_name_order
 
 
 @with_keywords
@@ -96,9 +97,10 @@ def concordance_in(
     if exact or choices.readings[0].frame:
         matches = as_typed(choices, corpus, gaps_of(mining))
     else:
-        _, matches = resolve(choices, corpus, mine(corpus, mining, loader.workers, choices.first_words))
+        ordered = in_name_order(corpus)
+        _, matches = resolve(choices, corpus, mine(ordered, mining, loader.workers, choices.first_words))
         if not len(matches) and may_be_cited_otherwise(corpus):
-            _, matches = resolve(choices, corpus, mine(corpus, mining, loader.workers))
+            _, matches = resolve(choices, corpus, mine(ordered, mining, loader.workers))
     return lines_of(matches, context, sort), matches
 
 

@@ -120,7 +120,7 @@ class Extraction:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return self.loader.load(self.source)
+        return self.loader.load_for_mining(self.source)
 
     def run(self, default_top: int | None = None) -> Extracted:
         """Mine and rank. `default_top` limits the entries if the ranking has no `top`."""
@@ -168,7 +168,9 @@ class Extraction:
     def _store(self, source: CorpusSource, mining: Mining) -> Store:
         loader = self.loader
         if not self._client:
-            return (FrameStore if mining.frames else LocalStore)(loader.load(source), mining, loader.workers)
+            return (FrameStore if mining.frames else LocalStore)(
+                loader.load_for_mining(source), mining, loader.workers
+            )
         from mwe_align.cluster.store import ClusterStore
 
         return ClusterStore(

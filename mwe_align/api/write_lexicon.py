@@ -54,7 +54,7 @@ def write_lexicon(
     if corpus is None:
         raise InputError(f"{output}: a report quotes the text; give corpus=, or write .tsv, .csv or .jsonl")
     loader, mining = Loader.of(keywords, corpus), mining_of(keywords)
-    text, shown = loader.load(corpus), rows[: top or REPORT_ROWS]
+    text, shown = loader.load_for_mining(corpus), rows[: top or REPORT_ROWS]
     matches = _matches_of(shown, text, gaps_of(mining))
     facts = len(rows), analysis_signature(text.lang, text.analyser), mining.scoring
     with open_output(output) as file:

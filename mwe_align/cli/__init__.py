@@ -24,6 +24,7 @@ from mwe_align.formats.escaping import printable
 COMMANDS = "extract explain concordance index annotate evaluate align bio-tag train generate".split()
 
 _INTERRUPTED = 128 + signal.SIGINT
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _SECONDS_TO_STOP = 1
 
 
@@ -71,7 +72,9 @@ def _stop_now() -> NoReturn:
 
 def _enforce_interrupts() -> None:
     """End the process soon after Ctrl-C, even if it is inside a kernel or the compiler swallows the error."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` leaves no draft file
+    for number in _ENDING_SIGNALS:  # so that none leaves a draft file
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
     signal.set_wakeup_fd(sender.detach())
@@ -79,7 +82,7 @@ def _enforce_interrupts() -> None:
         os.register_at_fork(after_in_child=lambda: signal.set_wakeup_fd(-1))
 
     def watch() -> None:
-        while receiver.recv(1)[0] not in (signal.SIGINT, signal.SIGTERM):
+        while receiver.recv(1)[0] not in (signal.SIGINT, *_ENDING_SIGNALS):
             pass
         time.sleep(_SECONDS_TO_STOP)
         _stop_now()
@@ -93,7 +96,15 @@ def _enforce_interrupts() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _replace_closed_streams() -> None:
+    """Put the null device in their place, before the next file that is opened gets their numbers."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+
+
 def run() -> NoReturn:
+    _replace_closed_streams()
     _enforce_interrupts()
     sys.setswitchinterval(0.001)  # a thread that leaves a kernel should not idle while another holds the GIL
     try:

@@ -34,6 +34,8 @@ def command(
     """
     from mwe_align.api.align import align_sentences
     from mwe_align.base.parallel import Workers
+    from mwe_align.formats.writing import STDOUT, check_output
 
+    check_output(STDOUT, ())
     mining = Mining(gaps=gaps, scoring=scoring)
     click.echo(align_sentences(sentences, method, Analysis(lang, model), mining, Workers(1)))

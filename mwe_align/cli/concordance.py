@@ -72,21 +72,20 @@ def command(
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, there is one line for each occurrence that it counted.
     """
-    from mwe_align.api.corpus import CorpusFiles, Loader
+    from mwe_align.api.corpus import CorpusFiles, Loader, check_files
     from mwe_align.api.explore import concordance_in
     from mwe_align.formats.concordances import ConcordanceLine, in_columns
-    from mwe_align.formats.corpora import corpus_files
     from mwe_align.formats.grid import write_rows
-    from mwe_align.formats.reading import format_suffix
-    from mwe_align.formats.writing import STDOUT, check_output, open_output
+    from mwe_align.formats.suffixes import format_by_suffix
+    from mwe_align.formats.writing import STDOUT, open_output
 
-    check_output(output, corpus_files(corpus))
+    check_files(output, corpus)
+    on_screen = output == STDOUT and sys.stdout.isatty()
+    output_format = output_format or format_by_suffix(
+        output, {"tsv": "tsv", "csv": "csv"}, "table" if on_screen else "tsv"
+    )
     loader = Loader(reading, analysis, workers(jobs))
     lines, matches = concordance_in(loader, CorpusFiles(corpus), expression, mining, sort, context, exact)
-    on_screen = output == STDOUT and sys.stdout.isatty()
-    output_format = output_format or (
-        "table" if on_screen else "csv" if format_suffix(output) == "csv" else "tsv"
-    )
     with open_output(output) as file:
         if output_format == "table":
             for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):

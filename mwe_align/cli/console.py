@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-        with suppress(BrokenPipeError):  # that nobody reads the notices is no reason to stop the work
+        with suppress(OSError):  # that nobody reads the notices is no reason to stop the work
             click.echo(f"{wipe_progress_bar}mwe: {printable(record.getMessage())}", err=True)
 
 

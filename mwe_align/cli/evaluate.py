@@ -75,6 +75,7 @@ def command(
     from mwe_align.api.corpus import CorpusFiles, Loader, check_files
     from mwe_align.api.evaluate import Evaluation
     from mwe_align.formats.grid import aligned, tsv_line
+    from mwe_align.formats.suffixes import format_by_suffix
     from mwe_align.formats.writing import STDOUT, open_output
 
     evaluation = Evaluation(
@@ -85,6 +86,7 @@ def command(
         CorpusFiles(corpus) if corpus else None,
         min_count if _is_given("min_count") else None,
     )
+    format_by_suffix(output, {"tsv": "tsv"}, "tsv")
     check_files(output, [gold, result, *corpus])
     figures = evaluation.figures(gold, result)
     rows = [["scope", *next(iter(figures.values()))]]

@@ -50,10 +50,12 @@ def command(
     from mwe_align.api.corpus import CorpusFiles, Loader
     from mwe_align.api.explore import explain_in
     from mwe_align.api.extract import Extraction
+    from mwe_align.formats.suffixes import format_by_suffix
     from mwe_align.formats.writing import open_output
 
     loader, compared = Loader(reading, analysis, workers(jobs)), CorpusFiles(reference) if reference else None
     extraction = Extraction(loader, CorpusFiles(corpus), mining, ranking, known, compared)
+    format_by_suffix(output, {"txt": "text"}, "text")
     extraction.check(output)
     explanation = explain_in(extraction, expression)
     with open_output(output) as file:

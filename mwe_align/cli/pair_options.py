@@ -11,6 +11,7 @@ from mwe_align.base.settings import TABLE_FORMATS
 from mwe_align.cli.console import encoding_option
 from mwe_align.formats.pairs import PairFiles
 from mwe_align.formats.reading import STDIN, format_suffix
+from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.tables import TABLE_SUFFIXES
 from mwe_align.formats.writing import STDOUT, check_output
 
@@ -111,5 +112,5 @@ def check_output_is_apart(output: str, paths: Sequence[str]) -> None:
 
 def output_format(chosen: str | None, output: str, formats: Sequence[str]) -> str:
     """The chosen format, or else the one that the output's suffix names, or else the first."""
-    suffix = format_suffix(output)
-    return chosen or (suffix if suffix in formats else formats[0])
+    suffixes = {"txt": formats[0]} | {name: name for name in formats} | {"ndjson": "jsonl"}
+    return chosen or format_by_suffix(output, suffixes, formats[0])

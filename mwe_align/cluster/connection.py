@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from mwe_align import __version__
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.parallel import available_cores
+from mwe_align.formats.reading import is_url, split_chain
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -54,8 +55,9 @@ def connect(address: str, jobs: int | None) -> Iterator["Client"]:
 
 def worker_path(path: str) -> str:
     """`path` as a worker must spell it, since its working folder is not the client's."""
-    if "://" in path:
-        return path
+    if is_url(path):
+        file, way = split_chain(path)
+        return f"{file}::{worker_path(way[2:])}" if way else path
     if path == "-" or Path(path).is_fifo() or Path(path).is_char_device():
         raise InputError(
             f"{'stdin' if path == '-' else path}: a cluster's workers cannot read a stream; "

@@ -13,7 +13,7 @@ from mwe_align.base.parallel import Result, Workers
 from mwe_align.base.settings import Analysis
 from mwe_align.formats.corpora import Reading, Source, find_sources, read_sources
 from mwe_align.formats.index import is_index, open_index
-from mwe_align.text.corpus import Corpus, Passage, by_passage, join_corpora
+from mwe_align.text.corpus import Corpus, Passage, by_passage, in_name_order, join_corpora
 
 Notice = tuple[int, str]
 
@@ -30,6 +30,7 @@ class Batch:
     reading: Reading
     analysis: Analysis
     part_size: int  # in characters
+    is_alone: bool = False  # an index that is the whole corpus, whose files are then sorted by name
 
 
 def find_batches(
@@ -39,7 +40,7 @@ def find_batches(
     batches = []
     for indexed, group in groupby(paths, is_index):
         if indexed:
-            batches += [Batch(run, (), path, reading, analysis, part_size) for path in group]
+            batches += [Batch(run, (), path, reading, analysis, part_size, len(paths) == 1) for path in group]
         else:
             for sources in _gathered(
                 find_sources(list(group), reading), lambda source: source.size, part_size
@@ -86,7 +87,8 @@ def with_notices(job: Callable[..., Result], *arguments: Any) -> tuple[Result, l
 
 def _parts(batch: Batch) -> Iterator[list[Any]]:
     if batch.index:
-        corpora = by_passage(open_index(batch.index, batch.analysis))
+        corpus = open_index(batch.index, batch.analysis)
+        corpora = by_passage(in_name_order(corpus) if batch.is_alone else corpus)
         return _gathered(corpora, lambda corpus: len(corpus.passages[0].text), batch.part_size)
     return _gathered(read_sources(batch.sources, batch.reading), _weight, batch.part_size)
 

@@ -28,6 +28,7 @@ from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool, gaps_of
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Patterns
+from mwe_align.text.corpus import name_order
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -115,6 +116,7 @@ class ClusterStore:
     def _read(
         self, paths: Sequence[str], reading: Reading, analysis: Analysis
     ) -> tuple[list["Future"], list[Outline]]:
+        paths = sorted(paths, key=name_order)
         plan = uuid.uuid4().hex, list(map(worker_path, paths)), reading, analysis, PART_CHARACTERS
         (batches,) = self._told([self._submit(with_notices, find_batches, *plan)], "listing")
         sizes = self._told([self._submit(with_notices, count_parts, batch) for batch in batches], "reading")

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, TABLE_FORMATS, check_choice
 from mwe_align.formats.conllu import conllu_passages, looks_like_conllu
-from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of
+from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of, start_of
 from mwe_align.formats.layout import is_wrapped, text_passages
+from mwe_align.formats.own_output import is_own_output, plain_name
 from mwe_align.formats.reading import (
     MAX_LINE_CHARACTERS,
     STDIN,
@@ -70,9 +71,9 @@ class Source(NamedTuple):
 _DEFAULT = Reading()
 
 
-def corpus_files(paths: Iterable[str]) -> list[str]:
-    """The paths, with each folder replaced by the entries in it that are not hidden."""
-    return [file for file, in_folder in _entries(paths) if not (in_folder and is_hidden(file))]
+def corpus_files(paths: Iterable[str]) -> Iterator[str]:
+    """Yield the paths, with each folder replaced by the entries in it that are not hidden or our own."""
+    yield from (file for file, _, reason in _entries(paths) if not reason)
 
 
 def read_passages(paths: Iterable[str], reading: Reading = _DEFAULT) -> Iterator[Passage]:
@@ -94,7 +95,7 @@ def no_text_error(paths: Sequence[str]) -> InputError:
 
 
 def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
-    """The files to read for these paths, in order. Hidden and binary files in folders are skipped."""
+    """The files to read for these paths, in order. In folders, hidden, binary and own files are skipped."""
     files = _text_files(paths, reading.encoding)
     # Beside files that are plainly tables, --text-field is not meant for the others.
     is_table = [format_suffix(file) in TABLE_SUFFIXES for file, _ in files]
@@ -136,23 +137,28 @@ def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[
         raise InputError("there is no text; give at least one string with words in it")
 
 
-def _entries(paths: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each path, and whether it was found in a folder."""
-    for path in paths:
-        if (entries := entries_at(path)) is None:
-            yield path, False
-        else:
-            yield from ((entry, True) for entry in entries)
+def _entries(paths: Iterable[str], encoding: str | None = None) -> Iterator[tuple[str, bool, str]]:
+    """Each file, whether it lies in a folder, and any reason to skip it. Binary ones need `encoding`."""
+    listed = [(path, entries_at(path)) for path in paths]
+    names = {plain_name(file) for path, entries in listed for file in entries or [path]}
+    for path, entries in listed:
+        if entries is None:
+            yield path, False, ""
+        for entry in entries or ():
+            if is_hidden(entry):
+                yield entry, True, "hidden"
+            elif is_own_output(entry, start := start_of(entry), names):
+                yield entry, True, "mwe's own output"
+            else:
+                yield entry, True, "binary" if encoding and is_binary(start, encoding) else ""
 
 
 def _text_files(paths: Sequence[str], encoding: str) -> list[tuple[str, bool]]:
     files = []
     skipped = defaultdict(list)
-    for file, in_folder in _entries(paths):
-        if in_folder and is_hidden(file):
-            skipped["hidden"].append(file)
-        elif in_folder and is_binary(file, encoding):
-            skipped["binary"].append(file)
+    for file, in_folder, reason in _entries(paths, encoding):
+        if reason:
+            skipped[reason].append(file)
         elif file == STDIN or is_url(file) or Path(file).exists():
             files.append((file, in_folder))
         else:  # now, and not after the work on the files before it

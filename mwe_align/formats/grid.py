@@ -6,7 +6,7 @@ from typing import TextIO
 
 from wcwidth import wcswidth, wcwidth
 
-from mwe_align.formats.escaping import printable, spreadsheet_text
+from mwe_align.formats.escaping import FORMULA_STARTS, printable, spreadsheet_text
 
 
 def write_rows(rows: Iterable[Iterable[object]], file: TextIO, table_format: str) -> None:
@@ -24,15 +24,17 @@ def tsv_line(cells: Iterable[object]) -> str:
 
 
 def tsv_text(text: str) -> str:
-    """Text for a TSV cell: without tabs, line ends or a straight quote at its start."""
-    # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
+    """Text for a TSV cell: without tabs, line ends, or a straight quote or a formula's sign at its start."""
     text = text if text.isprintable() else printable(text)
+    if text.startswith(FORMULA_STARTS):  # an apostrophe would be in the way of scripts
+        return f" {text}"
+    # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
     return f"“{text[1:]}" if text[:1] == '"' else text
 
 
 def tsv_column(texts: Sequence[str]) -> list[str]:
     """`tsv_text` for each text."""
-    return [text if text.isprintable() and text[:1] != '"' else tsv_text(text) for text in texts]
+    return [text if text[:1].isalpha() and text.isprintable() else tsv_text(text) for text in texts]
 
 
 def aligned(rows: Sequence[Sequence[object]], sides: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """An analysed corpus in one file, whose columns are mapped into memory as they stand.
 
 The layout of version 1, all little-endian:
-    SIGNATURE; the version, the CRC-32 of all that follows the prefix, and the header's size (`_PREFIX`)
+    INDEX_SIGNATURE; the version, the CRC-32 of all that follows the prefix, and the header's size (`_PREFIX`)
     the header, JSON: the language, the analyser, both vocabularies, the passages, and each section's size
     the sections, in the order of `_SECTIONS`, each padded to a multiple of 8 bytes, as is the header
 """
@@ -22,13 +22,12 @@ from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.base.tags import Tag
-from mwe_align.formats.reading import STDIN, format_suffix, is_url, read_bytes
+from mwe_align.formats.reading import INDEX_SIGNATURE, STDIN, format_suffix, is_url, read_bytes
 from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import ConlluSentence, Corpus, Passage, Vocabulary
 
-SIGNATURE = b"\x89mwe-align index"
 VERSION = 1
-_PREFIX = struct.Struct(f"<{len(SIGNATURE)}sIIQ")
+_PREFIX = struct.Struct(f"<{len(INDEX_SIGNATURE)}sIIQ")
 _COLUMNS = {
     "passage_bounds": "<i8",
     "sentence_bounds": "<i8",
@@ -68,7 +67,7 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
     checksum = 0
     for part in padded:
         checksum = zlib.crc32(part, checksum)
-    file.write(_PREFIX.pack(SIGNATURE, VERSION, checksum, len(parts[0])))
+    file.write(_PREFIX.pack(INDEX_SIGNATURE, VERSION, checksum, len(parts[0])))
     file.writelines(padded)
 
 
@@ -79,13 +78,17 @@ def is_index(path: str) -> bool:
     """
     if is_url(path):
         return format_suffix(path) == "mwi"
-    return path != STDIN and Path(path).is_file() and next(read_bytes(path), b"").startswith(SIGNATURE)
+    return (
+        path != STDIN
+        and Path(path).is_file()
+        and next(read_bytes(path, len(INDEX_SIGNATURE)), b"") == INDEX_SIGNATURE
+    )
 
 
 def read_index(path: str) -> Corpus:
     """The corpus in an index file. Raises InputError if it is damaged or of a later version."""
     content = _content(path)
-    if len(content) < _PREFIX.size or content[: len(SIGNATURE)] != SIGNATURE:
+    if len(content) < _PREFIX.size or content[: len(INDEX_SIGNATURE)] != INDEX_SIGNATURE:
         raise _damaged(path)
     _, version, checksum, header_size = _PREFIX.unpack_from(content)
     if version > VERSION:
@@ -126,7 +129,7 @@ def open_index(path: str, analysis: Analysis) -> Corpus:
 
 def _content(path: str) -> mmap.mmap | bytearray:
     with suppress(OSError), Path(path).open("rb") as file:  # a URL and some file systems cannot be mapped
-        if file.read(len(SIGNATURE)) == SIGNATURE:
+        if file.read(len(INDEX_SIGNATURE)) == INDEX_SIGNATURE:
             # A private mapping gives writable arrays, which spares Numba a second copy of each kernel.
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
     return bytearray().join(read_bytes(path))
@@ -157,6 +160,7 @@ class _StoredPassages(Sequence[Passage]):
 
     def __init__(self, path: str, places: list[Any], bounds: Ints, texts: Ints) -> None:
         self._path, self._places, self._bounds, self._texts = path, places, bounds, texts
+        self.sources = [str(source) for source, *_ in places]
         self._decoded: dict[int, Passage] = {}
 
     def __len__(self) -> int:

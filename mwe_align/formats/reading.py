@@ -4,7 +4,7 @@ import codecs
 import io
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,7 +16,9 @@ STDIN = "-"
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 500_000_000  # offsets within a passage must fit 31 bits
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+INDEX_SIGNATURE = b"\x89mwe-align index"
 _DOCUMENT_SIGNATURES = {
+    INDEX_SIGNATURE: "an index, which is read only as a corpus, and not through a pipe; give its file's name",
     b"%PDF-": "a PDF file; convert it to text first, for example with pdftotext",
     b"PK\x03\x04": "a Word, Excel or other zip file; save it as plain text or CSV, or unpack it",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file; save it as plain text or CSV",
@@ -31,7 +33,7 @@ def display_name(path: str) -> str:
 
 def format_suffix(path: str) -> str:
     """The suffix that tells the format, in lower case: `csv` for `Pairs.CSV.gz`."""
-    name = Path(path.lower())
+    name = Path(split_chain(path)[0].lower())
     if name.suffix in _COMPRESSION_SUFFIXES:
         name = name.with_suffix("")
     return name.suffix.lstrip(".")
@@ -39,6 +41,12 @@ def format_suffix(path: str) -> str:
 
 def is_url(path: str) -> bool:
     return "://" in path
+
+
+def split_chain(path: str) -> tuple[str, str]:
+    """`zip://a.txt::b.zip` gives the file, `zip://a.txt`, and the way to it, `::b.zip`. Most have no way."""
+    file, link, rest = path.partition("::")
+    return (file, link + rest) if is_url(file) and file.count("[") == file.count("]") else (path, "")  # IPv6
 
 
 @contextmanager
@@ -61,12 +69,12 @@ def file_system(url: str) -> Iterator[tuple[Any, str]]:
         raise InputError(f"{url}: cannot be opened ({cause}); check the URL and its credentials") from None
 
 
-def read_bytes(path: str) -> Iterator[bytes]:
-    """Yield the uncompressed content in pieces."""
+def read_bytes(path: str, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """Yield the uncompressed content in pieces of `size`."""
     with _open(path) as raw:
         try:
             file = xopen(raw, "rb", threads=0)
-            while piece := file.read(BLOCK_BYTES):
+            while piece := file.read(size):
                 yield piece
         except MemoryError:
             raise
@@ -76,16 +84,22 @@ def read_bytes(path: str) -> Iterator[bytes]:
             ) from None
 
 
-def _open(path: str) -> AbstractContextManager[BinaryIO]:
+@contextmanager
+def _open(path: str) -> Iterator[BinaryIO]:
     if path == STDIN:
-        return nullcontext(sys.stdin.buffer)
+        yield sys.stdin.buffer
+        return
+    file: BinaryIO
     if is_url(path):
-        with file_system(path) as (system, place):
-            return io.BufferedReader(system.open(place, "rb"))
-    try:
-        return Path(path).open("rb")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; check the path") from None
+        with file_system(path) as (system, place):  # an archive stays open only while `system` lives
+            file = io.BufferedReader(system.open(place, "rb"))
+    else:
+        try:
+            file = Path(path).open("rb")  # noqa: SIM115 (closed below)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}; check the path") from None
+    with file:
+        yield file
 
 
 def read_blocks(

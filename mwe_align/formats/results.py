@@ -12,7 +12,7 @@ from mwe_align.base.entry import Entries
 from mwe_align.base.settings import ENTRY_FORMATS
 from mwe_align.formats.escaping import printable, spreadsheet_text
 from mwe_align.formats.grid import clip, pad, tsv_column
-from mwe_align.formats.reading import format_suffix
+from mwe_align.formats.suffixes import format_by_suffix
 
 _DIGITS = ".6g"
 _LEAST_EXAMPLE_WIDTH = 20
@@ -23,8 +23,8 @@ _Escape = Callable[[Sequence[str]], Sequence[str]]  # of a whole column
 
 def entry_format(path: str) -> str:
     """The format that a file's suffix names, or else tsv."""
-    suffix = format_suffix(path)
-    return suffix if suffix in ENTRY_FORMATS else {"htm": "html", "ndjson": "jsonl"}.get(suffix, "tsv")
+    suffixes = {name: name for name in ENTRY_FORMATS} | {"htm": "html", "ndjson": "jsonl"}
+    return format_by_suffix(path, suffixes, "tsv")
 
 
 def write_tsv(entries: Entries, file: TextIO) -> None:

@@ -2,9 +2,9 @@
 
 import io
 import os
+import secrets
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,11 +16,14 @@ from mwe_align.base.errors import InputError
 from mwe_align.formats.reading import STDIN, is_url
 
 STDOUT = "-"
-_drafts: set[str] = set()  # the folders of output that is being written
+_MOST_LINKS = 40
+_drafts: set[Path] = set()  # the folders of output that is being written
 
 
 def check_output(path: str, inputs: Iterable[str]) -> None:
     """Refuse, before any work is done, a path that cannot be written or that names an input."""
+    if sys.__stdout__ is None and (path == STDOUT or _descriptor(Path(path)) == 1):
+        raise InputError("stdout is closed; leave it open, or give -o a file name")
     if path == STDOUT:
         return
     if is_url(path):
@@ -30,13 +33,14 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
         raise InputError(f"{path}: is a folder; give -o a file name")
     if not target.parent.is_dir():
         raise InputError(f"{path}: the folder {target.parent} does not exist; create it first")
-    if not _is_stream(target) and not os.access(target.resolve().parent, os.W_OK):
+    is_in_place = _is_stream(target) or _descriptor(target) is not None
+    if not is_in_place and not os.access(target.resolve().parent, os.W_OK):
         raise InputError(f"{path}: its folder is not writable; give -o another place")
     if target.is_file():
         sources = (Path("/dev/stdin" if name == STDIN else name.removeprefix("file://")) for name in inputs)
         if any(source.exists() and target.samefile(source) for source in sources):
             raise InputError(f"{path}: is also an input; give -o another name")
-        if not os.access(target, os.W_OK):
+        if not is_in_place and not os.access(target, os.W_OK):
             raise InputError(f"{path}: is read-only; give -o another name")
 
 
@@ -47,27 +51,43 @@ def discard_drafts() -> None:
 
 
 @contextmanager
+def draft_of(target: Path) -> Iterator[Path]:
+    """A hidden place beside `target`. What is still there when the block or the process ends is deleted."""
+    folder = target.parent / f".mwe-{secrets.token_hex(8)}"
+    _drafts.add(folder)  # first, as a signal may come at any moment
+    try:
+        folder.mkdir(0o700)
+        yield folder / target.name
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        _drafts.discard(folder)
+
+
+@contextmanager
 def open_binary_output(path: str) -> Iterator[BinaryIO]:
-    """A file that replaces `path` only when the block ends without an error. Its suffix may compress it."""
+    """A file that replaces `path` only when the block ends without an error. Its suffix may compress it.
+
+    A device, a pipe or an open descriptor is written in place.
+    """
     if path == STDOUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     try:
-        if _is_stream(Path(path)):
-            with Path(path).open("wb") as stream:
+        if (descriptor := _descriptor(Path(path))) is not None or _is_stream(Path(path)):
+            # To open /dev/stdout anew would empty the file behind it.
+            with (
+                Path(path).open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb") as stream
+            ):
                 yield stream
             return
         target = Path(path).resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".mwe-") as folder:
-            draft = Path(folder, target.name)
-            _drafts.add(folder)
+        with draft_of(target) as draft:
             with xopen(draft, "wb", threads=0) as file:
                 yield file
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
-            _drafts.discard(folder)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -84,6 +104,17 @@ def open_output(path: str) -> Iterator[TextIO]:
             yield text
         finally:
             text.detach()
+
+
+def _descriptor(path: Path) -> int | None:
+    """The number of this process's open file that a path leads to, as /dev/stdout leads to 1."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
 
 
 def _is_stream(path: Path) -> bool:

@@ -1,8 +1,9 @@
 """The one way in which this project compiles a function.
 
-Three things here are outside Numba's public API, so pyproject.toml bounds its version:
+Four things here are outside Numba's public API, so pyproject.toml bounds its version:
 
 - `_load_without_compiler` spares every command about 0.7 s of start-up.
+- `_survive_faults` keeps a damaged or unwritable cache from ending the run.
 - The option `_nrt=False` leaves out reference counts. With them, tagging takes 1.6 times as long.
 - `numba.core.event` is the only way to hear that compiling starts, which the user should be told.
 
@@ -11,6 +12,7 @@ To raise the bound, run the tests under the new Numba, and `make bench` to see t
 
 import functools
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -42,22 +44,47 @@ def _compile(function: Function, **options: Any) -> Function:
             "set NUMBA_CACHE_DIR to a writable folder"
         )
         return cast(Function, numba.njit(function, nogil=True, **options))
-    _load_without_compiler(getattr(compiled, "_cache", None))
+    if hasattr(cache := getattr(compiled, "_cache", None), "_load_overload"):  # or else Numba has changed
+        _load_without_compiler(cache)
+        _survive_faults(cache)
     return cast(Function, compiled)
 
 
 def _load_without_compiler(cache: Any) -> None:
     """Make a kernel's cache load machine code without first importing Numba's whole compiler and SciPy.
 
-    Our kernels need only the runtime. A Numba whose internals differ is left to load them its own way.
+    Our kernels need only the runtime.
     """
-    if hasattr(cache, "_load_overload"):
 
-        def load(signature: Any, context: Any) -> Any:
-            rtsys.initialize(context)
-            return cache._load_overload(signature, context)
+    def load(signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return cache._load_overload(signature, context)
 
-        cache.load_overload = load
+    cache.load_overload = load
+
+
+def _survive_faults(cache: Any) -> None:
+    """Make a kernel compile again if its cache cannot be read, and run even if that cannot be written."""
+    load, save = cache.load_overload, cache.save_overload
+
+    def load_or_forget(*key: Any) -> Any:
+        try:
+            return load(*key)
+        except Exception:  # a damaged pickle fails in many ways
+            with suppress(OSError):
+                cache.flush()
+            return None
+
+    def save_or_say(*entry: Any) -> None:
+        try:
+            save(*entry)
+        except Exception:
+            _say_once(
+                f"{cache.cache_path}: cannot keep compiled code there, so every run compiles anew; "
+                "delete that folder, or set NUMBA_CACHE_DIR to a writable one"
+            )
+
+    cache.load_overload, cache.save_overload = load_or_forget, save_or_say
 
 
 def plain(function: Function) -> Function:

@@ -144,10 +144,10 @@ function sortBy(name, head) {
   refresh();
 }
 
-// The apostrophe keeps a spreadsheet from running a cell; `mwe annotate` takes it off again.
+// The space keeps a spreadsheet from running a cell; `mwe annotate` takes it off again.
 function download() {
   const names = Object.keys(data.columns);
-  const safe = (value) => (typeof value === "string" ? value.replace(/^[=+@-]/, "'$&").replace(/^"/, "“") : value);
+  const safe = (value) => (typeof value === "string" ? value.replace(/^[=+@-]/, " $&").replace(/^"/, "“") : value);
   const rows = all.filter((row) => ticked.has(row)).map((row) => names.map((name) => safe(columns[name][row])));
   const text = [names, ...rows].map((cells) => `${cells.join("\t")}\n`).join("");
   const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/tab-separated-values" }));

@@ -1,5 +1,6 @@
 """Analysed text as flat columns, with the way back from any token to the original text."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
@@ -160,3 +161,21 @@ def by_passage(corpus: Corpus) -> Iterator[Corpus]:
             sentence_bounds=corpus.sentence_bounds[first : last + 1] - low,
             **{name: getattr(corpus, name)[low:high] for name in ("form", "lemma", "tag", "start", "end")},
         )
+
+
+def name_order(source: str) -> list[str]:
+    """The key by which files are sorted, which is also their order in a folder."""
+    return source.replace(os.sep, "/").removeprefix("./").split("/")
+
+
+def in_name_order(corpus: Corpus) -> Corpus:
+    """The corpus with its files sorted by name.
+
+    Mining samples occurrences and measures their spread, so it must not see the order in which files came.
+    """
+    # An index knows its sources without decoding its text.
+    sources = getattr(corpus.passages, "sources", None) or [each.source for each in corpus.passages]
+    order = sorted(range(len(sources)), key=lambda number: name_order(sources[number]))
+    if order == list(range(len(sources))):
+        return corpus
+    return join_corpora(map(list(by_passage(corpus)).__getitem__, order))

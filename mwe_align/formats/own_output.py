@@ -1,0 +1,48 @@
+"""Tells our own output from a user's text, so that a run over a folder never reads the result of the last."""
+
+import os
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from mwe_align.formats.reading import INDEX_SIGNATURE
+
+_RESULT = re.compile(
+    r"""<!doctype\ html>.{0,500}<title>Multi-word\ expressions</title>
+    | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
+    | \ *\#\ \ expression\ +kind\ +count
+    | file,line,left,match,right,filler\n
+    | scope,[a-z,]*precision,recall,
+    | (?:expression\ \ [^\n]*\n)?pattern\ \ [^\n]*\n(?:kind\ \ [^\n]*\n)?count\ +\d+\ \(""",
+    re.VERBOSE | re.DOTALL,
+)
+# Each format of `annotate` that names the file which it marks.
+_MARKED_FILE = re.compile(
+    r"""\#\ global\.columns\ =[^\n]*\n(?:\#[^\n]*\n)*?\#\ source_sent_id\ =\ \.\ (\S+)\ \S+\n
+    | 1(?:\t[^\t\n]*){3}\t[BO]\t0\t\t\t(\S+)\.1\n
+    | \{"file":\ "([^"]+)",\ "line":\ \d+,\ "offset": """,
+    re.VERBOSE,
+)
+
+
+def plain_name(path: str) -> str:
+    """A file's name without its folder, as marked text spells it."""
+    return Path(path).name.replace(" ", "_")
+
+
+def is_own_output(path: str, start: bytes, names: Collection[str]) -> bool:
+    """Whether a file that starts with these bytes is a result, an index, or where stdout goes.
+
+    Marked text is a corpus too, so it counts only if it repeats another of the files in `names`.
+    """
+    text = start.decode("utf-8", "replace").removeprefix("\ufeff")
+    if start.startswith(INDEX_SIGNATURE) or _RESULT.match(text.replace("\t", ",")):
+        return True
+    if marked := _MARKED_FILE.match(text):
+        source = plain_name("".join(filter(None, marked.groups())))
+        if source in names and source != plain_name(path):
+            return True
+    with suppress(OSError):
+        return os.path.samestat(os.fstat(1), Path(path).stat())
+    return False
