@@ -94,7 +94,7 @@ class Morphology:
         lemmas, by_tag, open_rows, guesses = self.dictionary.spell(listed), self._by_tag, [], []
         for row, (word, tag) in enumerate(zip(words, tags, strict=True)):
             given, find_edits = by_tag[tag]
-            if find_edits is None or word in given:
+            if find_edits is None or word in given or forms[row][1:] == ".":
                 own, listed[row] = [given.get(word, word)], NO_LEMMA
             else:
                 edits = find_edits(word)

@@ -7,7 +7,8 @@ import numpy as np
 
 from mwe_align.analysis.language import Language
 from mwe_align.annotation.literal import is_literal, meets_needs
-from mwe_align.annotation.search import Search
+from mwe_align.annotation.own_rows import has_built_in_lemmas
+from mwe_align.annotation.search import Search, from_token_starts
 from mwe_align.base.arrays import Ints
 from mwe_align.base.settings import MAX_GAP, Gaps
 from mwe_align.base.tags import Tag
@@ -29,7 +30,7 @@ class ListedFinder:
     def __init__(self, entries: Sequence[LexiconRow], lang: str, gaps: Gaps) -> None:
         self.entries, self._language, self._gaps = entries, language_of(lang), gaps
         # What `extract` listed before the language had a tagger is matched as it was counted: without tags.
-        kinds = {entry.kind if entry.pattern else "" for entry in entries}
+        kinds = {entry.kind if entry.pattern and not entry.is_extracted else "" for entry in entries}
         self._untagged = self._language.morphology is not None and {"other"} <= kinds <= _UNTAGGED_KINDS
         if self._untagged:
             profile = replace(self._language.profile, contractions={})
@@ -46,7 +47,7 @@ class ListedFinder:
         else:
             words = words_of(corpus, self._gaps)
         readings = self._read(foreign)
-        matches = readings.search.find(corpus, words, foreign)
+        matches = readings.find(corpus, words, foreign)
         if (needs := readings.needs[matches.pattern]).any():
             matches = matches[meets_needs(corpus, words, matches, needs)]
         if words.moves and len(matches):
@@ -54,8 +55,7 @@ class ListedFinder:
         return words, matches, readings.entry[matches.pattern]
 
     def _read(self, foreign: bool) -> "_Readings":
-        """Only a language with a morphology has two sets of lemmas, and the second is slow to load."""
-        foreign = foreign or self._language.morphology is None
+        """The readings for the built-in analyser's lemmas, or for others, which are slower to load."""
         if foreign not in self._readings:
             self._readings[foreign] = _Readings(
                 self.entries, self._language, foreign, not self._gaps.fixed_order
@@ -67,22 +67,45 @@ class _Readings:
     """A search for the entries' patterns. The arrays have a cell for each pattern."""
 
     def __init__(self, entries: Sequence[LexiconRow], language: Language, foreign: bool, moves: bool) -> None:
-        readings = patterns_of(entries, language, foreign, moves)
+        # Only a language with a morphology has two sets of lemmas.
+        readings = patterns_of(entries, language, foreign or language.morphology is None, moves)
+        is_settled = [False] * len(entries) if foreign else has_built_in_lemmas(entries, language)
+        readings = [own[:1] if settled else own for own, settled in zip(readings, is_settled, strict=True)]
+        self._is_settled = np.array(is_settled, np.bool_)
         self.unusable = [entry for entry, patterns in zip(entries, readings, strict=True) if not patterns]
         # A pattern that several entries share goes to one of them by content, never by the list's order.
         claims = sorted(
-            (pattern.needs, place, entry, number, pattern)
+            (pattern.needs, place > 0 and entry.is_extracted, place, entry, number, pattern)
             for number, (entry, patterns) in enumerate(zip(entries, readings, strict=True))
             for place, pattern in enumerate(patterns)
         )
         owners: dict[Pattern, tuple[int, Pattern]] = {}
-        for _, _, _, number, pattern in claims:
+        for *_, number, pattern in claims:
             owners.setdefault(Pattern(pattern.words, pattern.slots, frame=pattern.frame), (number, pattern))
         patterns = [pattern for _, pattern in owners.values()]
         self.entry = np.array([number for number, _ in owners.values()], np.int64)
         self.needs = np.array([pattern.needs for pattern in patterns], np.int64)
         self.frame = np.array([pattern.frame for pattern in patterns], np.bool_)
-        self.search = Search(patterns, language)
+        self._is_own = np.array(
+            [
+                entries[number].is_extracted and pattern == readings[number][0]
+                for number, pattern in owners.values()
+            ],
+            np.bool_,
+        )
+        self._search = Search(patterns, language)
+
+    def find(self, corpus: Corpus, words: Words, foreign: bool) -> Matches:
+        """All matches, but just those that `extract` counts for a row that has the corpus's lemmas.
+
+        Of a file's or a pipeline's lemmas, only a match can show that they are the row's.
+        """
+        by_lemmas, *by_others = self._search.find_by_each(corpus, words, foreign)
+        is_own, is_settled = self._is_own[by_lemmas.pattern], self._is_settled.copy()
+        if foreign:
+            is_settled[self.entry[by_lemmas.pattern[is_own]]] = True
+        rest = from_token_starts(Matches.join([by_lemmas[~is_own], *by_others]), words)
+        return Matches.join([by_lemmas[is_own], rest[~is_settled[self.entry[rest.pattern]]]])
 
 
 def _without_tags(corpus: Corpus) -> Corpus:

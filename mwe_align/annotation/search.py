@@ -11,7 +11,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.patterns.matcher import Matcher, Matches
 from mwe_align.patterns.parser import dictionary_lemma, spelling_key
 from mwe_align.patterns.pattern import SPELLED, Pattern
-from mwe_align.patterns.words import BARRIER, Words, parts_of
+from mwe_align.patterns.words import BARRIER, Words
 from mwe_align.text.corpus import Corpus, Vocabulary
 
 _UNLISTED = 0  # the id of every word that no pattern holds
@@ -52,6 +52,10 @@ class Search:
 
         They go by the corpus's lemmas, by spelling, and with `foreign` by the lemmas that need no tag.
         """
+        return from_token_starts(Matches.join(self.find_by_each(corpus, words, foreign)), words)
+
+    def find_by_each(self, corpus: Corpus, words: Words, foreign: bool) -> list[Matches]:
+        """`find`, in parts, of which the first is by the corpus's lemmas. These may start inside a token."""
         streams = [self._of_lemma(corpus.lemmas)[words.lemma]]
         if foreign or self._has_spellings:
             form = np.append(corpus.form, BARRIER)[words.token]
@@ -60,11 +64,13 @@ class Search:
             parts = (self._of_lemma if foreign else self._of_part)(corpus.lemmas)[words.lemma]
             for lookup in [self._of_plain] if foreign else self._of_spelling:
                 streams.append(np.where(is_part, parts, lookup(corpus.forms)[form]))
-        matches = Matches.join([self._matcher.find(replace(words, lemma=each)) for each in streams])
-        if not parts_of(corpus):
-            return matches
-        first = matches.positions[:, 0]
-        return matches[words.token[first] != words.token[first - 1]]  # none starts inside a token
+        return [self._matcher.find(replace(words, lemma=each)) for each in streams]
+
+
+def from_token_starts(matches: Matches, words: Words) -> Matches:
+    """The matches that do not start inside a token, as `le moins` does in `au moins`."""
+    first = matches.positions[:, 0]
+    return matches[words.token[first] != words.token[first - 1]]
 
 
 class _Lookup:

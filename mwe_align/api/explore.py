@@ -18,7 +18,13 @@ from mwe_align.base.settings import (
 )
 from mwe_align.exploration.concordance import lines_of
 from mwe_align.exploration.explanation import Explanation, explanation_of
-from mwe_align.exploration.lookup import as_typed, may_be_cited_otherwise, pattern_choices, resolve
+from mwe_align.exploration.lookup import (
+    as_typed,
+    is_ambiguous,
+    may_be_cited_otherwise,
+    pattern_choices,
+    resolve,
+)
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.concordances import ConcordanceLine
 from mwe_align.mining.pool import gaps_of
@@ -98,8 +104,9 @@ def concordance_in(
         matches = as_typed(choices, corpus, gaps_of(mining))
     else:
         ordered = in_name_order(corpus)
-        _, matches = resolve(choices, corpus, mine(ordered, mining, loader.workers, choices.first_words))
-        if not len(matches) and may_be_cited_otherwise(corpus):
+        mined = mine(ordered, mining, loader.workers, choices.first_words)
+        _, matches = resolve(choices, corpus, mined)
+        if is_ambiguous(choices, mined) or (not len(matches) and may_be_cited_otherwise(corpus)):
             _, matches = resolve(choices, corpus, mine(ordered, mining, loader.workers))
     return lines_of(matches, context, sort), matches
 

@@ -12,7 +12,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.languages.profile import Profile
 from mwe_align.mining.pool import gaps_of
-from mwe_align.mining.prune import Verdict
+from mwe_align.mining.prune import DROPPED, Verdict
 from mwe_align.mining.stages import Mined, expressions_of, pattern_at, patterns_as_text
 from mwe_align.patterns.guesses import loosened, separated
 from mwe_align.patterns.parser import (
@@ -32,6 +32,7 @@ from mwe_align.text.corpus import Corpus
 
 # Mining only some first words gives these verdicts just as a whole run does, so a choice may rest on them.
 _STOOD_FOR = (Verdict.VARIANT, Verdict.REORDERED)
+_LONGEST_WORD = 20
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ def pattern_choices(text: str, corpus: Corpus, mining: Mining) -> PatternChoices
     first_words = {pattern.words[0] for pattern in readings}.union(usual.get(tokens.forms[0], ()))
     if profile.verb_last or profile.with_reflexive:  # a row may be printed with another word first
         first_words.update(*(pattern.words for pattern in readings))
+    if not profile.spaces:  # the corpus may be cut into other words
+        first_words.update(text[:end].lower() for end in range(1, min(len(text), _LONGEST_WORD)))
     if by_tag:  # `en été` must not be read as the commoner `en être`
         attested = [each.pattern for each in match_each(corpus, readings, gaps_of(mining)) if len(each)]
         readings, own = attested[:1] or readings, own[:1]
@@ -136,21 +139,32 @@ def as_typed(choices: PatternChoices, corpus: Corpus, gaps: Gaps) -> PatternMatc
     return max(match_each(corpus, choices.readings, gaps), key=len)
 
 
+def is_ambiguous(choices: PatternChoices, mined: Mined) -> bool:
+    """Whether several candidates are printed as the text. Only a whole run tells which of them is listed."""
+    return len(_all_printed_as(choices.text, mined, np.arange(len(mined.table)))) > 1
+
+
 def _printed_as(text: str, mined: Mined, rows: Ints) -> int | None:
-    """The commonest candidate, other than a variant, whose pattern, or else whose expression, is the text."""
+    """The candidate whose pattern or expression is the text: a listed one, or else the commonest."""
+    return min(
+        _all_printed_as(text, mined, rows), key=lambda row: mined.verdict[row] in DROPPED, default=None
+    )
+
+
+def _all_printed_as(text: str, mined: Mined, rows: Ints) -> list[int]:
     rows = rows[~np.isin(mined.verdict[rows], _STOOD_FOR)]
     if not len(rows):
-        return None
+        return []
     rows = rows[np.lexsort((mined.table.example[rows, 0], -mined.table.count[rows]))]
-    spelled = patterns_as_text(mined, rows)
-    if text in spelled:
-        return int(rows[spelled.index(text)])
-    expressions = expressions_of(mined, rows)
-    if text in expressions:
-        return int(rows[expressions.index(text)])
+    shown = list(zip(rows.tolist(), expressions_of(mined, rows), strict=True))
+    exact = [
+        row
+        for row, pattern in zip(rows.tolist(), patterns_as_text(mined, rows), strict=True)
+        if pattern == text
+    ]
+    exact += [row for row, expression in shown if expression == text and row not in exact]
     wanted = parse_pattern(text)
-    pairs = zip(rows.tolist(), expressions, strict=True)
-    return next((row for row, shown in pairs if parse_pattern(shown) == wanted), None)
+    return exact or [row for row, expression in shown if parse_pattern(expression) == wanted]
 
 
 def _with_words_of(choices: PatternChoices, mined: Mined, rows: Ints) -> int | None:

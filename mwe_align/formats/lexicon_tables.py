@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import KINDS
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, quoted_cells, tab_cells
 from mwe_align.formats.table_shape import (
     DELIMITERS,
@@ -17,6 +18,7 @@ from mwe_align.formats.table_shape import (
 )
 
 _TITLE_ROWS = 10  # how far down a header may stand
+_FIRST_COLUMNS = 10  # how many the first release of `extract` wrote
 _OWN_TITLES = ("expression", "pattern")
 _TITLES = ("expression", "expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases", "pattern")
 _HAS_WORDS = re.compile(r"[^\W\d_]")
@@ -64,8 +66,8 @@ class ListTable:
 
     @property
     def is_own(self) -> bool:
-        """Whether it has the header that `extract` writes."""
-        return any(_is_own_header(cells) for _, cells in self.rows[:_TITLE_ROWS])
+        """Whether it has the columns that `extract` writes."""
+        return any(_is_own_header(cells) or _is_own_row(cells) for _, cells in self.rows[:_TITLE_ROWS])
 
     def has_field(self, field: str) -> bool:
         """Whether it has a column of this name or number."""
@@ -74,7 +76,10 @@ class ListTable:
         return self._header_with(field) is not None
 
     def entries(self, field: str | None) -> list[tuple[str, ...]]:
-        """Each row's expression and, if the table has them, its pattern and kind."""
+        """Each row's expression and, if the table has them, its pattern, kind and count of reordered."""
+        if field is None and self.rows and all(_is_own_row(cells) for _, cells in self.rows):
+            self._report("1", 0, 0)  # as grep and tail leave the output of `extract`
+            return [(*cells[:3], cells[-1] * (len(cells) > _FIRST_COLUMNS)) for _, cells in self.rows]
         if field is None and self.is_plain:
             texts = ["".join(cells) for _, cells in self.rows]
             has_header = bool(texts) and _titles(texts[:1])[0].lower() in _TITLES
@@ -89,7 +94,7 @@ class ListTable:
         lower = list(map(str.lower, titles))
         title = _cell(titles, column)
         # The pattern of a row stands for its expression, and for no other column.
-        wanted = ("pattern" if title.lower() in _TITLES else None, "kind")
+        wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "reordered")
         places = [column, *(lower.index(each) if each in lower else None for each in wanted)]
         # Files that were joined repeat their header.
         body = [cells for _, cells in self.rows[header + 1 :] if cells != self.rows[header][1]]
@@ -187,6 +192,10 @@ def _titles(cells: Sequence[str]) -> list[str]:
 
 def _is_own_header(cells: Sequence[str]) -> bool:
     return set(_OWN_TITLES) <= set(map(str.lower, _titles(cells)))
+
+
+def _is_own_row(cells: Sequence[str]) -> bool:
+    return len(cells) > 3 and cells[2] in KINDS and cells[3].isdecimal()
 
 
 def _split(name: str, lines: Sequence[str], delimiter: str | None) -> Iterator[Cells]:

@@ -25,6 +25,7 @@ class LexiconRow(NamedTuple):
     expression: str
     pattern: str = ""
     kind: str = ""
+    is_extracted: bool = False  # known to be from `extract`, by a column that the first release lacks
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,12 @@ def _from_json(
     )
     for row in json_rows(name, iter(lines), [key]):
         fields = {title.lower(): value for title, value in row.fields.items() if isinstance(value, str)}
-        yield _entry(row.texts[0], fields.get("pattern", "") * (key.lower() == own), fields.get("kind", ""))
+        yield _entry(
+            row.texts[0],
+            fields.get("pattern", "") * (key.lower() == own),
+            fields.get("kind", ""),
+            str(row.fields.get("reordered", "")),
+        )
     notices.info(f"{name}: read field {key!r}")
 
 
@@ -135,9 +141,9 @@ def _from_table(
     return starmap(_entry, table.entries(field))
 
 
-def _entry(expression: str, pattern: str = "", kind: str = "") -> LexiconRow:
+def _entry(expression: str, pattern: str = "", kind: str = "", reordered: str = "") -> LexiconRow:
     # The apostrophe is the one that keeps a spreadsheet from running the cell.
     expression, pattern, kind = (
         re.sub(r"^'(?=[=+@-])", "", " ".join(cell.split())) for cell in (expression, pattern, kind)
     )
-    return LexiconRow(expression or pattern, pattern, kind)
+    return LexiconRow(expression or pattern, pattern, kind, bool(pattern and reordered))

@@ -15,6 +15,7 @@ CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE = 1, 2, 4, 8
 ENDING = 16  # times four bits of the last letter, which tell most inflections apart whatever their case
 REFLEXIVE, PERSONAL_REFLEXIVE = 256, 512  # on a verb that has one of the third person, or of another
 ARTICLE = 1024
+IN_TOKEN = 2048  # on the `le` of `au`
 WHOLE = 240  # shares of tags are stored in one byte, in these parts
 LEFT, FIRST, LAST, RIGHT = range(4)
 
@@ -265,7 +266,7 @@ def _observe(
 
     setting = (left * _MIX + lemma[first - 1 - (left >= 0)]) * _MIX + right
     setting = setting * _MIX + lemma[end + 1 + (right >= 0)]
-    votes = 64 * _votes(text, first, last, citing) if moved < 0 else 1
+    votes = 64 * _votes(text, first, last, citing) if moved < 0 and not marks[first] & IN_TOKEN else 1
     ballots[_LEFT_WORD, 0, member], ballots[_LEFT_WORD, 1, member] = left, left >= 0
     ballots[_RIGHT_WORD, 0, member], ballots[_RIGHT_WORD, 1, member] = right, right >= 0
     ballots[_SETTING, 0, member], ballots[_SETTING, 1, member] = setting, 1

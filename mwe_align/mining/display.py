@@ -47,6 +47,10 @@ def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> l
             [rows, places[rows], table.words[rows, places[rows]]]
         ).tolist():
             changed[row][place] = rewrite(lemmas.strings[lemma], rewrites)
+    # The same goes for a first `le` that is the second half of `au`.
+    first = table.model[:, 0]
+    for row in np.flatnonzero(words.token[first - 1] == words.token[first]).tolist():
+        changed[row][0] = lemmas.strings[table.words[row, 0]]
     if profile.any_possessive:
         for row, place in np.argwhere(table.words == lemmas.owner).tolist():
             changed[row][place] = profile.any_possessive

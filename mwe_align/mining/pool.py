@@ -19,6 +19,7 @@ from mwe_align.kernels.statistics import (
     ARTICLE,
     CAPITALISED,
     ENDING,
+    IN_TOKEN,
     IS_LEMMA,
     PERSONAL_REFLEXIVE,
     POSSESSIVE,
@@ -161,6 +162,7 @@ def spelling_of(corpus: Corpus, facts: tuple[Ints, Ints], words: Words) -> tuple
     marks |= (same_lemma == corpus.lemma) * np.uint8(IS_LEMMA)
     marks[1:] |= (corpus.tag[:-1] == Tag.HYPHEN) * np.uint8(AFTER_HYPHEN)
     marks = marks[token]
+    marks[1:] |= (token[1:] == token[:-1]) * np.uint16(IN_TOKEN)
     if (profile := profile_of(corpus.lang)).reflexives:
         _move_reflexives(marks, words, profile)
     return corpus.form[token], marks

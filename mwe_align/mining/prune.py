@@ -1,7 +1,7 @@
 """Gives each candidate a verdict, and drops those that another row stands for.
 
 Each rule is a function that gives a flag for each pair of candidates that it is handed.
- Its thresholds stand above it. A share is a fraction of a candidate's occurrences.
+Its thresholds stand above it. A share is a fraction of a candidate's occurrences.
 """
 
 from enum import IntEnum
@@ -43,9 +43,10 @@ class Verdict(IntEnum):
     CHANCE = 7
     REORDERED = 8
     ONE_WORD = 9
+    ALIKE = 10
 
 
-DROPPED = (Verdict.VARIANT, Verdict.STRAY, Verdict.FRAGMENT, Verdict.REORDERED)
+DROPPED = (Verdict.VARIANT, Verdict.STRAY, Verdict.FRAGMENT, Verdict.REORDERED, Verdict.ALIKE)
 DOUBTS = (Verdict.LOOSE, Verdict.RAGGED, Verdict.CLAUSE, Verdict.CHANCE, Verdict.ONE_WORD)
 
 # Why a candidate is doubted or dropped. The braces stand for the candidate that caused it.
@@ -59,6 +60,7 @@ REASONS = {
     Verdict.CHANCE: "its words meet hardly more often than by chance",
     Verdict.REORDERED: "it is another word order of {}",
     Verdict.ONE_WORD: "hyphens make it one word, or a part of one",
+    Verdict.ALIKE: "it is written like the commoner {}, with other lemmas",
 }
 
 

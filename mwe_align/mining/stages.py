@@ -1,8 +1,10 @@
 """Runs the stages of mining in order."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain, compress
 
 import numpy as np
 
@@ -36,6 +38,7 @@ class Mined:
     cause: Ints  # the candidate behind a verdict, or -1
     joined: dict[int, str]  # by row, each separable verb as one word; its count includes that word's
     scores: Floats | None = None  # of frames, which no model ranks
+    printed: tuple[list[str], list[str]] | None = None  # the expression and the pattern of each kept row
 
     @property
     def lemmas(self) -> Lemmas:
@@ -109,7 +112,25 @@ def _judge(store: Store, settings: Mining, found: list[ShareResult]) -> Mined:
     table.stats[:, [Stat.COUNT, Stat.REORDERED]] += mined.joined_counts(store.lemmas)[:, None].astype(
         np.int32
     )
-    return mined
+    return mined if settings.unpruned else _without_alike(mined)
+
+
+def _without_alike(mined: Mined) -> Mined:
+    """Drop each row whose expression or pattern also names a commoner row, so that either finds just one."""
+    rows, owners = mined.kept, dict[str, int]()
+    expressions, patterns = expressions_of(mined, rows), patterns_as_text(mined, rows)
+    uses = Counter(
+        chain(expressions, (each for each, own in zip(patterns, expressions, strict=True) if each != own))
+    )
+    shared = [at for at, own in enumerate(expressions) if uses[own] > 1 or uses[patterns[at]] > 1]
+    for at in sorted(shared, key=lambda at: (-mined.table.count[rows[at]], patterns[at])):
+        names = expressions[at], patterns[at]
+        if (owner := next((owners[name] for name in names if name in owners), None)) is None:
+            owners |= dict.fromkeys(names, rows[at])
+        else:
+            mined.verdict[rows[at]], mined.cause[rows[at]] = Verdict.ALIKE, owner
+    stays = (mined.verdict[rows] != Verdict.ALIKE).tolist()
+    return replace(mined, printed=(list(compress(expressions, stays)), list(compress(patterns, stays))))
 
 
 def expressions_of(mined: Mined, rows: Ints) -> list[str]:

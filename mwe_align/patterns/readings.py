@@ -54,7 +54,11 @@ def patterns_of(
             patterns = separated(own, profile) or patterns
         elif not own.words and tokens.tags[-1:] != (Tag.NOUN,):
             parted = [each for one in patterns for each in separated(one, profile)]
-            patterns = parted if tokens.slots and any(each.joined for each in parted) else parted + patterns
+            # `fangen … an` is a verb in two parts, but `verfügen … über` is none.
+            is_verb = any(
+                each.joined and (not language.knows or language.knows(each.joined)) for each in parted
+            )
+            patterns = parted if tokens.slots and is_verb else parted + patterns
         if moves and not own.words:
             patterns += [each for one in patterns for each in in_other_persons(one, language)]
         found.append(

@@ -7,7 +7,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import KINDS, Ranking
 from mwe_align.kernels.statistics import Stat
-from mwe_align.mining.stages import Mined, patterns_as_text
+from mwe_align.mining.stages import Mined, expressions_of, patterns_as_text
 from mwe_align.ranking.order import ALWAYS_SHOWN, Ranked
 
 
@@ -41,5 +41,9 @@ def ranked_entries(
 
 
 def _texts(mined: Mined, rows: Ints) -> list[list[str]]:
-    table, store = mined.table[rows], mined.store
-    return [store.expressions(table, mined.kinds[rows]), patterns_as_text(mined, rows), store.examples(table)]
+    if mined.printed:
+        places = mined.kept.searchsorted(rows).tolist()
+        names = [list(map(column.__getitem__, places)) for column in mined.printed]
+    else:
+        names = [expressions_of(mined, rows), patterns_as_text(mined, rows)]
+    return [*names, mined.store.examples(mined.table[rows])]
