@@ -61,9 +61,9 @@ def test_a_repeated_sentence_does_not_bury_the_rest(extract):
 
 
 def test_escape_codes_are_shown_as_text(extract, mwe, refusal):
-    text = "".join(f"{word} \x1b[31m red wine\n" for word in ("good", "old", "some"))
+    text = "".join(f"{word} \x1b]0;title\x07 red wine\n" for word in ("good", "old", "some"))
     for result in extract("-", stdin=text), mwe("concordance", "red wine", "-", stdin=text):
-        assert "\x1b" not in result.stdout and "\\x1b[31m" in result.stdout
+        assert "\x1b" not in result.stdout and "\\x1b]0;title\\x07" in result.stdout
     assert "\x1b" not in refusal("\x1b[2J")
 
 
