@@ -82,9 +82,7 @@ def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
         is_unspaced = not spaces and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
         parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
         parts.append(text[max(start[token], end[token - 1]) : end[token]])
-    whole = "".join(parts)
-    return (
-        re.sub(r"\s+", "", hide_breaks_in_words(whole, marked.lang)).replace(HIDDEN, "")
-        if "\n" in whole
-        else whole
-    )
+    if "\n" not in (whole := "".join(parts)):
+        return whole
+    whole = "".join(hide_breaks_in_words(part, marked.lang) for part in parts)
+    return re.sub(r"\s*\n\s*", "", whole).replace(HIDDEN, "")

@@ -11,7 +11,6 @@ from mwe_align.formats.reading import INDEX_SIGNATURE
 _RESULT = re.compile(
     r"""<!doctype\ html>.{0,500}<title>Multi-word\ expressions</title>
     | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
-    | \ *\#\ \ expression\ +kind\ +count
     | file,line,left,match,right,filler\n
     | scope,[a-z,]*precision,recall,
     | (?:expression\ \ [^\n]*\n)?pattern\ \ [^\n]*\n(?:kind\ \ [^\n]*\n)?count\ +\d+\ \(""",

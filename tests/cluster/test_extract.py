@@ -2,6 +2,7 @@ import gzip
 import random
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -103,3 +104,34 @@ def test_refusals(mwe, cluster, folder):
         ("other.txt --format html", 2, "leave out --scheduler"),
     ]:
         assert message in mwe("extract", *arguments.split(), "--scheduler", cluster.address, code=code).stderr
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "file://{}/shards/[0-3].txt.gz",
+        "zip://*/*.gz::all.zip",
+        "zip://shards::file://{}/all.zip",
+        "zip://::all.zip",
+    ],
+)
+def test_globs_and_archives(mwe, cluster, folder, url):
+    files = sorted(Path("shards").glob("*.gz"))
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        for file in files:
+            archive.write(file)
+    expected = mwe("extract", *files).stdout
+    assert mwe("extract", url.format(folder)).stdout == expected
+    assert mwe("extract", url.format(folder), "--scheduler", cluster.address).stdout == expected
+
+
+def test_a_glob_that_matches_nothing(mwe, cluster, folder):
+    result = mwe("extract", f"file://{folder}/*.none", "--scheduler", cluster.address, code=1)
+    assert "no file matches" in result.stderr
+
+
+def test_files_in_any_order(mwe, cluster):
+    files = sorted(Path("shards").glob("*.gz"))
+    mwe("index", *files[::-1], "-o", "index")
+    for given in files[::-1], ["index"]:
+        assert mwe("extract", *given, "--scheduler", cluster.address).stdout == mwe("extract", *files).stdout

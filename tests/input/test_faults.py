@@ -97,18 +97,47 @@ def test_a_closed_pipe_is_no_error(long_job):
         assert (run.stderr.read(), run.wait()) == (b"", 0)
 
 
-def test_ctrl_c_while_writing(long_job):
-    command, output = long_job
-
-    def heed_ctrl_c():  # a shell's background job, as the suite may be, ignores it
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with subprocess.Popen([*command, "-o", output], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as run:
+def signalled_while_writing(job, number, handling):
+    command, output = job
+    # A shell's background job, as the suite may be, ignores some signals.
+    options = {"stderr": subprocess.PIPE, "preexec_fn": lambda: signal.signal(number, handling)}
+    with subprocess.Popen([*command, "-o", output], **options) as run:
         while not list(output.parent.glob(".mwe-*/*")) and run.poll() is None:
             time.sleep(0.005)
-        run.send_signal(signal.SIGINT)
-        assert (run.wait(), run.stderr.read()) == (130, b"")
-    assert is_untouched(output)
+        run.send_signal(number)
+        return run.wait(), run.stderr.read()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_while_writing(long_job, number):
+    assert signalled_while_writing(long_job, number, signal.SIG_DFL) == (130, b"")
+    assert is_untouched(long_job[1])
+
+
+def test_under_nohup_the_work_goes_on(long_job):
+    assert signalled_while_writing(long_job, signal.SIGHUP, signal.SIG_IGN) == (0, b"")
+    assert long_job[1].read_text("utf-8").startswith("# global.columns")
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_of_compiled_code(tmp_path, save, suffix):
+    def run():
+        command = [*MWE, "bio-tag", *[save("text", "a b")] * 2]
+        done = subprocess.run(
+            command, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, capture_output=True, text=True
+        )
+        assert done.stdout == "B I\n", done.stderr
+        return done.stderr
+
+    run()
+    files = list(tmp_path.glob(f"*/*.{suffix}"))
+    for file in files:
+        file.write_bytes(file.read_bytes()[:10])
+    assert "compiling" in run() and "compiling" not in run()
+    for file in files:  # not even root can write to it now
+        file.unlink()
+        file.mkdir()
+    assert run().count(f"{files[0].parent}: cannot keep compiled code") == 1
 
 
 def test_ctrl_c_inside_a_finaliser(long_job):
