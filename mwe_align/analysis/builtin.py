@@ -14,6 +14,7 @@ from mwe_align.analysis.language import Language
 from mwe_align.analysis.morphology import Morphology
 from mwe_align.analysis.pieces import Pieces, PieceTable, PieceText, Rows, cut_passage
 from mwe_align.analysis.sentences import sentence_flags
+from mwe_align.analysis.symbols import has_symbol
 from mwe_align.analysis.tagger import ATTRIBUTES
 from mwe_align.analysis.tokenizer import ProfileTokenizer
 from mwe_align.base.arrays import Ints
@@ -137,7 +138,8 @@ class BuiltinAnalyser:
         lowers = list(map(str.lower, forms))
         fixed = [None if form.isalpha() else tag_by_spelling(form) for form in forms]
         found = [
-            lemmatise(form) if tag is None else form.lower() for form, tag in zip(forms, fixed, strict=True)
+            lemmatise(form) if tag is None and not has_symbol(form) else form.lower()
+            for form, tag in zip(forms, fixed, strict=True)
         ]
         lemmas = [each if isinstance(each, str) else each.as_verb for each in found]
         facts = np.empty((len(forms), tokens.FLAGS + 1), np.int32)

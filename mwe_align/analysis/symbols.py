@@ -36,6 +36,11 @@ def keep_symbols(text: str, spans: Spans) -> Spans:
     return merged + spans[done:]
 
 
+def has_symbol(form: str) -> bool:
+    """Whether a form is such a word. It is its own lemma, as `Node.js` is no plural."""
+    return not form.isalnum() and _SYMBOL_WORD.fullmatch(form) is not None
+
+
 def part_emphasis(text: str, wrapped: bool) -> str:
     """The text with a LONE_STAR at the end of each `*emphasis*`, so that its last word is not like `A*`."""
     return (_IN_PARAGRAPH if wrapped else _IN_LINE).sub(rf"\1{LONE_STAR}", text) if "*" in text else text

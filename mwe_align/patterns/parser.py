@@ -10,6 +10,7 @@ import numpy as np
 
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.language import Language, bare_language, load_language
+from mwe_align.analysis.symbols import has_symbol
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_FRAME_WORDS, language_code
@@ -69,7 +70,9 @@ def is_foreign(corpus: Corpus, language: Language) -> bool:
 
 def dictionary_lemma(language: Language, form: str) -> str:
     """A form's lemma out of context. It lets a lexicon match text that another analyser has read."""
-    lemma = language.lemmatise(form) if tag_by_spelling(form) is None else form.lower()
+    lemma = (
+        language.lemmatise(form) if tag_by_spelling(form) is None and not has_symbol(form) else form.lower()
+    )
     return lemma if isinstance(lemma, str) else lemma[0]
 
 

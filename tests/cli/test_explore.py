@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from prose import TEXT, rows_of
 
-from mwe_align.formats.index import SIGNATURE
+from mwe_align.formats.reading import INDEX_SIGNATURE
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
 
@@ -111,5 +111,5 @@ def test_a_damaged_or_later_index(mwe, save, tmp_path):
     whole = (tmp_path / "a.mwi").read_bytes()
     for content in whole[:20], whole[:-9], whole.replace(b"harbour", b"harbouR"):
         assert "make it again" in mwe("extract", save("b.mwi", content), code=1).stderr
-    later = SIGNATURE + struct.pack("<I", 2) + whole[len(SIGNATURE) + 4 :]
+    later = INDEX_SIGNATURE + struct.pack("<I", 2) + whole[len(INDEX_SIGNATURE) + 4 :]
     assert "upgrade" in mwe("extract", save("b.mwi", later), code=1).stderr
