@@ -30,7 +30,7 @@ def keep_symbols(text: str, spans: Spans) -> Spans:
     done = 0
     for word in _SYMBOL_WORD.finditer(text):
         low, high = max(bisect_right(ends, word.start()), done), bisect_left(starts, word.end())
-        if high - low > 1 and not word[0].isalnum():
+        if high - low > 1 and _MAY_HAVE_ONE.search(word[0]):
             merged += [*spans[done:low], (starts[low], ends[high - 1])]
             done = high
     return merged + spans[done:]
@@ -38,7 +38,7 @@ def keep_symbols(text: str, spans: Spans) -> Spans:
 
 def has_symbol(form: str) -> bool:
     """Whether a form is such a word. It is its own lemma, as `Node.js` is no plural."""
-    return not form.isalnum() and _SYMBOL_WORD.fullmatch(form) is not None
+    return bool(_MAY_HAVE_ONE.search(form)) and _SYMBOL_WORD.fullmatch(form) is not None
 
 
 def part_emphasis(text: str, wrapped: bool) -> str:

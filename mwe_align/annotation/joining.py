@@ -39,8 +39,6 @@ def _rows(marked: MarkedPassage, edits: list[Edit]) -> Iterator[str]:
 
 
 def _on_one_line(text: str, marked: MarkedPassage) -> str:
-    if len(text.splitlines()) < 2:
-        return text
     if marked.passage.wrapped:
         text = hide_breaks_in_words(text, marked.lang).replace(HIDDEN, "")
     return " ".join(filter(None, map(str.strip, text.splitlines())))

@@ -7,7 +7,6 @@ import numpy as np
 
 from mwe_align.analysis.language import Language
 from mwe_align.annotation.literal import is_literal, meets_needs
-from mwe_align.annotation.own_rows import has_built_in_lemmas
 from mwe_align.annotation.search import Search, from_token_starts
 from mwe_align.base.arrays import Ints
 from mwe_align.base.settings import MAX_GAP, Gaps
@@ -17,7 +16,7 @@ from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.parser import is_foreign, language_of
 from mwe_align.patterns.pattern import Pattern
-from mwe_align.patterns.readings import patterns_of
+from mwe_align.patterns.readings import has_built_in_lemmas, patterns_of
 from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
 from mwe_align.text.corpus import Corpus
 
@@ -98,12 +97,11 @@ class _Readings:
     def find(self, corpus: Corpus, words: Words, foreign: bool) -> Matches:
         """All matches, but just those that `extract` counts for a row that has the corpus's lemmas.
 
-        Of a file's or a pipeline's lemmas, only a match can show that they are the row's.
+        Where the row itself does not show that, a match of its pattern in this text does.
         """
         by_lemmas, *by_others = self._search.find_by_each(corpus, words, foreign)
         is_own, is_settled = self._is_own[by_lemmas.pattern], self._is_settled.copy()
-        if foreign:
-            is_settled[self.entry[by_lemmas.pattern[is_own]]] = True
+        is_settled[self.entry[by_lemmas.pattern[is_own]]] = True
         rest = from_token_starts(Matches.join([by_lemmas[~is_own], *by_others]), words)
         return Matches.join([by_lemmas[is_own], rest[~is_settled[self.entry[rest.pattern]]]])
 

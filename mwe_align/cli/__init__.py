@@ -113,7 +113,8 @@ def run() -> NoReturn:
     except SystemExit as stop:
         for stream in (sys.stdout, sys.stderr):
             try:
-                stream.flush()
+                if not stream.closed:  # as stdout is once its reader has gone
+                    stream.flush()
             except OSError:  # already dealt with; Python would complain again as it exits
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if stop.code == _INTERRUPTED:

@@ -56,9 +56,9 @@ def command(
       mwe bio-tag pairs.jsonl --tokenizer hf:google-t5/t5-small -o train.jsonl
     """
     files = pair_options.pair_files(paths, ["source", "target"], options)
-    chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
     _check_tokenizer(options["tokenizer"], options["prefix"])
     pair_options.check_output_is_apart(output, paths)
+    chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
 
     from mwe_align.api.copy_labels import write_copy_labels
 

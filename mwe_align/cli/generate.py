@@ -48,8 +48,8 @@ def command(folder: str, path: str, output: str, jobs: int | None, **options: An
       mwe generate model test.jsonl --source-field article --beams 4 --format jsonl
     """
     files = pair_options.pair_files([path], ["source"], options)
-    chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
     if not options["sample"] and (options["temperature"] or options["top_p"]):
         raise click.UsageError("--temperature and --top-p need --sample")
     pair_options.check_output_is_apart(output, [path, *map(str, Path(folder).glob("*"))])
+    chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
     generate(folder, files, output, chosen_format, options, console.workers(jobs))

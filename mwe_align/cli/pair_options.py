@@ -112,5 +112,5 @@ def check_output_is_apart(output: str, paths: Sequence[str]) -> None:
 
 def output_format(chosen: str | None, output: str, formats: Sequence[str]) -> str:
     """The chosen format, or else the one that the output's suffix names, or else the first."""
-    suffixes = {"txt": formats[0]} | {name: name for name in formats} | {"ndjson": "jsonl"}
+    suffixes = {"txt": formats[0]} | {name: name for name in formats if name != "text"} | {"ndjson": "jsonl"}
     return chosen or format_by_suffix(output, suffixes, formats[0])

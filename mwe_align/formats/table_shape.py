@@ -10,6 +10,7 @@ from mwe_align.formats.cells import Cells, sample_rows
 
 DELIMITERS = "\t;,|"
 
+_QUOTED = re.compile(r'"[^"]*"')
 _TYPED_HEADER_ROWS = 30  # further down in a typed list, a word such as `pattern` is an entry
 
 
@@ -42,9 +43,9 @@ def find_delimiter(
     widths = {
         mark: Counter(len(row) for row in rows if len(row) >= least_columns) for mark, rows in tables.items()
     }
-    if ragged:  # no text holds a tab by chance, so one is enough
-        marks = (mark for mark in DELIMITERS if 2 * widths[mark].total() > len(sample) * (mark != "\t"))
-        return next(marks, None)
+    if ragged:  # outside quotes no text holds a tab by chance, so one is enough
+        marks = [mark for mark in DELIMITERS if 2 * widths[mark].total() > len(sample)]
+        return "\t" if any("\t" in _QUOTED.sub("", line) for line in sample) else next(iter(marks), None)
     agreeing = {mark: max(widths[mark].values(), default=0) for mark in ",;\t|"}
     best, second = sorted(agreeing, key=lambda mark: -agreeing[mark])[:2]
     if 2 * agreeing[best] <= len(tables[best]):

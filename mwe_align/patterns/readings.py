@@ -67,6 +67,18 @@ def patterns_of(
     return found
 
 
+def has_built_in_lemmas(entries: Sequence[LexiconRow], language: Language) -> list[bool]:
+    """For each row: whether `extract` wrote it, with the lemmas that our own analyser gives its words."""
+    rows = [row for row, entry in enumerate(entries) if entry.is_extracted]
+    analysed = tokenise_expressions((entries[row].expression for row in rows), language, False)
+    agreeing = {
+        row
+        for row, tokens in zip(rows, analysed, strict=True)
+        if {*parse_pattern(entries[row].pattern).words} <= {OWNER, *" ".join(tokens.lemmas).split()}
+    }
+    return [row in agreeing for row in range(len(entries))]
+
+
 def _as_written(
     entry: LexiconRow,
     own: Pattern,

@@ -174,3 +174,8 @@ def test_an_index_through_a_pipe(mwe, script):
     mwe("index", "texts", "-o", "index")
     (message,) = shell(script).stderr.splitlines()
     assert "an index" in message and "not through a pipe" in message
+
+
+def test_a_reader_that_has_gone_before_the_first_line():
+    run = shell("mwe annotate list.txt texts -q | true")
+    assert (run.returncode, run.stderr) == (0, "")

@@ -38,6 +38,7 @@ def join(mwe, save):
         "ice cream\t5\n\thot dog\nred wine\t3",
         "ice cream\tterm\nhot dog\tterm\nred wine\tterm",
         "ice cream,term\nhot dog,idiom\nred wine,collocation",
+        'id,term,note\n1,ice cream,"very\tcold"\n2,hot dog,warm\n3,red wine,dry',
         "Term\nice cream\nhot dog\nred wine",
         "My terms\n\nShort note;Term\ncold;ice cream\nwarm;hot dog\n;red wine",
         "ice cream\ta frozen dessert\nhot dog\ta warm sausage\nred wine\ta dark drink",

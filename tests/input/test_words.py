@@ -15,7 +15,7 @@ TERMS = [
     "Node.js server",
     "TCP/IP stack",
     "A* search",
-    ".NET runtime",
+    ".NET server",
 ]
 USES = [
     "We tested the {} again.",
