@@ -6,6 +6,7 @@ from mwe_align.formats.lexicons import read_lexicon
 
 CUPT = """\
 # global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE
+# source_sent_id = . . 1
 # text = Il fait face au vent.
 1\tIl\til\tPRON\t_\t_\t2\tnsubj\t_\t_\t*
 2\tfait\tfaire\tVERB\t_\t_\t0\troot\t_\t_\t1:VID

@@ -41,6 +41,7 @@ def test_cupt_keeps_columns_comments_ranges_and_empty_nodes(annotate):
         == CUPT
     )
     lines = annotate("not bite", CONLLU, name="a.conllu").stdout.splitlines()[1:]
+    lines = [line for line in lines if not line.startswith("# source_sent_id")]
     assert [line.rsplit("\t", 1)[0] for line in lines] == CONLLU.splitlines()
     assert [line.split("\t")[-1] for line in lines[3:7]] == ["*", "*", "1:MWE", "1"]
 

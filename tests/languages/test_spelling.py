@@ -58,7 +58,7 @@ def test_a_form_with_spaces_is_several_words(mwe, save):
         f"{at}\t{form}\t{lemma}\tPROPN" + "\t_" * 6 + "\n" for at, (form, lemma) in enumerate(rows, 1)
     )
     treebank, lexicon = save("a.conllu", lines + "\n"), save("list.txt", "Ho Chi Minh City\n")
-    marked = mwe("annotate", lexicon, treebank).stdout.splitlines()[1:3]
+    marked = mwe("annotate", lexicon, treebank).stdout.splitlines()[2:4]
     assert [line.split("\t")[-1] for line in marked] == ["1:MWE", "1"]
     text = save("b.txt", "We flew to Ho Chi Minh City.\n")
     assert counts_of(mwe("extract", treebank, text, "--min-count", 2)) == {"Ho Chi Minh City": 2}
