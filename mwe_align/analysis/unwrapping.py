@@ -12,7 +12,7 @@ _HYPHENS = "-‐־֊\u00ad"
 _LINE_END = r"[ \t]*+\r?\n[ \t\u3000]*+"
 _AFTER_HYPHEN = re.compile(rf"[{_HYPHENS}](?<=\w.){_LINE_END}(?=(\w{{1,60}}))")
 _BETWEEN_UNSPACED = re.compile(rf"(?<={UNSPACED_LETTER}){_LINE_END}(?={UNSPACED_LETTER})")
-_LAST_WORD = re.compile(r"[\w-]*$")
+_LAST_WORD = re.compile(r"\w*$")
 _LONGEST_WORD, _SYLLABLE = 60, 3  # in letters
 _CONJUNCTIONS = frozenset(["and", "or", "to", "und", "oder", "et", "ou"])  # as in `pre- and post-war`
 _COLOUR_CODES = re.compile(r"(?:\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B))++")
@@ -43,7 +43,7 @@ def hide_breaks_in_words(wrapped: str, lang: str) -> str:
     def hidden(found: re.Match[str]) -> str:
         before = _LAST_WORD.search(wrapped, max(found.start() - _LONGEST_WORD, 0), found.start())
         assert before
-        left, right = normalise(before[0]).rpartition("-")[2], normalise(found[1])
+        left, right = normalise(before[0]), normalise(found[1])
         if found[0][0] == "\u00ad" or _is_one_word(left, right, lang):
             return HIDDEN * len(found[0])
         return found[0] if right in _CONJUNCTIONS else found[0][0] + HIDDEN * (len(found[0]) - 1)

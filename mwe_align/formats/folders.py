@@ -94,7 +94,7 @@ def start_of(entry: str) -> bytes:
 
 
 def is_binary(start: bytes, encoding: str) -> bool:
-    """Whether a file that starts so is no text. Text in another encoding is, or it would be lost silently."""
+    """Whether a file that starts so is binary. Text in another encoding is not, or it would be lost."""
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return False
     make_decoder(encoding)

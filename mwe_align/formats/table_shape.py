@@ -1,12 +1,12 @@
-"""Finds a table's delimiter, header and columns, for corpora, pairs and lexicons alike."""
+"""Finds a table's delimiter and its columns, for corpora, pairs and lexicons alike."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from mwe_align.base.errors import InputError
-from mwe_align.formats.cells import Cells, sample_rows
+from mwe_align.formats.cells import sample_rows
 
 DELIMITERS = "\t;,|"
 
@@ -53,21 +53,6 @@ def find_delimiter(
     if agreeing[best] == agreeing[second] and not has_titles:
         raise InputError(f"{name}: both {best!r} and {second!r} could part its columns; give --delimiter")
     return best
-
-
-def find_header(
-    rows: Iterator[Cells], is_header: Callable[[Sequence[str], Sequence[Cells]], bool], depth: int
-) -> tuple[Cells | None, list[Cells]]:
-    """Take rows from the iterator up to the header, and return it and the rows above it, such as a title.
-
-    `is_header` gets a row's cells and the rows above. The header is None if it is not in `depth` rows.
-    """
-    above: list[Cells] = []
-    for row in islice(rows, depth):
-        if is_header(row[1], above):
-            return row, above
-        above.append(row)
-    return None, above
 
 
 def filled_cells(cells: Sequence[str]) -> int:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from mwe_align.base.errors import InputError
@@ -14,7 +14,6 @@ from mwe_align.formats.table_shape import (
     column_number,
     filled_cells,
     find_delimiter,
-    find_header,
     matching_titles,
     title_listing,
 )
@@ -142,11 +141,13 @@ def _header(name: str, rows: Iterator[Cells], wanted: Sequence[str]) -> Cells | 
     """Consume the rows up to the header, which is returned. None means that there are no rows at all."""
     numbers = list(map(column_number, wanted))
     least = min(max(filter(None, numbers)), 2) if all(numbers) else 0
-    header, above = find_header(
-        rows, lambda cells, _: _has_names(wanted, cells) and filled_cells(cells) >= least, SAMPLE_LINES
-    )
-    if header or not above:
-        return header
+    above: list[Cells] = []  # such as a title
+    for row in islice(rows, SAMPLE_LINES):
+        if _has_names(wanted, row[1]) and filled_cells(row[1]) >= least:
+            return row
+        above.append(row)
+    if not above:
+        return None
     line, cells = max(above[:10], key=lambda row: filled_cells(row[1]))
     missing = [field for field in wanted if not _has_names([field], cells)] or wanted
     raise InputError(
