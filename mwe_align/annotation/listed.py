@@ -16,7 +16,7 @@ from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.parser import is_foreign, language_of
 from mwe_align.patterns.pattern import Pattern
-from mwe_align.patterns.readings import has_built_in_lemmas, patterns_of
+from mwe_align.patterns.readings import readings_of
 from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
 from mwe_align.text.corpus import Corpus
 
@@ -67,10 +67,9 @@ class _Readings:
 
     def __init__(self, entries: Sequence[LexiconRow], language: Language, foreign: bool, moves: bool) -> None:
         # Only a language with a morphology has two sets of lemmas.
-        readings = patterns_of(entries, language, foreign or language.morphology is None, moves)
-        is_settled = [False] * len(entries) if foreign else has_built_in_lemmas(entries, language)
-        readings = [own[:1] if settled else own for own, settled in zip(readings, is_settled, strict=True)]
-        self._is_settled = np.array(is_settled, np.bool_)
+        rows = readings_of(entries, language, foreign or language.morphology is None, moves, not foreign)
+        readings = [row.patterns for row in rows]
+        self._is_settled = np.array([row.is_settled for row in rows], np.bool_)
         self.unusable = [entry for entry, patterns in zip(entries, readings, strict=True) if not patterns]
         # A pattern that several entries share goes to one of them by content, never by the list's order.
         claims = sorted(

@@ -1,6 +1,7 @@
 """The patterns that the rows of a lexicon may stand for."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mwe_align.analysis.language import Language
 from mwe_align.base.settings import FRAME_KIND
@@ -26,18 +27,29 @@ from mwe_align.patterns.pattern import OWNER, Needs, Pattern
 from mwe_align.text.spelling import LINKS
 
 
-def patterns_of(
-    entries: Sequence[LexiconRow], language: Language, foreign: bool = True, moves: bool = True
-) -> list[list[Pattern]]:
-    """For each row of a lexicon, the patterns that it may stand for, its own one first.
+class RowReadings(NamedTuple):
+    """The patterns that a row may stand for, its own one first."""
+
+    patterns: list[Pattern]
+    is_settled: bool  # `extract` wrote it, with our own analyser's lemmas, so it has no other pattern
+
+
+def readings_of(
+    entries: Sequence[LexiconRow],
+    language: Language,
+    foreign: bool = True,
+    moves: bool = True,
+    settles: bool = False,
+) -> list[RowReadings]:
+    """The readings of each row of a lexicon. Only with `settles` is any of them settled.
 
     With `foreign` they are for any analyser's lemmas. Without, they are for the built-in ones, and for the
     row's very spelling, so that a wrong tag loses no match. `moves` is whether words may move.
-    The list is empty for a row that cannot match: one word, too many, or words parted by punctuation.
+    There are none for a row that cannot match: one word, too many, or words parted by punctuation.
     """
     profile, found = language.profile, []
     texts = [with_possessive(each.expression, profile) for each in entries]
-    all_tokens = tokenise_expressions((text for text, _ in texts), language, foreign)
+    all_tokens = analysed = tokenise_expressions((text for text, _ in texts), language, foreign)
     if moves and profile.omits_slots:
         all_tokens = as_verbs_in_a_list_of_verbs(all_tokens)
     nominal = as_nouns(all_tokens, 0, language)  # as in `fait divers` and `été indien`
@@ -45,10 +57,11 @@ def patterns_of(
         own = parse_pattern(entry.pattern)
         is_marked = entry.kind.lower() == FRAME_KIND or has_wide_slot(f"{entry.pattern} {entry.expression}")
         own = own._replace(frame=is_marked or is_frame(entry.expression, tokens))
-        patterns = [own]
-        if (possessive := texts[row][1]) and not own.frame:
+        patterns, possessive = [own], texts[row][1]
+        is_settled = settles and entry.is_extracted and _has_lemmas(own, analysed[row])
+        if possessive and not own.frame:
             patterns += [] if own.words else _with_owner(tokens, possessive, foreign)
-        elif OWNER not in own.words and (own.frame or not tokens.broken):
+        elif not is_settled and OWNER not in own.words and (own.frame or not tokens.broken):
             patterns += _as_written(entry, own, tokens, nominal.get(row, tokens), language, foreign, moves)
         if own.words and entry.expression.lower() == "".join(own.words[::-1]):
             patterns = separated(own, profile) or patterns
@@ -61,22 +74,13 @@ def patterns_of(
             patterns = parted if tokens.slots and is_verb else parted + patterns
         if moves and not own.words:
             patterns += [each for one in patterns for each in in_other_persons(one, language)]
-        found.append(
-            [each for each in dict.fromkeys(patterns) if 2 <= len(each.words) <= most_words(each.frame)]
-        )
+        usable = [each for each in dict.fromkeys(patterns) if 2 <= len(each.words) <= most_words(each.frame)]
+        found.append(RowReadings(usable, is_settled))
     return found
 
 
-def has_built_in_lemmas(entries: Sequence[LexiconRow], language: Language) -> list[bool]:
-    """For each row: whether `extract` wrote it, with the lemmas that our own analyser gives its words."""
-    rows = [row for row, entry in enumerate(entries) if entry.is_extracted]
-    analysed = tokenise_expressions((entries[row].expression for row in rows), language, False)
-    agreeing = {
-        row
-        for row, tokens in zip(rows, analysed, strict=True)
-        if {*parse_pattern(entries[row].pattern).words} <= {OWNER, *" ".join(tokens.lemmas).split()}
-    }
-    return [row in agreeing for row in range(len(entries))]
+def _has_lemmas(own: Pattern, tokens: ExpressionTokens) -> bool:
+    return {*own.words} <= {OWNER, *" ".join(tokens.lemmas).split()}
 
 
 def _as_written(

@@ -20,9 +20,9 @@ RIDGE = 30.0  # holds a short glossary near the built-in ranking
 def glossary_of(entries: Sequence[LexiconRow], lang: str) -> Glossary:
     """All the lemma sequences that a lexicon's rows may stand for."""
     from mwe_align.patterns.parser import language_of  # loads a lemmatiser, which most runs do without
-    from mwe_align.patterns.readings import patterns_of
+    from mwe_align.patterns.readings import readings_of
 
-    return {pattern.words for patterns in patterns_of(entries, language_of(lang)) for pattern in patterns}
+    return {pattern.words for row in readings_of(entries, language_of(lang)) for pattern in row.patterns}
 
 
 def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:
