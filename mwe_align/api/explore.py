@@ -27,6 +27,7 @@ from mwe_align.exploration.lookup import (
 )
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.concordances import ConcordanceLine
+from mwe_align.frames.stages import mine_frames
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.stages import mine
 from mwe_align.text.corpus import in_name_order
@@ -100,7 +101,9 @@ def concordance_in(
     """`concordance`, with the matches behind the lines. Only the first word is mined, if that is enough."""
     corpus = loader.load(source)
     choices = pattern_choices(expression, corpus, mining)
-    if exact or choices.readings[0].frame:
+    if mining.frames and not exact:
+        _, matches = resolve(choices, corpus, mine_frames(in_name_order(corpus), mining, loader.workers))
+    elif exact or choices.readings[0].frame:
         matches = as_typed(choices, corpus, gaps_of(mining))
     else:
         ordered = in_name_order(corpus)

@@ -116,7 +116,8 @@ def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int 
     gaps = gaps_of(mined.settings)
     first_words = [mined.lemmas.ids.get(word, NO_WORD) for word in choices.first_words]
     rows = np.flatnonzero(np.isin(mined.table.words[:, 0], first_words))
-    row = _printed_as(choices.text, mined, rows)
+    # Frames are few, and one may be printed with any form of its first word.
+    row = _printed_as(choices.text, mined, mined.kept if mined.settings.frames else rows)
     if row is None:
         row = _with_words_of(choices, mined, rows)
     if row is None:

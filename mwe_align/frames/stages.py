@@ -16,7 +16,7 @@ from mwe_align.mining.kinds import Kind
 from mwe_align.mining.lemmas import Share
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.prune import Verdict
-from mwe_align.mining.stages import Mined
+from mwe_align.mining.stages import Mined, without_alike
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
 from mwe_align.text.corpus import Corpus
@@ -47,7 +47,8 @@ def mine_frames(corpus: Corpus, settings: Mining, workers: Workers, aligns: bool
     cause = _covering(len(sentences.form), matches[np.isin(matches[:, 0], counted), 1:], table, scores)
     verdict = np.where((cause < 0) | settings.unpruned, Verdict.KEPT, Verdict.VARIANT)
     kinds = np.full(len(table), Kind.FRAME)
-    return Mined(settings, store, table, np.zeros((0, 4), np.int64), kinds, verdict, cause, {}, scores)
+    mined = Mined(settings, store, table, np.zeros((0, 4), np.int64), kinds, verdict, cause, {}, scores)
+    return mined if settings.unpruned else without_alike(mined)
 
 
 def _score(frames: FrameSeeds, distinct: Ints | Floats) -> Floats:

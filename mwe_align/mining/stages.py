@@ -112,10 +112,10 @@ def _judge(store: Store, settings: Mining, found: list[ShareResult]) -> Mined:
     table.stats[:, [Stat.COUNT, Stat.REORDERED]] += mined.joined_counts(store.lemmas)[:, None].astype(
         np.int32
     )
-    return mined if settings.unpruned else _without_alike(mined)
+    return mined if settings.unpruned else without_alike(mined)
 
 
-def _without_alike(mined: Mined) -> Mined:
+def without_alike(mined: Mined) -> Mined:
     """Drop each row whose expression or pattern also names a commoner row, so that either finds just one."""
     rows, owners = mined.kept, dict[str, int]()
     expressions, patterns = expressions_of(mined, rows), patterns_as_text(mined, rows)

@@ -57,3 +57,14 @@ def test_a_row_alone_marks_its_occurrences(listed, tmp_path, monkeypatch):
     for row in sample:
         Annotator([row], lang=corpus.lang).write(corpus, tmp_path / "marked.jsonl")
         assert (tmp_path / "marked.jsonl").read_text("utf-8").count('"source_spans"') == row.count, row
+
+
+def test_frames_give_their_count(listed):
+    corpus, settings = listed[0], {"min_count": 3, "frames": True}
+    rows = extract(corpus, **settings)
+    contracted = [row for row in rows if len(row.pattern.split()) != len(row.expression.split())]
+    assert rows
+    for row in rows[:4] + contracted[:4] + rows[-4:]:
+        for typed in row.expression, row.pattern:
+            assert len(concordance(typed, corpus, **settings)) == row.count, typed
+        assert explain(row.expression, corpus, **settings).count == row.count
