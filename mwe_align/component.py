@@ -80,7 +80,7 @@ class Component:
         self._lines: list[str] | None = None
         self._failure = 'mwe_align has no lexicon; add it with config={"lexicon": "FILE"}'
         try:
-            self._lines = read_list_lines(path, Reading(encoding)) if path else None
+            self._lines = read_list_lines(path, Reading(encoding, lang=lang)) if path else None
         except InputError as error:  # no fault if a saved pipeline is being loaded, as `from_disk` follows
             self._failure = str(error)
 

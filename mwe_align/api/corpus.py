@@ -95,7 +95,7 @@ class Loader:
                     f"the corpus is analysed already ({source.lang}, {source.analyser}); "
                     f"leave out {name}, or give it to read_corpus or analyse"
                 )
-        return Loader(reading_of(keywords), source._analysis, workers_of(keywords))
+        return Loader(reading_of({"lang": source.lang, **keywords}), source._analysis, workers_of(keywords))
 
     def load(self, source: CorpusSource) -> Corpus:
         """The whole corpus, in memory."""
@@ -125,6 +125,10 @@ class Loader:
         parts = join_small_parts(self._stream(source))
         first = next(parts)
         return first.lang, chain([first], parts)
+
+    def stated_language(self, lang: str) -> str:
+        """A corpus's language, with the region if the user gave one: `pt-BR`."""
+        return self.reading.lang if language_code(self.reading.lang) == lang else lang
 
     def _stream(self, source: CorpusSource) -> Iterator[Corpus]:
         if isinstance(source, CorpusFiles):

@@ -70,12 +70,14 @@ def _sources(
         else:
             from mwe_align.analysis.analyser import Analyser  # an index needs none of its tools
 
-            files = list(group)
-            passages = read_passages(files, reading)
+            files, analyser = list(group), Analyser(analysis)
+            passages = read_passages(
+                files, replace(reading, lang=analyser.lang) if analysis.model else reading
+            )
             # A pipe is never read ahead, since a thread would wait on it for ever.
             if all(Path(file).is_file() and size_of(file) > BLOCK_BYTES for file in files):
                 passages = workers.ahead(passages)
-            yield files[0], Analyser(analysis).stream(passages, workers)
+            yield files[0], analyser.stream(passages, workers)
 
 
 class _Translation:

@@ -7,12 +7,13 @@ from typing import Unpack
 from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
 from mwe_align.api.inputs import FilePath
 from mwe_align.api.keywords import MiningKeywords, mining_of, with_keywords
+from mwe_align.api.saving import save_result
 from mwe_align.api.signature import analysis_signature
 from mwe_align.base.entry import Entries, Entry
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import ENTRY_FORMATS, REPORT_ROWS, Gaps, check_choice, check_range
+from mwe_align.base.settings import REPORT_ROWS, Gaps, check_range
 from mwe_align.exploration.matches import PatternMatches, match_each
-from mwe_align.formats.results import ENTRY_WRITERS, entry_format
+from mwe_align.formats.results import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.mining.pool import gaps_of
 from mwe_align.patterns.parser import split_words
@@ -38,7 +39,7 @@ def write_lexicon(
     gave `extract`.
     """
     output = fspath(path)
-    check_choice("format", format := format or entry_format(output), ENTRY_FORMATS)
+    format = result_format(format, output)
     if top is not None:
         check_range("top", top, 1, 10**12)
     rows = list(entries)
@@ -48,8 +49,7 @@ def write_lexicon(
         )
     check_files(output, paths_of(corpus))
     if format != "html":
-        with open_output(output) as file:
-            ENTRY_WRITERS[format](Entries.of(rows[:top]), file)
+        save_result(Entries.of(rows[:top]), output, format, Loader.of(keywords, corpus).reading.lang)
         return
     if corpus is None:
         raise InputError(f"{output}: a report quotes the text; give corpus=, or write .tsv, .csv or .jsonl")

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+LIST_SEPARATOR = "; "  # in a cell that holds several
+
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:

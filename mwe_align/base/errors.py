@@ -13,3 +13,8 @@ class InputError(ValueError):
 
 class UsageError(InputError):
     """Arguments that do not go together. A command shows its usage line with the message."""
+
+
+def install_command(extra: str) -> str:
+    """The remedy for a missing extra."""
+    return f'run pip install ".[{extra}]" in mwe-align\'s folder'

@@ -29,11 +29,15 @@ KINDS = (
     FRAME_KIND,
 )
 LAYOUTS = ("auto", "lines", "wrapped")
-TABLE_FORMATS = ("jsonl", "csv", "tsv", "raw-tsv")
-INPUT_FORMATS = ("auto", "text", *TABLE_FORMATS, "conllu", "vertical")
+BINARY_TABLE_FORMATS = ("xlsx", "parquet")
+TABLE_FORMATS = ("jsonl", "csv", "tsv", "raw-tsv", *BINARY_TABLE_FORMATS)
+MEMORY_FORMATS = ("tmx", "xliff", "po")
+_PROSE_FORMATS = ("html", "markdown", "docx", "pdf", "srt", "tbx")
+INPUT_FORMATS = ("auto", "text", *TABLE_FORMATS, "conllu", "vertical", *_PROSE_FORMATS, *MEMORY_FORMATS)
 ALIGNMENT_METHODS = ("local", "lcs", "star")
 ANNOTATION_FORMATS = ("cupt", "bio", "jsonl", "joined")
-ENTRY_FORMATS = ("tsv", "csv", "jsonl", "html")
+RESULT_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tbx")
+ENTRY_FORMATS = (*RESULT_FORMATS, "html")
 REPORT_ROWS = 10_000  # unless `top` is given
 CONCORDANCE_SORTS = ("position", "left", "right", "filler")
 CONCORDANCE_CONTEXT, MAX_CONTEXT = 80, 10_000  # characters on each side

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mwe_align.base.errors import InputError
+from mwe_align.base.errors import InputError, install_command
 from mwe_align.biocopy.labels import NEVER, number_pairs
 from mwe_align.biocopy.tokens import TextTokens, Tokenized
 
@@ -130,9 +130,7 @@ def load_subwords(name: str, ignore_case: bool, max_source_length: int | None, p
     try:
         from tokenizers import Tokenizer
     except ImportError:
-        raise InputError(
-            'hf: tokenizers need an extra; run pip install ".[hf]" in mwe-align\'s folder'
-        ) from None
+        raise InputError(f"hf: tokenizers need an extra; {install_command('hf')}") from None
     try:
         path = _tokenizer_file(name)
         source, target = Tokenizer.from_file(path), Tokenizer.from_file(path)

@@ -48,8 +48,9 @@ def corpus_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def gather(*arguments: Any, lang: str | None, model: str | None, pretokenized: bool, **rest: Any) -> Any:
         from mwe_align.formats.corpora import Reading
 
-        reading = Reading(**{field.name: rest.pop(field.name, None) for field in fields(Reading)})
         analysis = Analysis(lang or Analysis.lang, model, pretokenized)
+        rest["lang"] = analysis.lang
+        reading = Reading(**{field.name: rest.pop(field.name, None) for field in fields(Reading)})
         return command(*arguments, reading=reading, analysis=analysis, **rest)
 
     for option in reversed(_OPTIONS):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mwe_align.base.errors import notices
-from mwe_align.base.settings import ENTRY_FORMATS, REPORT_ROWS, Analysis, Mining, Ranking
+from mwe_align.base.settings import ENTRY_FORMATS, REPORT_ROWS, RESULT_FORMATS, Analysis, Mining, Ranking
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import (
@@ -61,11 +61,12 @@ def command(
     """
     from mwe_align.api.corpus import CorpusFiles, Loader
     from mwe_align.api.extract import Extraction
-    from mwe_align.formats.results import ENTRY_WRITERS, entry_format, write_table
+    from mwe_align.api.saving import save_result
+    from mwe_align.formats.results import result_format, write_table
     from mwe_align.formats.writing import STDOUT, open_output
 
     on_screen = output == STDOUT and sys.stdout.isatty()
-    output_format = output_format or ("table" if on_screen else entry_format(output))
+    output_format = "table" if on_screen and not output_format else result_format(output_format, output)
     if scheduler is not None and output_format == "html":
         raise click.UsageError("a report needs the corpus on this machine; leave out --scheduler")
     loader, compared = Loader(reading, analysis, workers(jobs)), CorpusFiles(reference) if reference else None
@@ -73,13 +74,14 @@ def command(
     extraction.check(output)
     extracted = extraction.run(default_top := _DEFAULT_ROWS.get(output_format))
     entries, mined = extracted.entries, extracted.mined
-    with open_output(output) as file:
-        if output_format == "html":
-            extraction.write_report(extracted, file)
-        elif output_format != "table":
-            ENTRY_WRITERS[output_format](entries, file)
-        elif len(entries):
-            write_table(entries, file, ranking.rank_by, shutil.get_terminal_size().columns)
+    if output_format in RESULT_FORMATS:
+        save_result(entries, output, output_format, loader.stated_language(mined.lemmas.lang))
+    else:
+        with open_output(output) as file:
+            if output_format == "html":
+                extraction.write_report(extracted, file)
+            elif len(entries):
+                write_table(entries, file, ranking.rank_by, shutil.get_terminal_size().columns)
     if len(entries):
         is_cut = len(entries) == default_top and not ranking.top
         more = "; --top N shows more, and -o FILE.tsv saves all" * is_cut

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
-from mwe_align.base.errors import InputError, notices
+from mwe_align.base.errors import InputError, install_command, notices
 from mwe_align.base.parallel import available_cores
 from mwe_align.formats.reading import is_url, split_chain
 
@@ -29,9 +29,7 @@ def connect(address: str, jobs: int | None) -> Iterator["Client"]:
         import distributed
         import fsspec  # noqa: F401 (the workers read through it)
     except ImportError:
-        raise InputError(
-            '--scheduler needs an extra; run pip install ".[cluster]" in mwe-align\'s folder'
-        ) from None
+        raise InputError(f"--scheduler needs an extra; {install_command('cluster')}") from None
     with ExitStack() as stack:
         stack.enter_context(_without_dask_messages())
         if address == LOCAL:

@@ -3,11 +3,11 @@
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.analysis.analyser import Analyser, analyse_passages
 from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Result, Workers
 from mwe_align.base.settings import Analysis
@@ -37,7 +37,7 @@ def find_batches(
     run: str, paths: list[str], reading: Reading, analysis: Analysis, part_size: int
 ) -> list[Batch]:
     """Group a corpus's files into batches of about `part_size`, in order."""
-    batches = []
+    batches, reading = [], replace(reading, lang=Analyser(analysis).lang) if analysis.model else reading
     for indexed, group in groupby(paths, is_index):
         if indexed:
             batches += [Batch(run, (), path, reading, analysis, part_size, len(paths) == 1) for path in group]

@@ -9,18 +9,27 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, TABLE_FORMATS, check_choice
+from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, TABLE_FORMATS, Analysis, check_choice
 from mwe_align.formats.conllu import conllu_passages, looks_like_conllu
+from mwe_align.formats.documents.catalogue import (
+    DOCUMENT_FORMATS,
+    document_format,
+    extra_advice,
+    lacks_extra,
+    read_prose,
+)
+from mwe_align.formats.documents.document import Document, DocumentError, prose_passages
 from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of, start_of
 from mwe_align.formats.layout import is_wrapped, text_passages
 from mwe_align.formats.own_output import is_own_output, plain_name
 from mwe_align.formats.reading import (
     MAX_LINE_CHARACTERS,
     STDIN,
+    decode_blocks,
     display_name,
     format_suffix,
     is_url,
-    read_blocks,
+    peek_bytes,
     split_lines,
 )
 from mwe_align.formats.tables import TABLE_SUFFIXES, read_table
@@ -48,6 +57,7 @@ class Reading:
     columns: str | None = None
     lexicon_encoding: str | None = None  # of lists, if it is not `encoding`
     lexicon_field: str | None = None
+    lang: str = Analysis.lang  # the side of a bilingual file
 
     def __post_init__(self) -> None:
         check_choice("layout", self.layout, LAYOUTS)
@@ -97,25 +107,32 @@ def no_text_error(paths: Sequence[str]) -> InputError:
 def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
     """The files to read for these paths, in order. In folders, hidden, binary and own files are skipped."""
     files = _text_files(paths, reading.encoding)
-    # Beside files that are plainly tables, --text-field is not meant for the others.
-    is_table = [format_suffix(file) in TABLE_SUFFIXES for file, _ in files]
-    is_unclear = not any(is_table)
-    return [Source(*file, table or is_unclear) for file, table in zip(files, is_table, strict=True)]
+    # --text-field is not meant for documents nor, beside files that are plainly tables, for any others.
+    tables = {file for file, _ in files if format_suffix(file) in TABLE_SUFFIXES}
+    tables = tables or {file for file, _ in files if not document_format(file)}
+    return [Source(file, in_folder, file in tables) for file, in_folder in files]
 
 
 def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Passage]:
     """Yield the passages of each file, in whichever format it has."""
-    empty, joined = [], []
+    empty, joined, lacking = [], [], set[str]()
     for source in sources:
+        try:
+            form, passages = _open_source(source, reading, lacking)
+        except DocumentError as error:
+            if not source.in_folder:
+                raise
+            notices.warning(f"skipped {error}")
+            continue
         has_text = wrapped = False
-        for passage in _file_passages(source, reading):
+        for passage in passages:
             has_text, wrapped = has_text or not passage.text.isspace(), wrapped or passage.wrapped
             yield passage
         if not has_text and not source.in_folder:
             raise InputError(f"{display_name(source.path)}: is empty; give a file with text in it")
         if not has_text:
             empty.append(source.path)
-        if wrapped and reading.layout == "auto":
+        if wrapped and reading.layout == "auto" and form not in DOCUMENT_FORMATS:
             joined.append(display_name(source.path))
     if empty:
         notices.warning(f"skipped as empty: {_listing(empty)}")
@@ -149,8 +166,14 @@ def _entries(paths: Iterable[str], encoding: str | None = None) -> Iterator[tupl
                 yield entry, True, "hidden"
             elif is_own_output(entry, start := start_of(entry), names):
                 yield entry, True, "mwe's own output"
+            elif encoding and is_binary(start, encoding) and not _is_document(entry, start):
+                yield entry, True, "binary"
             else:
-                yield entry, True, "binary" if encoding and is_binary(start, encoding) else ""
+                yield entry, True, ""
+
+
+def _is_document(entry: str, start: bytes) -> bool:
+    return bool(document_format(entry, start)) and (is_url(entry) or Path(entry).is_file())
 
 
 def _text_files(paths: Sequence[str], encoding: str) -> list[tuple[str, bool]]:
@@ -172,7 +195,11 @@ def _listing(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _file_passages(source: Source, reading: Reading) -> Iterator[Passage]:
+def _open_source(source: Source, reading: Reading, lacking: set[str]) -> tuple[str, Iterable[Passage]]:
+    """A file's format, as far as it is known before any text is read, and its passages.
+
+    `lacking` has the formats that were read as plain text so far, for want of the extra.
+    """
     path = source.path
     name, suffix, form = display_name(path), format_suffix(path), reading.input_format
     if form == "auto":
@@ -186,8 +213,27 @@ def _file_passages(source: Source, reading: Reading) -> Iterator[Passage]:
             delimiter=reading.delimiter,
             header=reading.header,
         )
-        return _batches(name, ((row.line, row.texts[0]) for row in rows), reading.layout)
-    blocks = read_blocks(path, reading.encoding)
+        passages = _batches(name, ((row.line, row.texts[0]) for row in rows), reading.layout)
+        return form, list(passages) if source.in_folder and document_format(path) else passages
+    start, pieces = peek_bytes(path)
+    form = (document_format(path, start) or form) if form == "auto" else form
+    if form in DOCUMENT_FORMATS and DOCUMENT_FORMATS[form].is_text and lacks_extra(form):
+        if form not in lacking:
+            lacking.add(form)
+            notices.warning(f"{name}: read as plain text, as {extra_advice(form)}")
+        form = "auto"
+    if form not in DOCUMENT_FORMATS or not start:
+        return form, _text_passages(
+            name, suffix, form, decode_blocks(name, pieces, reading.encoding), reading
+        )
+    passages = prose_passages(name, read_prose(form, Document(name, pieces, reading.encoding, reading.lang)))
+    # One that may be skipped is read to its end first, so that none counts in part.
+    return form, list(passages) if source.in_folder else passages
+
+
+def _text_passages(
+    name: str, suffix: str, form: str, blocks: Iterator[str], reading: Reading
+) -> Iterator[Passage]:
     first = next(blocks, "")
     blocks = chain([first], blocks)
     if not first:

@@ -5,12 +5,18 @@ import re
 from typing import Any
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def printable(text: str) -> str:
     r"""Spell out control characters, so that an escape code shows as `\x1b`."""
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def xml_text(text: str) -> str:
+    """`printable`, without the other characters that XML cannot hold."""
+    return _NOT_IN_XML.sub("\ufffd", printable(text))
 
 
 def spreadsheet_text(cell: str) -> str:

@@ -69,6 +69,11 @@ class ListTable:
         """Whether it has the columns that `extract` writes."""
         return any(_is_own_header(cells) or _is_own_row(cells) for _, cells in self.rows[:_TITLE_ROWS])
 
+    @property
+    def has_usual_title(self) -> bool:
+        """Whether a title such as `term` names the column of its entries."""
+        return self._titled_column()[0] is not None
+
     def has_field(self, field: str) -> bool:
         """Whether it has a column of this name or number."""
         if number := column_number(field):
@@ -79,7 +84,7 @@ class ListTable:
         """Each row's expression and, if the table has them, its pattern, kind and count of reordered."""
         if field is None and self.rows and all(_is_own_row(cells) for _, cells in self.rows):
             self._report("1", 0, 0)  # as grep and tail leave the output of `extract`
-            return [(*cells[:3], cells[-1] * (len(cells) > _FIRST_COLUMNS)) for _, cells in self.rows]
+            return [(*cells[:3], _cell(cells, _FIRST_COLUMNS)) for _, cells in self.rows]
         if field is None and self.is_plain:
             texts = ["".join(cells) for _, cells in self.rows]
             has_header = bool(texts) and _titles(texts[:1])[0].lower() in _TITLES

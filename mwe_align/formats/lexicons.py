@@ -12,10 +12,13 @@ from mwe_align.formats.cells import SAMPLE_LINES
 from mwe_align.formats.conllu import ConlluRow, looks_like_conllu
 from mwe_align.formats.corpora import Reading
 from mwe_align.formats.cupt import read_cupt
+from mwe_align.formats.documents.catalogue import document_format, read_with
+from mwe_align.formats.documents.document import Document
 from mwe_align.formats.lexicon_tables import ListTable
-from mwe_align.formats.reading import display_name, format_suffix, read_blocks, split_lines
+from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes, split_lines
 from mwe_align.formats.tables import json_rows
 
+_TBX_TITLES = ("expression", "pattern", "kind", "reordered")
 _MISREAD_SLOT = ("â€¦", "‚Ä¶")  # UTF-8 opened as Windows or Mac text, then saved again
 
 
@@ -50,9 +53,38 @@ def read_lexicon(path: str, reading: Reading = _DEFAULT, among_others: bool = Fa
 
 
 def read_list_lines(path: str, reading: Reading) -> list[str]:
-    """The lines of any list, in the encoding for lists."""
+    """The lines of any list, in the encoding for lists. XLSX and TBX become TSV, and Parquet JSONL."""
+    start, pieces = peek_bytes(path)
+    document, form = Document(display_name(path), pieces, lang=reading.lang), document_format(path, start)
+    if form == "parquet":
+        return list(read_with("sheets.parquet_lines", form, document))
+    if form == "xlsx":
+        return _sheet_lines(document)
+    if form == "tbx":
+        return list(map(_tsv_line, [_TBX_TITLES, *read_with("termbase.tbx_rows", form, document)]))
     encoding = reading.lexicon_encoding or reading.encoding
-    return list(split_lines(read_blocks(path, encoding, flag="--lexicon-encoding")))
+    return list(split_lines(decode_blocks(document.name, pieces, encoding, flag="--lexicon-encoding")))
+
+
+def _sheet_lines(document: Document) -> list[str]:
+    """The first sheet that has a column of terms, or else the first."""
+    sheets = {
+        title: [_tsv_line(cells) for _, cells in rows]
+        for title, rows in read_with("sheets.xlsx_sheets", "xlsx", document)
+    }
+    titled = (
+        title for title, lines in sheets.items() if ListTable.of("", lines[:SAMPLE_LINES]).has_usual_title
+    )
+    chosen = next(titled, next(iter(sheets), ""))
+    if len(sheets) > 1:
+        notices.warning(f"{document.name}: read only the sheet {chosen!r}")
+    return sheets.get(chosen, [])
+
+
+def _tsv_line(cells: Sequence[str]) -> str:
+    """It ends in a tab, so that no comma in a lone column is taken for the delimiter."""
+    texts = (" ".join(cell.split()).replace('"', '""') for cell in cells)
+    return "".join(f'"{text}"\t' if '"' in text else f"{text}\t" for text in texts)
 
 
 def is_cupt(path: str, lines: Sequence[str]) -> bool:

@@ -6,11 +6,14 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from mwe_align.formats.reading import INDEX_SIGNATURE
+from mwe_align.formats.reading import INDEX_SIGNATURE, format_suffix
+from mwe_align.formats.workbooks import is_own_workbook
 
 _RESULT = re.compile(
     r"""<!doctype\ html>.{0,500}<title>Multi-word\ expressions</title>
     | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
+    | expression,translation,count,share, | \{"expression":\ "[^\n]*",\ "translation":\ "[^\n]*",\ "count":
+    | <\?xml.{0,200}<martif.{0,300}<p>mwe-align</p>
     | file,line,left,match,right,filler\n
     | scope,[a-z,]*precision,recall,
     | (?:expression\ \ [^\n]*\n)?pattern\ \ [^\n]*\n(?:kind\ \ [^\n]*\n)?count\ +\d+\ \(""",
@@ -37,6 +40,8 @@ def is_own_output(path: str, start: bytes, names: Collection[str]) -> bool:
     """
     text = start.decode("utf-8", "replace").removeprefix("\ufeff")
     if start.startswith(INDEX_SIGNATURE) or _RESULT.match(text.replace("\t", ",")):
+        return True
+    if format_suffix(path) == "xlsx" and start.startswith(b"PK") and is_own_workbook(path):
         return True
     if marked := _MARKED_FILE.match(text):
         source = plain_name("".join(filter(None, marked.groups())))

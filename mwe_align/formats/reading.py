@@ -5,24 +5,26 @@ import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from xopen import xopen
 
-from mwe_align.base.errors import InputError
+from mwe_align.base.errors import InputError, install_command
 
 STDIN = "-"
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 500_000_000  # offsets within a passage must fit 31 bits
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 INDEX_SIGNATURE = b"\x89mwe-align index"
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _DOCUMENT_SIGNATURES = {
     INDEX_SIGNATURE: "an index, which is read only as a corpus, and not through a pipe; give its file's name",
-    b"%PDF-": "a PDF file; convert it to text first, for example with pdftotext",
-    b"PK\x03\x04": "a Word, Excel or other zip file; save it as plain text or CSV, or unpack it",
-    b"\xd0\xcf\x11\xe0": "an old Word or Excel file; save it as plain text or CSV",
-    b"{\\rtf": "an RTF file from a word processor; save it as plain text",
+    b"%PDF-": "a PDF file, which is read only as a corpus, and not as plain text; save its text",
+    b"PK\x03\x04": "a Word, Excel or other zip file; unpack it, or name it .docx (a corpus) or .xlsx",
+    OLD_OFFICE_SIGNATURE: "an old Word or Excel file; save it as .docx or .xlsx",
+    b"{\\rtf": "an RTF file from a word processor; save it as .docx or plain text",
 }
 
 
@@ -55,9 +57,7 @@ def file_system(url: str) -> Iterator[tuple[Any, str]]:
     try:
         import fsspec
     except ImportError:
-        raise InputError(
-            f'{url}: a URL needs an extra; run pip install ".[cluster]" in mwe-align\'s folder'
-        ) from None
+        raise InputError(f"{url}: a URL needs an extra; {install_command('cluster')}") from None
     try:
         yield fsspec.url_to_fs(url)
     except FileNotFoundError:
@@ -82,6 +82,13 @@ def read_bytes(path: str, size: int = BLOCK_BYTES) -> Iterator[bytes]:
             raise InputError(
                 f"{display_name(path)}: cannot be read ({error}); check that the file is whole"
             ) from None
+
+
+def peek_bytes(path: str) -> tuple[bytes, Iterator[bytes]]:
+    """The first piece of `read_bytes`, and an iterator that still gives all of them."""
+    pieces = read_bytes(path)
+    start = next(pieces, b"")
+    return start, chain([start], pieces)
 
 
 @contextmanager
@@ -110,13 +117,19 @@ def read_blocks(
     If the text has CRs and no LF, as from an old Mac, each CR becomes an LF, unless `lf_only`.
     `flag` is the one that sets the encoding, for messages.
     """
-    name = display_name(path)
+    return decode_blocks(display_name(path), read_bytes(path), encoding, lf_only, flag)
+
+
+def decode_blocks(
+    name: str, pieces: Iterable[bytes], encoding: str, lf_only: bool = False, flag: str = "--encoding"
+) -> Iterator[str]:
+    """`read_blocks`, for a file that is open already."""
     decoder = make_decoder(encoding)
     lines_before = open_length = 0
     old_mac = False
     open_line: list[str] = []
     try:
-        for number, piece in enumerate(read_bytes(path)):
+        for number, piece in enumerate(pieces):
             if number == 0 and (description := describe_document(piece)):
                 raise InputError(f"{name}: this is {description}")
             text = decoder.decode(piece)

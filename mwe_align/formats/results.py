@@ -1,4 +1,4 @@
-"""Writes a lexicon as TSV, CSV, JSONL or a table for the terminal."""
+"""Writes a result as TSV, CSV, JSONL or a table for the terminal."""
 
 import csv
 import json
@@ -9,10 +9,11 @@ from typing import Any, TextIO
 from wcwidth import wcswidth
 
 from mwe_align.base.entry import Entries
-from mwe_align.base.settings import ENTRY_FORMATS
+from mwe_align.base.settings import ENTRY_FORMATS, check_choice
 from mwe_align.formats.escaping import printable, spreadsheet_text
 from mwe_align.formats.grid import clip, pad, tsv_column
 from mwe_align.formats.suffixes import format_by_suffix
+from mwe_align.formats.workbooks import check_workbook_output
 
 _DIGITS = ".6g"
 _LEAST_EXAMPLE_WIDTH = 20
@@ -21,10 +22,16 @@ _ROWS_AT_ONCE = 4096
 _Escape = Callable[[Sequence[str]], Sequence[str]]  # of a whole column
 
 
-def entry_format(path: str) -> str:
-    """The format that a file's suffix names, or else tsv."""
-    suffixes = {name: name for name in ENTRY_FORMATS} | {"htm": "html", "ndjson": "jsonl"}
-    return format_by_suffix(path, suffixes, "tsv")
+def result_format(chosen: str | None, path: str, formats: tuple[str, ...] = ENTRY_FORMATS) -> str:
+    """The chosen format, or else the suffix's, or else tsv. Refuses one that cannot be written."""
+    suffixes = {name: name for name in formats} | {"htm": "html", "ndjson": "jsonl"}
+    form = chosen or format_by_suffix(
+        path, {key: each for key, each in suffixes.items() if each in formats}, "tsv"
+    )
+    check_choice("format", form, formats)
+    if form == "xlsx":
+        check_workbook_output(path)
+    return form
 
 
 def write_tsv(entries: Entries, file: TextIO) -> None:
@@ -51,7 +58,7 @@ def write_jsonl(entries: Entries, file: TextIO) -> None:
         file.write(f"{line if line.isprintable() else json.dumps(row | rounded)}\n")
 
 
-ENTRY_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
+TEXT_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
 
 
 def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> None:

@@ -1,4 +1,4 @@
-"""Rows of a JSONL, CSV or TSV file, streamed, with fields chosen by name or by number."""
+"""Rows of a JSONL, CSV, TSV, XLSX or Parquet file, with fields chosen by name or by number."""
 
 import json
 import re
@@ -7,9 +7,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from mwe_align.base.errors import InputError
+from mwe_align.base.errors import InputError, notices
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, peek, quoted_cells, tab_cells
-from mwe_align.formats.reading import display_name, format_suffix, read_blocks
+from mwe_align.formats.documents.catalogue import document_format, read_with
+from mwe_align.formats.documents.document import Document
+from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes
 from mwe_align.formats.table_shape import (
     column_number,
     filled_cells,
@@ -19,6 +21,7 @@ from mwe_align.formats.table_shape import (
 )
 
 TABLE_SUFFIXES = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl", "csv": "csv", "tsv": "tsv"}
+TABLE_SUFFIXES |= {"xlsx": "xlsx", "xlsm": "xlsx", "parquet": "parquet"}
 
 _JSON = json.JSONDecoder(strict=False)
 _JSON_INDEX = re.compile(r"\[(-?[0-9]+)\]")
@@ -43,12 +46,18 @@ def read_table(
 ) -> Iterator[TableRow]:
     """Yield every row that is not empty.
 
-    A wanted field is a name in any case, a column number from 1, or in JSONL a path such as
+    A wanted field is a name in any case, a column number from 1, or in JSONL and Parquet a path such as
     `translation.en` or `messages.0.content`. Names imply a header row; with numbers alone, `header`
     says that there is one. Messages call the last three arguments --input-format, --delimiter and --header.
     """
-    name = display_name(path)
-    blocks = read_blocks(path, encoding, lf_only=True)
+    name, (start, pieces) = display_name(path), peek_bytes(path)
+    if (form := table_format or document_format(path, start)) == "parquet":
+        yield from json_rows(name, read_with("sheets.parquet_lines", form, Document(name, pieces)), wanted)
+        return
+    if form == "xlsx":
+        yield from _workbook_rows(Document(name, pieces), wanted, header)
+        return
+    blocks = decode_blocks(name, pieces, encoding, lf_only=True)
     sample, lines = peek(line for block in blocks for line in block.removesuffix("\n").split("\n"))
     filled = [line for line in sample if line.strip()]
     if not filled and len(sample) < SAMPLE_LINES:
@@ -64,6 +73,23 @@ def read_table(
     else:
         rows = tab_cells(name, lines, may_quote=table_format == "tsv")
     yield from _named_rows(name, rows, wanted, header, table_format == "csv")
+
+
+def _workbook_rows(document: Document, wanted: Sequence[str], header: bool) -> Iterator[TableRow]:
+    """The rows of every sheet that has the wanted fields. If none has, the first one's error is raised."""
+    errors, has_rows = {}, False
+    for title, rows in read_with("sheets.xlsx_sheets", "xlsx", document):
+        width = max(len(cells) for _, cells in rows)
+        padded = ((line, [*cells, *[""] * (width - len(cells))]) for line, cells in rows)
+        try:
+            yield from _named_rows(document.name, padded, wanted, header, False)
+            has_rows = True
+        except InputError as error:
+            errors[title] = error
+    if errors and not has_rows:
+        raise next(iter(errors.values()))
+    if errors:
+        notices.warning(f"{document.name}: skipped the sheets without those columns: {title_listing(errors)}")
 
 
 def _format_of(lines: list[str]) -> str:

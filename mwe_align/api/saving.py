@@ -1,0 +1,46 @@
+"""Saves the result of `extract` or `equivalents` in a format for other programs."""
+
+import re
+from pathlib import Path
+
+from mwe_align.base.entry import Entries
+from mwe_align.base.settings import language_code
+from mwe_align.formats.results import TEXT_WRITERS
+from mwe_align.formats.tbx import TermSide, write_tbx
+from mwe_align.formats.workbooks import write_workbook
+from mwe_align.formats.writing import open_output
+
+
+def save_result(entries: Entries, path: str, form: str, *languages: str) -> None:
+    """Write in one of RESULT_FORMATS. `languages` are those of the expressions and of any translations."""
+    if form == "xlsx":
+        write_workbook(entries, path)
+        return
+    with open_output(path) as file:
+        if form == "tbx":
+            write_tbx(entries, file, _term_sides(entries, languages))
+        else:
+            TEXT_WRITERS[form](entries, file)
+
+
+def _term_sides(entries: Entries, languages: tuple[str, ...]) -> list[TermSide]:
+    from mwe_align.patterns.word_classes import parts_of_speech  # loads a tagger
+
+    columns = entries.columns
+    names = [("expression", "example")]
+    if "translation" in columns:
+        names = [("expression", "source_example"), ("translation", "target_example")]
+    return [
+        TermSide(
+            _language_tag(lang),
+            parts_of_speech(columns[term], columns[example], columns.get("kind", ()), lang),
+        )
+        for lang, (term, example) in zip(languages, names, strict=False)
+    ]
+
+
+def _language_tag(lang: str) -> str:
+    """`pt_br.UTF-8` gives `pt-BR`. Tools match a termbase to a project by the region too."""
+    code = re.sub(r"[^\w-]", "", Path(lang if Path(lang).is_absolute() else language_code(lang)).name)
+    region = re.fullmatch(rf"{code}[-_]([a-z]{{2}})(?:\..*)?", str(lang), re.IGNORECASE)
+    return f"{code}-{region[1].upper()}" if region else code

@@ -1,0 +1,101 @@
+"""The table of document formats, and what all their readers share: finding the format, and failing well."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from mwe_align.base.errors import InputError, install_command
+from mwe_align.formats.documents.document import Document, DocumentError, Prose
+from mwe_align.formats.reading import format_suffix
+
+
+class DocumentFormat(NamedTuple):
+    """One format. `reader` is a module in this folder and its function that gives the prose."""
+
+    title: str
+    suffixes: str
+    reader: str
+    libraries: str
+    is_text: bool  # then it can do without its libraries, as plain text
+    start: bytes = b"(?!)"  # a regular expression by which a file without the suffix is known
+
+
+_XML = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+)?"
+_MEMORY = "lxml polib langcodes"
+DOCUMENT_FORMATS = {
+    "html": DocumentFormat(
+        "HTML", "html htm xhtml", "markup.html_prose", "lxml w3lib", True, _XML + rb"html\b"
+    ),
+    "markdown": DocumentFormat(
+        "Markdown", "md markdown", "markup.markdown_prose", "lxml w3lib mdit_py_plugins", True
+    ),
+    "docx": DocumentFormat("DOCX", "docx", "word.docx_prose", "docx", False),
+    "pdf": DocumentFormat("PDF", "pdf", "pdf.pdf_prose", "pypdfium2", False, rb"%PDF-"),
+    "srt": DocumentFormat("SRT", "srt", "subtitles.srt_prose", "pysubs2", True),
+    "tmx": DocumentFormat("TMX", "tmx", "memories.tmx_prose", _MEMORY, True, _XML + rb"tmx\b"),
+    "xliff": DocumentFormat(
+        "XLIFF",
+        "xlf xliff mqxliff sdlxliff mxliff",
+        "memories.xliff_prose",
+        _MEMORY,
+        True,
+        _XML + rb"xliff\b",
+    ),
+    "po": DocumentFormat("PO", "po pot", "memories.po_prose", _MEMORY, True),
+    "tbx": DocumentFormat(
+        "TBX", "tbx", "termbase.tbx_prose", "lxml langcodes", True, _XML + rb"(?:tbx|martif)\b"
+    ),
+    "xlsx": DocumentFormat("XLSX", "xlsx xlsm", "sheets.xlsx_prose", "openpyxl", False),
+    "parquet": DocumentFormat("Parquet", "parquet", "sheets.parquet_prose", "pyarrow", False, rb"PAR1\x15"),
+}
+_BY_SUFFIX = {suffix: form for form, each in DOCUMENT_FORMATS.items() for suffix in each.suffixes.split()}
+_SAMPLE_BYTES = 2048
+
+
+def document_format(path: str, start: bytes = b"") -> str | None:
+    """The format that a file's suffix or its first bytes show, if it is a document. A .txt file is text."""
+    suffix, start = format_suffix(path), start[:_SAMPLE_BYTES].replace(b"\0", b"")  # as in UTF-16
+    by_start = (
+        form
+        for form, each in DOCUMENT_FORMATS.items()
+        if not (each.is_text and suffix == "txt") and re.match(each.start, start, re.IGNORECASE | re.DOTALL)
+    )
+    return _BY_SUFFIX.get(suffix) or next(by_start, None)
+
+
+def lacks_extra(form: str) -> bool:
+    """Whether a library for the format is not installed."""
+    try:
+        for library in DOCUMENT_FORMATS[form].libraries.split():
+            import_module(library)
+    except ImportError:
+        return True
+    return False
+
+
+def extra_advice(form: str) -> str:
+    return f"{DOCUMENT_FORMATS[form].title} needs an extra; {install_command('documents')}"
+
+
+def read_prose(form: str, document: Document) -> Iterator[Prose]:
+    """The prose of a document in one of the DOCUMENT_FORMATS."""
+    return read_with(DOCUMENT_FORMATS[form].reader, form, document)
+
+
+def read_with(reader: str, form: str, document: Document) -> Iterator[Any]:
+    """What a reader, named as in the table, yields. However its library fails, that becomes one line."""
+    if lacks_extra(form):
+        raise DocumentError(f"{document.name}: {extra_advice(form)}")
+    module, function = reader.split(".")
+    read: Callable[[Document], Iterable[Any]] = getattr(import_module(f"{__package__}.{module}"), function)
+    try:
+        yield from read(document)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each library has its own
+        line = f":{error.lineno}" if isinstance(error, SyntaxError) and DOCUMENT_FORMATS[form].is_text else ""
+        cause = " ".join(str(getattr(error, "msg", error)).split())[:200].rstrip(".")
+        remedy = "save it again" + ", or give --input-format text" * DOCUMENT_FORMATS[form].is_text
+        fault = f"is damaged, or is no {DOCUMENT_FORMATS[form].title} file"
+        raise DocumentError(f"{document.name}{line}: {fault} ({cause}); {remedy}") from None

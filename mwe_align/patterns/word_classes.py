@@ -1,0 +1,51 @@
+"""The part of speech of a whole expression, as a termbase states it."""
+
+from collections.abc import Sequence
+
+from mwe_align.analysis.builtin import BuiltinAnalyser
+from mwe_align.base.parallel import Workers
+from mwe_align.base.tags import Tag
+from mwe_align.patterns.parser import language_of, tokenise_expressions
+from mwe_align.text.corpus import Passage, Vocabulary
+
+_OF_KIND = {"noun": "noun", "name": "properNoun"}
+_OF_KIND |= dict.fromkeys(("verb-particle", "verb-object", "verb-preposition"), "verb")
+_OF_KIND |= dict.fromkeys(("prepositional", "function", "frame"), "other")
+_OF_HEAD = {
+    Tag.NOUN: "noun",
+    Tag.PROPN: "properNoun",
+    Tag.VERB: "verb",
+    Tag.ADJ: "adjective",
+    Tag.ADV: "adverb",
+}
+
+
+def parts_of_speech(
+    expressions: Sequence[str], examples: Sequence[str], kinds: Sequence[str], lang: str
+) -> list[str]:
+    """Each expression's, by its kind or else by the tags that its words have in its example."""
+    found = [_OF_KIND.get(kind, "") for kind in kinds or [""] * len(expressions)]
+    rows, language = [row for row, known in enumerate(found) if not known], language_of(lang)
+    lines = [" ".join(examples[row].split()) for row in rows]
+    analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
+    (text,) = analyser.stream([Passage("examples", "\n".join(lines))], Workers(1))
+    forms, end = list(map(language.profile.lower, text.forms.strings)), 0
+    typed = tokenise_expressions((expressions[row] for row in rows), language, False)
+    for row, line, tokens in zip(rows, lines, typed, strict=True):
+        own = range(*text.start.searchsorted([end, end := end + len(line) + 1]))
+        tag_of = {text.lemmas.strings[text.lemma[at]]: text.tag[at] for at in own}
+        tag_of |= {forms[text.form[at]]: text.tag[at] for at in own}
+        words = zip(tokens.forms, tokens.lemmas, tokens.tags, strict=True)
+        tags = [Tag(tag_of.get(form, tag_of.get(lemma, tag))) for form, lemma, tag in words]
+        found[row] = _OF_HEAD.get(_head_tag(tags, language.profile.verb_last), "other")
+    return found
+
+
+def _head_tag(tags: Sequence[Tag], verb_last: bool) -> Tag:
+    if not tags:
+        return Tag.X
+    if tags[-1 if verb_last else 0] == Tag.VERB:
+        return Tag.VERB
+    if tags[0] in (Tag.ADP, Tag.SCONJ):
+        return tags[0]
+    return next((tag for tag in (Tag.NOUN, Tag.PROPN) if tag in tags), tags[-1])
