@@ -34,7 +34,7 @@ def test_an_open_descriptor_is_written_in_place(target):
     assert Path("log").read_text() == "before\nB I\nafter\n"
 
 
-@pytest.mark.parametrize("name", ["out.xlsx", "OUT.Parquet", "out.json.gz"])
+@pytest.mark.parametrize("name", ["out.ods", "OUT.Parquet", "out.json.gz"])
 @pytest.mark.parametrize(
     ("command", "chosen"),
     [

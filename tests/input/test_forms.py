@@ -128,13 +128,14 @@ def test_another_encoding(extract, clean, refusal, save, encoding, line):
     [
         ("a.txt", "", "a.txt: is empty"),
         ("a.txt", " \n\n", "a.txt: is empty"),
-        ("a.txt", "%PDF-1.7\n", "a PDF file"),
-        ("a.docx", b"PK\x03\x04", "a Word"),
+        ("a.txt", "%PDF-1.7\n", "is no PDF file"),
+        ("a.docx", b"PK\x03\x04", "is no DOCX file"),
+        ("a.odt", b"PK\x03\x04", "other zip file"),
         ("a.gz", gzip.compress(TEXT.encode())[:99], "check that the file is whole"),
         ("a.csv", table(ROWS), "--text-field"),
         ("a.conllu", fuzzing.CONLLU.replace("\tmouse", ""), "a.conllu:3: expected 10"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_files(refusal, save, name, content, message):
     assert message in refusal(save(name, content))
