@@ -149,7 +149,7 @@ def _inflect(words: Sequence[tuple[str, int, int]], morphology: Morphology) -> l
         sound = [
             choice for choice in own if next(is_sound) or choice == own[0] in (word, lemma)
         ] or own * int(trusted)
-        cited.append(_respelled(form, sound[0], lemma, profile) if sound else "")
+        cited.append(respelled(form, sound[0], lemma, profile) if sound else "")
     return cited
 
 
@@ -172,7 +172,7 @@ def _choices(morphology: Morphology, word: str, lemma: str, tag: int, cell: int)
     return [new for new in (*changing, *of_lemma, *of_word) if new != lemma or may_be_lemma] or [word]
 
 
-def _respelled(form: str, word: str, lemma: str, profile: Profile) -> str:
+def respelled(form: str, word: str, lemma: str, profile: Profile) -> str:
     """`word`, with the capitals and the exact letters of the form as far as the two agree."""
     folded = profile.fold(word)
     if profile.fold(profile.lower(form)) == folded:

@@ -9,7 +9,7 @@ from mwe_align.analysis.language import Language
 from mwe_align.annotation.literal import is_literal, meets_needs
 from mwe_align.annotation.search import Search, from_token_starts
 from mwe_align.base.arrays import Ints
-from mwe_align.base.settings import MAX_GAP, Gaps
+from mwe_align.base.settings import MAX_GAP, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.kernels.stream import measure_reach
@@ -26,7 +26,10 @@ _UNTAGGED_KINDS = {"name", "function", "other"}
 class ListedFinder:
     """Matches every pattern that an entry may stand for. `unusable` are the entries that have none."""
 
-    def __init__(self, entries: Sequence[LexiconRow], lang: str, gaps: Gaps) -> None:
+    def __init__(
+        self, entries: Sequence[LexiconRow], lang: str, gaps: Gaps, min_length: int = Mining.min_length
+    ) -> None:
+        self._min_length = min_length
         self.entries, self._language, self._gaps = entries, language_of(lang), gaps
         # What `extract` listed before the language had a tagger is matched as it was counted: without tags.
         kinds = {entry.kind if entry.pattern and not entry.is_extracted else "" for entry in entries}
@@ -57,7 +60,7 @@ class ListedFinder:
         """The readings for the built-in analyser's lemmas, or for others, which are slower to load."""
         if foreign not in self._readings:
             self._readings[foreign] = _Readings(
-                self.entries, self._language, foreign, not self._gaps.fixed_order
+                self.entries, self._language, foreign, not self._gaps.fixed_order, self._min_length
             )
         return self._readings[foreign]
 
@@ -65,9 +68,13 @@ class ListedFinder:
 class _Readings:
     """A search for the entries' patterns. The arrays have a cell for each pattern."""
 
-    def __init__(self, entries: Sequence[LexiconRow], language: Language, foreign: bool, moves: bool) -> None:
+    def __init__(
+        self, entries: Sequence[LexiconRow], language: Language, foreign: bool, moves: bool, min_length: int
+    ) -> None:
         # Only a language with a morphology has two sets of lemmas.
-        rows = readings_of(entries, language, foreign or language.morphology is None, moves, not foreign)
+        rows = readings_of(
+            entries, language, foreign or language.morphology is None, moves, not foreign, min_length
+        )
         readings = [row.patterns for row in rows]
         self._is_settled = np.array([row.is_settled for row in rows], np.bool_)
         self.unusable = [entry for entry, patterns in zip(entries, readings, strict=True) if not patterns]

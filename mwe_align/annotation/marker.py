@@ -8,7 +8,7 @@ import numpy as np
 from mwe_align.annotation.learned import LearnedFinder
 from mwe_align.annotation.listed import ListedFinder
 from mwe_align.base.arrays import Ints
-from mwe_align.base.settings import Gaps
+from mwe_align.base.settings import Gaps, Mining
 from mwe_align.formats.lexicons import Lexicon, LexiconRow
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.words import Words
@@ -31,9 +31,11 @@ class TokenMatch(NamedTuple):
 class Marker:
     """Finds a lexicon's entries in one corpus after another, and settles which matches stand."""
 
-    def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps) -> None:
+    def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps, min_length: int = Mining.min_length) -> None:
         self._finder = (
-            LearnedFinder(lexicon, lang, gaps) if lexicon.cupt else ListedFinder(lexicon.entries, lang, gaps)
+            LearnedFinder(lexicon, lang, gaps)
+            if lexicon.cupt
+            else ListedFinder(lexicon.entries, lang, gaps, min_length)
         )
         self.unusable = self._finder.unusable
         self.counts = np.zeros(len(lexicon.entries), np.int64)  # matches so far, by entry

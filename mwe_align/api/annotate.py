@@ -8,7 +8,7 @@ from mwe_align.annotation.marker import Marker
 from mwe_align.annotation.writers import ANNOTATION_WRITERS
 from mwe_align.api.corpus import CorpusSource, Loader
 from mwe_align.base.errors import UsageError, notices
-from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
+from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, Mining, check_choice
 from mwe_align.formats.lexicons import Lexicon
 from mwe_align.formats.suffixes import format_by_suffix
 
@@ -30,23 +30,31 @@ def annotation_format(chosen: str | None, output: str, close_gaps: bool) -> str:
     return output_format
 
 
-def marker_of(lexicon: Lexicon, lang: str, gaps: Gaps) -> Marker:
+def marker_of(lexicon: Lexicon, lang: str, gaps: Gaps, min_length: int) -> Marker:
     """A Marker, with a notice if some entries can never match."""
-    marker = Marker(lexicon, lang, gaps)
+    marker = Marker(lexicon, lang, gaps, min_length)
     if unusable := marker.unusable:
+        too_few = "one word" if min_length == Mining.min_length else "too few words"
+        remedy = "; --min-length 1 marks single words" * (min_length == Mining.min_length)
         notices.warning(
             f"{lexicon.name}: {len(unusable):,} entries, such as {unusable[0].expression[:60]!r}, "
-            "cannot match: they have one word, too many, or punctuation inside"
+            f"cannot match: they have {too_few}, too many, or punctuation inside{remedy}"
         )
     return marker
 
 
 def annotated_text(
-    lexicon: Lexicon, loader: Loader, source: CorpusSource, gaps: Gaps, output_format: str, close_gaps: bool
+    lexicon: Lexicon,
+    loader: Loader,
+    source: CorpusSource,
+    gaps: Gaps,
+    min_length: int,
+    output_format: str,
+    close_gaps: bool,
 ) -> tuple[Iterator[str], Marker]:
     """The output in pieces, made as they are taken, and the Marker, which counts the matches meanwhile."""
     lang, parts = loader.in_parts(source)
-    marker = marker_of(lexicon, lang, gaps)
+    marker = marker_of(lexicon, lang, gaps, min_length)
     marked = mark(parts, marker)
     if output_format == "joined":
         return joined(marked, close_gaps), marker

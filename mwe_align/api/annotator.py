@@ -28,7 +28,7 @@ from mwe_align.api.keywords import (
 from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, Gaps, language_code
+from mwe_align.base.settings import Analysis, Gaps, Mining, language_code
 from mwe_align.formats.corpora import Reading, passages_from_texts
 from mwe_align.formats.lexicons import Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.writing import open_output
@@ -48,6 +48,7 @@ class Match:
 
 class AnnotatorKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):
     encoding: str
+    min_length: int
 
 
 class Annotator:
@@ -61,6 +62,7 @@ class Annotator:
     def __init__(self, lexicon: LexiconLike, **keywords: Unpack[AnnotatorKeywords]) -> None:
         listed = lexicon_of(lexicon, reading_of(keywords))
         settings = given_for(Analysis, keywords) | given_for(Gaps, keywords) | given_for(Reading, keywords)
+        settings |= given_for(Mining, keywords)
         settings |= {"jobs": workers_of(keywords).jobs, "progress": bool(keywords.get("progress"))}
         for name in ("grammar", "model"):  # another process may have another working folder
             if settings.get(name) and Path(settings[name]).exists():
@@ -97,7 +99,9 @@ class Annotator:
         format = annotation_format(format, output, close_gaps)
         check_files(output, paths_of(corpus))
         loader = Loader.of(engine.keywords)
-        texts, _ = annotated_text(engine.lexicon, loader, corpus, engine.gaps, format, close_gaps)
+        texts, _ = annotated_text(
+            engine.lexicon, loader, corpus, engine.gaps, engine.min_length, format, close_gaps
+        )
         with seldom_collecting(), open_output(output) as file:
             file.writelines(texts)
 
@@ -140,7 +144,8 @@ class _Engine:
         if stored["format_version"] > ANNOTATOR_FORMAT_VERSION:
             raise InputError("this Annotator was pickled by a later mwe-align; upgrade to load it")
         self.keywords: Mapping[str, Any] = stored["settings"]
-        self._loader, self.gaps = Loader.of(self.keywords), mining_of(self.keywords).gaps
+        self._loader, mining = Loader.of(self.keywords), mining_of(self.keywords)
+        self.gaps, self.min_length = mining.gaps, mining.min_length
         self.workers = self._loader.workers
         if "cupt" in stored:
             self.lexicon = cupt_lexicon(stored["name"], stored["cupt"])
@@ -149,7 +154,7 @@ class _Engine:
         self._analyser = Analyser(self._loader.analysis)
         self.lang = self._analyser.lang
         grammar_of(self.gaps, self.lang)  # so that a bad file is refused now
-        self._marker = marker_of(self.lexicon, self.lang, self.gaps)
+        self._marker = marker_of(self.lexicon, self.lang, self.gaps, self.min_length)
         self._lock = threading.Lock()  # the analyser's vocabularies grow as it reads
 
     def mark(self, texts: Sequence[str], workers: Workers) -> Iterator[MarkedPassage]:

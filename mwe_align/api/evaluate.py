@@ -19,6 +19,7 @@ Figures = dict[str, dict[str, float]]  # by the scope, and then by the column of
 
 class EvaluateKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):
     encoding: str
+    min_length: int
 
 
 @with_keywords
@@ -42,8 +43,10 @@ def evaluate(
     for name, value in [("top", top), ("min_count", min_count), *(("at", depth) for depth in depths or ())]:
         if value is not None:
             check_range(name, value, 1, 10**12)
-    loader, gaps = Loader.of(keywords, corpus), mining_of(keywords).gaps
-    return Evaluation(loader, gaps, top, depths, corpus, min_count).figures(gold, result)
+    loader, mining = Loader.of(keywords, corpus), mining_of(keywords)
+    return Evaluation(loader, mining.gaps, top, depths, corpus, min_count, mining.min_length).figures(
+        gold, result
+    )
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Evaluation:
     depths: Sequence[int] | None
     corpus: CorpusSource | None
     min_count: int | None
+    min_length: int  # of the gold that counts
 
     def __post_init__(self) -> None:
         if self.min_count is not None and self.corpus is None:
@@ -91,10 +95,10 @@ class Evaluation:
 
         lexicon = read_wordnet() if _is_wordnet(gold) else lexicon_of(gold, self.loader.reading, "gold", True)
         if self.corpus is None:
-            wanted = gold_of(lexicon, language_code(self.loader.analysis.lang))
+            wanted = gold_of(lexicon, language_code(self.loader.analysis.lang), self.min_length)
         else:
             lang, parts = self.loader.in_parts(self.corpus)
-            whole, least = gold_of(lexicon, lang), self.min_count or Mining.min_count
+            whole, least = gold_of(lexicon, lang, self.min_length), self.min_count or Mining.min_count
             wanted = attested(whole, parts, least, self.gaps)
             notices.info(
                 f"{len(wanted.entries):,} of {len(whole.entries):,} gold entries occur {least} times or more"

@@ -14,7 +14,8 @@ from mwe_align.api.signature import mining_signature
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries, Entry
 from mwe_align.base.errors import UsageError, notices
-from mwe_align.base.settings import ANY_LANGUAGE, FRAME_KIND, Mining, Ranking
+from mwe_align.base.settings import ANY_LANGUAGE, FRAME_KIND, WORD_KIND, Mining, Ranking
+from mwe_align.exploration.other_spellings import variants_of
 from mwe_align.formats.lexicons import Lexicon
 from mwe_align.formats.reading import is_url
 from mwe_align.formats.writing import STDOUT
@@ -91,6 +92,8 @@ class Extraction:
         """Refuse all that can be refused before the corpus is read. `output` is where the result will go."""
         if self.ranking.kinds == (FRAME_KIND,) and not self.mining.frames:
             raise UsageError("--kind frame needs --frames")
+        if self.ranking.kinds == (WORD_KIND,) and self.mining.min_length > 1:
+            raise UsageError("--kind word needs --min-length 1")
         if self.ranking.rank_by == "keyness" and self.reference is None:
             raise UsageError("--rank-by keyness needs --reference")
         if self.scheduler is not None and self.mining.exhaustive:
@@ -110,6 +113,7 @@ class Extraction:
         unfit = {
             "--scheduler": self.scheduler is not None,
             "--known": self.known is not None,
+            "--min-length 1": self.mining.min_length == 1,
             "--terms": self.ranking.terms,
             "--rank-by loglik": self.ranking.rank_by == "loglik",
             "--method ngram": self.mining.method == "ngram",
@@ -132,6 +136,9 @@ class Extraction:
                 self._client = stack.enter_context(connect(self.scheduler, self.loader.workers.jobs))
             mined = self.mine()
             ranked, entries = ranked_entries(mined, ranking, lambda: self.rank(mined, ranking))
+            if ranking.terms or self.mining.min_length == 1:
+                variants = variants_of(mined, ranked.rows, entries.columns["expression"])
+                entries = Entries({**entries.columns, "variants": variants})
         return Extracted(entries, ranked.rows, mined)
 
     def mine(self) -> Mined:
@@ -151,7 +158,7 @@ class Extraction:
         if self.reference is not None:
             compared = self._store(self.reference, reference_settings(self.mining))
         if self._glossary is not None:
-            glossary = glossary_of(self._glossary.entries, mined.lemmas.lang)
+            glossary = glossary_of(self._glossary.entries, mined.lemmas.lang, self.mining.min_length)
         return rank(mined, ranking, self.loader.workers, compared, glossary)
 
     def write_report(self, extracted: Extracted, file: TextIO) -> None:

@@ -66,6 +66,7 @@ class ScoreKeywords(TypedDict, total=False):
 
 class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, LexiconKeywords, total=False):
     min_count: int
+    min_length: int
     max_length: int
     min_score: int
     method: str

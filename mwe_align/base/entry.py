@@ -28,6 +28,7 @@ class Entry:
     keyness: float | None = None
     new: bool | None = None
     reordered: int = 0
+    variants: str | None = None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ MAX_FRAME_WORDS = 30
 MAX_POINTS = 1000
 MINING_METHODS = ("align", "ngram")
 MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue", "keyness")
-FRAME_KIND = "frame"
+FRAME_KIND, WORD_KIND = "frame", "word"
 KINDS = (
     "noun",
     "name",
@@ -27,6 +27,7 @@ KINDS = (
     "other",
     "function",
     FRAME_KIND,
+    WORD_KIND,
 )
 LAYOUTS = ("auto", "lines", "wrapped")
 BINARY_TABLE_FORMATS = ("xlsx", "parquet")
@@ -104,6 +105,7 @@ class Mining:
     """How candidates are found and kept. `never_first` and `never_last` replace the built-in lists."""
 
     min_count: int = 5
+    min_length: int = 2
     max_length: int = 6
     min_score: int = 8
     method: str = "align"
@@ -118,6 +120,7 @@ class Mining:
     def __post_init__(self) -> None:
         check_range("min_count", self.min_count, 1, 10**9)
         check_range("max_length", self.max_length, 2, MAX_LENGTH)
+        check_range("min_length", self.min_length, 1, MAX_FRAME_WORDS if self.frames else self.max_length)
         check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
         check_choice("method", self.method, MINING_METHODS)
 

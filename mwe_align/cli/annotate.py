@@ -10,7 +10,7 @@ from mwe_align.base.errors import notices
 from mwe_align.base.settings import ANNOTATION_FORMATS, Analysis, Gaps
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options, lexicon_options
-from mwe_align.cli.mining_options import GroupedCommand, gap_options
+from mwe_align.cli.mining_options import GroupedCommand, gap_options, min_length_option
 from mwe_align.formats.escaping import printable
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 class _Command(GroupedCommand):
     GROUPS = (
-        ("Common options", "output format close-gaps lang model quiet help"),
+        ("Common options", "output format close-gaps min-length lang model quiet help"),
         ("What may fill a slot", "max-gap grammar no-repair fixed-order"),
     )
 
@@ -35,6 +35,7 @@ class _Command(GroupedCommand):
     help="[default: by -o's suffix, with .txt for joined; or cupt]",
 )
 @click.option("--close-gaps", is_flag=True, help="In joined text, make `gave it up` into `gave_up it`.")
+@min_length_option
 @gap_options
 @lexicon_options
 @corpus_options
@@ -46,6 +47,7 @@ def command(
     output: str,
     output_format: str | None,
     close_gaps: bool,
+    min_length: int,
     gaps: Gaps,
     reading: "Reading",
     analysis: Analysis,
@@ -64,7 +66,9 @@ def command(
     output_format = annotation_format(output_format, output, close_gaps)
     check_files(output, [lexicon, *corpus])
     listed, loader = read_lexicon(lexicon, reading), Loader(reading, analysis, workers(jobs))
-    texts, marker = annotated_text(listed, loader, CorpusFiles(corpus), gaps, output_format, close_gaps)
+    texts, marker = annotated_text(
+        listed, loader, CorpusFiles(corpus), gaps, min_length, output_format, close_gaps
+    )
     if output == STDOUT and sys.stdout.isatty():
         texts = (re.sub(r"[^\t\n]+(?<!\r)", lambda found: printable(found[0]), text) for text in texts)
     with open_output(output) as file:

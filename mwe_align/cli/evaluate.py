@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from mwe_align.base.settings import PRECISION_DEPTHS, Analysis, Gaps, Mining
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options, lexicon_options
-from mwe_align.cli.mining_options import GroupedCommand, gap_options
+from mwe_align.cli.mining_options import GroupedCommand, gap_options, min_length_option
 
 if TYPE_CHECKING:
     from mwe_align.formats.corpora import Reading
@@ -49,6 +49,7 @@ def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]
     metavar="N",
     help="Fewest occurrences in --corpus.",
 )
+@min_length_option
 @gap_options
 @lexicon_options
 @corpus_options
@@ -62,6 +63,7 @@ def command(
     depths: list[int],
     corpus: tuple[str, ...],
     min_count: int,
+    min_length: int,
     gaps: Gaps,
     reading: "Reading",
     analysis: Analysis,
@@ -85,6 +87,7 @@ def command(
         depths if _is_given("depths") else None,
         CorpusFiles(corpus) if corpus else None,
         min_count if _is_given("min_count") else None,
+        min_length,
     )
     format_by_suffix(output, {"tsv": "tsv"}, "tsv")
     check_files(output, [gold, result, *corpus])

@@ -123,6 +123,7 @@ ranking_options = _gathered(
     click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
 )
 
+min_length_option = _number("--min-length", Mining, 1, None, "Fewest words; 1 lets single words in.")
 known_option = click.option(
     "--known", metavar="FILE", help="Refit the ranking to this glossary, and mark the rows that are new."
 )
@@ -134,6 +135,7 @@ _own_mining_options = _gathered(
     "mining",
     Mining,
     _number("--min-count", Mining, 1, None, "Fewest occurrences."),
+    min_length_option,
     _number("--max-length", Mining, 2, MAX_LENGTH, "Most words in an expression."),
     _number("--min-score", Mining, 0, None, "Lowest score of an alignment that counts."),
     click.option(
@@ -166,7 +168,10 @@ class GroupedCommand(click.Command):
     """Lists options under headings, the common ones first."""
 
     GROUPS: tuple[tuple[str, str], ...] = (
-        ("Common options", "output format top min-count lang model kind gappy terms frames quiet help"),
+        (
+            "Common options",
+            "output format top min-count min-length lang model kind gappy terms frames quiet help",
+        ),
         ("Ranking", "rank-by known reference"),
         ("Shape of an expression", "max-gap max-length fixed-order grammar never-first never-last"),
         ("The paper's switches", "method exhaustive no-repair unpruned"),

@@ -28,7 +28,7 @@ from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool, gaps_of
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Patterns
-from mwe_align.text.corpus import name_order
+from mwe_align.text.corpus import Corpus, name_order
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -113,6 +113,9 @@ class ClusterStore:
     def examples(self, table: Candidates) -> list[str]:
         return self._spelled(Shard.examples, table.example[:, 0], table)
 
+    def map_text(self, job: Callable[[Corpus], Result]) -> list[Result]:
+        return self._results([self._submit(_on_text, job, shard) for shard in self._shards], "reading")
+
     def _read(
         self, paths: Sequence[str], reading: Reading, analysis: Analysis
     ) -> tuple[list["Future"], list[Outline]]:
@@ -183,6 +186,10 @@ class ClusterStore:
 
 def _analyse(batch: Batch, number: int) -> Shard:
     return Shard.of(*with_notices(read_part, batch, number))
+
+
+def _on_text(job: Callable[[Corpus], Result], shard: Shard) -> Result:
+    return job(shard.corpus)
 
 
 def _outline(shard: Shard) -> tuple[Outline, list[Notice]]:

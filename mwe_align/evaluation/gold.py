@@ -7,7 +7,7 @@ import numpy as np
 
 from mwe_align.annotation.listed import ListedFinder
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.base.settings import Analysis, Gaps, Mining
 from mwe_align.evaluation.keys import Key, key_of
 from mwe_align.formats.lexicons import Lexicon, LexiconRow
 from mwe_align.patterns.parser import has_slot
@@ -41,19 +41,20 @@ def read_wordnet() -> Lexicon:
     return Lexicon(WORDNET, [LexiconRow(name.replace("_", " ")) for name in sorted(names) if "_" in name])
 
 
-def gold_of(lexicon: Lexicon, lang: str = Analysis.lang) -> Gold:
-    """The Gold of a lexicon's entries of two words or more. One is gappy if it has a slot or that kind."""
+def gold_of(lexicon: Lexicon, lang: str = Analysis.lang, min_length: int = Mining.min_length) -> Gold:
+    """The Gold of a lexicon's entries that are long enough. One is gappy if it has a slot or that kind."""
     entries: dict[Key, list[LexiconRow]] = {}
-    single = 0
+    short, size = 0, "one word" if min_length == 2 else "too few words"
     for entry in lexicon.entries:
-        if len(key := key_of(entry.expression, lang)) > 1:
+        if len(key := key_of(entry.expression, lang)) >= min_length:
             entries.setdefault(key, []).append(entry)
         else:
-            single += 1
+            short += 1
     if not entries:
-        raise InputError(f"{lexicon.name}: lists only single words; give one expression on each line")
-    if single and lexicon.name != WORDNET:
-        notices.info(f"{lexicon.name}: left out {single:,} entries of one word")
+        what = "single words" if min_length == 2 else "shorter entries"
+        raise InputError(f"{lexicon.name}: lists only {what}; give longer ones, or a lower --min-length")
+    if short and lexicon.name != WORDNET:
+        notices.info(f"{lexicon.name}: left out {short:,} entries of {size}")
     gappy = (key for key, spellings in entries.items() if any(map(_is_gappy, spellings)))
     return Gold(lexicon.name, lang, entries, frozenset(gappy))
 
@@ -64,7 +65,9 @@ def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) ->
     If the gold calls no entry gappy, an entry is gappy when half of its occurrences or more have a gap.
     """
     keys = list(gold.entries)
-    finder = ListedFinder([entry for key in keys for entry in gold.entries[key]], gold.lang, gaps)
+    finder = ListedFinder(
+        [entry for key in keys for entry in gold.entries[key]], gold.lang, gaps, min(2, *map(len, keys))
+    )
     owner = np.repeat(np.arange(len(keys)), [len(gold.entries[key]) for key in keys])
     count, gapped = np.zeros((2, len(keys)), np.int64)
     for part in parts:

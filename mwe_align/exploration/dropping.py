@@ -25,10 +25,12 @@ def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
     lemmas, settings, words = mined.lemmas, mined.settings, matches.pattern.words
     if missing := [word for word in words if word not in lemmas.ids]:
         return f"the corpus has no word with the lemma “{missing[0]}”"
-    if len(words) < 2:
-        return "it is a single word"
+    if len(words) < 2 <= settings.min_length:
+        return "it is a single word (--min-length 1 lists those)"
     if len(matches) < settings.min_count:
         return _why_rare(matches, settings)
+    if len(words) < 2:
+        return "it is a function word or a number"
     if settings.frames:
         return "aligning its sentences gave no frame of just these words, or they meet as chance has it"
     if len(words) > settings.max_length:
@@ -62,7 +64,7 @@ def _why_rare(matches: PatternMatches, settings: Mining) -> str:
 def _marks_in_the_way(matches: PatternMatches, gaps: Gaps) -> list[str]:
     """The first punctuation mark in each place where a pattern would match if it could cross one."""
     corpus, pattern = matches.quoter.corpus, matches.pattern
-    if pattern.frame:
+    if pattern.frame or len(pattern.words) < 2:
         return []
     ids = [corpus.lemmas.ids.get(word, NO_WORD) for word in pattern.words]
     is_verbal = 2 * (tags := corpus.tag[corpus.lemma == ids[0]] == Tag.VERB).sum() > len(tags)

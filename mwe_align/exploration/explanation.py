@@ -66,7 +66,7 @@ def explanation_of(
     screen of `width` cells.
     """
     expression = None if row is None else expressions_of(mined, np.array([row]))[0]
-    kind = None if row is None else KINDS[mined.kinds[row]]
+    kind = None if row is None else KINDS[mined.listed_kinds[row]]
     rank = ranked.rows.tolist().index(row) + 1 if ranked and row in ranked.rows else None
     reason = _why_not_listed(matches, mined, row, ranking, rank)
     verdict = Verdict.KEPT if row is None else Verdict(mined.verdict[row])
@@ -109,7 +109,9 @@ def _why_not_listed(
     if mined.verdict[row] in DROPPED:
         return why_pruned(mined, row)
     if rank is None:
-        is_wanted = KINDS[mined.kinds[row]] in (ranking.kinds or KINDS)
+        if mined.table.length[row] < mined.settings.min_length:
+            return f"it has fewer words than --min-length {mined.settings.min_length}"
+        is_wanted = KINDS[mined.listed_kinds[row]] in (ranking.kinds or KINDS)
         return "it has a gap too seldom for --gappy" if is_wanted else "--kind leaves it out"
     return f"it comes after --top {ranking.top}" if ranking.top and rank > ranking.top else None
 

@@ -65,12 +65,13 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     """Write the main columns for a screen of `width` cells, with as much of the example as fits."""
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
     names[4:4] = ["reordered"] * any(entries.columns["reordered"])
+    names += ["variants"] * any(entries.columns.get("variants", ()))
     columns = [["#", *map(str, range(1, len(entries) + 1))]]
     sides = ">"
     for name in dict.fromkeys(name for name in names if name in entries.columns):
         values = entries.columns[name]
         columns.append([name, *_cells(values, lambda texts: list(map(printable, texts)), ".4g")])
-        sides += "<" if name in ("expression", "kind", "new") else ">"
+        sides += "<" if name in ("expression", "kind", "new", "variants") else ">"
     widths = [max(map(wcswidth, column)) for column in columns]
     room = width - sum(widths) - 2 * len(widths)
     for *cells, example in zip(*columns, ["example", *entries.columns["example"]], strict=True):

@@ -43,6 +43,7 @@ class Profile:
     lower_case: Mapping[str, str]
     same_letters: Mapping[str, str]
     accents_lost_in_capitals: str
+    spelling_variants: Rewrites
     abbreviations: WordSet
     small_initials: bool
     dotted_ordinals: bool

@@ -30,6 +30,7 @@ def verb_places(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Ints:
     varies = table.share(Stat.FIRST_FORM_TOP) < VARIED_SHARE
     is_first = np.isin(kinds, VERBAL) | ((kinds == Kind.OTHER) & ((table.slots != 0) | varies))
     is_first &= (table.tags[:, 0] == Tag.VERB) & ((kinds != Kind.VERB_PREPOSITION) | ~is_frozen)
+    is_first |= (table.tags[:, 0] == Tag.VERB) & (table.length == 1) & ~is_frozen
     is_participle = table.share(Stat.LAST_IS_LEMMA) < PARTICIPLE_INFINITIVE_SHARE
     is_participle &= (kinds == Kind.OTHER) | (table.share(Stat.SPELLING_TOP) >= FROZEN_SHARE)
     is_participle &= table.tag_share(RIGHT, Tag.AUX) < AUXILIARY_SHARE
@@ -69,6 +70,26 @@ def is_declined(profile: Profile, table: Candidates, kinds: Ints) -> Flags:
     )
     declined &= ~(table.holds(Tag.CCONJ) & np.isin(table.tags[:, 0], NOMINAL))  # it has two heads
     return declined
+
+
+def base_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
+    """For each single word whose model is inflected, its lemma with the model's capitals, or else "".
+
+    A name keeps its form, and so does a word that the dictionary lacks, as its lemma is only a guess.
+    """
+    if not len(table):
+        return []
+    from mwe_align.analysis.agreement import respelled  # an index needs these only here
+    from mwe_align.patterns.parser import language_of
+
+    language, strings = language_of(corpus.lang), pool.lemmas.strings
+    forms = [corpus.forms.strings[each] for each in corpus.form[pool.words.token[table.model[:, 0]]].tolist()]
+    lemmas, knows = [strings[each] for each in table.words[:, 0].tolist()], language.knows or bool
+    is_common = np.isin(table.tags[:, 0], (Tag.NOUN, Tag.ADJ, Tag.WORD)).tolist()
+    return [
+        respelled(form, lemma, "", language.profile) if common and form[1:].islower() and knows(lemma) else ""
+        for form, lemma, common in zip(forms, lemmas, is_common, strict=True)
+    ]
 
 
 def nominative_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[dict[int, str]]:

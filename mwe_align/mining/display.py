@@ -11,7 +11,14 @@ from mwe_align.base.settings import MAX_GAP
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import IS_LEMMA, Stat
 from mwe_align.languages.profile import Profile, rewrite
-from mwe_align.mining.citation import NO_VERB, is_declined, needs_reflexive, nominative_forms, verb_places
+from mwe_align.mining.citation import (
+    NO_VERB,
+    base_forms,
+    is_declined,
+    needs_reflexive,
+    nominative_forms,
+    verb_places,
+)
 from mwe_align.mining.kinds import NOMINAL, capital_share, joined_lemmas
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
@@ -58,7 +65,11 @@ def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> l
     for row, forms in zip(declined.tolist(), nominative_forms(corpus, pool, table[declined]), strict=True):
         if forms:
             changed[row] |= forms
-    is_reflexive = needs_reflexive(lemmas, table) & (verb != NO_VERB)
+    single = np.flatnonzero((table.length == 1) & (verb == NO_VERB))
+    for row, form in zip(single.tolist(), base_forms(corpus, pool, table[single]), strict=True):
+        if form:
+            changed[row][0] = form
+    is_reflexive = needs_reflexive(lemmas, table) & (verb != NO_VERB) & (table.length > 1)
 
     texts = _slices(corpus, tokens[:, 0], tokens[:, -1])
     is_apart = (table.slots != 0) | (table.stats[:, Stat.DESCRIBED_REORDERED] > 0)

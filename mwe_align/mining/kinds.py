@@ -27,6 +27,7 @@ class Kind(IntEnum):
     OTHER = 6
     FUNCTION = 7
     FRAME = 8
+    WORD = 9
 
 
 VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)

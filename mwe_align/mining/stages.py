@@ -15,10 +15,11 @@ from mwe_align.base.settings import Mining
 from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.candidates import ShareResult, mine_share
 from mwe_align.mining.consistent import align_everything
-from mwe_align.mining.kinds import classify, joined_lemmas
+from mwe_align.mining.kinds import Kind, classify, joined_lemmas
 from mwe_align.mining.lemmas import Lemmas, passes_filters
 from mwe_align.mining.pool import gaps_of
 from mwe_align.mining.prune import DROPPED, Verdict, prune
+from mwe_align.mining.single_words import count_words, is_compound
 from mwe_align.mining.store import LocalStore, Store
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import SLOT, WIDE_SLOT, Pattern
@@ -39,6 +40,7 @@ class Mined:
     joined: dict[int, str]  # by row, each separable verb as one word; its count includes that word's
     scores: Floats | None = None  # of frames, which no model ranks
     printed: tuple[list[str], list[str]] | None = None  # the expression and the pattern of each kept row
+    phrases: "Mined | None" = None  # if single words follow in the table, all that comes before them
 
     @property
     def lemmas(self) -> Lemmas:
@@ -48,6 +50,15 @@ class Mined:
     def kept(self) -> Ints:
         """The rows of the table that pruning kept, doubtful or not."""
         return np.flatnonzero(~np.isin(self.verdict, DROPPED))
+
+    @cached_property
+    def listed_kinds(self) -> Ints:
+        """`kinds`, but a compound is a word where single words are listed."""
+        return (
+            np.where(is_compound(self.lemmas, self.table), Kind.WORD, self.kinds)
+            if self.phrases
+            else self.kinds
+        )
 
     def joined_counts(self, lemmas: Lemmas) -> Ints:
         """For each row, how often a corpus has it as one word."""
@@ -73,7 +84,8 @@ def mine(
     ids, frequent = store.lemmas.ids, store.lemmas.frequent
     wanted = sorted({ids[word] for word in first_words if ids.get(word, frequent) < frequent})
     shares = [(lemma, lemma + 1) for lemma in wanted] or [(0, 0)]
-    return _judge(store, settings, [job(store.pool, share) for share in shares])
+    mined = _judge(store, settings, [job(store.pool, share) for share in shares])
+    return _with_words(mined, lambda count: [count(store.pool, share) for share in shares])
 
 
 def mine_store(store: Store, settings: Mining) -> Mined:
@@ -82,6 +94,26 @@ def mine_store(store: Store, settings: Mining) -> Mined:
 
 
 def _mine_all(store: Store, settings: Mining, job: Callable[..., ShareResult]) -> Mined:
+    return _with_words(_mine_phrases(store, settings, job), partial(store.map_shares, label="counting"))
+
+
+def _with_words(phrases: Mined, on_shares: Callable[[Callable[..., Candidates]], list[Candidates]]) -> Mined:
+    """Add the single words, if they are asked for. They change nothing in the rows of the phrases."""
+    if phrases.settings.min_length > 1:
+        return phrases
+    words = Candidates.join(on_shares(partial(count_words, width=phrases.table.words.shape[1])))
+    mined = replace(
+        phrases,
+        table=Candidates.join([phrases.table, words]),
+        kinds=np.append(phrases.kinds, np.full(len(words), Kind.WORD)),
+        verdict=np.append(phrases.verdict, np.full(len(words), Verdict.KEPT)),
+        cause=np.append(phrases.cause, np.full(len(words), -1)),
+        phrases=phrases,
+    )
+    return mined if phrases.settings.unpruned else without_alike(mined)
+
+
+def _mine_phrases(store: Store, settings: Mining, job: Callable[..., ShareResult]) -> Mined:
     """Run `job` on every share. If alignment finds only what is too long for an expression, list n-grams."""
     found = store.map_shares(job, "aligning")
     has_ngrams = any(passes_filters(each.ngrams[:, :3], store.lemmas).any() for each in found)
@@ -123,7 +155,8 @@ def without_alike(mined: Mined) -> Mined:
         chain(expressions, (each for each, own in zip(patterns, expressions, strict=True) if each != own))
     )
     shared = [at for at, own in enumerate(expressions) if uses[own] > 1 or uses[patterns[at]] > 1]
-    for at in sorted(shared, key=lambda at: (-mined.table.count[rows[at]], patterns[at])):
+    is_word = mined.table.length[rows] == 1  # it yields to a separable verb
+    for at in sorted(shared, key=lambda at: (is_word[at], -mined.table.count[rows[at]], patterns[at])):
         names = expressions[at], patterns[at]
         if (owner := next((owners[name] for name in names if name in owners), None)) is None:
             owners |= dict.fromkeys(names, rows[at])

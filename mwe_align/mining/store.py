@@ -42,6 +42,9 @@ class Store(Protocol):
     def examples(self, table: Candidates) -> list[str]:
         """A quotation for each candidate."""
 
+    def map_text(self, job: Callable[[Corpus], Result]) -> list[Result]:
+        """Run `job` on each part of the corpus. No result may depend on where the parts end."""
+
 
 class LocalStore:
     """A Store in this process's memory."""
@@ -61,6 +64,9 @@ class LocalStore:
 
     def examples(self, table: Candidates) -> list[str]:
         return display.examples(self.corpus, self.pool, table)
+
+    def map_text(self, job: Callable[[Corpus], Result]) -> list[Result]:
+        return [job(self.corpus)]
 
 
 def count_by_share(pool: Pool, patterns: Patterns, any_order: bool, workers: Workers) -> Ints:

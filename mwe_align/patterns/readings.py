@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mwe_align.analysis.language import Language
-from mwe_align.base.settings import FRAME_KIND
+from mwe_align.base.settings import FRAME_KIND, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.patterns.guesses import as_verbs_in_a_list_of_verbs, in_other_persons, loosened, separated
@@ -40,12 +40,14 @@ def readings_of(
     foreign: bool = True,
     moves: bool = True,
     settles: bool = False,
+    min_length: int = Mining.min_length,
 ) -> list[RowReadings]:
     """The readings of each row of a lexicon. Only with `settles` is any of them settled.
 
     With `foreign` they are for any analyser's lemmas. Without, they are for the built-in ones, and for the
     row's very spelling, so that a wrong tag loses no match. `moves` is whether words may move.
-    There are none for a row that cannot match: one word, too many, or words parted by punctuation.
+    There are none for a row that cannot match: fewer words than `min_length`, too many, or words parted by
+    punctuation. At the usual length, a row of the kind `word` may have just one.
     """
     profile, found = language.profile, []
     texts = [with_possessive(each.expression, profile) for each in entries]
@@ -74,7 +76,10 @@ def readings_of(
             patterns = parted if tokens.slots and is_verb else parted + patterns
         if moves and not own.words:
             patterns += [each for one in patterns for each in in_other_persons(one, language)]
-        usable = [each for each in dict.fromkeys(patterns) if 2 <= len(each.words) <= most_words(each.frame)]
+        least = 1 if entry.kind.lower() == WORD_KIND and min_length == Mining.min_length else min_length
+        usable = [
+            each for each in dict.fromkeys(patterns) if least <= len(each.words) <= most_words(each.frame)
+        ]
         found.append(RowReadings(usable, is_settled))
     return found
 

@@ -31,7 +31,7 @@ def ranked_entries(
     columns = {
         "expression": texts[0],
         "pattern": texts[1],
-        "kind": [KINDS[kind] for kind in mined.kinds[ranked.rows].tolist()],
+        "kind": [KINDS[kind] for kind in mined.listed_kinds[ranked.rows].tolist()],
         "count": stats[:, Stat.COUNT].tolist(),
         "gapped": stats[:, Stat.GAPPED].tolist(),
         **{name: values.pop(name) for name in ("score", *ALWAYS_SHOWN)},

@@ -145,7 +145,7 @@ def _family(lemmas: Lemmas, table: Candidates) -> Features:
 
 
 def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Features:
-    features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind if kind != Kind.FRAME}
+    features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind if kind < Kind.FRAME}
     features |= {stat.name.lower().replace("_", " "): _of_gapped(table, stat) for stat in _GAP_SHARES}
     features["few formulas listed"] = np.full(len(table), lemmas.profile.few_formulas_listed)
     features["reflexive"] = table.share(Stat.REFLEXIVE)

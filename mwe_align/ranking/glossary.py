@@ -6,6 +6,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, find
 from mwe_align.base.logistic import fit_logistic
+from mwe_align.base.settings import Mining
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.table import Candidates
@@ -17,12 +18,13 @@ Glossary = Collection[tuple[str, ...]]  # lemma sequences
 RIDGE = 30.0  # holds a short glossary near the built-in ranking
 
 
-def glossary_of(entries: Sequence[LexiconRow], lang: str) -> Glossary:
+def glossary_of(entries: Sequence[LexiconRow], lang: str, min_length: int = Mining.min_length) -> Glossary:
     """All the lemma sequences that a lexicon's rows may stand for."""
     from mwe_align.patterns.parser import language_of  # loads a lemmatiser, which most runs do without
     from mwe_align.patterns.readings import readings_of
 
-    return {pattern.words for row in readings_of(entries, language_of(lang)) for pattern in row.patterns}
+    rows = readings_of(entries, language_of(lang), min_length=min_length)
+    return {pattern.words for row in rows for pattern in row.patterns}
 
 
 def find_known(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Flags:

@@ -6,17 +6,21 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.errors import notices
+from mwe_align.base.logistic import probability
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import KINDS, Ranking
 from mwe_align.mining.kinds import is_gappy
+from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.stages import Mined
 from mwe_align.mining.store import Store
+from mwe_align.mining.table import Candidates
 from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import features_of
 from mwe_align.ranking.glossary import Glossary, find_known, refit
 from mwe_align.ranking.keyness import keyness
 from mwe_align.ranking.model import PHRASES_MODEL, built_in_forest, model_name
-from mwe_align.ranking.score import general_score, term_score
+from mwe_align.ranking.score import general_score, term_odds, term_score
+from mwe_align.ranking.termhood import termhood
 
 ALWAYS_SHOWN = ("tmi", "me", "rankratio")
 
@@ -37,20 +41,21 @@ def rank(
     glossary: Glossary | None = None,
 ) -> Ranked:
     """Order the expressions that pruning kept. Ties go to the commoner one, then to the earlier one."""
-    rows = mined.kept
-    association = Association(mined)
-    table, kinds = association.table, mined.kinds[rows]
-    known = None if glossary is None else find_known(glossary, mined.lemmas, table)
-    values: dict[str, np.ndarray] = {"score": _score(mined, association, ranking.terms, known, workers)}
+    rows, association = mined.kept, Association(mined.phrases or mined)
+    table, kinds = mined.table[rows] if mined.phrases else association.table, mined.listed_kinds[rows]
+    known = None if glossary is None else _known(glossary, mined, table)
+    score = _score(mined, association, ranking.terms, known, reference.lemmas if reference else None, workers)
+    values: dict[str, np.ndarray] = {"score": score}
     for name in (*ALWAYS_SHOWN, ranking.rank_by):
-        if name not in ("score", "frequency", "keyness"):
-            values[name] = getattr(association, name)
+        if name not in ("score", "frequency", "keyness"):  # a single word has no association
+            values[name] = np.pad(getattr(association, name), (0, len(rows) - len(association.table)))
     if reference is not None:
         values["keyness"] = keyness(mined, reference)
     if known is not None:
         values["new"] = ~known
 
     listed = np.isin(kinds, [KINDS.index(kind) for kind in ranking.kinds or KINDS])
+    listed &= table.length >= mined.settings.min_length
     if ranking.gappy:
         listed &= is_gappy(table, kinds)
     measure = values.get(ranking.rank_by, table.count)
@@ -61,35 +66,63 @@ def rank(
     return Ranked(rows[order], {name: column[order] for name, column in values.items()})
 
 
+def _known(glossary: Glossary, mined: Mined, table: Candidates) -> Flags:
+    known = find_known(glossary, mined.lemmas, table)
+    if known.any():
+        notices.info(f"ranking refitted to the {known.sum():,} known expressions that were found")
+    elif len(known):
+        notices.warning("no known expression was found, so the ranking is the usual one and every row is new")
+    return known
+
+
 def _score(
-    mined: Mined, association: Association, terms: bool, known: Flags | None, workers: Workers
+    mined: Mined,
+    association: Association,
+    terms: bool,
+    known: Flags | None,
+    reference: Lemmas | None,
+    workers: Workers,
 ) -> Floats:
+    if mined.scores is not None or not len(mined.kept):
+        return np.zeros(0) if mined.scores is None else mined.scores[mined.kept]
+    count = len(association.table)
+    scores, odds = _of_phrases(
+        mined.phrases or mined, association, terms, None if known is None else known[:count], workers
+    )
+    if mined.phrases is None:
+        return scores
+    odds, features = termhood(mined, odds, reference)
+    if known is not None:
+        odds = refit(odds, features, mined.table[mined.kept], known)
+    if terms or not count:
+        return probability(odds)
+    # A word gets the score that phrases have at the rank at which it would stand among them as a term.
+    return np.append(scores, np.interp(odds[count:], np.sort(odds[:count]), np.sort(scores)))
+
+
+def _of_phrases(
+    mined: Mined, association: Association, terms: bool, known: Flags | None, workers: Workers
+) -> tuple[Floats, Floats]:
+    """Each kept phrase's score, and its log odds of having the form of a term."""
     if not len(mined.kept):
-        return np.zeros(0)
-    if mined.scores is not None:
-        return mined.scores[mined.kept]
+        return np.zeros(0), np.zeros(0)
     features, tagged = features_of(mined, association), mined.lemmas.tagged
     log_odds = built_in_forest(model_name(tagged, mined.lemmas.profile)).log_odds(features, workers)
     if known is not None:
-        if known.any():
-            notices.info(f"ranking refitted to the {known.sum():,} known expressions that were found")
-        else:
-            notices.warning(
-                "no known expression was found, so the ranking is the usual one and every row is new"
-            )
         log_odds = refit(log_odds, features, association.table, known)
     kinds, profile = mined.kinds[mined.kept], mined.lemmas.profile
+    as_term = term_odds(log_odds, features, kinds, tagged)
     if terms:
-        return term_score(log_odds, features, kinds, tagged)
+        return term_score(log_odds, features, kinds, tagged), as_term
     has_few = tagged and profile.few_formulas_listed
     phrase_odds = built_in_forest(PHRASES_MODEL).log_odds(features, workers) if has_few else None
-    return general_score(log_odds, phrase_odds, features, kinds, profile, mined.lemmas.size)
+    return general_score(log_odds, phrase_odds, features, kinds, profile, mined.lemmas.size), as_term
 
 
 def _explain_empty(mined: Mined, found: int) -> None:
     least = mined.settings.min_count
     if found:
-        notices.warning(f"none of the {found:,} expressions found is of the kind asked for")
+        notices.warning(f"none of the {found:,} expressions found is of the kind and length asked for")
     elif mined.settings.frames:
         notices.warning(
             f"no frame occurs {least} times, with different words in its slots, "

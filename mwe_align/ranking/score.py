@@ -134,12 +134,17 @@ def _mixed(score: Floats, kinds: Ints) -> Floats:
 
 def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
     """Each candidate's score as a term: the chance that it is one, times its count."""
-    is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
     score: Floats = (
-        probability(log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _doubt_odds(features))
-        * np.exp2(features["log count"]).round()
+        probability(term_odds(log_odds, features, kinds, tagged)) * np.exp2(features["log count"]).round()
     )
     return score
+
+
+def term_odds(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
+    """Each candidate's log odds of having the form of a term."""
+    is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
+    odds: Floats = log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _doubt_odds(features)
+    return odds
 
 
 def _has_content_edges(features: Features) -> Flags:

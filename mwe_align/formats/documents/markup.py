@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from mwe_align.formats.documents.cleaning import LINE_BREAK, PLACEHOLDER, tidy
 from mwe_align.formats.documents.document import Document, Prose
@@ -20,12 +20,11 @@ _NO_PROSE = frozenset(
 _PAGE_FURNITURE = ("navigation", "banner", "contentinfo")  # values of `role`
 _ADDRESS = re.compile(r"\s*(?:\w+://|www\.)\S+\s*")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_SAMPLE_BYTES = 4096
 
 
 def html_prose(document: Document) -> Iterator[Prose]:
     content = document.content()
-    declared, _ = html_to_unicode(None, content[:_SAMPLE_BYTES], Document.encoding)
+    declared = read_bom(content)[0] or html_body_declared_encoding(content)
     return _paragraphs(document.decode(content, declared), lambda element: element.sourceline or 0)
 
 

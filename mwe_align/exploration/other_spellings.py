@@ -1,0 +1,111 @@
+"""The column `variants`: how else a corpus spells each term, and how it abbreviates it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from mwe_align.base.arrays import Ints
+from mwe_align.base.entry import LIST_SEPARATOR
+from mwe_align.base.settings import Gaps
+from mwe_align.exploration.abbreviations import Definition, definitions_in
+from mwe_align.exploration.matches import match_each
+from mwe_align.kernels.statistics import Stat
+from mwe_align.languages.profile import rewrite
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.stages import Mined, pattern_at
+from mwe_align.patterns.pattern import Pattern
+from mwe_align.text.corpus import Corpus
+
+_Lemmas = tuple[str, ...]
+_ADJACENT = Gaps(max_gap=0, repair=False)
+_JOINT = re.compile(r"[\s/+–-]+")
+_ENDING, _SHORTEST_PART, _LONGEST_WORD = 2, 3, 40  # letters
+
+
+def variants_of(mined: Mined, rows: Ints, expressions: Sequence[str]) -> list[str]:
+    """The cell for each of these rows. Letter case and inflection make no variant."""
+    lemmas, patterns = mined.lemmas, [pattern_at(mined, row) for row in rows.tolist()]
+    siblings = defaultdict(list)
+    for lemma in lemmas.strings if lemmas.profile.spelling_variants else ():
+        siblings[rewrite(lemma, lemmas.profile.spelling_variants)].append(lemma)
+    has_hyphens = (mined.table.stats[rows, Stat.HYPHENATED] > 0).tolist()
+    wanted = [
+        []
+        if each.slots or each.joined
+        else [*[each.words] * hyphens, *_respellings(each.words, lemmas, siblings)]
+        for each, hyphens in zip(patterns, has_hyphens, strict=True)
+    ]
+    texts, definitions = defaultdict[_Lemmas, Counter[str]](Counter), Counter[Definition]()
+    job = partial(_evidence, wanted=sorted({words for own in wanted for words in own}))
+    for own_texts, own_definitions in mined.store.map_text(job):
+        definitions += own_definitions
+        for words, counts in own_texts.items():
+            texts[words] += counts
+    defined = defaultdict[str, dict[str, str]](dict)
+    for each in sorted(definitions, key=lambda each: (-definitions[each], each)):
+        defined[each.long_pattern].setdefault(each.short_pattern, each.short)
+        defined[each.short_pattern].setdefault(each.long_pattern, each.long)
+    cells = []
+    for pattern, expression, own in zip(patterns, expressions, wanted, strict=True):
+        spelled = (
+            text for words in own for text in _unlike(expression, pattern.words, words, texts[words], lemmas)
+        )
+        abbreviated = (text for words in (pattern.words, *own) for text in defined[" ".join(words)].values())
+        cells.append(LIST_SEPARATOR.join(dict.fromkeys([*abbreviated, *spelled])))
+    return cells
+
+
+def _respellings(words: _Lemmas, lemmas: Lemmas, siblings: Mapping[str, list[str]]) -> Iterator[_Lemmas]:
+    """The words with one in another spelling, two joined or one parted, if the corpus has such lemmas."""
+    ids, profile = lemmas.ids, lemmas.profile
+    for at, word in enumerate(words if profile.spaces else ()):
+        before, after = words[:at], words[at + 1 :]
+        for other in siblings.get(rewrite(word, profile.spelling_variants), ()):
+            if other != word:
+                yield *before, other, *after
+        if after and (word + after[0]).isalpha() and word + after[0] in ids:
+            yield *before, word + after[0], *after[1:]
+        for cut in (
+            range(1, len(word) - _SHORTEST_PART + 1) if word.isalpha() and len(word) < _LONGEST_WORD else ()
+        ):
+            if word[:cut] in ids and word[cut:] in ids:
+                yield *before, word[:cut], word[cut:], *after
+
+
+def _evidence(
+    corpus: Corpus, wanted: Sequence[_Lemmas]
+) -> tuple[dict[_Lemmas, Counter[str]], Counter[Definition]]:
+    found = match_each(corpus, list(map(Pattern, wanted)), _ADJACENT)
+    return {each.pattern.words: Counter(each.runs()[0]) for each in found if len(each)}, definitions_in(
+        corpus
+    )
+
+
+def _unlike(expression: str, own: _Lemmas, words: _Lemmas, texts: Counter[str], lemmas: Lemmas) -> list[str]:
+    """One of the texts for each way to join `words`, but for the expression's own way.
+
+    Those inflected and capitalised as the expression is come first, then the commoner ones.
+    """
+
+    if not texts:
+        return []
+
+    def letters(text: str) -> str:
+        return "".join(rewrite(part, lemmas.profile.spelling_variants) for part in _JOINT.split(text.lower()))
+
+    def merit(text: str) -> tuple[bool, bool, int, str]:
+        return letters(text) != usual, text[0].isupper() != expression[0].isupper(), -texts[text], text
+
+    usual = letters(expression)
+    stem = usual[: max(len(usual) - _ENDING, _SHORTEST_PART)]  # `bribes paid` is no `bribe-paying`
+    # `a round` is not `around`, but `on-line` is `online`.
+    parts = set(words) - set(own) if len(words) > len(own) else set(own) - set(words)
+    is_word = all(len(each) >= _SHORTEST_PART and lemmas.is_content[lemmas.ids[each]] for each in parts)
+    chosen: dict[tuple[str, ...], str] = {}
+    for text in sorted((each for each in texts if letters(each).startswith(stem)), key=merit):
+        if is_word or len(words) == len(own) or text.count(" ") == expression.count(" "):
+            chosen.setdefault(tuple(_JOINT.findall(text)), text)
+    if words == own:
+        chosen.pop(tuple(_JOINT.findall(expression)), None)
+    return list(chosen.values())
