@@ -19,12 +19,14 @@ if TYPE_CHECKING:
     from mwe_align.api.corpus import AnalysedCorpus as AnalysedCorpus
     from mwe_align.api.corpus import analyse as analyse
     from mwe_align.api.corpus import read_corpus as read_corpus
+    from mwe_align.api.equivalents import equivalents as equivalents
     from mwe_align.api.evaluate import evaluate as evaluate
     from mwe_align.api.explore import concordance as concordance
     from mwe_align.api.explore import explain as explain
     from mwe_align.api.extract import extract as extract
     from mwe_align.api.write_lexicon import write_lexicon as write_lexicon
     from mwe_align.base.entry import Entry as Entry
+    from mwe_align.base.entry import Equivalent as Equivalent
     from mwe_align.base.errors import InputError as InputError
     from mwe_align.biocopy.labels import bio_tags as bio_tags
     from mwe_align.biocopy.labels import bio_tags_batch as bio_tags_batch
@@ -41,6 +43,7 @@ _HOMES = {
     "Annotator": "api.annotator",
     "ConcordanceLine": "formats.concordances",
     "Entry": "base.entry",
+    "Equivalent": "base.entry",
     "Explanation": "exploration.explanation",
     "InputError": "base.errors",
     "Match": "api.annotator",
@@ -50,6 +53,7 @@ _HOMES = {
     "bio_tags": "biocopy.labels",
     "bio_tags_batch": "biocopy.labels",
     "concordance": "api.explore",
+    "equivalents": "api.equivalents",
     "evaluate": "api.evaluate",
     "explain": "api.explore",
     "extract": "api.extract",

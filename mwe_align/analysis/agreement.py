@@ -21,6 +21,7 @@ AGREEING = (Tag.NOUN, Tag.PROPN, Tag.ADJ)
 _BEFORE_HEAD = (Tag.ADJ, Tag.ADV, Tag.CCONJ, Tag.HYPHEN)
 _NO_WORD = "."
 _DOUBT = 0.002  # so that no single word has a veto
+_NUMBER_LEAD = 1.5  # log odds
 _GENDERS = ("", "Masc", "Fem", "Neut")
 
 
@@ -41,6 +42,8 @@ class NounPhrase(NamedTuple):
     forms: Sequence[str]
     tags: Sequence[int]
     determiner: str  # the one before them, or ""
+    number: str = ""  # the likelier one, if something else shows that
+    insists: bool = False  # on that number, even if the phrase has the other
 
 
 def cell_of(features: Mapping[str, str]) -> int | None:
@@ -58,7 +61,8 @@ def rules_names(tag: int, cell: int) -> list[str]:
 
 
 def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[dict[int, str]]:
-    """For each phrase, the words that change in the nominative, by their places. The number stays.
+    """For each phrase, the words that change in the nominative, by their places. The number stays,
+    unless the phrase insists on another.
 
     The head, its adjectives and the determiner before them all vote on the Cell. If the nominative of one
     word cannot be found, none changes.
@@ -70,7 +74,7 @@ def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[d
         axis=1
     )
     adjectives = {forms.strings[form] for form in np.flatnonzero(likeliest == Tag.ADJ).tolist()}
-    groups = [_agreeing(phrase, adjectives, morphology.profile) for phrase in phrases]
+    groups = [agreeing_words(phrase, adjectives, morphology.profile) for phrase in phrases]
     voters = [
         forms.ids[form]
         for phrase, group in zip(phrases, groups, strict=True)
@@ -83,14 +87,22 @@ def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[d
         _log_chances(scores, has_genders)[voters],
         bounds_of(np.array([len(each) + 1 for each in groups]))[:-1],
     )
+    votes += _NUMBER_LEAD * np.equal.outer([each.number for each in phrases], [each.number for each in CELLS])
+    cells = map(_in_wanted_number, phrases, votes.argmax(axis=1).tolist())
     words = [
         {place: (phrase.forms[place], tag, cell) for place, tag in group.items()}
-        for phrase, group, cell in zip(phrases, groups, votes.argmax(axis=1).tolist(), strict=True)
+        for phrase, group, cell in zip(phrases, groups, cells, strict=True)
     ]
     distinct = list(dict.fromkeys(word for own in words for word in own.values()))
     cited = dict(zip(distinct, _inflect(distinct, morphology), strict=True))
     changed = ({place: cited[word] for place, word in own.items() if cited[word] != word[0]} for own in words)
     return [own if all(own.values()) else {} for own in changed]
+
+
+def _in_wanted_number(phrase: NounPhrase, cell: int) -> int:
+    if not phrase.insists or phrase.number in ("", CELLS[cell].number):
+        return cell
+    return CELLS.index(Cell(False, phrase.number, CELLS[cell].gender))  # so that it is inflected anew
 
 
 def _log_chances(scores: Floats, has_genders: bool) -> Floats:
@@ -103,7 +115,7 @@ def _log_chances(scores: Floats, has_genders: bool) -> Floats:
     return logs
 
 
-def _agreeing(phrase: NounPhrase, adjectives: set[str], profile: Profile) -> dict[int, int]:
+def agreeing_words(phrase: NounPhrase, adjectives: set[str], profile: Profile) -> dict[int, int]:
     """The tags of the head and of the words that agree with it, by their places."""
     last = len(phrase.tags) - 1
     # Treebanks tag the adjective in a name as a proper noun.

@@ -42,6 +42,17 @@ class ListedFinder:
 
     def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
         """The corpus's words, all matches in them, and the number of each match's entry."""
+        words, matches, readings = self._find(corpus)
+        return words, matches, readings.entry[matches.pattern]
+
+    def find_for_each(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
+        """`find`, but a match that several entries may stand for is there once for each of them."""
+        words, matches, readings = self._find(corpus)
+        claimants = [readings.claimants[pattern] for pattern in matches.pattern.tolist()]
+        rows = np.repeat(np.arange(len(matches)), list(map(len, claimants)))
+        return words, matches[rows], np.array([entry for own in claimants for entry in own], np.int64)
+
+    def _find(self, corpus: Corpus) -> tuple[Words, Matches, "_Readings"]:
         foreign = is_foreign(corpus, self._language)
         if self._untagged and not foreign:
             corpus, foreign = _without_tags(corpus), True
@@ -54,7 +65,7 @@ class ListedFinder:
             matches = matches[meets_needs(corpus, words, matches, needs)]
         if words.moves and len(matches):
             matches = matches[readings.frame[matches.pattern] | ~is_literal(corpus, words, matches)]
-        return words, matches, readings.entry[matches.pattern]
+        return words, matches, readings
 
     def _read(self, foreign: bool) -> "_Readings":
         """The readings for the built-in analyser's lemmas, or for others, which are slower to load."""
@@ -85,8 +96,12 @@ class _Readings:
             for place, pattern in enumerate(patterns)
         )
         owners: dict[Pattern, tuple[int, Pattern]] = {}
+        claimants: dict[Pattern, list[int]] = {}
         for *_, number, pattern in claims:
-            owners.setdefault(Pattern(pattern.words, pattern.slots, frame=pattern.frame), (number, pattern))
+            key = Pattern(pattern.words, pattern.slots, frame=pattern.frame)
+            owners.setdefault(key, (number, pattern))
+            claimants.setdefault(key, []).append(number)
+        self.claimants = list(claimants.values())
         patterns = [pattern for _, pattern in owners.values()]
         self.entry = np.array([number for number, _ in owners.values()], np.int64)
         self.needs = np.array([pattern.needs for pattern in patterns], np.int64)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from os import fspath
-from typing import Unpack
+from typing import Any, Unpack
 
 from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
 from mwe_align.api.inputs import FilePath
 from mwe_align.api.keywords import MiningKeywords, mining_of, with_keywords
 from mwe_align.api.saving import save_result
 from mwe_align.api.signature import analysis_signature
-from mwe_align.base.entry import Entries, Entry
+from mwe_align.base.entry import Entries, Entry, Equivalent
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import REPORT_ROWS, Gaps, check_range
+from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Gaps, check_choice, check_range
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.formats.results import result_format
 from mwe_align.formats.writing import open_output
@@ -24,25 +24,36 @@ from mwe_align.text.corpus import Corpus
 
 @with_keywords
 def write_lexicon(
-    entries: Iterable[Entry],
+    entries: Iterable[Entry] | Iterable[Equivalent],
     path: FilePath,
     *,
     format: str | None = None,
     top: int | None = None,
     corpus: CorpusLike | None = None,
+    target_lang: str | None = None,
     **keywords: Unpack[MiningKeywords],
 ) -> None:
-    """Write entries of `extract`, in their order, as `mwe extract -o PATH` does.
+    """Write rows of `extract` or `equivalents`, in their order, as the command's `-o PATH` does.
 
-    `format` is "tsv", "csv", "jsonl" or "html", by default the one that the suffix names. The HTML report
-    quotes the `corpus` that the entries came from. The other keywords are for it alone: give those that you
-    gave `extract`.
+    `format` is "tsv", "csv", "jsonl", "xlsx", "tbx" or "html", by default the one that the suffix names. TBX
+    needs `lang` or `corpus`, and `target_lang` for translations. The HTML report quotes the `corpus` that the
+    entries came from. The other keywords are for it alone: give those that you gave `extract`.
     """
     output = fspath(path)
     format = result_format(format, output)
     if top is not None:
         check_range("top", top, 1, 10**12)
-    rows = list(entries)
+    rows: list[Any] = list(entries)
+    if (rows or target_lang) and all(isinstance(row, Equivalent) for row in rows):
+        check_choice("format", format, RESULT_FORMATS)
+        if format == "tbx" and not target_lang:
+            raise InputError(
+                f"{output}: a termbase names its languages; give target_lang=, and lang= unless en"
+            )
+        check_files(output, [])
+        languages = Loader.of(keywords).reading.lang, target_lang or ""
+        save_result(Entries.of(rows[:top], Equivalent), output, format, *languages)
+        return
     if not all(isinstance(row, Entry) for row in rows):
         raise InputError(
             "entries: holds something other than Entry; give the result of extract, or some of it"

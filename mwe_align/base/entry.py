@@ -1,4 +1,4 @@
-"""The result of an extraction."""
+"""The rows of a result: of an extraction, or of a search for translations."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -33,14 +33,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Entries:
-    """Entries as columns, best first. The keys are fields of Entry, in the order of the output."""
+    """Rows as columns. The keys are fields of Entry or of Equivalent, in the order of the output."""
 
     columns: Mapping[str, Sequence[Any]]
 
     @staticmethod
-    def of(entries: Sequence[Entry]) -> "Entries":
+    def of(entries: Sequence[Entry] | Sequence["Equivalent"], kind: type = Entry) -> "Entries":
         """The columns of these entries. One that comes on request is there if some entry has it."""
-        columns = {field: [getattr(entry, field.name) for entry in entries] for field in fields(Entry)}
+        columns = {field: [getattr(entry, field.name) for entry in entries] for field in fields(kind)}
         return Entries(
             {
                 field.name: values
@@ -55,3 +55,16 @@ class Entries:
     def rows(self) -> Iterator[dict[str, Any]]:
         """Yield each entry as a dict, by column name."""
         return (dict(zip(self.columns, row, strict=True)) for row in zip(*self.columns.values(), strict=True))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Equivalent:
+    """How a translation memory renders one entry, with the columns that `mwe equivalents` writes."""
+
+    expression: str
+    translation: str = ""
+    count: int = 0
+    share: float = 0.0
+    alternatives: str = ""
+    source_example: str = ""
+    target_example: str = ""

@@ -11,7 +11,7 @@ from wcwidth import wcswidth
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import ENTRY_FORMATS, check_choice
 from mwe_align.formats.escaping import printable, spreadsheet_text
-from mwe_align.formats.grid import clip, pad, tsv_column
+from mwe_align.formats.grid import aligned, clip, pad, tsv_column
 from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.workbooks import check_workbook_output
 
@@ -79,6 +79,14 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
         if room >= _LEAST_EXAMPLE_WIDTH:
             line.append(_shortened(printable(example), room))
         file.write("  ".join(line).rstrip() + "\n")
+
+
+def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
+    """Write the result of `equivalents` for a screen of `width` cells, without its examples."""
+    names = ["expression", "translation", "count", "share", "alternatives"]
+    cells = (_cells(entries.columns[name], list, ".2f") for name in names)
+    for line in aligned([names, *zip(*cells, strict=True)], "<<>><"):
+        file.write(_shortened(line.rstrip(), width) + "\n")
 
 
 def _rows(entries: Entries, escape: _Escape) -> Iterator[Sequence[str]]:

@@ -22,7 +22,7 @@ class DocumentFormat(NamedTuple):
 
 
 _XML = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+)?"
-_MEMORY = "lxml polib langcodes"
+_MEMORY = "lxml polib"
 DOCUMENT_FORMATS = {
     "html": DocumentFormat(
         "HTML", "html htm xhtml", "markup.html_prose", "lxml w3lib", True, _XML + rb"html\b"
@@ -43,9 +43,7 @@ DOCUMENT_FORMATS = {
         _XML + rb"xliff\b",
     ),
     "po": DocumentFormat("PO", "po pot", "memories.po_prose", _MEMORY, True),
-    "tbx": DocumentFormat(
-        "TBX", "tbx", "termbase.tbx_prose", "lxml langcodes", True, _XML + rb"(?:tbx|martif)\b"
-    ),
+    "tbx": DocumentFormat("TBX", "tbx", "termbase.tbx_prose", "lxml", True, _XML + rb"(?:tbx|martif)\b"),
     "xlsx": DocumentFormat("XLSX", "xlsx xlsm", "sheets.xlsx_prose", "openpyxl", False),
     "parquet": DocumentFormat("Parquet", "parquet", "sheets.parquet_prose", "pyarrow", False, rb"PAR1\x15"),
 }

@@ -51,6 +51,11 @@ def side_in(sides: Sequence[Side], lang: str, other_than: Side | None = None) ->
     return fitting[0] if fitting else None
 
 
+def standard_tag(tag: str) -> str:
+    """`ger_DE` gives `de-DE`."""
+    return _codes(tag)[0]
+
+
 def no_side_error(name: str, lang: str, found: Iterable[str], flag: str = "--lang") -> DocumentError:
     """For a file that has text only in the languages `found`."""
     listed = ", ".join(sorted(set(found) - {UNSTATED})[:12])
@@ -61,7 +66,7 @@ def no_side_error(name: str, lang: str, found: Iterable[str], flag: str = "--lan
 
 @functools.lru_cache(1000)
 def _codes(tag: str) -> tuple[str, str]:
-    """`ger_DE` gives `de-DE` and `de`."""
+    """The standard tag, and the code of its language."""
     if not langcodes.tag_is_valid(tag):
         return tag.lower(), tag.lower().replace("_", "-").partition("-")[0]
     parsed = langcodes.Language.get(tag)

@@ -1,0 +1,1 @@
+"""Finds how a translation memory renders the entries of a lexicon. Start at `stages`."""

@@ -1,0 +1,88 @@
+"""Where the entries of a lexicon stand in the source half of a memory."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.annotation.listed import ListedFinder
+from mwe_align.base.settings import Gaps
+from mwe_align.base.tags import Tag
+from mwe_align.bilingual.halves import Half
+from mwe_align.formats.lexicons import LexiconRow
+from mwe_align.patterns.parser import ExpressionTokens, language_of, tokenise_expressions
+from mwe_align.text.corpus import Corpus
+
+_NOUNS = (Tag.NOUN, Tag.PROPN)
+_SAMPLE = 20
+
+
+class Occurrence(NamedTuple):
+    """One match of an entry."""
+
+    segment: int
+    positions: list[int]  # ascending
+    is_as_typed: bool  # and so in the entry's own number
+    is_whole: bool  # no noun or adjective beside it makes it part of a longer term
+
+
+class SourceEntry(NamedTuple):
+    """An entry with its occurrences, in the order of the memory."""
+
+    expression: str
+    number: str  # of its head noun: "Sing", "Plur", or "" if it has none
+    occurrences: list[Occurrence]
+
+
+def find_entries(
+    entries: Sequence[LexiconRow], corpus: Corpus, segments: int, gaps: Gaps
+) -> tuple[Half, list[SourceEntry]]:
+    """The source half, and each entry in it. Single words count, and entries may overlap."""
+    words, matches, entry = ListedFinder(entries, corpus.lang, gaps, min_length=1).find_for_each(corpus)
+    half, matches, language = Half(corpus, words, segments), matches.in_text_order(), language_of(corpus.lang)
+    first, last = matches.positions[:, 0], matches.positions[:, -1]
+    order = np.lexsort((last, first, entry))
+    order = order[np.unique(entry[order] * len(words.token) + first[order], return_index=True)[1]]
+    is_part = np.isin(words.tag[first - 1], (*_NOUNS, Tag.ADJ)) | np.isin(words.tag[last + 1], _NOUNS)
+    is_part |= half.is_linked[first] | half.is_linked[last + 1]
+    typed = tokenise_expressions((each.expression for each in entries), language, False)
+    lower = np.array(list(map(language.profile.lower, corpus.forms.strings)), object)
+    forms = lower[corpus.form[words.token[matches.positions]]]
+    found: list[list[Occurrence]] = [[] for _ in entries]
+    columns = entry, half.segment[first], matches.positions, matches.length, forms, is_part
+    for row, segment, positions, length, own, part in zip(
+        *(each[order].tolist() for each in columns), strict=True
+    ):
+        found[row].append(
+            Occurrence(segment, positions[:length], tuple(own[:length]) == typed[row].forms, not part)
+        )
+    numbers = (
+        _number(_in_context(each, own, half), language.profile.head_last)
+        for each, own in zip(typed, found, strict=True)
+    )
+    return half, list(map(SourceEntry, (each.expression for each in entries), numbers, found))
+
+
+def _in_context(typed: ExpressionTokens, occurrences: Sequence[Occurrence], half: Half) -> ExpressionTokens:
+    """With the tags and lemmas that it mostly has in sentences. Alone, `text frames` may seem a clause."""
+    words, as_typed = half.words, [each.positions for each in occurrences if each.is_as_typed][:_SAMPLE]
+    readings = Counter(
+        (tuple(words.tag[each].tolist()), tuple(words.lemma[each].tolist())) for each in as_typed
+    )
+    for (tags, lemmas), _ in readings.most_common(1):
+        return typed._replace(tags=tags, lemmas=tuple(half.corpus.lemmas.strings[each] for each in lemmas))
+    return typed
+
+
+def _number(typed: ExpressionTokens, head_last: bool) -> str:
+    nouns = [place for place, tag in enumerate(typed.tags) if tag in _NOUNS]
+    if not nouns:
+        return ""
+    before = next(
+        (place for place, tag in enumerate(typed.tags) if tag == Tag.ADP and place > nouns[0]), None
+    )
+    head = max(place for place in nouns if before is None or place < before) if head_last else nouns[0]
+    if typed.tags[head] == Tag.PROPN:  # which is its own lemma in any number
+        return ""
+    return "Sing" if typed.forms[head] == typed.lemmas[head] else "Plur"
