@@ -47,6 +47,7 @@ bench: $(VENV)/.dev $(VENV)/.cluster
 	$(BIN)/python bin/bench_extract.py $(CORPUS) $(PEERS)
 	$(BIN)/python bin/bench_alignment.py $(CORPUS)
 	$(BIN)/python bin/bench_annotator.py $(CORPUS)
+	$(if $(wildcard $(MWE_SHARED)/data/bitext),$(BIN)/python bin/bench_equivalents.py $(MWE_SHARED))
 	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench_bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
 
 experiments: $(VENV)/.dev

@@ -139,3 +139,21 @@ def forest_sum(row, features, thresholds, leaves):
             node = 2 * node + (2 if row[feature[node]] > threshold[node] else 1)
         total += leaf[node - len(feature)]
     return total
+
+
+def link_counts(segments, model, unlinked, pull, alone):
+    """For each pair of words, its expected links forward and backward."""
+    counts = defaultdict(lambda: [0, 0])
+    for source, target in segments:
+
+        def weight(i, j, direction, source=source, target=target):
+            distance = abs((i + 0.5) / len(source) - (j + 0.5) / len(target))
+            return model[source[i], target[j]][direction] / (1 + pull * distance)
+
+        for i, word in enumerate(source):
+            for j, other in enumerate(target):
+                forward = weight(i, j, 0) / (unlinked + sum(weight(k, j, 0) for k in range(len(source))))
+                backward = weight(i, j, 1) / (unlinked + sum(weight(i, k, 1) for k in range(len(target))))
+                counts[word, other][0] += forward * (backward + alone)
+                counts[word, other][1] += backward * (forward + alone)
+    return counts

@@ -1,31 +1,29 @@
 """Spells a translation as a termbase would: in the nominative or the infinitive, in the entry's number."""
 
-import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.analysis.agreement import AGREEING, NounPhrase, agreeing_words, nominatives, respelled
+from mwe_align.analysis.agreement import AGREEING, NounPhrase, agreeing_words
 from mwe_align.analysis.language import Language
 from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
 from mwe_align.bilingual.halves import Half
+from mwe_align.bilingual.inflecting import inflect
 from mwe_align.bilingual.occurrences import Occurrence, SourceEntry
-from mwe_align.languages.profile import profile_of
+from mwe_align.languages.profile import profile_of, rewrite
 from mwe_align.mining.count import count_candidates
 from mwe_align.mining.display import expressions
 from mwe_align.mining.kinds import classify
 from mwe_align.mining.pool import Pool
 from mwe_align.patterns.matcher import Matches
-from mwe_align.patterns.parser import dictionary_lemma, language_of
+from mwe_align.patterns.parser import language_of
 from mwe_align.patterns.pattern import SLOT, Pattern, Patterns
 
 MOST_MODELS = 30
-FROZEN_SHARE, FROZEN_MODELS = 0.8, 4  # a verb phrase that is spelled alike so often keeps that spelling
-_PLAIN_VOTES = 4  # against 1, for a model whose source is a whole term, and again if no word governs it
-_SHORTEST_PART = 3  # letters
+_PLAIN_VOTES = 4  # against 1, for a model that no word governs
 _EXAMPLE_WORDS = 12
 
 
@@ -55,13 +53,20 @@ def cite(renderings: Sequence[Rendering], half: Half, pool: Pool) -> list[tuple[
     for row, (rendering, own) in enumerate(zip(renderings, models, strict=True)):
         texts, votes = [next(spellings) for _ in own], Counter[str]()
         for model, text in zip(own, texts, strict=True):
-            votes[text.lower()] += _PLAIN_VOTES ** (model.occurrence.is_whole + _is_free(model, half))
-        ((usual, most),) = votes.most_common(1)
+            votes[text.lower()] += _PLAIN_VOTES if _is_free(model, half) else 1
+        ((usual, _),) = votes.most_common(1)
         alike = [(text, model) for text, model in zip(texts, own, strict=True) if text.lower() == usual]
         text, model = Counter(text for text, _ in alike).most_common(1)[0][0], _example(alike, half)
+        if text.isupper() and not rendering.entry.expression.isupper():  # as in a heading
+            text = next(
+                (each for each in (text.lower(), text.capitalize()) if each in half.corpus.forms.ids), text
+            )
         cited.append((rendering.pattern.joined or text, model.occurrence, model.positions[0]))
-        is_frozen = most >= FROZEN_SHARE * votes.total() and len(own) >= FROZEN_MODELS and SLOT not in text
-        if _is_verbal(model.positions, half) and not is_frozen and not rendering.pattern.joined:
+        if (
+            rendering.entry.is_verb
+            and _needs_infinitive(model.positions, half)
+            and not rendering.pattern.joined
+        ):
             verbal[row] = rendering.pattern
     for row, text in zip(verbal, _infinitives(list(verbal.values()), half, pool), strict=True):
         cited[row] = text or cited[row][0], *cited[row][1:]
@@ -69,8 +74,9 @@ def cite(renderings: Sequence[Rendering], half: Half, pool: Pool) -> list[tuple[
 
 
 def _models(rendering: Rendering) -> list[_Model]:
-    """Matches in the segments where the entry is as typed, if there are any."""
-    occurrences = [each for each in rendering.occurrences if each.is_as_typed] or rendering.occurrences
+    """Matches in the segments where the entry is as typed, and stands alone, as far as there are any."""
+    best = max((each.is_as_typed, each.is_whole) for each in rendering.occurrences)
+    occurrences = [each for each in rendering.occurrences if (each.is_as_typed, each.is_whole) == best]
     occurrences = occurrences[:: len(occurrences) // MOST_MODELS + 1]
     rows = rendering.segments.searchsorted([each.segment for each in occurrences])
     positions = rendering.matches.positions[rows].tolist()
@@ -80,9 +86,9 @@ def _models(rendering: Rendering) -> list[_Model]:
 def _example(alike: Sequence[tuple[str, _Model]], half: Half) -> _Model:
     """The model whose segment is nearest to the length of a short sentence."""
 
-    def distance(model: _Model) -> tuple[bool, int]:
+    def distance(model: _Model) -> int:
         low, high = half.bounds[model.occurrence.segment : model.occurrence.segment + 2]
-        return not model.occurrence.is_whole, abs(int(high - low) - _EXAMPLE_WORDS)
+        return abs(int(high - low) - _EXAMPLE_WORDS)
 
     return min((model for _, model in alike), key=distance)
 
@@ -97,22 +103,22 @@ def _is_free(model: _Model, half: Half) -> bool:
     return last - first < len(model.positions) and not is_governed
 
 
-def _is_verbal(positions: list[int], half: Half) -> bool:
-    tags = half.words.tag[positions].tolist()
-    return Tag.VERB in (tags[0], tags[-1] if language_of(half.corpus.lang).profile.verb_last else None)
+def _needs_infinitive(positions: list[int], half: Half) -> bool:
+    """Whether the words open or close with a verb, and are no clause with a subject: `klicken Sie auf OK`."""
+    profile, tags = profile_of(half.corpus.lang), half.words.tag[positions].tolist()
+    forms = zip(half.forms(positions), tags, strict=True)
+    has_subject = any(tag == Tag.PRON and form.lower() not in profile.reflexives for form, tag in forms)
+    return Tag.VERB in (tags[0], tags[-1] if profile.verb_last else None) and not has_subject
 
 
 def _spellings(models: Sequence[tuple[Rendering, _Model]], half: Half, language: Language) -> Iterator[str]:
     phrases = [_noun_phrase(rendering.entry, model, half) for rendering, model in models]
-    if language.morphology and language.profile.declines and phrases:
-        changes = _nominatives(phrases, language)
-    else:
-        changes = [
-            _singular(each, language) if each.number == "Sing" and each.insists else {} for each in phrases
-        ]
-    for (_, model), phrase, changed in zip(models, phrases, changes, strict=True):
+    for (rendering, model), phrase, changed in zip(models, phrases, inflect(phrases, language), strict=True):
+        wants_plural = phrase.insists and phrase.number == "Plur" and not language.profile.declines
+        positions = (wants_plural and _in_plural(rendering.matches, phrase, half)) or model.positions
         is_nominal = phrase.tags[0] in (*AGREEING, Tag.HYPHEN, Tag.WORD) and Tag.VERB not in phrase.tags
-        yield _joined(model.positions, changed if is_nominal else {}, half, language)
+        is_nominal = is_nominal and phrase.tags != [Tag.ADJ]
+        yield _joined(positions, changed if is_nominal else {}, half, language)
 
 
 def _noun_phrase(entry: SourceEntry, model: _Model, half: Half) -> NounPhrase:
@@ -126,56 +132,21 @@ def _noun_phrase(entry: SourceEntry, model: _Model, half: Half) -> NounPhrase:
     if tags[0] == Tag.DET and forms[0].lower() not in profile_of(half.corpus.lang).articles:
         tags[0] = Tag.ADJ  # `allen Folien`
     return NounPhrase(
-        forms, tags, determiner * (before == Tag.DET), entry.number, not model.occurrence.is_as_typed
+        forms, tags, determiner * (before == Tag.DET), entry.number, model.occurrence.plainness < 2
     )
 
 
-def _nominatives(phrases: Sequence[NounPhrase], language: Language) -> list[dict[int, str]]:
-    """`nominatives`, with a compound that the dictionary lacks inflected as its last part is."""
-    knows = language.knows
-    assert language.morphology
-
-    @functools.cache
-    def cut_of(form: str) -> int:
-        if not knows or not language.profile.capital_nouns or not form.istitle() or knows(form):
-            return 0
-        return next(
-            (cut for cut in range(_SHORTEST_PART, len(form) - _SHORTEST_PART) if knows(form[cut:])), 0
-        )
-
-    shortened = [
-        each._replace(
-            forms=[form[cut:].capitalize() if (cut := cut_of(form)) else form for form in each.forms]
-        )
-        for each in phrases
-    ]
-    return [
-        {
-            place: phrase.forms[place][:cut] + form.lower() if (cut := cut_of(phrase.forms[place])) else form
-            for place, form in changed.items()
-        }
-        for phrase, changed in zip(phrases, nominatives(shortened, language.morphology), strict=True)
-    ]
-
-
-def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
-    """For a language without cases. An adjective keeps its gender if a shorter form of it shows that."""
-    changed = {}
-    for place, tag in agreeing_words(phrase, set(), language.profile).items():
-        form = phrase.forms[place]
-        lemma = (
-            language.morphology.lemmas([form], [tag])[0]
-            if language.morphology
-            else dictionary_lemma(language, form)
-        )
-        is_shorter_alike = len(form) > len(lemma) + 1 and language.knows and language.knows(form[:-1])
-        if tag != Tag.PROPN:
-            changed[place] = (
-                form[:-1]
-                if tag == Tag.ADJ and is_shorter_alike
-                else respelled(form, lemma, "", language.profile)
-            )
-    return changed
+def _in_plural(matches: Matches, phrase: NounPhrase, half: Half) -> list[int]:
+    """The positions of a match whose noun is not spelled as its lemma, if there is one."""
+    agreeing = agreeing_words(phrase, set(), profile_of(half.corpus.lang))
+    nouns = [place for place, tag in agreeing.items() if tag == Tag.NOUN]
+    for positions in (
+        matches.positions[~matches.reordered][:MOST_MODELS, : len(phrase.tags)].tolist() if nouns else ()
+    ):
+        token = half.words.token[positions[nouns[0]]]
+        if half.forms(positions)[nouns[0]].lower() != half.corpus.lemmas.strings[half.corpus.lemma[token]]:
+            return list(positions)
+    return []
 
 
 def _joined(positions: list[int], changed: dict[int, str], half: Half, language: Language) -> str:
@@ -191,13 +162,12 @@ def _joined(positions: list[int], changed: dict[int, str], half: Half, language:
                 text[corpus.end[tokens[place - 1]] : corpus.start[token]] if is_next else f" {SLOT} "
             )
         parts.append(changed.get(place, form))
-    kept = (Tag.PROPN, Tag.NOUN, Tag.WORD) if language.profile.capital_nouns else (Tag.PROPN,)
-    if (
-        half.words.token[positions[0] - 1] < 0
-        and int(half.words.tag[positions[0]]) not in kept
-        and parts[0][1:].islower()
-    ):
-        parts[0] = language.profile.lower(parts[0])
+    tag, lower = int(half.words.tag[positions[0]]), language.profile.lower(parts[0])
+    is_small = tag != Tag.PROPN and (
+        not language.profile.capital_nouns or (tag != Tag.NOUN and lower in corpus.forms.ids)
+    )
+    if half.words.token[positions[0] - 1] < 0 and is_small and parts[0][1:].islower():
+        parts[0] = lower
     return "".join(parts)
 
 
@@ -211,4 +181,7 @@ def _infinitives(patterns: Sequence[Pattern], half: Half, pool: Pool) -> list[st
     table = count_candidates(pool, Patterns(padded, rows.slots), 1)
     texts = expressions(half.corpus, pool, table, classify(pool.lemmas, table))
     by_text = dict(zip(table.patterns.spell(pool.lemmas.strings), texts, strict=True))
-    return [by_text.get(str(each), "") for each in patterns]
+    lone = pool.lemmas.profile.infinitive
+    return [
+        by_text.get(str(each), "") if each.words[1:] else rewrite(each.words[0], lone) for each in patterns
+    ]

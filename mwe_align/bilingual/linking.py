@@ -9,7 +9,7 @@ from mwe_align.kernels.word_links import BACKWARD, FORWARD, Grid
 
 MAX_SEGMENT_WORDS = 500  # of a longer segment, no words are linked
 ROUNDS = 4
-SMOOTHING = 0.1  # a rare word is not sure of its translation
+SMOOTHING = 1.0  # a rare word is not sure of its translation
 
 
 class WordLinks:

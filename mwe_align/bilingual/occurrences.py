@@ -26,12 +26,18 @@ class Occurrence(NamedTuple):
     is_as_typed: bool  # and so in the entry's own number
     is_whole: bool  # no noun or adjective beside it makes it part of a longer term
 
+    @property
+    def plainness(self) -> int:
+        """2 if it shows the entry just as it is, down to 0."""
+        return self.is_as_typed + self.is_whole
+
 
 class SourceEntry(NamedTuple):
     """An entry with its occurrences, in the order of the memory."""
 
     expression: str
     number: str  # of its head noun: "Sing", "Plur", or "" if it has none
+    is_verb: bool  # it opens or closes with one in the infinitive
     occurrences: list[Occurrence]
 
 
@@ -57,11 +63,11 @@ def find_entries(
         found[row].append(
             Occurrence(segment, positions[:length], tuple(own[:length]) == typed[row].forms, not part)
         )
-    numbers = (
-        _number(_in_context(each, own, half), language.profile.head_last)
-        for each, own in zip(typed, found, strict=True)
-    )
-    return half, list(map(SourceEntry, (each.expression for each in entries), numbers, found))
+    readings = (_in_context(each, own, half) for each, own in zip(typed, found, strict=True))
+    return half, [
+        SourceEntry(each.expression, _number(reading, language.profile.head_last), _is_verb(reading), own)
+        for each, reading, own in zip(entries, readings, found, strict=True)
+    ]
 
 
 def _in_context(typed: ExpressionTokens, occurrences: Sequence[Occurrence], half: Half) -> ExpressionTokens:
@@ -86,3 +92,9 @@ def _number(typed: ExpressionTokens, head_last: bool) -> str:
     if typed.tags[head] == Tag.PROPN:  # which is its own lemma in any number
         return ""
     return "Sing" if typed.forms[head] == typed.lemmas[head] else "Plur"
+
+
+def _is_verb(typed: ExpressionTokens) -> bool:
+    return any(
+        typed.tags[at] == Tag.VERB and typed.forms[at] == typed.lemmas[at] for at in (0, -1) if typed.tags
+    )

@@ -1,6 +1,6 @@
 """The stretches of a target segment that may translate one occurrence of an entry."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, pairwise
 from typing import NamedTuple
@@ -21,11 +21,13 @@ from mwe_align.patterns.pattern import Pattern
 
 MOST_WORDS, LEAST_CHANCE = 7, 0.1  # of the target words that are looked at
 LIKELY = 0.5
+LONE_WEIGHT = 0.1  # of a target word that no other segment of the entry has
 FLOOR = 0.05  # added to a link's chance, so that no one link has a veto
 FUNCTION_WEIGHT = 0.4  # of an entry's function word, against 1
 INNER_FIT = 0.85  # of a function word inside a translation, whatever its links
 CUT_FIT = 0.3  # of an edge that lies inside a hyphenated word or a contraction
 NO_FIT = 0.02  # takes its share of the vote like a pattern
+WELL_LINKED = 0.6  # the mean chance that both directions agree on a source word's link
 LEAST_SHARE = 0.01
 
 
@@ -35,6 +37,7 @@ class _Evidence(NamedTuple):
     belongs: dict[int, float]  # the chance that the word translates some of the entry
     covers: dict[int, list[float]]  # for each word of the entry, the chance that this word translates it
     weights: list[float]  # of the entry's words
+    trust: float  # up to 1; less where the two sides of the segment do not say the same
 
 
 class Proposer:
@@ -48,9 +51,19 @@ class Proposer:
         self._source_content = np.isin(source.words.tag, (*CONTENT_TAGS, Tag.NUM))
         self._points = points_of(lemmas.is_content, Scoring())
 
-    def votes(self, occurrences: Sequence[Occurrence]) -> list[dict[Pattern, float]]:
-        """For each occurrence, its patterns' shares. They add up to little if none fits."""
-        evidence = list(map(self._evidence, occurrences))
+    def votes(self, occurrences: Sequence[Occurrence], for_usual: bool) -> list[dict[Pattern, float]]:
+        """For each occurrence, its patterns' shares. They add up to little if none fits.
+
+        `for_usual` favours the words that the target segments share, which a small memory needs.
+        """
+        bounds = self._target.bounds
+        segments = [self._lemma[bounds[each.segment] : bounds[each.segment + 1]] for each in occurrences]
+        spread = Counter(lemma for own in segments for lemma in set(own))
+        lone = LONE_WEIGHT if for_usual and len(segments) > 1 else 1.0
+        evidence = [
+            self._evidence(each, [1.0 if spread[lemma] > 1 else lone for lemma in own])
+            for each, own in zip(occurrences, segments, strict=True)
+        ]
         choices = [set(self._runs(each)) for each in evidence]
         apart = [
             (own, window)
@@ -65,9 +78,14 @@ class Proposer:
                     side.add(tuple(sorted(positions)))
         return list(map(self._shares, evidence, choices))
 
-    def _evidence(self, occurrence: Occurrence) -> _Evidence:
+    def _evidence(self, occurrence: Occurrence, weights: list[float]) -> _Evidence:
         segment, positions = occurrence[:2]
-        chances = self._links.chances(segment)[:, np.array(positions) - self._source.bounds[segment]]
+        chances, low = self._links.chances(segment), self._source.bounds[segment]
+        agreed = (chances[FORWARD] * chances[BACKWARD]).sum(axis=1)
+        chances = chances[:, np.array(positions) - low]
+        before = chances[BACKWARD].sum(axis=1, keepdims=True)
+        chances *= weights
+        chances[BACKWARD] *= before / (chances[BACKWARD].sum(axis=1, keepdims=True) + 1e-12)
         belongs, covers, first = (
             chances[FORWARD].sum(axis=0),
             chances[BACKWARD],
@@ -83,6 +101,7 @@ class Proposer:
             dict(zip(at, belongs[places].tolist(), strict=True)),
             dict(zip(at, covers.T[places].tolist(), strict=True)),
             np.where(self._source_content[positions], 1, FUNCTION_WEIGHT).tolist(),
+            min(float(agreed.mean()) / WELL_LINKED, 1),
         )
 
     def _runs(self, evidence: _Evidence) -> Iterator[tuple[int, ...]]:
@@ -115,18 +134,20 @@ class Proposer:
         total, shares = sum(fits.values()) + NO_FIT, defaultdict[Pattern, float](float)
         for positions, fit in fits.items():
             if fit >= LEAST_SHARE * total:
-                shares[self._pattern(positions)] += fit / total
+                shares[self._pattern(positions)] += evidence.trust * fit / total
         return shares
 
     def _fit(self, evidence: _Evidence, positions: tuple[int, ...]) -> float:
         """The chance, roughly, that these words translate all of the entry, and nothing but the entry."""
-        belongs, covers, weights = evidence
+        belongs, covers, weights, _ = evidence
         fit, first, last = 1.0, positions[0], positions[-1]
         edges = first * (not self._is_linked[first + 1]), last * (not self._is_linked[last])
         for weight, *chances in zip(weights, *(covers[at] for at in positions if at in covers), strict=True):
             fit *= (FLOOR + sum(chances)) ** weight
         for at in positions:
             fit *= FLOOR + belongs.get(at, 0) if self._is_content[at] or at in edges else INNER_FIT
+        if not self._is_content[first] and first in edges and min(weights) == 1:
+            fit *= FLOOR  # as the entry has no function word
         for at, chance in belongs.items():
             if at not in positions:
                 fit *= 1 + FLOOR - chance

@@ -29,6 +29,7 @@ def folder(tmp_path, monkeypatch, mwe):
     for name, text in {
         "shards/4.conllu": CONLLU,
         "shards/5.txt": "",
+        "shards/6.html": "<p>The city council (CC) met.<p>The city-council, or <b>CC</b>, left.",
         "other.txt": TEXT,
         "known": "city council",
     }.items():
@@ -45,6 +46,7 @@ def folder(tmp_path, monkeypatch, mwe):
         "--unpruned --rank-by loglik --format jsonl",
         "--method ngram --top 50",
         "--lang xx",
+        "--terms --min-length 1 --reference other.txt --known known",
         "--reference other.txt --known known",
     ],
 )

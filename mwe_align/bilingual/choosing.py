@@ -1,0 +1,117 @@
+"""Counts the proposed translations in the whole memory, and chooses among them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints, bounds_of
+from mwe_align.base.tags import Tag
+from mwe_align.bilingual.citing import Rendering
+from mwe_align.bilingual.halves import Half
+from mwe_align.bilingual.occurrences import Occurrence, SourceEntry
+from mwe_align.patterns.matcher import Matcher, Matches
+from mwe_align.patterns.pattern import Pattern
+from mwe_align.text.corpus import Vocabulary
+
+PROPOSALS = 6  # of an entry, that are counted in the whole memory
+MOST_ALTERNATIVES = 5
+LEAST_MERIT, LEAST_ALTERNATIVE_MERIT = 0.04, 0.4
+LONE_VOTE = 0.6  # the least for a translation that only one segment has
+
+
+class Counted(NamedTuple):
+    """The matches of a pattern in the whole target half."""
+
+    matches: Matches
+    segments: Ints  # of each match
+    is_verb: bool  # whether its matches mostly hold one
+    spread: int  # how many distinct segments have one
+
+
+class Vote(NamedTuple):
+    """The share of a vote that a pattern got from an entry's occurrences."""
+
+    mean: float
+    largest: float
+
+
+@dataclass
+class EntrySearch:
+    """What is known so far of one entry's translations."""
+
+    entry: SourceEntry
+    open: list[Occurrence]  # those whose segments have none of the `renderings`
+    renderings: list[Rendering]
+
+
+def leading_proposals(votes: Sequence[Mapping[Pattern, float]]) -> dict[Pattern, Vote]:
+    """The patterns with most votes."""
+    shares = defaultdict[Pattern, list[float]](list)
+    for own in votes:
+        for pattern, share in own.items():
+            shares[pattern].append(share)
+    leading = sorted(shares, key=lambda pattern: -sum(shares[pattern]))[:PROPOSALS]
+    return {each: Vote(sum(shares[each]) / len(votes), max(shares[each])) for each in leading}
+
+
+def count_proposals(
+    half: Half, lemmas: Sequence[str], wanted: set[Pattern], is_first: Flags
+) -> dict[Pattern, Counted]:
+    """Match patterns in the target half, whose words have the ids of `lemmas`."""
+    distinct = {(each.words, each.slots): each for each in sorted(wanted)}
+    matches = Matcher(list(distinct.values()), Vocabulary(lemmas)).find(half.words)
+    matches = matches[np.lexsort((matches.positions[:, 0], matches.pattern))]
+    bounds, counted = bounds_of(np.bincount(matches.pattern, minlength=len(distinct))).tolist(), {}
+    for key, low, high in zip(distinct, bounds, bounds[1:], strict=False):
+        own = matches[np.arange(low, high)]
+        segments = half.segment[own.positions[:, 0]]
+        is_verb = 2 * (half.words.tag[own.positions] == Tag.VERB).any(axis=1).sum() > len(own)
+        counted[key] = Counted(own, segments, is_verb, int(is_first[np.unique(segments)].sum()))
+    return {each: counted[each.words, each.slots] for each in wanted}
+
+
+def choose_renderings(
+    search: EntrySearch,
+    proposals: Mapping[Pattern, Vote],
+    counted: Mapping[Pattern, Counted],
+    is_first: Flags,
+) -> None:
+    """Take the best proposal as the translation or, if there is one, the good ones as alternatives."""
+    segments = np.unique([each.segment for each in search.entry.occurrences])
+    size, has_one, merits = int(is_first[segments].sum()) if proposals else 0, bool(search.renderings), {}
+    for pattern, vote in proposals.items():
+        together = int(is_first[np.intersect1d(counted[pattern].segments, segments)].sum())
+        if has_one and counted[pattern].is_verb != counted[search.renderings[0].pattern].is_verb:
+            continue
+        if together > 1 or (together and vote.largest >= LONE_VOTE and (has_one or size <= 2)):
+            # How seldom it stands without the entry and, for the first, how seldom the entry without it.
+            alone = together / counted[pattern].spread
+            merits[pattern] = (
+                vote.largest * sqrt(alone) if has_one else vote.mean * sqrt(alone * together / size)
+            )
+    least, most = (LEAST_ALTERNATIVE_MERIT, MOST_ALTERNATIVES) if has_one else (LEAST_MERIT, 1)
+    for pattern in sorted(merits, key=merits.__getitem__, reverse=True)[:most]:
+        own = counted[pattern]
+        has_it = set(np.intersect1d(own.segments, [each.segment for each in search.open]).tolist())
+        if (
+            merits[pattern] >= least
+            and has_it
+            and not any(_is_akin(pattern, each.pattern) for each in search.renderings)
+        ):
+            occurrences = [each for each in search.open if each.segment in has_it]
+            search.renderings.append(Rendering(search.entry, pattern, occurrences, own.matches, own.segments))
+            search.open = [each for each in search.open if each.segment not in has_it]
+    if not search.renderings:
+        search.open = []
+
+
+def _is_akin(pattern: Pattern, other: Pattern) -> bool:
+    """Whether one is only a compound or a phrase that is built on the other."""
+    shorter, longer = sorted(
+        (pattern.joined or "".join(pattern.words), other.joined or "".join(other.words)), key=len
+    )
+    return shorter in longer
