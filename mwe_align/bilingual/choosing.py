@@ -20,6 +20,8 @@ from mwe_align.text.corpus import Vocabulary
 PROPOSALS = 6  # of an entry, that are counted in the whole memory
 MOST_ALTERNATIVES = 5
 LEAST_MERIT, LEAST_ALTERNATIVE_MERIT = 0.04, 0.4
+# A longer proposal replaces the best if it has nearly all its segments, and this share of its merit.
+SHARED_SHARE, LONGER_MERIT = 0.9, 0.3
 LONE_VOTE = 0.6  # the least for a translation that only one segment has
 
 
@@ -82,31 +84,68 @@ def choose_renderings(
 ) -> None:
     """Take the best proposal as the translation or, if there is one, the good ones as alternatives."""
     segments = np.unique([each.segment for each in search.entry.occurrences])
-    size, has_one, merits = int(is_first[segments].sum()) if proposals else 0, bool(search.renderings), {}
-    for pattern, vote in proposals.items():
-        together = int(is_first[np.intersect1d(counted[pattern].segments, segments)].sum())
-        if has_one and counted[pattern].is_verb != counted[search.renderings[0].pattern].is_verb:
-            continue
-        if together > 1 or (together and vote.largest >= LONE_VOTE and (has_one or size <= 2)):
-            # How seldom it stands without the entry and, for the first, how seldom the entry without it.
-            alone = together / counted[pattern].spread
-            merits[pattern] = (
-                vote.largest * sqrt(alone) if has_one else vote.mean * sqrt(alone * together / size)
-            )
-    least, most = (LEAST_ALTERNATIVE_MERIT, MOST_ALTERNATIVES) if has_one else (LEAST_MERIT, 1)
-    for pattern in sorted(merits, key=merits.__getitem__, reverse=True)[:most]:
+    together = {
+        each: int(is_first[np.intersect1d(counted[each].segments, segments)].sum()) for each in proposals
+    }
+    if search.renderings:
+        is_verb = counted[search.renderings[0].pattern].is_verb
+        chosen = _alternatives(
+            {each: vote for each, vote in proposals.items() if counted[each].is_verb == is_verb},
+            together,
+            counted,
+        )
+    else:
+        chosen = _usual(proposals, together, counted, int(is_first[segments].sum())) if proposals else []
+    for pattern in chosen:
         own = counted[pattern]
         has_it = set(np.intersect1d(own.segments, [each.segment for each in search.open]).tolist())
-        if (
-            merits[pattern] >= least
-            and has_it
-            and not any(_is_akin(pattern, each.pattern) for each in search.renderings)
-        ):
+        if has_it and not any(_is_akin(pattern, each.pattern) for each in search.renderings):
             occurrences = [each for each in search.open if each.segment in has_it]
             search.renderings.append(Rendering(search.entry, pattern, occurrences, own.matches, own.segments))
             search.open = [each for each in search.open if each.segment not in has_it]
     if not search.renderings:
         search.open = []
+
+
+def _usual(
+    proposals: Mapping[Pattern, Vote],
+    together: Mapping[Pattern, int],
+    counted: Mapping[Pattern, Counted],
+    size: int,
+) -> list[Pattern]:
+    """The translation, if there is a good one. `together` of the entry's `size` segments have each.
+
+    Its merit is its vote, times the geometric mean of how often it has the entry and the entry has it.
+    """
+    merits = {
+        each: vote.mean * together[each] / sqrt(counted[each].spread * size)
+        for each, vote in proposals.items()
+        if together[each] > 1 or (together[each] and vote.largest >= LONE_VOTE and size <= 2)
+    }
+    ranked = sorted(merits, key=merits.__getitem__, reverse=True)
+    if not ranked or merits[best := ranked[0]] < LEAST_MERIT:
+        return []
+    longer = (
+        each
+        for each in ranked
+        if set(best.words) < set(each.words)
+        and together[each] >= max(SHARED_SHARE * together[best], 2)
+        and merits[each] >= LONGER_MERIT * merits[best]
+    )
+    return [next(longer, best)]
+
+
+def _alternatives(
+    proposals: Mapping[Pattern, Vote], together: Mapping[Pattern, int], counted: Mapping[Pattern, Counted]
+) -> list[Pattern]:
+    """Those that some occurrence is sure of, and that seldom stand without the entry."""
+    merits = {
+        each: vote.largest * sqrt(together[each] / counted[each].spread)
+        for each, vote in proposals.items()
+        if together[each] > 1 or (together[each] and vote.largest >= LONE_VOTE)
+    }
+    ranked = sorted(merits, key=merits.__getitem__, reverse=True)[:MOST_ALTERNATIVES]
+    return [each for each in ranked if merits[each] >= LEAST_ALTERNATIVE_MERIT]
 
 
 def _is_akin(pattern: Pattern, other: Pattern) -> bool:

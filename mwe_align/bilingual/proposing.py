@@ -17,6 +17,7 @@ from mwe_align.kernels.alignment import WINDOW
 from mwe_align.kernels.word_links import BACKWARD, FORWARD
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.patterns.guesses import separated
+from mwe_align.patterns.parser import language_of
 from mwe_align.patterns.pattern import Pattern
 
 MOST_WORDS, LEAST_CHANCE = 7, 0.1  # of the target words that are looked at
@@ -29,6 +30,7 @@ CUT_FIT = 0.3  # of an edge that lies inside a hyphenated word or a contraction
 NO_FIT = 0.02  # takes its share of the vote like a pattern
 WELL_LINKED = 0.6  # the mean chance that both directions agree on a source word's link
 LEAST_SHARE = 0.01
+_ENDS_BRACKET = (Tag.PUNCT, Tag.CCONJ, Tag.SCONJ, Tag.VERB)
 
 
 class _Evidence(NamedTuple):
@@ -49,6 +51,7 @@ class Proposer:
         self._is_content: list[bool] = np.isin(target.words.tag, CONTENT_TAGS).tolist()
         self._is_linked: list[bool] = target.is_linked.tolist()
         self._source_content = np.isin(source.words.tag, (*CONTENT_TAGS, Tag.NUM))
+        self._knows = language_of(target.corpus.lang).knows or lemmas.ids.__contains__
         self._points = points_of(lemmas.is_content, Scoring())
 
     def votes(self, occurrences: Sequence[Occurrence], for_usual: bool) -> list[dict[Pattern, float]]:
@@ -134,7 +137,7 @@ class Proposer:
         total, shares = sum(fits.values()) + NO_FIT, defaultdict[Pattern, float](float)
         for positions, fit in fits.items():
             if fit >= LEAST_SHARE * total:
-                shares[self._pattern(positions)] += evidence.trust * fit / total
+                shares[self._pattern(self._with_particle(positions))] += evidence.trust * fit / total
         return shares
 
     def _fit(self, evidence: _Evidence, positions: tuple[int, ...]) -> float:
@@ -153,12 +156,27 @@ class Proposer:
                 fit *= 1 + FLOOR - chance
         return float(fit * CUT_FIT ** (self._is_linked[first] + self._is_linked[last + 1]))
 
+    def _with_particle(self, positions: tuple[int, ...]) -> tuple[int, ...]:
+        """A separable verb is whole only with the particle that ends its clause: `schaltet … aus`."""
+        tag, profile, end = self._target.words.tag, self._lemmas.profile, positions[-1] + 1
+        if not profile.separable_verbs or int(tag[positions[0]]) != Tag.VERB:
+            return positions
+        while int(tag[end]) not in _ENDS_BRACKET:
+            end += 1
+        is_particle = (
+            end - 1 > positions[-1] and self._lemmas.strings[self._lemma[end - 1]] in profile.particles
+        )
+        return (*positions, end - 1) if is_particle and int(tag[end]) != Tag.VERB else positions
+
     def _pattern(self, positions: tuple[int, ...]) -> Pattern:
         slots = sum(1 << place for place, (at, after) in enumerate(pairwise(positions)) if after > at + 1)
         pattern = Pattern(tuple(self._lemmas.strings[self._lemma[at]] for at in positions), slots)
         if len(positions) <= 2 and int(self._target.words.tag[positions[0]]) == Tag.VERB:
+            apart = pattern._replace(slots=len(positions) - 1)
             parted = (
-                each for each in separated(pattern, self._lemmas.profile) if each.joined in self._lemmas.ids
+                each
+                for each in separated(apart, self._lemmas.profile)
+                if each.joined and self._knows(each.joined)
             )
             return next(parted, pattern)
         return pattern
