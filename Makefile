@@ -36,7 +36,7 @@ demo: $(VENV)/.base
 	bin/mwe extract data/sample.txt --min-count 3 --top 25
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

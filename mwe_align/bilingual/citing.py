@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.analysis.agreement import AGREEING, NounPhrase, agreeing_words
+from mwe_align.analysis.inflecting import inflect
 from mwe_align.analysis.language import Language
 from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
 from mwe_align.bilingual.halves import Half
-from mwe_align.bilingual.inflecting import inflect
 from mwe_align.bilingual.occurrences import Occurrence, SourceEntry
 from mwe_align.languages.profile import profile_of, rewrite
 from mwe_align.mining.count import count_candidates

@@ -54,8 +54,9 @@ def definitions_in(corpus: Corpus) -> Counter[Definition]:
 
 def _words(corpus: Corpus, tokens: range) -> list[int]:
     """The tokens up to the first punctuation, without hyphens."""
-    end = next((at for at, token in enumerate(tokens) if corpus.tag[token] == Tag.PUNCT), None)
-    return [token for token in tokens[:end] if corpus.tag[token] != Tag.HYPHEN]
+    tags = corpus.tag[tokens].tolist()
+    end = tags.index(Tag.PUNCT) if Tag.PUNCT in tags else None
+    return [token for token, tag in zip(tokens[:end], tags, strict=False) if tag != Tag.HYPHEN]
 
 
 def _text(corpus: Corpus, tokens: Sequence[int]) -> str:
@@ -75,7 +76,7 @@ def _initials(corpus: Corpus, short: str, tokens: Sequence[int]) -> int:
     letters = without_accents("".join(filter(str.isalnum, short.removesuffix("s"))).lower(), profile)
     words = [without_accents(corpus.forms.strings[corpus.form[token]].lower(), profile) for token in tokens]
     text = "".join(words)
-    is_content = np.isin(corpus.tag[list(tokens)], CONTENT_TAGS)
+    is_content = [tag in CONTENT_TAGS for tag in corpus.tag[list(tokens)].tolist()]
     if text[0] != letters[0] or len(text) <= len(letters) + 2 or not is_content[0]:
         return 0
     # For each number of letters placed so far, the most that open a word.
@@ -85,4 +86,4 @@ def _initials(corpus: Corpus, short: str, tokens: Sequence[int]) -> int:
             if letters[placed : placed + 1] == character:
                 most[placed + 1] = max(most.get(placed + 1, 0), initials + (place == 0))
     initials = most.get(len(letters), 0)
-    return initials if is_content.sum() <= initials + (initials >= _SPARING_INITIALS) else 0
+    return initials if sum(is_content) <= initials + (initials >= _SPARING_INITIALS) else 0

@@ -1,9 +1,11 @@
 """The column `variants`: how else a corpus spells each term, and how it abbreviates it."""
 
+import functools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import LIST_SEPARATOR
@@ -12,6 +14,7 @@ from mwe_align.exploration.abbreviations import Definition, definitions_in
 from mwe_align.exploration.matches import match_each
 from mwe_align.kernels.statistics import Stat
 from mwe_align.languages.profile import rewrite
+from mwe_align.mining.kinds import Kind
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.stages import Mined, pattern_at
 from mwe_align.patterns.pattern import Pattern
@@ -26,18 +29,17 @@ _ENDING, _SHORTEST_PART, _LONGEST_WORD = 2, 3, 40  # letters
 def variants_of(mined: Mined, rows: Ints, expressions: Sequence[str]) -> list[str]:
     """The cell for each of these rows. Letter case and inflection make no variant."""
     lemmas, patterns = mined.lemmas, [pattern_at(mined, row) for row in rows.tolist()]
-    siblings = defaultdict(list)
-    for lemma in lemmas.strings if lemmas.profile.spelling_variants else ():
-        siblings[rewrite(lemma, lemmas.profile.spelling_variants)].append(lemma)
+    respeller = _Respeller(lemmas)
     has_hyphens = (mined.table.stats[rows, Stat.HYPHENATED] > 0).tolist()
+    may_vary = np.isin(mined.kinds[rows], (Kind.NOUN, Kind.NAME, Kind.WORD, Kind.OTHER)) & (
+        mined.table.slots[rows] == 0
+    )
     wanted = [
-        []
-        if each.slots or each.joined
-        else [*[each.words] * hyphens, *_respellings(each.words, lemmas, siblings)]
-        for each, hyphens in zip(patterns, has_hyphens, strict=True)
+        [*[each.words] * hyphens, *respeller.respellings(each.words)] if varies else []
+        for each, hyphens, varies in zip(patterns, has_hyphens, may_vary.tolist(), strict=True)
     ]
     texts, definitions = defaultdict[_Lemmas, Counter[str]](Counter), Counter[Definition]()
-    job = partial(_evidence, wanted=sorted({words for own in wanted for words in own}))
+    job = functools.partial(_evidence, wanted=sorted({words for own in wanted for words in own}))
     for own_texts, own_definitions in mined.store.map_text(job):
         definitions += own_definitions
         for words, counts in own_texts.items():
@@ -47,30 +49,45 @@ def variants_of(mined: Mined, rows: Ints, expressions: Sequence[str]) -> list[st
         defined[each.long_pattern].setdefault(each.short_pattern, each.short)
         defined[each.short_pattern].setdefault(each.long_pattern, each.long)
     cells = []
-    for pattern, expression, own in zip(patterns, expressions, wanted, strict=True):
+    for pattern, expression, tried in zip(patterns, expressions, wanted, strict=True):
+        own = [words for words in tried if words in texts]
         spelled = (
             text for words in own for text in _unlike(expression, pattern.words, words, texts[words], lemmas)
         )
-        abbreviated = (text for words in (pattern.words, *own) for text in defined[" ".join(words)].values())
+        abbreviated = (
+            text for words in (pattern.words, *own) for text in defined.get(" ".join(words), {}).values()
+        )
         cells.append(LIST_SEPARATOR.join(dict.fromkeys([*abbreviated, *spelled])))
     return cells
 
 
-def _respellings(words: _Lemmas, lemmas: Lemmas, siblings: Mapping[str, list[str]]) -> Iterator[_Lemmas]:
-    """The words with one in another spelling, two joined or one parted, if the corpus has such lemmas."""
-    ids, profile = lemmas.ids, lemmas.profile
-    for at, word in enumerate(words if profile.spaces else ()):
-        before, after = words[:at], words[at + 1 :]
-        for other in siblings.get(rewrite(word, profile.spelling_variants), ()):
-            if other != word:
-                yield *before, other, *after
-        if after and (word + after[0]).isalpha() and word + after[0] in ids:
-            yield *before, word + after[0], *after[1:]
-        for cut in (
+class _Respeller:
+    """Finds the other ways to write some lemmas with those that a corpus has."""
+
+    def __init__(self, lemmas: Lemmas) -> None:
+        self._ids, self._profile = lemmas.ids, lemmas.profile
+        self._siblings = defaultdict[str, list[str]](list)
+        for lemma in lemmas.strings if self._profile.spelling_variants else ():
+            self._siblings[rewrite(lemma, self._profile.spelling_variants)].append(lemma)
+        self._of_word = functools.cache(self._replacements)
+
+    def respellings(self, words: _Lemmas) -> Iterator[_Lemmas]:
+        """The words with one in another spelling, one parted, or two joined."""
+        for at, word in enumerate(words if self._profile.spaces else ()):
+            before, after = words[:at], words[at + 1 :]
+            yield from ((*before, *other, *after) for other in self._of_word(word))
+            if after and word + after[0] in self._ids and (word + after[0]).isalpha():
+                yield *before, word + after[0], *after[1:]
+
+    def _replacements(self, word: str) -> list[_Lemmas]:
+        siblings = self._siblings.get(rewrite(word, self._profile.spelling_variants), ())
+        cuts = (
             range(1, len(word) - _SHORTEST_PART + 1) if word.isalpha() and len(word) < _LONGEST_WORD else ()
-        ):
-            if word[:cut] in ids and word[cut:] in ids:
-                yield *before, word[:cut], word[cut:], *after
+        )
+        parted = [
+            (word[:cut], word[cut:]) for cut in cuts if word[:cut] in self._ids and word[cut:] in self._ids
+        ]
+        return [*((other,) for other in siblings if other != word), *parted]
 
 
 def _evidence(
@@ -87,9 +104,6 @@ def _unlike(expression: str, own: _Lemmas, words: _Lemmas, texts: Counter[str], 
 
     Those inflected and capitalised as the expression is come first, then the commoner ones.
     """
-
-    if not texts:
-        return []
 
     def letters(text: str) -> str:
         return "".join(rewrite(part, lemmas.profile.spelling_variants) for part in _JOINT.split(text.lower()))

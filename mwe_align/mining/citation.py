@@ -75,21 +75,29 @@ def is_declined(profile: Profile, table: Candidates, kinds: Ints) -> Flags:
 def base_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
     """For each single word whose model is inflected, its lemma with the model's capitals, or else "".
 
-    A name keeps its form, and so does a word that the dictionary lacks, as its lemma is only a guess.
+    A name keeps its form. So does a word that the dictionary lacks, as its lemma is only a guess, unless it
+    is a compound of a known noun.
     """
     if not len(table):
         return []
-    from mwe_align.analysis.agreement import respelled  # an index needs these only here
+    from mwe_align.analysis.agreement import NounPhrase, respelled  # an index needs these only here
+    from mwe_align.analysis.inflecting import inflect
     from mwe_align.patterns.parser import language_of
 
     language, strings = language_of(corpus.lang), pool.lemmas.strings
     forms = [corpus.forms.strings[each] for each in corpus.form[pool.words.token[table.model[:, 0]]].tolist()]
     lemmas, knows = [strings[each] for each in table.words[:, 0].tolist()], language.knows or bool
     is_common = np.isin(table.tags[:, 0], (Tag.NOUN, Tag.ADJ, Tag.WORD)).tolist()
-    return [
+    cited = [
         respelled(form, lemma, "", language.profile) if common and form[1:].islower() and knows(lemma) else ""
         for form, lemma, common in zip(forms, lemmas, is_common, strict=True)
     ]
+    is_noun = (table.tags[:, 0] == Tag.NOUN) & language.profile.capital_nouns & language.profile.declines
+    rows = [row for row in np.flatnonzero(is_noun).tolist() if not knows(forms[row]) and not cited[row]]
+    compounds = [NounPhrase([forms[row]], [Tag.NOUN], "", "Sing", insists=True) for row in rows]
+    for row, changed in zip(rows, inflect(compounds, language), strict=True):
+        cited[row] = changed.get(0, "")
+    return cited
 
 
 def nominative_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[dict[int, str]]:

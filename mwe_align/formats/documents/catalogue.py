@@ -92,8 +92,9 @@ def read_with(reader: str, form: str, document: Document) -> Iterator[Any]:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each library has its own
-        line = f":{error.lineno}" if isinstance(error, SyntaxError) and DOCUMENT_FORMATS[form].is_text else ""
+        is_text = DOCUMENT_FORMATS[form].is_text
+        line = f":{error.lineno}" if isinstance(error, SyntaxError) and error.lineno and is_text else ""
         cause = " ".join(str(getattr(error, "msg", error)).split())[:200].rstrip(".")
-        remedy = "save it again" + ", or give --input-format text" * DOCUMENT_FORMATS[form].is_text
+        remedy = "save it again" + ", or give --input-format text" * is_text
         fault = f"is damaged, or is no {DOCUMENT_FORMATS[form].title} file"
         raise DocumentError(f"{document.name}{line}: {fault} ({cause}); {remedy}") from None

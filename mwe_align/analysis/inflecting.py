@@ -1,4 +1,4 @@
-"""Puts the noun phrases of translations into the nominative, and into the singular where that is wanted."""
+"""Puts the noun phrases of a termbase into the nominative, and into the singular where that is wanted."""
 
 import functools
 from collections.abc import Sequence
@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from mwe_align.analysis.agreement import NounPhrase, agreeing_words, nominatives, respelled
 from mwe_align.analysis.language import Language
 from mwe_align.base.tags import Tag
-from mwe_align.patterns.parser import dictionary_lemma
 
 _SHORTEST_PART = 3  # letters
 
 
 def inflect(phrases: Sequence[NounPhrase], language: Language) -> list[dict[int, str]]:
     """For each phrase, the words that change, by their places."""
-    if language.morphology and language.profile.declines and phrases:
+    if not language.morphology or not phrases:
+        return [{} for _ in phrases]
+    if language.profile.declines:
         return _nominatives(phrases, language)
     return [_singular(each, language) if each.number == "Sing" and each.insists else {} for each in phrases]
 
@@ -31,6 +32,11 @@ def _nominatives(phrases: Sequence[NounPhrase], language: Language) -> list[dict
             (cut for cut in range(_SHORTEST_PART, len(form) - _SHORTEST_PART) if knows(form[cut:])), 0
         )
 
+    def may_change(phrase: NounPhrase) -> bool:
+        """Of a lone noun that is not known even in part, the rules may cut off too much."""
+        (form, *others) = phrase.forms
+        return bool(others or not knows or not language.profile.capital_nouns or knows(form) or cut_of(form))
+
     shortened = [
         each._replace(
             forms=[form[cut:].capitalize() if (cut := cut_of(form)) else form for form in each.forms]
@@ -41,6 +47,7 @@ def _nominatives(phrases: Sequence[NounPhrase], language: Language) -> list[dict
         {
             place: phrase.forms[place][:cut] + form.lower() if (cut := cut_of(phrase.forms[place])) else form
             for place, form in changed.items()
+            if may_change(phrase)
         }
         for phrase, changed in zip(phrases, nominatives(shortened, language.morphology), strict=True)
     ]
@@ -48,6 +55,7 @@ def _nominatives(phrases: Sequence[NounPhrase], language: Language) -> list[dict
 
 def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
     """For a language without cases. An adjective keeps its gender if a shorter form of it shows that."""
+    assert language.morphology
     changed = {}
     # A noun right after the head is in apposition, or is a mistagged adjective: `mots clés`.
     tags = [
@@ -58,11 +66,7 @@ def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
     ]
     for place, tag in agreeing_words(phrase._replace(tags=tags), set(), language.profile).items():
         form = phrase.forms[place]
-        lemma = (
-            language.morphology.lemmas([form], [tag])[0]
-            if language.morphology
-            else dictionary_lemma(language, form)
-        )
+        (lemma,) = language.morphology.lemmas([form], [tag])
         is_shorter_alike = len(form) > len(lemma) + 1 and language.knows and language.knows(form[:-1])
         if tag != Tag.PROPN:
             changed[place] = (
