@@ -15,7 +15,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries, Entry
 from mwe_align.base.errors import UsageError, notices
 from mwe_align.base.settings import ANY_LANGUAGE, FRAME_KIND, WORD_KIND, Mining, Ranking
-from mwe_align.exploration.other_spellings import variants_of
+from mwe_align.exploration.other_spellings import variant_cells
 from mwe_align.formats.lexicons import Lexicon
 from mwe_align.formats.reading import is_url
 from mwe_align.formats.writing import STDOUT
@@ -137,7 +137,7 @@ class Extraction:
             mined = self.mine()
             ranked, entries = ranked_entries(mined, ranking, lambda: self.rank(mined, ranking))
             if ranking.terms or self.mining.min_length == 1:
-                variants = variants_of(mined, ranked.rows, entries.columns["expression"])
+                variants = variant_cells(mined, ranked.rows, entries.columns["expression"])
                 entries = Entries({**entries.columns, "variants": variants})
         return Extracted(entries, ranked.rows, mined)
 

@@ -9,7 +9,7 @@ from mwe_align.kernels.word_links import BACKWARD, FORWARD, Grid
 
 MAX_SEGMENT_WORDS = 500  # of a longer segment, no words are linked
 ROUNDS = 4
-SMOOTHING = 1.0  # a rare word is not sure of its translation
+UNSEEN_LINKS = 1.0  # a rare word is not sure of its translation
 
 
 class WordLinks:
@@ -29,7 +29,7 @@ class WordLinks:
         rows, segments = expand_ranges(starts[0], heights)[0], np.repeat(np.arange(len(distinct)), heights)
         order = np.argsort(words[0][rows], kind="stable")
         seen = np.full(words[1].max() + 1, -1)
-        pairs = word_links.number_pairs(grid, rows[order], segments[order], *words, seen)
+        pairs = word_links.number_cells(grid, rows[order], segments[order], *words, seen)
         given = np.empty((pairs, 2), np.int32)
         word_links.words_of_pairs(grid, *words, given)
 
@@ -40,7 +40,9 @@ class WordLinks:
             word_links.count_links(grid, self._model, self._chances, counts)
             for direction in FORWARD, BACKWARD:
                 totals = np.bincount(given[:, direction], counts[:, direction])
-                self._model[:, direction] = counts[:, direction] / (totals + SMOOTHING)[given[:, direction]]
+                self._model[:, direction] = (
+                    counts[:, direction] / (totals + UNSEEN_LINKS)[given[:, direction]]
+                )
 
     def knows(self, segments: Ints) -> Flags:
         """Whether each of these segments has `chances`."""

@@ -26,7 +26,7 @@ _JOINT = re.compile(r"[\s/+–-]+")
 _ENDING, _SHORTEST_PART, _LONGEST_WORD = 2, 3, 40  # letters
 
 
-def variants_of(mined: Mined, rows: Ints, expressions: Sequence[str]) -> list[str]:
+def variant_cells(mined: Mined, rows: Ints, expressions: Sequence[str]) -> list[str]:
     """The cell for each of these rows. Letter case and inflection make no variant."""
     lemmas, patterns = mined.lemmas, [pattern_at(mined, row) for row in rows.tolist()]
     respeller = _Respeller(lemmas)

@@ -18,7 +18,8 @@ from mwe_align.formats.documents.catalogue import (
     lacks_extra,
     read_prose,
 )
-from mwe_align.formats.documents.document import Document, DocumentError, prose_passages
+from mwe_align.formats.documents.document import Document, DocumentError
+from mwe_align.formats.documents.passages import prose_passages
 from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of, start_of
 from mwe_align.formats.layout import is_wrapped, text_passages
 from mwe_align.formats.own_output import is_own_output, plain_name

@@ -15,7 +15,7 @@ from mwe_align.kernels.jit import kernel, lean
 
 FORWARD, BACKWARD = 0, 1  # a target word chooses a source word, and the reverse
 UNLINKED = 0.002  # the weight of choosing no word
-ALONE = 0.2  # what a link counts without agreement, so that `database` has both `base` and `données`
+ONE_SIDED = 0.2  # what a link counts without agreement, so that `database` has both `base` and `données`
 PULL = 6.0  # a link's weight is divided by 1 + this times its distance from the diagonal
 
 
@@ -31,7 +31,7 @@ class Grid(NamedTuple):
 
 
 @kernel
-def number_pairs(grid: Grid, rows: Ints, row_segment: Ints, source: Ints, target: Ints, seen: Ints) -> int:
+def number_cells(grid: Grid, rows: Ints, row_segment: Ints, source: Ints, target: Ints, seen: Ints) -> int:
     """Fill `grid.pair`, and return the number of pairs.
 
     `rows` are the positions of the segments' source words, sorted by word, and `row_segment` their segments.
@@ -80,7 +80,7 @@ def link_chances(grid: Grid, segment: int, model: Floats, chances: Floats) -> No
 
 @kernel
 def count_links(grid: Grid, model: Floats, chances: Floats, counts: Floats) -> None:
-    """Add to `counts[pair, direction]` the chances of its cells, each times ALONE plus the other's."""
+    """Add to `counts[pair, direction]` the chances of its cells, each times ONE_SIDED plus the other's."""
     for segment in range(len(grid.first_cell)):
         link_chances(grid, segment, model, chances)
         width = grid.target_size[segment]
@@ -88,8 +88,8 @@ def count_links(grid: Grid, model: Floats, chances: Floats, counts: Floats) -> N
             for j in range(width):
                 pair = grid.pair[grid.first_cell[segment] + i * width + j]
                 forward, backward = chances[FORWARD, i, j], chances[BACKWARD, i, j]
-                counts[pair, FORWARD] += forward * (backward + ALONE)
-                counts[pair, BACKWARD] += backward * (forward + ALONE)
+                counts[pair, FORWARD] += forward * (backward + ONE_SIDED)
+                counts[pair, BACKWARD] += backward * (forward + ONE_SIDED)
 
 
 @kernel

@@ -8,7 +8,7 @@ from mwe_align.base.arrays import Floats
 from mwe_align.base.errors import notices
 from mwe_align.mining.lemmas import Lemmas
 
-RAREST = 1e-7  # no word counts as rarer in general language
+LEAST_RATE = 1e-7  # no word counts as rarer in general language
 NEUTRAL_WEIRDNESS = 1.0
 
 
@@ -39,5 +39,7 @@ def weirdness(lemmas: Lemmas, spellings: Mapping[int, str], reference: Lemmas | 
             f"{code}: no general word frequencies, so everyday words rank high; --reference gives them"
         )
         return np.full(len(strings), NEUTRAL_WEIRDNESS)
-    ratio: Floats = np.log10(lemmas.count[: len(strings)] / lemmas.size / (np.mean(rates, axis=0) + RAREST))
+    ratio: Floats = np.log10(
+        lemmas.count[: len(strings)] / lemmas.size / (np.mean(rates, axis=0) + LEAST_RATE)
+    )
     return ratio

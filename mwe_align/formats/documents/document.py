@@ -2,13 +2,13 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError
+from mwe_align.base.settings import Analysis
 from mwe_align.formats.reading import OLD_OFFICE_SIGNATURE, decode_blocks
-from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
 
 MAX_DOCUMENT_BYTES = 250_000_000  # unpacked, of one that a library holds in memory
 
@@ -32,7 +32,7 @@ class Document:
     name: str
     pieces: Iterable[bytes]
     encoding: str = "utf-8"
-    lang: str = "en"  # the side that is wanted of a bilingual one
+    lang: str = Analysis.lang  # the side that is wanted of a bilingual one
 
     def content(self) -> bytes:
         """All its bytes."""
@@ -66,21 +66,3 @@ class Document:
                 f"{self.name}: unpacks past the limit of {MAX_DOCUMENT_BYTES // 10**6} MB; "
                 "split it, or save it as plain text"
             )
-
-
-def prose_passages(name: str, prose: Iterable[Prose]) -> Iterator[Passage]:
-    """Gather prose into passages, which part neither a paragraph nor the text of one line number."""
-    held: list[str] = []
-    numbers: list[int] = []
-    offset = length = 0
-    for line, text, runs_on in prose:
-        if not (text := text.strip()):
-            continue
-        if length >= PASSAGE_CHARACTERS and line != numbers[-1] and held[-1].endswith("\n\n"):
-            yield Passage(name, "".join(held), numbers[0], offset, True, numbers)
-            held, numbers, offset, length = [], [], offset + length, 0
-        held.append(text + ("\n" if runs_on else "\n\n"))
-        numbers += [line] * held[-1].count("\n")
-        length += len(held[-1])
-    if held:
-        yield Passage(name, "".join(held), numbers[0], offset, True, numbers)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import polib
 
+from mwe_align.base.settings import Analysis
 from mwe_align.formats.documents.cleaning import LINE_BREAK, without_codes
 from mwe_align.formats.documents.document import Document, Prose
-from mwe_align.formats.documents.sides import UNSTATED, Side, Unit, one_side
+from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, one_side
 from mwe_align.formats.documents.xml_stream import XML_LANG, Element, text_within, xml_elements
 
 # Codes that open and close a style may stand inside a word. Those that stand alone may be a line break.
@@ -48,8 +49,8 @@ def po_units(document: Document) -> Iterator[Unit]:
     content = document.content()
     # polib would take text without a line end for a path.
     messages = polib.pofile(document.decode(content, polib.detect_encoding(content + b"\n")) + "\n")
-    target_lang = messages.metadata.get("Language", UNSTATED)
-    source_lang = messages.metadata.get("X-Source-Language", UNSTATED if target_lang == "en" else "en")
+    target_lang, usual = messages.metadata.get("Language", UNSTATED), Analysis.lang
+    source_lang = messages.metadata.get("X-Source-Language", UNSTATED if target_lang == usual else usual)
     for entry in messages:
         targets = [entry.msgstr or entry.msgstr_plural.get(0, ""), entry.msgstr_plural.get(1, "")]
         for source, target in zip((entry.msgid, entry.msgid_plural), targets, strict=True):
@@ -58,11 +59,11 @@ def po_units(document: Document) -> Iterator[Unit]:
                     without_codes(each.replace("\n", LINE_BREAK))
                     for each in (source, target * (not entry.fuzzy))
                 )
-                yield Unit(entry.linenum or 1, list(map(Side, (source_lang, target_lang), texts)))
+                yield Unit(entry.linenum or 1, list(map(Wording, (source_lang, target_lang), texts)))
 
 
-def _side(lang: str | None, segment: Element | None) -> Side:
-    return Side(
+def _side(lang: str | None, segment: Element | None) -> Wording:
+    return Wording(
         lang or UNSTATED, "" if segment is None else without_codes(text_within(segment, _INLINE_CODES))
     )
 

@@ -13,7 +13,7 @@ from mwe_align.languages.profile import profile_of
 UNSTATED = ""  # the language of a side for which the file names none
 
 
-class Side(NamedTuple):
+class Wording(NamedTuple):
     """One language's text of a segment."""
 
     lang: str  # as the file has it
@@ -24,7 +24,7 @@ class Unit(NamedTuple):
     """A segment and its translations. The source is first, if the format has one."""
 
     line: int
-    sides: list[Side]
+    sides: list[Wording]
 
 
 def one_side(units: Iterable[Unit], document: Document) -> Iterator[Prose]:
@@ -39,7 +39,7 @@ def one_side(units: Iterable[Unit], document: Document) -> Iterator[Prose]:
         raise no_side_error(document.name, document.lang, found)
 
 
-def side_in(sides: Sequence[Side], lang: str, other_than: Side | None = None) -> Side | None:
+def side_in(sides: Sequence[Wording], lang: str, other_than: Wording | None = None) -> Wording | None:
     """The side in that very variety, or else in that language, or else the first of UNSTATED language."""
     exact, language = _codes(Path(lang).name)
     sides = [side for side in sides if side is not other_than]

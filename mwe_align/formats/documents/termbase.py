@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mwe_align.base.errors import notices
 from mwe_align.formats.documents.document import Document, Prose
-from mwe_align.formats.documents.sides import UNSTATED, Side, Unit, no_side_error, one_side, side_in
+from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, no_side_error, one_side, side_in
 from mwe_align.formats.documents.xml_stream import XML_LANG, Element, text_within, xml_elements
 from mwe_align.formats.tbx import OWN_NOTE
 
@@ -12,9 +12,9 @@ from mwe_align.formats.tbx import OWN_NOTE
 def tbx_prose(document: Document) -> Iterator[Prose]:
     """Terms, definitions and examples, for a termbase that lies among documents."""
 
-    def side_of(section: Element) -> Side:
+    def side_of(section: Element) -> Wording:
         texts = (" ".join(text_within(each).split()) for each in section.iter("{*}term", "{*}descrip"))
-        return Side(section.get(XML_LANG) or UNSTATED, "\n\n".join(filter(None, texts)))
+        return Wording(section.get(XML_LANG) or UNSTATED, "\n\n".join(filter(None, texts)))
 
     entries = enumerate(xml_elements(document, "termEntry", "conceptEntry"), 1)
     units = (
@@ -30,7 +30,7 @@ def tbx_rows(document: Document) -> Iterator[tuple[str, ...]]:
         rows = list(map(_row, section.iter("{*}term")))
         own = [row for row in rows if row[1:]]  # beside one of these, the others are its variants
         terms.setdefault(section.get(XML_LANG) or UNSTATED, []).extend(own or rows)
-    sides = [Side(lang, "") for lang in terms]
+    sides = [Wording(lang, "") for lang in terms]
     wanted = [side for side in sides if len(sides) == 1 or side_in([side], document.lang)]
     if sides and not wanted:
         raise no_side_error(document.name, document.lang, terms)
