@@ -8,7 +8,7 @@ from mwe_align.base.arrays import Floats
 from mwe_align.base.errors import notices
 from mwe_align.mining.lemmas import Lemmas
 
-LEAST_RATE = 1e-7  # no word counts as rarer in general language
+LEAST_GENERAL_RATE = 1e-7  # no word counts as rarer in general language
 NEUTRAL_WEIRDNESS = 1.0
 
 
@@ -40,6 +40,6 @@ def weirdness(lemmas: Lemmas, spellings: Mapping[int, str], reference: Lemmas | 
         )
         return np.full(len(strings), NEUTRAL_WEIRDNESS)
     ratio: Floats = np.log10(
-        lemmas.count[: len(strings)] / lemmas.size / (np.mean(rates, axis=0) + LEAST_RATE)
+        lemmas.count[: len(strings)] / lemmas.size / (np.mean(rates, axis=0) + LEAST_GENERAL_RATE)
     )
     return ratio

@@ -11,7 +11,7 @@ from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, one_side
 from mwe_align.formats.documents.xml_stream import XML_LANG, Element, text_within, xml_elements
 
 # Codes that open and close a style may stand inside a word. Those that stand alone may be a line break.
-_INLINE_CODES = dict.fromkeys(("bpt", "ept", "it", "ut"), "") | dict.fromkeys(("ph", "x", "cp"), " ")
+_INLINE_CODES = dict.fromkeys("bpt ept it ut".split(), "") | dict.fromkeys("ph x cp".split(), " ")
 _UNTRANSLATED = ("new", "needs-translation")  # then the target may be a copy of the source
 
 
