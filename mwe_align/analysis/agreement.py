@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -180,7 +181,8 @@ def _choices(morphology: Morphology, word: str, lemma: str, tag: int, cell: int)
     if tag == Tag.ADJ:
         return of_word or [word]
     changing = [new for new in of_word[:1] if new != word]
-    if not word.startswith(lemma):  # its stem shows the plural, which no rule for `Knopf` would: `Knöpfen`
+    stem = word[: len(lemma)]  # its vowel may show the plural: `Knöpfen`
+    if stem != lemma == "".join(normalize("NFD", letter)[0] for letter in stem):
         changing.append(word[:-1])
     may_be_lemma = lemma in of_lemma[:1]  # as `Lehrer` is its own plural
     return [new for new in (*changing, *of_lemma, *of_word) if new != lemma or may_be_lemma] or [word]
