@@ -1,5 +1,6 @@
 """Finds the entries of a list."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -48,7 +49,9 @@ class ListedFinder:
     def find_for_each(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
         """`find`, but a match that several entries may stand for is there once for each of them."""
         words, matches, readings = self._find(corpus)
-        claimants = [readings.claimants[pattern] for pattern in matches.pattern.tolist()]
+        claimants = [
+            [readings.entry[each], *readings.rivals.get(each, ())] for each in matches.pattern.tolist()
+        ]
         rows = np.repeat(np.arange(len(matches)), list(map(len, claimants)))
         return words, matches[rows], np.array([entry for own in claimants for entry in own], np.int64)
 
@@ -96,12 +99,12 @@ class _Readings:
             for place, pattern in enumerate(patterns)
         )
         owners: dict[Pattern, tuple[int, Pattern]] = {}
-        claimants: dict[Pattern, list[int]] = {}
+        rivals = defaultdict[Pattern, list[int]](list)  # the entries that lost each
         for *_, number, pattern in claims:
             key = Pattern(pattern.words, pattern.slots, frame=pattern.frame)
-            owners.setdefault(key, (number, pattern))
-            claimants.setdefault(key, []).append(number)
-        self.claimants = list(claimants.values())
+            if owners.setdefault(key, (number, pattern))[0] != number:
+                rivals[key].append(number)
+        self.rivals = {place: rivals[key] for place, key in enumerate(owners) if key in rivals}
         patterns = [pattern for _, pattern in owners.values()]
         self.entry = np.array([number for number, _ in owners.values()], np.int64)
         self.needs = np.array([pattern.needs for pattern in patterns], np.int64)

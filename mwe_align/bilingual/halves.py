@@ -46,10 +46,6 @@ class Half:
         is_linked: Flags = (token >= 0) & (before >= 0) & (token - before != 1)
         return is_linked
 
-    def text(self, first: int, last: int) -> str:
-        """As it is written from one position to another."""
-        return self.quoter.tokens(self.words.token[[first]], self.words.token[[last]])[0]
-
     def sentence(self, position: int) -> str:
         """The sentence around a position."""
         return self.quoter.tokens(*self.quoter.sentences(self.words.token[[position]]))[0]

@@ -1,7 +1,7 @@
 """The segments of a translation memory, in any of its forms."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from mwe_align.base.errors import InputError, UsageError, notices
 from mwe_align.base.settings import MEMORY_FORMATS, TABLE_FORMATS
@@ -9,7 +9,7 @@ from mwe_align.formats.corpora import Reading, corpus_files
 from mwe_align.formats.documents.catalogue import document_format, read_with
 from mwe_align.formats.documents.document import Document, DocumentError
 from mwe_align.formats.documents.sides import UNSTATED, no_side_error, side_in, standard_tag
-from mwe_align.formats.folders import entries_at, start_of
+from mwe_align.formats.folders import start_of
 from mwe_align.formats.pairs import PairFiles
 from mwe_align.formats.reading import STDIN, display_name, format_suffix, read_bytes
 from mwe_align.formats.tables import TABLE_SUFFIXES
@@ -25,16 +25,14 @@ class Bitext:
     """
 
     paths: Sequence[str]
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading
     target_lang: str | None = None
     source_field: str | None = None
     target_field: str | None = None
 
     def segments(self) -> Iterator[Segment]:
         """Every segment, with "" for a translation that is missing."""
-        listed = [
-            (file, entries_at(path) is not None) for path in self.paths for file in corpus_files([path])
-        ]
+        listed = [(file, file != path) for path in self.paths for file in corpus_files([path])]
         forms = [self._format(file) for file, _ in listed]
         if len(self.paths) == 2 and not any(forms):
             yield from self._of_pairs(PairFiles(self.paths, encoding=self.reading.encoding))

@@ -109,21 +109,19 @@ def _open(path: str) -> Iterator[BinaryIO]:
         yield file
 
 
-def read_blocks(
-    path: str, encoding: str = "utf-8", lf_only: bool = False, flag: str = "--encoding"
+def read_blocks(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:
+    """`decode_blocks`, for a file that is not open yet."""
+    return decode_blocks(display_name(path), read_bytes(path), encoding, lf_only)
+
+
+def decode_blocks(
+    name: str, pieces: Iterable[bytes], encoding: str, lf_only: bool = False, flag: str = "--encoding"
 ) -> Iterator[str]:
     """Yield the text in blocks of whole lines, with their line ends and without a byte order mark.
 
     If the text has CRs and no LF, as from an old Mac, each CR becomes an LF, unless `lf_only`.
     `flag` is the one that sets the encoding, for messages.
     """
-    return decode_blocks(display_name(path), read_bytes(path), encoding, lf_only, flag)
-
-
-def decode_blocks(
-    name: str, pieces: Iterable[bytes], encoding: str, lf_only: bool = False, flag: str = "--encoding"
-) -> Iterator[str]:
-    """`read_blocks`, for a file that is open already."""
     decoder = make_decoder(encoding)
     lines_before = open_length = 0
     old_mac = False

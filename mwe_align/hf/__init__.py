@@ -1,11 +1,13 @@
 """BioCopy for Hugging Face transformers. The names in `__all__` are public, and need the extra `model`."""
 
+from mwe_align.base.errors import install_command
+
 try:
     import accelerate  # noqa: F401 (the trainer needs it, and would say so only later)
     import transformers  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        'BioCopy models need an extra; run pip install ".[model]" in mwe-align\'s folder', name=error.name
+        f"BioCopy models need an extra; {install_command('model')}", name=error.name
     ) from error
 
 from mwe_align.hf.decoding import BioCopyLogitsProcessor

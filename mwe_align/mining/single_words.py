@@ -9,14 +9,13 @@ from mwe_align.mining.doubts import ONE_WORD_SHARE
 from mwe_align.mining.lemmas import Lemmas, Share
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
-from mwe_align.patterns.pattern import NO_WORD, OWNER, Patterns
+from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
 def may_be_listed(lemmas: Lemmas, lemma: int) -> bool:
     """Whether a lemma is a content word with a letter in it, and may stand at both edges of an entry."""
-    string = lemmas.strings[lemma]
     is_free = lemmas.is_content[lemma] and lemmas.may_start[lemma] and lemmas.may_end[lemma]
-    return bool(is_free) and string != OWNER and any(map(str.isalpha, string))
+    return bool(is_free) and any(map(str.isalpha, lemmas.strings[lemma]))
 
 
 def count_words(pool: Pool, share: Share, width: int) -> Candidates:

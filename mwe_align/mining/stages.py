@@ -150,7 +150,9 @@ def _judge(store: Store, settings: Mining, found: list[ShareResult]) -> Mined:
 def without_alike(mined: Mined) -> Mined:
     """Drop each row whose expression or pattern also names a commoner row, so that either finds just one."""
     rows, owners = mined.kept, dict[str, int]()
-    expressions, patterns = expressions_of(mined, rows), patterns_as_text(mined, rows)
+    expressions, patterns = mined.printed or ([], [])  # of the phrases, once single words have been added
+    new = rows[len(expressions) :]
+    expressions, patterns = expressions + expressions_of(mined, new), patterns + patterns_as_text(mined, new)
     uses = Counter(
         chain(expressions, (each for each, own in zip(patterns, expressions, strict=True) if each != own))
     )
