@@ -11,7 +11,7 @@ from mwe_align.api.saving import save_result
 from mwe_align.api.signature import analysis_signature
 from mwe_align.base.entry import Entries, Entry, Equivalent
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Gaps, check_choice, check_range
+from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Analysis, Gaps, check_choice, check_range
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.formats.results import result_format
 from mwe_align.formats.writing import open_output
@@ -44,6 +44,7 @@ def write_lexicon(
     if top is not None:
         check_range("top", top, 1, 10**12)
     rows: list[Any] = list(entries)
+    lang = str(keywords.get("lang") or getattr(corpus, "lang", Analysis.lang))
     if (rows or target_lang) and all(isinstance(row, Equivalent) for row in rows):
         check_choice("format", format, RESULT_FORMATS)
         if format == "tbx" and not target_lang:
@@ -51,8 +52,7 @@ def write_lexicon(
                 f"{output}: a termbase names its languages; give target_lang=, and lang= unless en"
             )
         check_files(output, [])
-        languages = Loader.of(keywords).reading.lang, target_lang or ""
-        save_result(Entries.of(rows[:top], Equivalent), output, format, *languages)
+        save_result(Entries.of(rows[:top], Equivalent), output, format, lang, target_lang or "")
         return
     if not all(isinstance(row, Entry) for row in rows):
         raise InputError(
@@ -60,7 +60,7 @@ def write_lexicon(
         )
     check_files(output, paths_of(corpus))
     if format != "html":
-        save_result(Entries.of(rows[:top]), output, format, Loader.of(keywords, corpus).reading.lang)
+        save_result(Entries.of(rows[:top]), output, format, lang)
         return
     if corpus is None:
         raise InputError(f"{output}: a report quotes the text; give corpus=, or write .tsv, .csv or .jsonl")

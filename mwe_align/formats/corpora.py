@@ -215,7 +215,12 @@ def _open_source(source: Source, reading: Reading, lacking: set[str]) -> tuple[s
             header=reading.header,
         )
         passages = _batches(name, ((row.line, row.texts[0]) for row in rows), reading.layout)
-        return form, list(passages) if source.in_folder and document_format(path) else passages
+        if not (source.in_folder and document_format(path)):
+            return form, passages
+        try:
+            return form, list(passages)
+        except InputError as error:  # such as a budget among the texts, which lacks the field
+            raise DocumentError(str(error)) from None
     start, pieces = peek_bytes(path)
     form = (document_format(path, start) or form) if form == "auto" else form
     if form in DOCUMENT_FORMATS and DOCUMENT_FORMATS[form].is_text and lacks_extra(form):

@@ -192,6 +192,14 @@ def test_without_the_extra(extract, refusal, save, monkeypatch):
     )
 
 
+def test_a_workbook_without_the_field_does_not_stop_a_folder(extract, clean, refusal, save):
+    save("folder/texts.jsonl", "".join(json.dumps({"text": each}) + "\n" for each in SENTENCES))
+    budget = save("folder/budget.xlsx", making.as_xlsx(costs=[["Item", "Price"], ["Pier", 9]]))
+    result = extract(budget.parent, "--text-field", "text")
+    assert result.stdout == clean.stdout and f"skipped {budget}" in result.stderr
+    assert "no column 'text'" in refusal(budget, "--text-field", "text")
+
+
 def test_tables_serve_as_corpus_pairs_and_lexicon(mwe, extract, clean, save):
     rows = [
         ["Our texts"],
