@@ -55,6 +55,7 @@ class Profile:
     contractions: Mapping[str, str]
     lemmas: Mapping[str, Mapping[str, str]]
     common_words: WordSet
+    function_words: WordSet
     articles: WordSet
     possessives: WordSet
     any_possessive: str
