@@ -1,12 +1,13 @@
 """Sources and targets, from parallel files or from one table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from mwe_align.base.errors import InputError, notices
 from mwe_align.formats.folders import entries_at, is_hidden
 from mwe_align.formats.reading import display_name, read_lines
+from mwe_align.formats.several_texts import SeveralTexts
 from mwe_align.formats.tables import TableRow, read_table
 
 
@@ -20,6 +21,8 @@ class PairFiles:
     table_format: str | None = None
     delimiter: str | None = None
     header: bool = False
+    lists: Collection[str] = ()  # the fields that may hold several texts
+    source_count: int = 1  # so many of the first fields are sources, and become one SeveralTexts
 
     def shards(self) -> list["PairFiles"]:
         """The input with each folder replaced by its files: one PairFiles for each file or pair of files.
@@ -38,14 +41,18 @@ class PairFiles:
         """Yield the pairs of one shard."""
         if not self.fields:
             return self._parallel_rows()
-        return read_table(
+        rows = read_table(
             self.paths[0],
             self.fields,
             encoding=self.encoding,
             table_format=self.table_format,
             delimiter=self.delimiter,
             header=self.header,
+            lists=self.lists,
         )
+        if (count := self.source_count) == 1:
+            return rows
+        return (row._replace(texts=(SeveralTexts(row.texts[:count]), *row.texts[count:])) for row in rows)
 
     def place(self, row: TableRow) -> str:
         """A row's file and line, for a message."""

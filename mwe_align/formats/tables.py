@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from mwe_align.formats.cells import SAMPLE_LINES, Cells, peek, quoted_cells, tab
 from mwe_align.formats.documents.catalogue import document_format, read_with
 from mwe_align.formats.documents.document import Document
 from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes
+from mwe_align.formats.several_texts import SeveralTexts
 from mwe_align.formats.table_shape import (
     column_number,
     filled_cells,
@@ -43,16 +44,21 @@ def read_table(
     table_format: str | None = None,
     delimiter: str | None = None,
     header: bool = False,
+    lists: Collection[str] = (),
 ) -> Iterator[TableRow]:
     """Yield every row that is not empty.
 
     A wanted field is a name in any case, a column number from 1, or in JSONL and Parquet a path such as
     `translation.en` or `messages.0.content`. Names imply a header row; with numbers alone, `header`
-    says that there is one. Messages call the last three arguments --input-format, --delimiter and --header.
+    says that there is one. Messages call those three arguments --input-format, --delimiter and --header.
+
+    A field that is in `lists` may hold a list of texts, or lead through a list, as `documents.text` does.
+    It is then read as SeveralTexts.
     """
     name, (start, pieces) = display_name(path), peek_bytes(path)
     if (form := table_format or document_format(path, start)) == "parquet":
-        yield from json_rows(name, read_with("sheets.parquet_lines", form, Document(name, pieces)), wanted)
+        records = read_with("sheets.parquet_lines", form, Document(name, pieces))
+        yield from json_rows(name, records, wanted, lists)
         return
     if form == "xlsx":
         yield from _workbook_rows(Document(name, pieces), wanted, header)
@@ -66,7 +72,7 @@ def read_table(
     if len(sample) == 1 and sample[0].endswith("\r") and sample[0].count("\r") > 1:
         raise InputError(f"{name}:1: its lines end in CR alone; save it with LF or CRLF line ends")
     if table_format == "jsonl":
-        yield from json_rows(name, lines, wanted)
+        yield from json_rows(name, lines, wanted, lists)
         return
     if table_format == "csv":
         rows = quoted_cells(name, lines, delimiter or _delimiter(name, sample, wanted))
@@ -99,8 +105,10 @@ def _format_of(lines: list[str]) -> str:
     return "tsv" if 2 * sum("\t" in line for line in lines) > len(lines) else "csv"
 
 
-def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterator[TableRow]:
-    """Yield the rows of JSONL text. `wanted` is as for `read_table`."""
+def json_rows(
+    name: str, lines: Iterator[str], wanted: Sequence[str], lists: Collection[str] = ()
+) -> Iterator[TableRow]:
+    """Yield the rows of JSONL text. `wanted` and `lists` are as for `read_table`."""
     keys = None
     for number, line in enumerate(lines, 1):
         if not line or line.isspace():
@@ -116,39 +124,53 @@ def json_rows(name: str, lines: Iterator[str], wanted: Sequence[str]) -> Iterato
             raise InputError(f"{name}:{number}: not a JSON object; JSONL has one {{…}} on each line")
         if keys is None:  # a number is a place in the first row, as later rows may be in another order
             numbered = {str(place): key for place, key in enumerate(fields, 1)}
-            keys = [field if field in fields else numbered.get(field, field) for field in wanted]
-        yield TableRow(number, tuple([_json_text(name, number, fields, key) for key in keys]), fields)
+            keys = [
+                (field if field in fields else numbered.get(field, field), field in lists) for field in wanted
+            ]
+        yield TableRow(number, tuple([_json_text(name, number, fields, *key) for key in keys]), fields)
 
 
-def _json_text(name: str, line: int, fields: dict[str, Any], key: str) -> str:
-    value: Any = fields.get(key)
-    if isinstance(value, str):
-        return value
-    value = fields
-    for step in [key] if matching_titles(fields, key) else _JSON_INDEX.sub(r".\1", key).split("."):
-        if isinstance(value, list) and re.fullmatch(r"-?[0-9]{1,9}", step):
-            if not -len(value) <= int(step) < len(value):
-                raise InputError(
-                    f"{name}:{line}: no field {key!r}, as this row's list has {len(value):,} items; "
-                    "count from 0, or from -1 for the last"
-                )
-            value = value[int(step)]
-            continue
-        places = matching_titles(value, step) if isinstance(value, dict) else []
-        if len(places) != 1:
-            found = title_listing(value if isinstance(value, dict) else fields) or "none"
-            remedy = (
-                "number the item of its list from 0"
-                if isinstance(value, list)
-                else f"name one of this row's fields: {found}"
+def _json_text(name: str, line: int, fields: dict[str, Any], key: str, may_be_list: bool) -> str:
+    if isinstance(text := fields.get(key), str):
+        return text
+
+    def text_at(value: Any, steps: list[str]) -> str:
+        is_index = bool(steps and re.fullmatch(r"-?[0-9]{1,9}", steps[0]))
+        if isinstance(value, list) and may_be_list and not is_index:
+            return SeveralTexts(text_at(item, steps) for item in value)
+        if steps:
+            return text_at(
+                _json_item(f"{name}:{line}: no field {key!r}", fields, value, steps[0], is_index), steps[1:]
             )
-            raise InputError(f"{name}:{line}: no field {key!r}; {remedy}")
-        value = list(value.values())[places[0]]
-    if isinstance(value, dict | list):
-        kind = "a list" if isinstance(value, list) else f"an object with {title_listing(value)}"
-        raise InputError(f"{name}:{line}: field {key!r} holds {kind}; name a field that holds text")
-    # Data frames save an empty cell as null, and a cell of digits as a number.
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+        if isinstance(value, dict | list):
+            kind = "a list" if isinstance(value, list) else f"an object with {title_listing(value)}"
+            raise InputError(f"{name}:{line}: field {key!r} holds {kind}; name a field that holds text")
+        # Data frames save an empty cell as null, and a cell of digits as a number.
+        return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+    try:
+        return text_at(
+            fields, [key] if matching_titles(fields, key) else _JSON_INDEX.sub(r".\1", key).split(".")
+        )
+    except RecursionError:
+        raise InputError(f"{name}:{line}: field {key!r} has lists too deep; give one list of texts") from None
+
+
+def _json_item(lack: str, fields: dict[str, Any], value: Any, step: str, is_index: bool) -> Any:
+    """The part of `value` that one step of a path names. `lack` opens the message if there is none."""
+    if isinstance(value, list) and is_index:
+        if not -len(value) <= int(step) < len(value):
+            raise InputError(
+                f"{lack}, as this row's list has {len(value):,} items; count from 0, or from -1 for the last"
+            )
+        return value[int(step)]
+    if isinstance(value, list):
+        raise InputError(f"{lack}; number the item of its list from 0")
+    places = matching_titles(value, step) if isinstance(value, dict) else []
+    if len(places) != 1:
+        found = title_listing(value if isinstance(value, dict) else fields) or "none"
+        raise InputError(f"{lack}; name one of this row's fields: {found}")
+    return list(value.values())[places[0]]
 
 
 def _has_names(wanted: Sequence[str], cells: Sequence[str]) -> bool:
