@@ -1,11 +1,7 @@
 """A lexicon as one web page that needs no other file. The page's script sets all corpus text as text."""
 
-import base64
-import hashlib
 import json
 from collections.abc import Sequence
-from importlib.resources import files
-from string import Template
 from typing import NamedTuple, TextIO
 
 import numpy as np
@@ -15,6 +11,7 @@ from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Scoring
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches
+from mwe_align.formats.web_pages import page_ends
 from mwe_align.report.details import details_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
@@ -50,14 +47,7 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
             for matches in workers.track(all_matches, "reporting", len(all_matches))
         ],
     }
-    page, style, script = (
-        (files("mwe_align.report") / name).read_text("utf-8") for name in ("page.html", "page.css", "page.js")
-    )
+    start, end = page_ends("mwe_align.report")
     file.write(
-        Template(page).substitute(
-            style=style,
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
-        )
+        start + json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c") + end
     )

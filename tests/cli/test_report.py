@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import pytest
@@ -8,21 +7,6 @@ SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
 HOSTILE = "".join(
     f"</script><script>document.title={n}</script><img src=x> =SUM(A1) red wine\n" for n in range(3)
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="needs the extra dev")
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on the PATH")
-    offline = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-    ]
-    with api.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=offline)
 
 
 @pytest.fixture
