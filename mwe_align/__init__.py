@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from mwe_align.base.entry import Entry as Entry
     from mwe_align.base.entry import Equivalent as Equivalent
     from mwe_align.base.errors import InputError as InputError
+    from mwe_align.biocopy.attribution import Attribution as Attribution
+    from mwe_align.biocopy.attribution import copy_spans as copy_spans
     from mwe_align.biocopy.labels import bio_tags as bio_tags
     from mwe_align.biocopy.labels import bio_tags_batch as bio_tags_batch
     from mwe_align.biocopy.mask import allowed_tokens as allowed_tokens
@@ -41,6 +43,7 @@ _HOMES = {
     "Alignment": "alignment.comparison",
     "AnalysedCorpus": "api.corpus",
     "Annotator": "api.annotator",
+    "Attribution": "biocopy.attribution",
     "ConcordanceLine": "formats.concordances",
     "Entry": "base.entry",
     "Equivalent": "base.entry",
@@ -53,6 +56,7 @@ _HOMES = {
     "bio_tags": "biocopy.labels",
     "bio_tags_batch": "biocopy.labels",
     "concordance": "api.explore",
+    "copy_spans": "biocopy.attribution",
     "equivalents": "api.equivalents",
     "evaluate": "api.evaluate",
     "explain": "api.explore",

@@ -5,31 +5,46 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
+from mwe_align.api.signature import pair_signature
 from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Workers
+from mwe_align.biocopy.page import CHUNK_NUMBER
+from mwe_align.biocopy.subwords import unspelled_notice
 from mwe_align.biocopy.summary import Summary
-from mwe_align.biocopy.tagging import Tagged, Tagger, read_chunks
+from mwe_align.biocopy.tagging import Tagged, Tagger, default_method, read_chunks
 from mwe_align.formats.pairs import PairFiles
+from mwe_align.formats.web_pages import page_ends
 from mwe_align.formats.writing import open_output
+
+_DISPLAY = ("output_format", "previewed_pairs", "coloured")
 
 
 def write_copy_labels(
     files: PairFiles, output: str, settings: Mapping[str, Any], workers: Workers, scheduler: str | None
-) -> tuple[Summary, list[str]]:
-    """Label all pairs and write them. Returns how much was copied, and the pairs drawn for a preview.
+) -> tuple[list[str], list[str]]:
+    """Label all pairs and write them. Returns the pairs drawn for a preview, and the lines of a summary.
 
     `settings` has the fields of `Tagger`.
     """
     tagger, total = Tagger(**settings), Summary()
     preview: list[str] = []
+    is_page = tagger.output_format == "html"
+    start, end = page_ends("mwe_align.biocopy") if is_page else ("", "")
     with _tagged_chunks(files, tagger, workers, scheduler) as results, open_output(output) as file:
-        for tagged in results:
+        for number, tagged in enumerate(results):
             if tagged.advice and not total.pairs:
                 notices.warning(tagged.advice)
             preview += tagged.preview[: tagger.previewed_pairs - len(preview)]
-            file.write(tagged.text)
-            total += tagged.summary
-    return total, preview
+            file.write(start + (tagged.text.replace(CHUNK_NUMBER, str(number)) if is_page else tagged.text))
+            total, start = total + tagged.summary, ""
+        file.write(start + end)
+    if total.unspelled:
+        notices.warning(unspelled_notice(total.unspelled, total.pairs, "target"))
+    stated = {name: value for name, value in settings.items() if name not in _DISPLAY}
+    stated["method"] = tagger.method or default_method(total.several > 0)
+    if is_page:
+        stated |= {"method": None, "tokenizer": None}
+    return preview, [*total.lines(not is_page), pair_signature("bio-tag", stated)]
 
 
 @contextmanager

@@ -2,16 +2,20 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from importlib import import_module
+from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from mwe_align.api.signature import pair_signature
-from mwe_align.base.errors import InputError, notices
+from mwe_align.base.errors import InputError, install_command, notices
 from mwe_align.base.parallel import Workers
 from mwe_align.formats.escaping import json_line, printable
 from mwe_align.formats.pairs import PairFiles
+from mwe_align.formats.prompts import Prompt
+from mwe_align.formats.several_texts import SeveralTexts
 from mwe_align.formats.writing import draft_of, open_output
 
 _WINDOW = 2048  # sources that are read, and sorted by length, at a time
@@ -39,7 +43,8 @@ def train(
 ) -> None:
     """Fine-tune a model on pairs, and save it in the folder `output`.
 
-    `report` is called with each step, the number of steps, and now and then the losses.
+    `report` is called with each step, the number of steps, and now and then the losses and the head's
+    accuracy for each tag.
     """
     folder = _check_folder(output)
     pairs = [row.texts for shard in files.shards() for row in shard.rows()]
@@ -51,19 +56,27 @@ def train(
     if len(usable) < len(pairs):
         notices.warning(f"left out {len(pairs) - len(usable):,} of {len(pairs):,} pairs for an empty side")
     _require_model_extra()
-    from mwe_align.hf.head import CopySettings
-    from mwe_align.hf.runs import TextLimits, TextModel
+    if options["lora_rank"] and not find_spec("peft"):
+        raise InputError(f"--lora needs peft; {install_command('model')}")
+    from mwe_align.biocopy.tagging import default_method
+    from mwe_align.hf.fine_tuning import choose_weights, encode_pairs, fine_tune
+    from mwe_align.hf.head import has_tag_head
+    from mwe_align.hf.text_model import TextModel
 
-    settings = CopySettings(options["method"], options["min_span"], options["ignore_case"], options["prefix"])
-    model = TextModel(options["base"], jobs, options["seed"], dtype="float32")
-    model.limits = TextLimits(*(options[name] for name in TextLimits._fields))
-    rows = model.encode(usable, settings)
+    model = TextModel(options["base"], jobs, options["seed"], trains=True)
+    model.configure(options, trains=True)
+    method = default_method(any(isinstance(pair[0], SeveralTexts) for pair in usable))
+    settings = (
+        model.settings().updated({} if has_tag_head(model.model) else {"method": method}).updated(options)
+    )
+    rows = encode_pairs(model, usable, settings)
+    choose_weights(model, options["lora_rank"], not options["no_copy"])
     arguments = {
         theirs: options[ours] for ours, theirs in _TRAINING_ARGUMENTS.items() if options[ours] is not None
     }
-    notices.info(pair_signature("train", options))
+    notices.info(pair_signature("train", {**options, **asdict(settings), **model.limits._asdict()}))
     head = None if options["no_copy"] else settings
-    model.train(rows, head, options["tag_weight"], arguments | {"logging_steps": 0.05}, report)
+    fine_tune(model, rows, head, options["tag_weight"], arguments | {"logging_steps": 0.05}, report)
     with draft_of(folder) as draft:
         model.save(draft)
         draft.replace(folder)
@@ -75,40 +88,53 @@ def generate(
     files: PairFiles,
     output: str,
     output_format: str,
+    prompt: Prompt | None,
     options: Mapping[str, Any],
     workers: Workers,
 ) -> None:
-    """Write one output for each source, as "text" or "jsonl", with the model saved in `folder`."""
+    """Write one output for each source, as "text" or "jsonl", with the model that `folder` names."""
     remaining = chain.from_iterable(shard.rows() for shard in files.shards())
     rows = list(islice(remaining, _WINDOW))  # a bad file fails before the model loads
     _require_model_extra()
+    from mwe_align.hf.generating import Decoding, Generated, Generator
     from mwe_align.hf.head import has_tag_head
-    from mwe_align.hf.runs import Generated, TextModel
+    from mwe_align.hf.text_model import TextModel
 
-    model = TextModel(folder, workers.jobs, options["seed"])
-    model.limits = model.limits._replace(
-        **{name: options[name] for name in ("max_source_length", "max_target_length") if options[name]}
-    )
-    mask = has_tag_head(model.model) and not options["no_mask"]
+    model = TextModel(folder, workers.jobs, options["seed"], trains=False)
+    model.configure(options, trains=False)
+    marks = (options["opener"], options["closer"]) if options["quotes"] else None
+    mask = bool(marks or has_tag_head(model.model)) and not options["no_mask"]
     if not mask and not options["no_mask"]:
-        notices.warning(f"{folder} has no tag head, so it decodes without the mask")
+        notices.warning(f"{folder} has no tag head, so it decodes without the mask; --quotes needs none")
     search = {"num_beams": options["beams"], "temperature": options["temperature"], "top_p": options["top_p"]}
     search = {name: value for name, value in search.items() if value} | {"do_sample": options["sample"]}
-    notices.info(pair_signature("generate", {**options, "no_mask": not mask}))
+    generator = Generator(
+        model, Decoding(mask, options["tag_rule"], marks, prompt, options["batch_size"], search)
+    )
+    tag_rule = options["tag_rule"] if mask and not marks else None
+    notices.info(pair_signature("generate", {**options, "no_mask": not mask, "tag_rule": tag_rule}))
+    # A file of one text a line has that text for each field of the prompt.
+    repeats = 1 if files.fields or not prompt else 1 + len(prompt.fields)
+    total = quoting = 0
     with open_output(output) as file:
         while rows:
-            filled = [place for place, row in enumerate(rows) if row.texts[0].strip()]
-            sources = [rows[place].texts[0] for place in filled]
-            results = model.generate(sources, mask, options["batch_size"], search)
+            filled = [place for place, row in enumerate(rows) if any(map(str.strip, row.texts))]
+            results = generator([rows[place].texts * repeats for place in filled])
             tracked = workers.track(results, f"generating from line {rows[0].line:,}", len(filled))
             by_place = {filled[number]: result for number, result in tracked}
             for place, row in enumerate(rows):
                 text, spans = by_place.get(place, Generated("", []))
+                total, quoting = total + 1, quoting + bool(spans)
                 if output_format == "jsonl":
                     file.write(json_line(row.fields | {"output": text, "copy_spans": spans}))
                 else:
                     file.write(printable(text) + "\n")
             rows = list(islice(remaining, _WINDOW))
+    if marks:
+        is_opened = prompt and prompt.texts[-1].endswith(marks[0])
+        remedy = "raise --max-target-length" if is_opened else f"end --prompt with {marks[0]} to open one"
+        hint = f"; {remedy}" if mask and 2 * quoting < total else ""
+        notices.info(f"{quoting:,} of {total:,} outputs have an exact quote{hint}")
 
 
 def _require_model_extra() -> None:

@@ -148,16 +148,26 @@ def _any_pair(_: int) -> str:
 
 
 def find_spans(
-    sources: Side, targets: Side, method: str, min_span: int = 1, name_pair: Callable[[int], str] = _any_pair
+    sources: Side,
+    targets: Side,
+    method: str,
+    min_span: int = 1,
+    name_pair: Callable[[int], str] = _any_pair,
+    breaks: Sequence[int] = (),
 ) -> SpanColumns:
     """The spans that each target copies from its source, if they have `min_span` tokens or more.
 
-    A span goes on while both sides advance by one token. `name_pair` gives a pair's place for a message.
+    A span goes on while both sides advance by one token, but not on to one of `breaks`, which are places
+    among the tokens of all sources. `name_pair` gives a pair's place for a message.
     """
     positions = _match(sources, targets, method, name_pair)
     continues = np.zeros(len(positions) + 1, bool)
     continues[1:-1] = (positions[:-1] >= 0) & (positions[1:] == positions[:-1] + 1)
     continues[targets.bounds] = False
+    if breaks:
+        continues[:-1] &= ~np.isin(
+            positions + np.repeat(sources.bounds[:-1], np.diff(targets.bounds)), breaks
+        )
     starts = np.flatnonzero((positions >= 0) & ~continues[:-1])
     lengths = np.flatnonzero((positions >= 0) & ~continues[1:]) + 1 - starts
     kept = lengths >= min_span

@@ -19,21 +19,30 @@ class Summary:
     short: int = 0
     medium: int = 0
     long: int = 0
-    measured: int = 0  # pairs with a target, over which the last three are sums
+    measured: int = 0  # pairs with a target, over which the next three are sums
     coverage: float = 0
     density: float = 0
     compression: float = 0
+    unspelled: int = 0  # targets with an unknown token
+    several: int = 0  # pairs with several sources
+    traced: int = 0  # pairs with a target whose words were traced, over which the last two are sums
+    word_coverage: float = 0
+    unsupported: int = 0
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
 
-    def lines(self) -> list[str]:
-        """The summary as sentences for stderr."""
+    def lines(self, labels: bool = True) -> list[str]:
+        """The summary as sentences for stderr. Without `labels`, it speaks of whole words alone."""
         counted = f"{self.pairs:,} pair{'' if self.pairs == 1 else 's'}"
         if self.measured < self.pairs:
             counted += f" ({self.pairs - self.measured:,} with an empty target)"
-        if not self.measured:
-            return [counted]
+        share = self.word_coverage / max(self.traced, 1)
+        words = [f"words: {share:.1%} copied, mean per pair; {self.unsupported:,} unsupported"] * bool(
+            self.traced
+        )
+        if not self.measured or not labels:
+            return [counted, *words]
         lines = [f"{counted}, {self.tokens:,} target tokens, {self.copied / self.tokens:.1%} copied"]
         if spans := self.single + self.short + self.medium + self.long:
             lines.append(
@@ -45,7 +54,7 @@ class Summary:
             f"extractive fragments, mean per pair: coverage {self.coverage / self.measured:.3f}, "
             f"density {self.density / self.measured:.2f}, compression {self.compression / self.measured:.2f}"
         )
-        return lines
+        return lines + words
 
 
 def summarise(tokenized: Tokenized, spans: SpanColumns) -> Summary:
@@ -72,4 +81,5 @@ def summarise(tokenized: Tokenized, spans: SpanColumns) -> Summary:
         coverage=float(shares.sum()),
         density=float((shares * fragments.length).sum()),
         compression=float((source_lengths[filled] / lengths[filled]).sum()),
+        unspelled=tokenized.unspelled,
     )

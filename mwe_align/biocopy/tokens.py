@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Int32s
 from mwe_align.biocopy.labels import Side, comparable, number_pairs, sequence_bounds
+from mwe_align.biocopy.words import UNSPACED_LETTERS
 from mwe_align.kernels.pair_splitting import Bounds, Codes, number_tokens, split_at_spaces
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")
@@ -18,7 +19,6 @@ _CHARACTER = regex.compile(r"(?!\s)\X")
 _BLANK, _SINGLE, _JOINING = range(3)
 _SPACES = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the highest
 _NO_LIMIT = 1 << 40
-_UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
 _ATTACHED_MARK = regex.compile(r"\w\w[,.;:!?](?!\S)")
 _FREE_MARK = regex.compile(r"(?<!\S)[,.;:!?](?!\S)")
 
@@ -44,6 +44,7 @@ class Tokenized(NamedTuple):
     targets: Side
     details: Callable[[int], tuple[TextTokens, TextTokens]]  # of one pair; worked out only when asked for
     added: int = 0  # how many special tokens each text was given
+    unspelled: int = 0  # how many targets have an unknown token
 
 
 Tokenizer = Callable[[Sequence[str], Sequence[str]], Tokenized]
@@ -142,7 +143,7 @@ def _character_kinds() -> NDArray[np.uint8]:
 def whitespace_advice(texts: Sequence[str]) -> str | None:
     """What to tell a user whose texts should not be split at white space alone."""
     sample = "\n".join(text[:1000].strip() for text in texts[:100])
-    runs = list(map(len, _UNSPACED_RUN.findall(sample)))
+    runs = list(map(len, UNSPACED_LETTERS.findall(sample)))
     unspaced_script = 3 * sum(runs) > len(sample) and sum(runs) > 3 * len(runs)
     words = sample.split()
     if unspaced_script or (len(words) == len(sample.splitlines()) and len(sample) > 12 * len(words)):

@@ -1,13 +1,17 @@
-"""Copy labels as text: tags, CoNLL columns, JSONL, and coloured for a human."""
+"""Copy labels as text: tags, CoNLL columns, JSONL, a web page, and coloured for a human."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from mwe_align.biocopy.attribution import Attribution
 from mwe_align.biocopy.labels import COPY_TAGS, SpanColumns, tag_strings
+from mwe_align.biocopy.page import as_sections
 from mwe_align.biocopy.tokens import TextTokens, Tokenized
 from mwe_align.formats.escaping import json_line, printable
+from mwe_align.formats.several_texts import SeveralTexts, source_place
 from mwe_align.formats.tables import TableRow
 
 _COLOURS = (32, 36, 35, 33, 34)  # ANSI green, cyan, magenta, yellow and blue
@@ -20,6 +24,8 @@ class Labelled(NamedTuple):
     rows: Sequence[TableRow]
     tokenized: Tokenized
     spans: SpanColumns
+    attributions: Sequence[Attribution] = ()  # one for each row, in the formats that show them
+    is_fuzzy: bool = False
 
     def tags(self) -> list[str]:
         return tag_strings(self.spans, self.tokenized.targets)
@@ -41,11 +47,25 @@ def as_conll(labelled: Labelled) -> str:
 
 
 def as_jsonl(labelled: Labelled) -> str:
-    """A line of JSON for each pair: its own fields, then its tokens, tags and spans."""
-    return "".join([json_line(row.fields | added) for row, added in _records(labelled)])
+    """A line of JSON for each pair: its own fields, its tokens, tags and spans, and its words' support."""
+    lines = []
+    for (row, added), result in zip(_records(labelled), labelled.attributions, strict=True):
+        if isinstance(source := row.texts[0], SeveralTexts):
+            for span in added["copy_spans"]:
+                span |= source_place(source, span["source_chars"])
+        added |= {"copy_coverage": result.coverage, "copy_unsupported": list(map(vars, result.unsupported))}
+        if labelled.is_fuzzy:
+            added["copy_fuzzy_spans"] = list(map(asdict, result.spans))
+        lines.append(json_line(row.fields | added))
+    return "".join(lines)
 
 
-LABEL_WRITERS = {"tags": as_tags, "conll": as_conll, "jsonl": as_jsonl}
+def as_html(labelled: Labelled) -> str:
+    """The pairs' part of a web page."""
+    return as_sections(labelled.rows, labelled.attributions)
+
+
+LABEL_WRITERS = {"tags": as_tags, "conll": as_conll, "jsonl": as_jsonl, "html": as_html}
 
 
 def _records(labelled: Labelled) -> Iterator[tuple[TableRow, dict[str, Any]]]:

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from mwe_align.api.signature import pair_signature
 from mwe_align.base.errors import notices
+from mwe_align.base.settings import language_code
 from mwe_align.cli import console, pair_options
 from mwe_align.cli.scheduler_option import scheduler_option
 
-_FORMATS = ("tags", "conll", "jsonl")
+_FORMATS = ("tags", "conll", "jsonl", "html")
 _SHOWN_PAIRS = 5
 
 
@@ -35,6 +35,11 @@ _SHOWN_PAIRS = 5
     metavar="N",
     help="Cut each source to N tokens first, as the model will.",
 )
+@pair_options.language_options
+@click.option("--fuzzy", is_flag=True, help="In JSONL and HTML, trace spans across changed or dropped words.")
+@click.option(
+    "--lang", metavar="CODE", help="Whose function words are never unsupported.  [default: detected]"
+)
 @click.option("--show", is_flag=True, help=f"Colour the spans of the first {_SHOWN_PAIRS} pairs, on stderr.")
 @pair_options.source_field_option
 @pair_options.target_field_option
@@ -50,31 +55,48 @@ def command(
     Reads two parallel files with one text a line, or one JSONL, CSV or TSV file of pairs. Files may be
     compressed, - is stdin, and a folder stands for its files in the order of their names.
 
+    JSONL also has the share of words that were copied, and the words that no source has. HTML shows both.
+
     \b
       mwe bio-tag train.src train.tgt -o train.tags
       mwe bio-tag pairs.csv --source-field article --target-field summary --show
       mwe bio-tag pairs.jsonl --tokenizer hf:google-t5/t5-small -o train.jsonl
+      mwe bio-tag answers.jsonl --source-field passages --target-field answer --fuzzy -o spans.html
     """
-    files = pair_options.pair_files(paths, ["source", "target"], options)
-    _check_tokenizer(options["tokenizer"], options["prefix"])
+    files = pair_options.pair_files(paths, options)
+    _check_tokenizer(options["tokenizer"], options)
     pair_options.check_output_is_apart(output, paths)
     chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
+    _check_format(chosen_format, options)
+    options["lang"] = options["lang"] and language_code(options["lang"])
+    options |= {"min_span": options["min_span"] or 1, "prefix": options["prefix"] or ""}
+    options |= {name: bool(options[name]) for name in ("ignore_case", "whole_words")}
 
     from mwe_align.api.copy_labels import write_copy_labels
 
     coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
     display = {"output_format": chosen_format, "previewed_pairs": _SHOWN_PAIRS * show, "coloured": coloured}
-    total, preview = write_copy_labels(files, output, options | display, console.workers(jobs), scheduler)
+    preview, summary = write_copy_labels(files, output, options | display, console.workers(jobs), scheduler)
     for shown in preview:
         click.echo(shown, err=True)
-    for line in [*total.lines(), pair_signature("bio-tag", options)]:
+    for line in summary:
         notices.info(line)
 
 
-def _check_tokenizer(name: str, prefix: str) -> None:
+def _check_tokenizer(name: str, options: dict[str, Any]) -> None:
     if name.startswith("hf:") and name != "hf:":
         return
     if name not in ("whitespace", "word", "char"):
         raise click.UsageError(f"unknown --tokenizer {name!r}; give whitespace, word, char or hf:NAME")
-    if prefix:
-        raise click.UsageError("--prefix is part of a model's input, so it needs --tokenizer hf:NAME")
+    for option in "prefix", "source-lang", "target-lang":
+        if options[option.replace("-", "_")]:
+            raise click.UsageError(f"--{option} is part of a model's input, so it needs --tokenizer hf:NAME")
+    if options["whole_words"] and name == "char":
+        raise click.UsageError("--whole-words is for subwords; use --tokenizer word or hf:NAME")
+
+
+def _check_format(chosen: str, options: dict[str, Any]) -> None:
+    if chosen not in ("jsonl", "html") and (options["fuzzy"] or options["lang"]):
+        raise click.UsageError("--fuzzy and --lang change no tag; use them with --format jsonl or html")
+    if chosen == "html" and (options["method"] or options["tokenizer"] != "whitespace"):
+        notices.warning("the page shows whole words in any order, whatever --tokenizer and --method are")

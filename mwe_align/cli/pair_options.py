@@ -29,8 +29,10 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[_Decorated], _Decorat
 
 source_field_option = click.option(
     "--source-field",
+    multiple=True,
     metavar="FIELD",
-    help="A table's source column, by name or number from 1.  [default: source]",
+    help="A table's source column, by name or number from 1. For several, repeat it or name a list.  "
+    "[default: source]",
 )
 target_field_option = click.option(
     "--target-field", metavar="FIELD", help="A table's target column.  [default: target]"
@@ -53,32 +55,50 @@ seed_option = click.option(
     show_default=True,
     help="Seed of all that is random.",
 )
+language_options = _together(
+    click.option(
+        "--source-lang", metavar="CODE", help="For mBART or NLLB, as in en_XX.  [default: the model's]"
+    ),
+    click.option("--target-lang", metavar="CODE", help="The same for targets, as in de_DE."),
+)
+# These have no defaults of their own, as a model that is trained further keeps its settings.
 label_options = _together(
     click.option(
         "--method",
         type=click.Choice(["lcs", "reference", "fragments"]),
-        default="lcs",
-        show_default=True,
         help="lcs: a longest common subsequence with the fewest spans. reference: one with the BioCopy "
-        "authors' tie rule. fragments: greedy longest matches in any order.",
+        "authors' tie rule. fragments: greedy longest matches in any order.  "
+        "[default: lcs, or fragments for several sources]",
     ),
-    click.option("--min-span", type=click.IntRange(1), default=1, metavar="N", help="Label shorter spans O."),
-    click.option("--ignore-case", is_flag=True, help="Tokens that differ only in case are copies."),
+    click.option("--min-span", type=click.IntRange(1), metavar="N", help="Label shorter spans O."),
+    click.option(
+        "--ignore-case", is_flag=True, default=None, help="Tokens that differ only in case are copies."
+    ),
+    click.option(
+        "--whole-words", is_flag=True, default=None, help="A subword is a copy only if its whole word is."
+    ),
     click.option(
         "--prefix",
-        default="",
         metavar="TEXT",
         help="A model's prompt, put before each source and never copied.",
     ),
 )
 
 
-def pair_files(paths: Sequence[str], sides: Sequence[str], options: dict[str, Any]) -> PairFiles:
-    """Take the input's options out of `options`. `sides` is "source", then "target" if one is needed."""
-    fields = [options.pop(f"{side}_field") for side in sides]
+def pair_files(paths: Sequence[str], options: dict[str, Any], prompt_fields: Sequence[str] = ()) -> PairFiles:
+    """Take the input's options out of `options`.
+
+    A row's texts are then its source, and its target or the `prompt_fields`. With a prompt and no
+    --source-field, each field of the prompt is a source.
+    """
+    sources, has_target, target = (
+        options.pop("source_field"),
+        "target_field" in options,
+        options.pop("target_field", None),
+    )
     table_format, delimiter, header = (options.pop(name) for name in ("input_format", "delimiter", "header"))
     encoding = options.pop("encoding")
-    table_asked = any(each is not None for each in (*fields, table_format, delimiter)) or header
+    table_asked = any(each is not None for each in (*sources, target, table_format, delimiter)) or header
     if len(paths) > 2:
         raise click.UsageError(
             f"got {len(paths)} files; give SRC and TGT, or one table of pairs, or a folder of shards"
@@ -93,14 +113,17 @@ def pair_files(paths: Sequence[str], sides: Sequence[str], options: dict[str, An
                 "two files are read as SRC and TGT, line by line; put shards of pairs in a folder"
             )
         return PairFiles(paths, encoding=encoding)
-    if len(sides) == 1 and not table_asked and format_suffix(paths[0]) not in TABLE_SUFFIXES:
+    is_text = not table_asked and format_suffix(paths[0]) not in TABLE_SUFFIXES
+    if is_text and not has_target and set(prompt_fields) <= {"source"}:
         return PairFiles(paths, encoding=encoding)
     if delimiter is not None:
         delimiter, table_format = delimiter.replace("\\t", "\t"), table_format or "csv"
         if len(delimiter) != 1 or delimiter in '"\r\n' or table_format != "csv":
             raise click.UsageError("--delimiter takes one character, such as ';', and is for CSV alone")
-    names = [field or side for field, side in zip(fields, sides, strict=True)]
-    return PairFiles(paths, names, encoding, table_format, delimiter, header)
+    sources = [field or "source" for field in sources or dict.fromkeys(prompt_fields) or [""]]
+    lists = [*sources, *prompt_fields]
+    names = [*lists, target or "target"] if has_target else lists
+    return PairFiles(paths, names, encoding, table_format, delimiter, header, lists, len(sources))
 
 
 def check_output_is_apart(output: str, paths: Sequence[str]) -> None:

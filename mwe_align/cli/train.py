@@ -1,4 +1,4 @@
-"""`mwe train`: fine-tune a seq2seq model with BioCopy's tag head."""
+"""`mwe train`: fine-tune a model with BioCopy's tag head."""
 
 import functools
 import math
@@ -13,6 +13,7 @@ from mwe_align.base.errors import notices
 from mwe_align.cli import console, pair_options
 
 _COUNT = click.IntRange(1)
+_LORA_RANK = 16
 
 
 def _setting(name: str, kind: click.ParamType[Any], default: float | None, text: str) -> Callable[[Any], Any]:
@@ -20,11 +21,15 @@ def _setting(name: str, kind: click.ParamType[Any], default: float | None, text:
     return click.option(name, type=kind, default=default, show_default=True, metavar=metavar, help=text)
 
 
-@click.command("train", short_help="Fine-tune a seq2seq model to copy whole spans.")
+@click.command("train", short_help="Fine-tune a model to copy whole spans.")
 @click.argument("paths", nargs=-1, required=True, metavar="SRC TGT | PAIRS")
 @click.option("--base", required=True, metavar="NAME_OR_PATH", help="The Hugging Face model to start from.")
 @click.option("-o", "--output", required=True, metavar="DIR", help="A new or empty folder for the model.")
 @click.option("--no-copy", is_flag=True, help="Train the plain model, without a tag head, as a baseline.")
+@click.option(
+    "--lora", is_flag=True, help="Train and save a LoRA adapter, and leave the base model as it is."
+)
+@_setting("--lora-rank", _COUNT, None, f"The adapter's rank; implies --lora.  [default: {_LORA_RANK}]")
 @pair_options.label_options
 @_setting("--tag-weight", click.FloatRange(0), 1.0, "Weight of the tag loss beside the token loss.")
 @_setting("--epochs", click.FloatRange(0, min_open=True), 3.0, "Passes over the pairs.")
@@ -32,14 +37,18 @@ def _setting(name: str, kind: click.ParamType[Any], default: float | None, text:
 @_setting("--batch-size", _COUNT, 16, "Pairs in a batch.")
 @_setting("--gradient-accumulation", _COUNT, 1, "Batches in an update.")
 @_setting(
-    "--learning-rate", click.FloatRange(0, min_open=True), 1e-4, "AdamW's peak rate; it decays linearly."
+    "--learning-rate",
+    click.FloatRange(0, min_open=True),
+    None,
+    "AdamW's peak rate; it decays linearly.  [default: 0.0001, or 0.0005 with --lora]",
 )
 @_setting("--warmup", click.FloatRange(0), 0.05, "Updates of warm-up or, below 1, their share.")
 @_setting("--weight-decay", click.FloatRange(0), 0.0, "AdamW's weight decay.")
 @_setting("--label-smoothing", click.FloatRange(0, 1, max_open=True), 0.0, "Smoothing of the token loss.")
-@_setting("--max-source-length", _COUNT, 512, "Cut each source to this many tokens.")
-@_setting("--max-target-length", _COUNT, 128, "Cut each target to this many tokens.")
+@_setting("--max-source-length", _COUNT, None, "Cut each source to this many tokens.  [default: 512]")
+@_setting("--max-target-length", _COUNT, None, "Cut each target to this many tokens.  [default: 128]")
 @click.option("--bf16", is_flag=True, help="Mixed precision, for a GPU or CPU with bfloat16 instructions.")
+@pair_options.language_options
 @pair_options.seed_option
 @pair_options.source_field_option
 @pair_options.target_field_option
@@ -47,14 +56,20 @@ def _setting(name: str, kind: click.ParamType[Any], default: float | None, text:
 @console.jobs_option
 @console.quiet_option
 def command(paths: tuple[str, ...], output: str, jobs: int | None, **options: Any) -> None:
-    """Fine-tune a Hugging Face encoder-decoder model with BioCopy's tag head, on a GPU if there is one.
+    """Fine-tune a Hugging Face model with BioCopy's tag head, on a GPU if there is one.
 
-    Reads pairs as bio-tag does. Needs the extra `model`.
+    It may be an encoder-decoder or decoder-only. One that was trained here keeps the labels, prefix and
+    lengths that you do not give. Reads pairs as bio-tag does. Needs the extra `model`.
 
     \b
       mwe train train.src train.tgt --base google-t5/t5-small -o model
+      mwe train pairs.jsonl --base HuggingFaceTB/SmolLM2-135M-Instruct --lora --whole-words -o adapter
     """
-    files = pair_options.pair_files(paths, ["source", "target"], options)
+    files = pair_options.pair_files(paths, options)
+    if options.pop("lora"):
+        options["lora_rank"] = options["lora_rank"] or _LORA_RANK
+    if options["learning_rate"] is None:
+        options["learning_rate"] = 5e-4 if options["lora_rank"] else 1e-4
     if any(isinstance(value, float) and not math.isfinite(value) for value in options.values()):
         raise click.UsageError("training options must be finite numbers")
     from tqdm import tqdm
@@ -68,10 +83,16 @@ def command(paths: tuple[str, ...], output: str, jobs: int | None, **options: An
                 tqdm(desc="training", total=total, unit=" steps", leave=False, disable=hidden)
             )
 
-        def report(step: int, total: int, losses: dict[str, float]) -> None:
+        def report(step: int, total: int, figures: dict[str, float]) -> None:
             bar(total).update(step - bar(total).n)
-            if losses:
-                shown = ", ".join(f"{name.replace('_', ' ')} {loss:.4f}" for name, loss in losses.items())
-                notices.info(f"step {step:,} of {total:,}: {shown}")
+            if figures:
+                notices.info(f"step {step:,} of {total:,}: {_shown(figures)}")
 
         train(files, output, options, jobs, report)
+
+
+def _shown(figures: dict[str, float]) -> str:
+    """Such as `loss 0.5000, tag loss 0.1000, tag accuracy O 91.0% B 62.5% I 99.0%`."""
+    losses = [f"{name.replace('_', ' ')} {value:.4f}" for name, value in figures.items() if "loss" in name]
+    tags = [f"{name[-1]} {value:.1%}" for name, value in figures.items() if "accuracy" in name]
+    return ", ".join([*losses, " ".join(["tag accuracy", *tags])] if tags else losses)

@@ -10,7 +10,7 @@ from mwe_align.formats.reading import INDEX_SIGNATURE, format_suffix
 from mwe_align.formats.workbooks import is_own_workbook
 
 _RESULT = re.compile(
-    r"""<!doctype\ html>.{0,500}<title>Multi-word\ expressions</title>
+    r"""<!doctype\ html>.{0,500}<title>(?:Multi-word\ expressions|Copied\ spans)</title>
     | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
     | expression,translation,count,share, | \{"expression":\ "[^\n]*",\ "translation":\ "[^\n]*",\ "count":
     | <\?xml.{0,200}<martif.{0,300}<p>mwe-align</p>

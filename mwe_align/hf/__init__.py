@@ -10,8 +10,18 @@ except ModuleNotFoundError as error:
         f"BioCopy models need an extra; {install_command('model')}", name=error.name
     ) from error
 
+from mwe_align.hf.collating import BioCopyCollator
 from mwe_align.hf.decoding import BioCopyLogitsProcessor
-from mwe_align.hf.head import add_tag_head, load_biocopy
-from mwe_align.hf.training import BioCopyCollator, BioCopyTrainer
+from mwe_align.hf.head import add_tag_head
+from mwe_align.hf.loading import load_biocopy
+from mwe_align.hf.quotes import QuoteLogitsProcessor
+from mwe_align.hf.training import BioCopyTrainer
 
-__all__ = ["BioCopyCollator", "BioCopyLogitsProcessor", "BioCopyTrainer", "add_tag_head", "load_biocopy"]
+__all__ = [
+    "BioCopyCollator",
+    "BioCopyLogitsProcessor",
+    "BioCopyTrainer",
+    "QuoteLogitsProcessor",
+    "add_tag_head",
+    "load_biocopy",
+]

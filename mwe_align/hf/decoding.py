@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from transformers import LogitsProcessor
 
 from mwe_align.base.errors import InputError
+from mwe_align.base.settings import TAG_RULES, check_choice
 from mwe_align.biocopy.labels import BEGIN, INSIDE, OUTSIDE
 from mwe_align.biocopy.mask import SourceIndex
-from mwe_align.biocopy.subwords import SubwordVocabulary
-from mwe_align.hf.head import copy_settings, tag_head, vocabulary_of
+from mwe_align.biocopy.vocabulary import SubwordVocabulary
+from mwe_align.hf.encoding import layout_of, vocabulary_of
+from mwe_align.hf.head import copy_settings, tag_head
 
 
 class CopiedSpan(NamedTuple):
@@ -42,20 +44,25 @@ class _Source:
             start = len(self.ids)
             self.ids += [token for token in vocabulary.ids[key] if token < width]
             self.columns[key] = range(start, len(self.ids))
-        # Beams change rows, so a hypothesis is known by its tokens.
+        # Beams change rows, so a hypothesis is known by the tokens that it generated.
         self.steps: dict[bytes, _Step] = {}
 
 
 class BioCopyLogitsProcessor(LogitsProcessor):
     """Masks each step of `model.generate` on the batch of sources `input_ids`, as the predicted tag says.
 
-    B allows any source token, I only those that continue the run in the source, and O anything. Where
-    earlier processors leave a tag no token, it falls back from I to B to O.
+    B allows any source token, I only those that continue the run in the source, and O anything. For a
+    decoder-only model, `input_ids` are the prompts.
+
+    With `tag_rule="joint"`, a tag scores the head's probability for it times the model's probability for the
+    tokens that it allows. With "paper" the head decides alone, and a tag that leaves no token falls back from
+    I to B to O.
     """
 
-    def __init__(self, model: Any, tokenizer: Any, input_ids: Any) -> None:
-        self._head = tag_head(model)
-        self._vocabulary = vocabulary_of(tokenizer, copy_settings(model))
+    def __init__(self, model: Any, tokenizer: Any, input_ids: Any, *, tag_rule: str = "joint") -> None:
+        check_choice("tag_rule", tag_rule, TAG_RULES)
+        self._head, self._is_joint = tag_head(model), tag_rule == "joint"
+        self._vocabulary = vocabulary_of(tokenizer, copy_settings(model), layout_of(model, tokenizer))
         projection = model.get_output_embeddings()
         width = projection.weight.shape[0]
         self._sources = [_Source(row, self._vocabulary, width) for row in torch.as_tensor(input_ids).tolist()]
@@ -66,13 +73,14 @@ class BioCopyLogitsProcessor(LogitsProcessor):
         self._states = states
         hook = projection.register_forward_pre_hook(lambda _, given: states.append(given[0].detach()))
         weakref.finalize(self, hook.remove)
-        self._length = 0
+        self._start = self._length = 0  # of the sequences at the first step, and at the last
 
     def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
         rows_each, left_over = divmod(len(scores), len(self._sources))
         if left_over or not self._states or len(self._states[0]) != len(scores):
             raise InputError("make a BioCopyLogitsProcessor for each batch, and use no assistant model")
-        if input_ids.shape[1] != self._length + 1:  # `generate` was called again
+        if input_ids.shape[1] != self._length + 1 or not self._start:  # `generate` was called anew
+            self._start = input_ids.shape[1]
             for source in self._sources:
                 source.steps.clear()
         self._length = input_ids.shape[1]
@@ -81,20 +89,20 @@ class BioCopyLogitsProcessor(LogitsProcessor):
         self._ids = self._ids.to(scores.device)
         ids = self._ids.repeat_interleave(rows_each, 0)
         candidates = scores.gather(1, ids)
-        open_columns = candidates.isfinite().cpu().numpy()
-        allowed = np.zeros_like(open_columns)
-        for row, tokens in enumerate(input_ids.cpu().numpy()):
-            self._decide(
-                self._sources[row // rows_each], tokens, tag_scores[row], open_columns[row], allowed[row]
-            )
+        log_shares = (candidates - scores.logsumexp(1, keepdim=True)).double().cpu().numpy()
+        allowed = np.zeros(log_shares.shape, bool)
+        for row, tokens in enumerate(input_ids[:, self._start :].cpu().numpy()):
+            source = self._sources[row // rows_each]
+            allowed[row, self._decide(source, tokens, tag_scores[row], log_shares[row])] = True
         masked = np.flatnonzero(allowed.any(1))
         if not len(masked):
             return scores
         rows = torch.from_numpy(masked).to(scores.device)
         kept = candidates[rows].masked_fill(torch.from_numpy(~allowed[masked]).to(scores.device), -torch.inf)
-        # Renormalised as in the authors' decoder, so that in beam search a forced token costs nothing.
+        if not self._is_joint:  # as in the authors' decoder, where a forced token costs a beam nothing
+            kept = kept.log_softmax(1)
         narrowed = scores.new_full((len(rows), scores.shape[1]), -torch.inf)
-        narrowed.scatter_reduce_(1, ids[rows], kept.log_softmax(1), "amax")
+        narrowed.scatter_reduce_(1, ids[rows], kept, "amax")
         return scores.index_copy(0, rows, narrowed)
 
     def _decide(
@@ -102,27 +110,38 @@ class BioCopyLogitsProcessor(LogitsProcessor):
         source: _Source,
         tokens: NDArray[np.int64],
         tag_scores: list[float],
-        open_columns: NDArray[np.bool_],
-        allowed: NDArray[np.bool_],
-    ) -> None:
-        """Choose one hypothesis's tag, record it, and set in `allowed` the columns that it permits."""
+        log_shares: NDArray[np.float64],
+    ) -> list[int]:
+        """Choose one hypothesis's tag, record it, and return the columns that it allows: none for O.
+
+        `log_shares` has the model's log-probability for the id in each column.
+        """
         step = source.steps.get(tokens.tobytes())
-        if step is None:
-            ends = self._advance(source, tokens)
-            choices = (OUTSIDE, BEGIN, INSIDE) if ends else (OUTSIDE, BEGIN)
-            step = _Step(ends, max(choices, key=tag_scores.__getitem__))
-        ends, tag = step
-        if tag == INSIDE:
-            columns = [column for key in source.index.following(ends) for column in source.columns[key]]
-            allowed[columns] = open_columns[columns]
-            tag = INSIDE if allowed.any() else BEGIN
-        if tag == BEGIN:
-            allowed[: len(source.ids)] = open_columns[: len(source.ids)]
-            tag = BEGIN if allowed.any() else OUTSIDE
+        ends = step.ends if step else self._advance(source, tokens)
+        columns = {
+            OUTSIDE: [],
+            BEGIN: list(range(len(source.ids))),
+            INSIDE: [column for key in source.index.following(ends) for column in source.columns[key]],
+        }
+        mass = {tag: np.logaddexp.reduce(log_shares[columns[tag]]) for tag in (BEGIN, INSIDE)} | {
+            OUTSIDE: 0.0
+        }
+        choices = (OUTSIDE, BEGIN, INSIDE) if ends else (OUTSIDE, BEGIN)
+        if step:
+            tag = step.tag
+        elif self._is_joint:
+            tag = max(choices, key=lambda tag: tag_scores[tag] + mass[tag])
+        else:
+            tag = max(choices, key=tag_scores.__getitem__)
+        while not np.isfinite(mass[tag]):
+            tag -= 1
         source.steps[tokens.tobytes()] = _Step(ends, tag)
+        return columns[tag]
 
     def _advance(self, source: _Source, tokens: NDArray[np.int64]) -> Sequence[int]:
         """Where the run may end once the last of `tokens` is emitted; nowhere if it was not copied."""
+        if not len(tokens):
+            return ()
         ends, tag = source.steps.get(tokens[:-1].tobytes(), _Step((), OUTSIDE))
         key = self._vocabulary.key(int(tokens[-1]))
         return (
@@ -137,11 +156,12 @@ class BioCopyLogitsProcessor(LogitsProcessor):
         """The spans that each of the `sequences` returned by `generate` copied under the mask."""
         rows_each = len(sequences) // len(self._sources)
         found = []
-        for row, tokens in enumerate(sequences.cpu().numpy()):
+        for row, tokens in enumerate(sequences[:, self._start :].cpu().numpy()):
             source, spans = self._sources[row // rows_each], list[CopiedSpan]()
-            for end in range(2, len(tokens) + 1):
-                if ends := self._advance(source, tokens[:end]):
-                    continued = source.steps[tokens[: end - 1].tobytes()].tag == INSIDE
+            for length in range(1, len(tokens) + 1):
+                if ends := self._advance(source, tokens[:length]):
+                    continued = source.steps[tokens[: length - 1].tobytes()].tag == INSIDE
+                    end = self._start + length
                     start = spans.pop().output_start if continued else end - 1
                     spans.append(CopiedSpan(start, end, ends[0] - (end - start), ends[0]))
             found.append(spans)

@@ -1,22 +1,17 @@
 """The tag head, which lives inside the model so that transformers saves and restores it with the rest."""
 
-import functools
 import json
-from dataclasses import asdict, dataclass, fields
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 import torch
-from safetensors import safe_open
-from transformers import AutoModelForSeq2SeqLM
-from transformers.utils import cached_file, logging
 
 from mwe_align.base.errors import InputError
 from mwe_align.biocopy.labels import COPY_TAGS, check_method
-from mwe_align.biocopy.subwords import SubwordVocabulary, read_vocabulary
 
 HEAD_FORMAT_VERSION = 1
-_HEAD = "biocopy_head"
+HEAD_NAME = "biocopy_head"
 
 
 @dataclass(frozen=True)
@@ -30,129 +25,108 @@ class CopySettings:
     min_span: int = 1
     ignore_case: bool = False
     prefix: str = ""
+    whole_words: bool = False
+
+    def updated(self, changes: Mapping[str, Any]) -> "CopySettings":
+        """A copy with those of `changes` that name a setting and are not None."""
+        names = [field.name for field in fields(self)]
+        return replace(self, **{name: changes[name] for name in names if changes.get(name) is not None})
 
 
-class TagHead(torch.nn.Linear):
-    """Scores O, B and I for the next token, from the state that feeds the vocabulary projection."""
+class TagHead(torch.nn.Module):
+    """Scores O, B and I for the next token, from the state that feeds the vocabulary projection.
+
+    It is no `torch.nn.Linear`, or LoRA on all linear layers would freeze it under an adapter.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.weight = torch.nn.Parameter(torch.zeros(len(COPY_TAGS), width))
+        self.bias = torch.nn.Parameter(torch.zeros(len(COPY_TAGS)))
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         # The paper has no normalisation. T5 scales these states down, and a bare layer learns slowly on them.
-        normalised = torch.nn.functional.rms_norm(states.float(), (self.in_features,), eps=1e-12)
-        return super().forward(normalised.to(self.weight.dtype))
+        normalised = torch.nn.functional.rms_norm(states.float(), self.weight.shape[1:], eps=1e-12)
+        return torch.nn.functional.linear(normalised.to(self.weight.dtype), self.weight, self.bias)
 
 
 def add_tag_head(
-    model: Any, *, method: str = "lcs", min_span: int = 1, ignore_case: bool = False, prefix: str = ""
+    model: Any,
+    *,
+    method: str | None = None,
+    min_span: int | None = None,
+    ignore_case: bool | None = None,
+    prefix: str | None = None,
+    whole_words: bool | None = None,
 ) -> Any:
-    """Give an encoder-decoder model a three-way tag head, in place, and return the model.
+    """Give an encoder-decoder or decoder-only model a three-way tag head, in place, and return the model.
 
-    The options are those of `mwe bio-tag`. `prefix` is the prompt that your sources open with.
-    A model that has a head keeps it.
+    The options and their defaults are those of `mwe bio-tag`. `prefix` is the prompt that your sources open
+    with. A model that has a head keeps it, and every setting that is not given here.
     """
-    check_method(method)
+    given = {"method": method, "min_span": min_span, "ignore_case": ignore_case, "prefix": prefix}
+    settings = settings_or_defaults(model).updated(given | {"whole_words": whole_words})
+    check_method(settings.method)
     projection = model.get_output_embeddings()
-    if not model.config.is_encoder_decoder or projection is None:
-        raise InputError(f"{type(model).__name__} is no encoder-decoder generator; use AutoModelForSeq2SeqLM")
+    if projection is None or not model.can_generate():
+        raise InputError(
+            f"{type(model).__name__} generates no text; use AutoModelForCausalLM or AutoModelForSeq2SeqLM"
+        )
     if not has_tag_head(model):
         weight = projection.weight
-        with torch.random.fork_rng(devices=[]):  # a seeded run sees the same batches with a head as without
-            head = TagHead(weight.shape[1], len(COPY_TAGS))
-        for parameter in head.parameters():
-            torch.nn.init.zeros_(parameter)
-        model.add_module(_HEAD, head.to(weight.device, weight.dtype))
-    settings = CopySettings(method, min_span, ignore_case, prefix)
+        _bare(model).add_module(HEAD_NAME, TagHead(weight.shape[1]).to(weight.device, weight.dtype))
     model.config.biocopy = {"format_version": HEAD_FORMAT_VERSION, **asdict(settings)}
+    keep_head_with_adapter(model)
     return model
 
 
+def keep_head_with_adapter(model: Any) -> None:
+    """If the model has a peft adapter, make the head a part of it, which trains and is saved with it."""
+    if not getattr(model, "peft_config", None):
+        return
+    from peft.utils import ModulesToSaveWrapper
+
+    bare, active = _bare(model), model.active_adapters  # peft's is a list, and transformers' a method
+    adapter = (active() if callable(active) else active)[0]
+    config, head = model.peft_config[adapter], tag_head(model)
+    if not isinstance(head, ModulesToSaveWrapper):
+        head = ModulesToSaveWrapper(head.float().requires_grad_(), adapter)
+        bare.add_module(HEAD_NAME, head)
+    config.modules_to_save = list(dict.fromkeys([*(config.modules_to_save or ()), HEAD_NAME]))
+    # An adapter is saved without the model's config.json, so the settings go among its weights.
+    settings = torch.tensor(list(json.dumps(model.config.biocopy).encode()), dtype=torch.uint8)
+    head.modules_to_save[adapter].register_buffer("settings", settings.to(head.weight.device))
+
+
+def _bare(model: Any) -> Any:
+    """The transformers model inside peft's wrapper."""
+    return model.get_base_model() if hasattr(model, "get_base_model") else model
+
+
 def has_tag_head(model: Any) -> bool:
-    return hasattr(model, _HEAD)
+    return hasattr(model, HEAD_NAME)
 
 
-def tag_head(model: Any) -> TagHead:
-    """The model's tag head. Raises InputError if it has none."""
+def tag_head(model: Any) -> Any:
+    """The model's TagHead, or peft's wrapper of it. Raises InputError if it has none."""
     if not has_tag_head(model):
         raise InputError("this model has no tag head; call add_tag_head, or load it with load_biocopy")
-    head: TagHead = getattr(model, _HEAD)
-    return head
+    return getattr(model, HEAD_NAME)
 
 
 def remove_tag_head(model: Any) -> None:
     """Make it a plain model again, in place."""
     if has_tag_head(model):
-        delattr(model, _HEAD)
+        delattr(_bare(model), HEAD_NAME)
         del model.config.biocopy
 
 
 def copy_settings(model: Any) -> CopySettings:
     """The settings that `add_tag_head` stored in the model."""
     tag_head(model)
-    return CopySettings(**{field.name: model.config.biocopy[field.name] for field in fields(CopySettings)})
+    return CopySettings().updated(model.config.biocopy)
 
 
-def load_biocopy(name_or_path: str | Path, **options: Any) -> Any:
-    """Load a saved model with its tag head. `options` go to `AutoModelForSeq2SeqLM.from_pretrained`."""
-    model = load_seq2seq(name_or_path, **options)
-    if not has_tag_head(model):
-        raise InputError(f"{name_or_path}: has no tag head; load it with transformers and call add_tag_head")
-    return model
-
-
-def load_seq2seq(name_or_path: str | Path, **options: Any) -> Any:
-    """Load a model from safetensors, with its tag head if it has one."""
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # it would report the head's weights as unexpected
-    try:
-        model, loading = AutoModelForSeq2SeqLM.from_pretrained(
-            name_or_path, **options, use_safetensors=True, output_loading_info=True
-        )
-    finally:
-        logging.set_verbosity(verbosity)
-    if missing := sorted(loading["missing_keys"]):
-        raise InputError(f"{name_or_path}: lacks the weights of {missing[0]}; give a whole seq2seq model")
-    if (stored := getattr(model.config, "biocopy", None)) is None:
-        return model
-    if not isinstance(stored, dict) or stored.get("format_version") != HEAD_FORMAT_VERSION:
-        raise InputError(
-            f"{name_or_path}: its tag head is not in format {HEAD_FORMAT_VERSION}; upgrade mwe-align"
-        )
-    add_tag_head(model, **{field.name: stored[field.name] for field in fields(CopySettings)})
-    location = {
-        key: options[key]
-        for key in options.keys() & {"cache_dir", "revision", "subfolder", "token", "local_files_only"}
-    }
-    tag_head(model).load_state_dict(
-        {part: _read_weight(name_or_path, f"{_HEAD}.{part}", location) for part in ("weight", "bias")}
-    )
-    return model
-
-
-def _read_weight(name_or_path: str | Path, key: str, location: dict[str, Any]) -> Any:
-    def find(file: str) -> Any:
-        return cached_file(name_or_path, file, **location, _raise_exceptions_for_missing_entries=False)
-
-    path = find("model.safetensors")
-    if path is None:
-        shards = json.loads(Path(find("model.safetensors.index.json")).read_bytes())["weight_map"]
-        path = find(shards.get(key) or next(iter(shards.values())))
-    with safe_open(path, "pt") as weights:
-        if key not in weights.keys():  # noqa: SIM118 (it is no dict)
-            raise InputError(
-                f"{name_or_path}: was saved without its tag head; use the folder that training wrote"
-            )
-        return weights.get_tensor(key)
-
-
-def vocabulary_of(tokenizer: Any, settings: CopySettings) -> SubwordVocabulary:
-    """Which of a transformers tokenizer's ids stand for the same text, under these settings."""
-    return _vocabulary(tokenizer, len(tokenizer), settings.ignore_case, settings.prefix)
-
-
-@functools.lru_cache(maxsize=4)
-def _vocabulary(tokenizer: Any, size: int, ignore_case: bool, prefix: str) -> SubwordVocabulary:
-    if tokenizer.is_fast:
-        return read_vocabulary(tokenizer.backend_tokenizer, ignore_case, prefix, tokenizer.all_special_ids)
-    texts = tokenizer.batch_decode([[token] for token in range(size)])
-    return SubwordVocabulary(
-        texts, set(tokenizer.all_special_ids), ignore_case, len(tokenizer.tokenize(prefix.rstrip()))
-    )
+def settings_or_defaults(model: Any) -> CopySettings:
+    """`copy_settings`, also for a model that has no head."""
+    return copy_settings(model) if has_tag_head(model) else CopySettings()

@@ -1,53 +1,15 @@
-"""The collator and the trainer that teach a model its tags."""
+"""The trainers: one for plain models, and one that teaches a model its tags too."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from transformers import DataCollatorForSeq2Seq, LogitsProcessorList, Seq2SeqTrainer
+from transformers import LogitsProcessorList, Seq2SeqTrainer
 
 from mwe_align.base.errors import InputError
-from mwe_align.biocopy.labels import comparable, find_spans, number_pairs, tag_ids
+from mwe_align.biocopy.labels import COPY_TAGS
+from mwe_align.hf.collating import IGNORED, BioCopyCollator, padded, padding_id
 from mwe_align.hf.decoding import BioCopyLogitsProcessor
-from mwe_align.hf.head import copy_settings, tag_head, vocabulary_of
-
-_IGNORED = -100
-
-
-class BioCopyCollator(DataCollatorForSeq2Seq):
-    """Batches rows of `input_ids` and `labels`, and pads their `copy_labels` to match.
-
-    Rows that have no `copy_labels` are labelled here, with the settings given to `add_tag_head`.
-    Other fields are dropped, so the rows of `mwe bio-tag --tokenizer hf:NAME` serve as they are.
-    `options` go to `DataCollatorForSeq2Seq`.
-    """
-
-    def __init__(self, tokenizer: Any, model: Any, **options: Any) -> None:
-        super().__init__(tokenizer, model, **options)
-        self._settings = copy_settings(model)
-        self._vocabulary = vocabulary_of(tokenizer, self._settings)
-
-    def __call__(self, features: Sequence[Mapping[str, Any]], return_tensors: str | None = None) -> Any:
-        wanted = ("input_ids", "attention_mask", "labels")
-        batch = super().__call__([{key: row[key] for key in wanted if key in row} for row in features], "pt")
-        if batch.get("labels") is None:
-            return batch
-        copy_labels = torch.full_like(batch["labels"], _IGNORED)
-        for padded, row in zip(copy_labels, features, strict=True):
-            tags = row["copy_labels"] if "copy_labels" in row else self._label(row)
-            if len(tags) != len(row["labels"]):
-                raise InputError(
-                    f"a row has {len(tags)} copy_labels for {len(row['labels'])} labels; cut both alike"
-                )
-            start = len(padded) - len(tags) if self.tokenizer.padding_side == "left" else 0
-            padded[start : start + len(tags)] = torch.as_tensor(tags)
-        batch["copy_labels"] = copy_labels.masked_fill(batch["labels"] == self.label_pad_token_id, _IGNORED)
-        return batch
-
-    def _label(self, row: Mapping[str, Any]) -> Any:
-        source = self._vocabulary.source_keys(comparable(row["input_ids"]))
-        sources, targets = number_pairs([(source, self._vocabulary.keys(comparable(row["labels"])))])
-        return tag_ids(find_spans(sources, targets, self._settings.method, self._settings.min_span), targets)
+from mwe_align.hf.head import keep_head_with_adapter, tag_head
 
 
 class TokenMeanTrainer(Seq2SeqTrainer):
@@ -66,6 +28,8 @@ class TokenMeanTrainer(Seq2SeqTrainer):
     def get_batch_samples(self, *arguments: Any, **options: Any) -> Any:
         batches, count = super().get_batch_samples(*arguments, **options)
         self._update_tokens = sum(map(_count_tokens, batches))
+        for batch in batches:
+            _allow_targets(self.model.generation_config, batch["labels"])
         return batches, count
 
     def _share(self, inputs: Any) -> float:
@@ -82,19 +46,34 @@ class TokenMeanTrainer(Seq2SeqTrainer):
 
 
 def _count_tokens(batch: Any) -> int:
-    return int((batch["labels"] != _IGNORED).sum())
+    return int((batch["labels"] != IGNORED).sum())
+
+
+def _allow_targets(generation: Any, labels: torch.Tensor) -> None:
+    """Lift the base model's bans that would forbid these targets, such as BART's least length of 56."""
+    if not (generation.min_length or generation.no_repeat_ngram_size):
+        return
+    for row in labels.tolist():
+        target = [token for token in row if token != IGNORED]
+        if len(target) < (generation.min_length or 0):
+            generation.min_length = 0
+        if size := generation.no_repeat_ngram_size:
+            ngrams = [tuple(target[at : at + size]) for at in range(len(target) - size + 1)]
+            generation.no_repeat_ngram_size = size if len(set(ngrams)) == len(ngrams) else 0
 
 
 class BioCopyTrainer(TokenMeanTrainer):
     """A `Seq2SeqTrainer` whose loss is the token loss plus `tag_weight` times the tag loss.
 
-    That is equation 3 of the paper when `tag_weight` is 1. It logs `tag_loss`, and with
-    `predict_with_generate` it decodes under the mask.
+    That is equation 3 of the paper when `tag_weight` is 1. It logs `tag_loss`, and for each tag the share of
+    its tokens that the head gets right, as in `tag_accuracy_B`. With `predict_with_generate` it decodes under
+    the mask.
     """
 
     def __init__(self, *arguments: Any, tag_weight: float = 1.0, **options: Any) -> None:
         super().__init__(*arguments, **options)
         tag_head(self.model)
+        keep_head_with_adapter(self.model)
         if not isinstance(self.data_collator, BioCopyCollator):
             raise InputError("BioCopyTrainer needs data_collator=BioCopyCollator(tokenizer, model)")
         self.tag_weight = tag_weight
@@ -103,6 +82,8 @@ class BioCopyTrainer(TokenMeanTrainer):
         if self.args.ddp_find_unused_parameters is None:
             self.args.ddp_find_unused_parameters = False
         self._tag_losses: list[torch.Tensor] = []
+        # For training and for evaluation since the last log: each tag's tokens, and those predicted right.
+        self._tag_counts: dict[str, Any] = {"": 0, "eval_": 0}
 
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
@@ -116,7 +97,12 @@ class BioCopyTrainer(TokenMeanTrainer):
         if len(states) != 1:
             raise InputError("BioCopyTrainer drives one GPU a process; start several with torchrun")
         logits = tag_head(self.model)(states[0]).float()
-        tag_loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), copy_labels.flatten())
+        if not self.model.config.is_encoder_decoder:  # there a state predicts the label at the next place
+            logits, copy_labels = logits[:, :-1], copy_labels[:, 1:]
+        logits, tags = logits[copy_labels != IGNORED], copy_labels[copy_labels != IGNORED]
+        tag_loss = torch.nn.functional.cross_entropy(logits, tags)
+        counts = [each.bincount(minlength=len(COPY_TAGS)) for each in (tags, tags[logits.argmax(1) == tags])]
+        self._tag_counts["" if model.training else "eval_"] += torch.stack(counts, 1)
         if model.training:
             self._tag_losses.append(tag_loss.detach())
         loss = loss + self.tag_weight * self._share(inputs) * tag_loss
@@ -126,6 +112,11 @@ class BioCopyTrainer(TokenMeanTrainer):
         if "loss" in logs and self._tag_losses:
             logs["tag_loss"] = torch.stack(self._tag_losses).mean().item()
             self._tag_losses.clear()
+        stage = "" if logs.keys() & {"loss", "train_loss"} else "eval_"
+        counts, self._tag_counts[stage] = self._tag_counts[stage], 0
+        if torch.is_tensor(counts):
+            for tag, (total, right) in zip(COPY_TAGS, counts.tolist(), strict=True):
+                logs |= {f"{stage}tag_accuracy_{tag}": right / total} if total else {}
         super().log(logs, start_time)
 
     def prediction_step(
@@ -134,7 +125,31 @@ class BioCopyTrainer(TokenMeanTrainer):
         if not self.args.predict_with_generate or prediction_loss_only:
             return super().prediction_step(model, inputs, prediction_loss_only, ignore_keys)
         options = dict(options or getattr(self, "_gen_kwargs", {}))
-        mask = BioCopyLogitsProcessor(self.model, self.data_collator.tokenizer, inputs["input_ids"])
-        options["logits_processor"] = LogitsProcessorList([*(options.get("logits_processor") or ()), mask])
+        if not self.model.config.is_encoder_decoder:
+            loss, _, _ = super().prediction_step(model, inputs, True, ignore_keys)
+            return loss, *self._continue_prompts(self._prepare_inputs(inputs), options)
         inputs = {key: value for key, value in inputs.items() if key != "copy_labels"}
-        return super().prediction_step(model, inputs, False, ignore_keys, **options)
+        return super().prediction_step(model, inputs, False, ignore_keys, **self._masked(inputs, options))
+
+    def _masked(self, inputs: Any, options: dict[str, Any]) -> dict[str, Any]:
+        mask = BioCopyLogitsProcessor(self.model, self.data_collator.tokenizer, inputs["input_ids"])
+        return options | {
+            "logits_processor": LogitsProcessorList([*(options.get("logits_processor") or ()), mask])
+        }
+
+    def _continue_prompts(self, inputs: Any, options: dict[str, Any]) -> tuple[torch.Tensor, torch.Tensor]:
+        """A decoder-only model's outputs and targets, both without the prompts."""
+        is_target, padding = inputs["labels"] != IGNORED, padding_id(self.data_collator.tokenizer)
+        is_prompt = inputs["attention_mask"].bool() & ~is_target
+        prompts = {
+            name: padded(
+                [row[kept] for row, kept in zip(inputs[name], is_prompt, strict=True)], value, "left"
+            )
+            for name, value in (("input_ids", padding), ("attention_mask", 0))
+        }
+        options = {name: value for name, value in options.items() if value is not None}
+        if "max_length" in options:  # of the output, as for an encoder-decoder
+            options["max_new_tokens"] = options.pop("max_length")
+        outputs = self.model.generate(**prompts, **self._masked(prompts, {"pad_token_id": padding} | options))
+        targets = padded([row[row != IGNORED] for row in inputs["labels"]], IGNORED, "right")
+        return outputs[:, prompts["input_ids"].shape[1] :], targets

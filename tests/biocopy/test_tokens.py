@@ -188,3 +188,53 @@ def test_ids_are_those_of_transformers(name, shared):
 def test_advice(text, advice):
     given = whitespace_advice([text, ""])
     assert advice in given if advice else given is None
+
+
+def spans_of(tokenize, source, target, method):
+    tokenized = tokenize([source], [target])
+    known, wanted = tokenized.details(0)
+    return [
+        (known.characters(source, origin, length), wanted.characters(target, start, length))
+        for start, origin, length in zip(
+            *find_spans(tokenized.sources, tokenized.targets, method), strict=True
+        )
+    ]
+
+
+@pytest.mark.parametrize("name", [GPT2, BART])
+@settings(max_examples=200)
+@given(*[st.text("建基础设的施Ж😀😁a", max_size=8)] * 2)
+def test_a_span_of_bytes_is_whole_characters(name, source, target):
+    for method in COPY_METHODS:
+        for there, here in spans_of(tokenizer(name), source, target, method):
+            assert source[slice(*there)] == target[slice(*here)]
+    assert set(label(tokenizer(name), target, target)[2].strip("O")) <= {"B", "I"}
+
+
+def test_characters_that_share_bytes_are_no_copies():
+    assert set(label(tokenizer(GPT2), "基", "建")[2]) == {"O"}
+    assert spans_of(tokenizer(GPT2), "基础建", "建基础", "fragments") == [([2, 3], [0, 1]), ([0, 2], [1, 3])]
+
+
+@pytest.mark.parametrize("name", [T5, BART, GPT2])
+@pytest.mark.parametrize("method", COPY_METHODS)
+def test_whole_words(name, method):
+    source, target = "Two divisions of Kyrgyzstanis can't go", "So Germans of Kyrgyzstanis won't Kyrgyzstan"
+    tokenizer(name)
+    whole = spans_of(load_subwords(name, False, None, whole_words=True), source, target, method)
+    assert [target[slice(*here)] for _, here in whole] == ["of Kyrgyzstanis"]
+    assert len(spans_of(tokenizer(name), source, target, method)) > 1
+
+
+def test_a_word_with_an_unknown_letter_is_no_whole_copy():
+    tokenizer(T5)
+    text = "Dvořák wrote"
+    assert spans_of(load_subwords(T5, False, None, whole_words=True), text, text, "lcs") == [
+        ([7, 12], [7, 12])
+    ]
+
+
+@pytest.mark.parametrize("name", [T5, BERT])
+def test_what_is_unknown_is_counted_and_not_copied(name):
+    assert set(label(tokenizer(name), "☃ ☃", "☃ ☃")[2]) == {"O"}
+    assert tokenizer(name)(["☃", "a"], ["☃", "a"]).unspelled == 1

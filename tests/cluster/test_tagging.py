@@ -48,6 +48,7 @@ def _inside(folder, monkeypatch):
         "src tgt.gz --show",
         "shards --format jsonl --method fragments --tokenizer word --ignore-case --show",
         "shards/b.csv --format conll --min-span 2",
+        "shards --format html --fuzzy --source-field source --source-field source",
     ],
 )
 def test_the_output_is_that_of_a_local_run(mwe, cluster, arguments):

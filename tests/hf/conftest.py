@@ -75,3 +75,28 @@ def pairs():
     rng = random.Random(0)
     sources = [rng.sample(WORDS[:14], rng.randint(3, 8)) for _ in range(64)]
     return [(" ".join(words), " ".join(["[", *words[:3], "]"])) for words in sources]
+
+
+@pytest.fixture(scope="session")
+def tiny_decoder(torch, tokenizer):
+    """Makes a decoder-only model with random weights, the same each time."""
+    import transformers
+
+    def make(family="llama", tokenizer=tokenizer):
+        shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 64}
+        ids = {"eos_token_id": tokenizer.eos_token_id, "bos_token_id": 0}
+        torch.manual_seed(0)
+        config = transformers.AutoConfig.for_model(
+            family, vocab_size=len(tokenizer), initializer_range=0.2, **shape, **ids
+        )
+        return transformers.AutoModelForCausalLM.from_config(config).eval()
+
+    return make
+
+
+@pytest.fixture
+def arguments(tmp_path):
+    from transformers import Seq2SeqTrainingArguments
+
+    quiet = {"use_cpu": True, "report_to": "none", "save_strategy": "no", "disable_tqdm": True}
+    return lambda **options: Seq2SeqTrainingArguments(tmp_path, **quiet | options)

@@ -18,14 +18,6 @@ def rows(tokenizer, pairs):
 
 
 @pytest.fixture
-def arguments(tmp_path):
-    from transformers import Seq2SeqTrainingArguments
-
-    quiet = {"use_cpu": True, "report_to": "none", "save_strategy": "no", "disable_tqdm": True}
-    return lambda **options: Seq2SeqTrainingArguments(tmp_path, **quiet | options)
-
-
-@pytest.fixture
 def trainer(tiny, tokenizer, rows, arguments):
     def make(tag_weight=1.0, model=None, **options):
         model = model or hf.add_tag_head(tiny())
@@ -97,3 +89,17 @@ def test_the_lines_in_the_docs(tiny, tokenizer, rows, arguments, tmp_path, monke
     exec(code, script)
     assert len([line for line in code.splitlines() if line]) <= 10
     assert script["model"].biocopy_head.weight.any() and len(script["output"]) == 1
+
+
+def test_a_head_keeps_the_settings_that_are_not_given(tiny):
+    model = hf.add_tag_head(tiny(), method="fragments", ignore_case=True, prefix="say : ")
+    before, head = dict(model.config.biocopy), model.biocopy_head
+    assert hf.add_tag_head(model).config.biocopy == before and model.biocopy_head is head
+    assert hf.add_tag_head(model, ignore_case=False).config.biocopy == before | {"ignore_case": False}
+
+
+def test_the_accuracy_for_each_tag(torch, trainer, rows):
+    made = trainer()
+    made.model.biocopy_head.bias.data = torch.tensor([0.0, 1.0, 0.0])
+    figures = made.evaluate(rows)
+    assert [figures[f"eval_tag_accuracy_{tag}"] for tag in "OBI"] == [0, 1, 0]
