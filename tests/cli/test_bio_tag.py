@@ -60,6 +60,8 @@ def test_jsonl_keeps_fields_and_gives_offsets(mwe, write, tmp_path):
                 "target_chars": [0, 8],
             }
         ],
+        "copy_coverage": 2 / 3,
+        "copy_unsupported": [{"text": "wins", "target_chars": [9, 13]}],
     }
 
 
