@@ -103,7 +103,8 @@ def test_a_pickled_annotator():
 
 def test_a_trained_model(mwe):
     pytest.importorskip("mwe_align.hf", reason="needs the extra model")
-    result = mwe("generate", RELEASE / "model", "-", "--format", "jsonl", stdin="the ferry leaves at dawn\n")
+    options = "--format", "jsonl", "--tag-rule", "paper"  # the only rule of that release
+    result = mwe("generate", RELEASE / "model", "-", *options, stdin="the ferry leaves at dawn\n")
     row = json.loads(result.stdout)
     assert row["output"] == "[ the ferry leaves ]"
     assert row["copy_spans"] == [

@@ -23,7 +23,7 @@ def steps(torch, tiny):
 
     def run(tokenizer, source, tags, target, banned=(), **settings):
         model = hf.add_tag_head(tiny(len(tokenizer)), **settings)
-        mask, allowed = hf.BioCopyLogitsProcessor(model, tokenizer, [source]), []
+        mask, allowed = hf.BioCopyLogitsProcessor(model, tokenizer, [source], tag_rule="paper"), []
         for place, tag in enumerate(tags):
             model.biocopy_head.bias.data = torch.tensor([float(tag == each) for each in "OBI"])
             model.get_output_embeddings()(torch.ones(1, 1, 32))
@@ -88,9 +88,9 @@ def test_real_subwords_pass_the_mask_under_their_labels(steps, tiny, name):
     assert all(map(set.__contains__, steps(tokenizer, row.input_ids, tags, row.labels), row.labels))
 
 
-def generate(model, tokenizer, sources, **search):
+def generate(model, tokenizer, sources, tag_rule="paper", **search):
     batch = tokenizer(sources, padding=True, return_tensors="pt")
-    mask = hf.BioCopyLogitsProcessor(model, tokenizer, batch.input_ids)
+    mask = hf.BioCopyLogitsProcessor(model, tokenizer, batch.input_ids, tag_rule=tag_rule)
     outputs = model.generate(**batch, logits_processor=[mask], max_length=12, **search)
     return outputs.tolist(), mask.copied_spans(outputs)
 
@@ -130,10 +130,34 @@ def replay(torch, model, source, output):
     return spans
 
 
+@pytest.mark.parametrize(
+    ("head", "likely", "allowed"),
+    [
+        ([0, 0, 3], {"launches": 0.5, "</s>": 0.5}, "launches"),
+        ([0, 0, 3], {"launches": 0.06, "</s>": 0.94}, "launches"),
+        ([0, 0, 3], {"launches": 0.04, "</s>": 0.96}, None),
+        ([0, 2, 3], {"launches": 0.1, "Orion": 0.4, "</s>": 0.5}, FIGURE_1),
+    ],
+)
+def test_the_joint_rule_weighs_the_head_against_the_model(torch, tiny, tokenizer, head, likely, allowed):
+    model, ids = hf.add_tag_head(tiny()), tokenizer.convert_tokens_to_ids
+    mask = hf.BioCopyLogitsProcessor(model, tokenizer, [tokenizer(FIGURE_1).input_ids])
+    for tokens, bias, shares in ([1], [0, 9, 0], {"SpaceX": 1}), ([1, ids("SpaceX")], head, likely):
+        model.biocopy_head.bias.data = torch.tensor(bias).float()
+        model.get_output_embeddings()(torch.ones(1, 1, 32))
+        scores = torch.full((1, len(tokenizer)), -20.0)
+        scores[0, ids(list(shares))] = torch.tensor(list(shares.values())).log() + 5
+        masked = mask(torch.tensor([tokens]), scores)[0]
+    kept = sorted(set(ids(allowed.split()))) if allowed else list(range(len(tokenizer)))
+    assert masked.isfinite().nonzero().flatten().tolist() == kept
+    assert torch.equal(masked[kept], scores[0, kept])
+
+
+@pytest.mark.parametrize("tag_rule", ["joint", "paper"])
 @pytest.mark.parametrize("search", ["greedy", "beams", "beams with bans"])
-def test_a_batch_equals_its_sources_one_by_one(restless, tokenizer, pairs, search):
+def test_a_batch_equals_its_sources_one_by_one(restless, tokenizer, pairs, search, tag_rule):
     def results(sources):
-        outputs, spans = generate(model, tokenizer, sources, **SEARCHES[search])
+        outputs, spans = generate(model, tokenizer, sources, tag_rule, **SEARCHES[search])
         return list(zip(tokenizer.batch_decode(outputs, skip_special_tokens=True), spans, strict=True))
 
     model, sources = restless(), [source for source, _ in pairs[:5]] + [""]
