@@ -4,26 +4,26 @@
     python bin/nyt24_experiment.py PAIRS_FOLDER WORK_FOLDER
 
 PAIRS_FOLDER holds nyt24-dev.src, nyt24-dev.tgt, nyt24-test.src and nyt24-test.tgt. A plain model and
-three BioCopy models are trained on the first two with `mwe train`, and decode with `mwe generate`. What is
+a BioCopy model are trained on the first two with `mwe train`, and decode with `mwe generate`. What is
 in WORK_FOLDER is not made again, so a stopped run resumes. The tables go to stdout.
 """
 
 import argparse
-import json
-import os
 import random
-import subprocess
-import sys
 from pathlib import Path
 
-import numpy as np
+from model_runs import (
+    DECODINGS,
+    claim_folder,
+    mwe,
+    percentages,
+    print_cpu_time,
+    print_tables,
+    read_rows,
+    write_rows,
+)
 
-RUNS = {
-    "plain": ["--no-copy"],
-    "lcs": ["--method", "lcs"],
-    "fragments": ["--method", "fragments"],
-    "long-fragments": ["--method", "fragments", "--min-span", "2"],
-}
+RUNS = {"plain": ["--no-copy"], "fragments": ["--method", "fragments"]}
 MEASURES = (
     "Precision",
     "Recall",
@@ -32,7 +32,6 @@ MEASURES = (
     "Multi-word entities cut or garbled",
     "Entities not in the source",
 )
-RESAMPLES = 2000
 
 Triple = tuple[str, ...]
 
@@ -54,7 +53,7 @@ def write_pairs(path: Path, pairs: dict[str, list[Triple]]) -> None:
     rows = (
         {"source": source, "target": " | ".join(map("; ".join, triples))} for source, triples in pairs.items()
     )
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    write_rows(path, rows)
 
 
 def parse(output: str) -> set[Triple]:
@@ -83,33 +82,6 @@ def count(source: str, gold: set[Triple], found: set[Triple]) -> list[int]:
         *(len(garbled), len(long)),
         *(len(invented), len(entities)),
     ]
-
-
-def percentages(counts: np.ndarray) -> np.ndarray:
-    """A row for the test set, then one for each resampling of its sentences, the same for every system."""
-    size = len(counts)
-    draws = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), RESAMPLES)
-    totals = np.vstack([np.ones(size), draws]) @ counts
-    return 100 * totals[:, ::2] / np.maximum(totals[:, 1::2], 1)
-
-
-def print_table(title: str, systems: dict[str, np.ndarray], sign: str = "") -> None:
-    print(f"\n| {title} | {' | '.join(MEASURES)} |\n{'|---' * (len(MEASURES) + 1)}|")
-    for name, values in systems.items():
-        cells = zip(values[0], *np.percentile(values[1:], [2.5, 97.5], axis=0), strict=True)
-        shown = (f"{value:{sign}.1f} ({low:{sign}.1f}, {high:{sign}.1f})" for value, low, high in cells)
-        print(f"| {name} | {' | '.join(shown)} |")
-
-
-def mwe(output: Path, *arguments: object) -> None:
-    """Run a command unless its output exists, and note its CPU time beside that."""
-    if output.exists():
-        return
-    process = subprocess.Popen([sys.executable, "-m", "mwe_align", *map(str, arguments), "-o", output])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"could not make {output}")
-    Path(f"{output}.seconds").write_text(f"{usage.ru_utime + usage.ru_stime:.0f}")
 
 
 def prepare_base(name: str, folder: Path, dropout: float) -> None:
@@ -141,13 +113,7 @@ def main() -> None:
     train = read_pairs(options.pairs / "nyt24-dev")
     unseen = [pair for pair in read_pairs(options.pairs / "nyt24-test").items() if pair[0] not in train]
     test = dict(random.Random(0).sample(unseen, options.test_pairs))
-    work.mkdir(parents=True, exist_ok=True)
-    settings = json.dumps(
-        {key: value for key, value in vars(options).items() if key not in ("pairs", "work")}
-    )
-    if (work / "settings.json").exists() and (work / "settings.json").read_text() != settings:
-        sys.exit(f"{work} holds a run with other settings; give another folder")
-    (work / "settings.json").write_text(settings)
+    claim_folder(work, vars(options))
     write_pairs(work / "train.jsonl", train)
     write_pairs(work / "test.jsonl", test)
     if not (work / "base" / "model.safetensors").exists():
@@ -159,23 +125,15 @@ def main() -> None:
     search = ["--beams", 1, "--batch-size", 32, "--max-target-length", 64]
     systems = {}
     for name, labels in RUNS.items():
-        decodings = {name: []} | ({} if name == "plain" else {f"{name}-no-mask": ["--no-mask"]})
-        for system, flags in decodings.items():
-            if not (output := work / f"{system}.jsonl").exists():
-                mwe(work / name, "train", work / "train.jsonl", "--base", work / "base", *labels, *schedule)
-                mwe(output, "generate", work / name, work / "test.jsonl", *search, *flags)
-            rows = map(json.loads, output.read_text("utf-8").splitlines())
+        mwe(work / name, "train", work / "train.jsonl", "--base", work / "base", *labels, *schedule)
+        for rule in ["no mask"] if name == "plain" else DECODINGS:
+            output = work / f"{name}-{rule}.jsonl"
+            mwe(output, "generate", work / name, work / "test.jsonl", *search, *DECODINGS[rule])
+            rows = read_rows(output)
             counts = [count(row["source"], set(test[row["source"]]), parse(row["output"])) for row in rows]
-            systems[system] = percentages(np.array(counts))
-
-    print(f"{len(train):,} training and {len(test):,} test sentences; {settings}")
-    print(
-        "CPU seconds:",
-        ", ".join(f"{path.stem} {path.read_text()}" for path in sorted(work.glob("*.seconds"))),
-    )
-    print_table("Per cent, with 95% intervals", systems)
-    changes = {name: values - systems["plain"] for name, values in systems.items() if name != "plain"}
-    print_table("Change from plain, paired", changes, "+")
+            systems[f"{name}, {rule}"] = percentages(counts)
+    print_tables(f"{len(train):,} training and {len(test):,} test sentences", MEASURES, systems)
+    print_cpu_time(work)
 
 
 if __name__ == "__main__":
