@@ -143,7 +143,9 @@ def test_commands_print_what_the_docs_show(checkout, page):
     assert shell(command).startswith(shown.removesuffix("...\n"))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/annotate.md", "docs/bio-tag.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/annotate.md", "docs/bio-tag.md", "docs/sources.md"]
+)
 def test_python_examples(checkout, page):
     failed, attempted = doctest.testfile(str(ROOT / page), False, encoding="utf-8")
     assert attempted and not failed
