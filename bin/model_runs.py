@@ -4,13 +4,13 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 RESAMPLES = 2000
-DECODINGS = {"joint": [], "paper": ["--tag-rule", "paper"], "no mask": ["--no-mask"]}
+_DECODINGS = {"joint": [], "paper": ["--tag-rule", "paper"], "no mask": ["--no-mask"]}
 
 
 def read_rows(path: Path) -> list[dict]:
@@ -39,6 +39,14 @@ def mwe(output: Path, *arguments: object) -> None:
     if status:
         sys.exit(f"could not make {output}")
     Path(f"{output}.seconds").write_text(f"{usage.ru_utime + usage.ru_stime:.0f}")
+
+
+def decode(model: Path, has_head: bool, *arguments: object) -> Iterator[tuple[str, list[dict]]]:
+    """Each rule that the model can decode by, with the rows that `mwe generate` writes under it."""
+    for rule in _DECODINGS if has_head else ["no mask"]:
+        output = Path(f"{model}-{rule}.jsonl")
+        mwe(output, "generate", model, *arguments, *_DECODINGS[rule])
+        yield rule, read_rows(output)
 
 
 def print_cpu_time(work: Path) -> None:

@@ -12,16 +12,7 @@ import argparse
 import random
 from pathlib import Path
 
-from model_runs import (
-    DECODINGS,
-    claim_folder,
-    mwe,
-    percentages,
-    print_cpu_time,
-    print_tables,
-    read_rows,
-    write_rows,
-)
+from model_runs import claim_folder, decode, mwe, percentages, print_cpu_time, print_tables, write_rows
 
 RUNS = {"plain": ["--no-copy"], "fragments": ["--method", "fragments"]}
 MEASURES = (
@@ -126,10 +117,7 @@ def main() -> None:
     systems = {}
     for name, labels in RUNS.items():
         mwe(work / name, "train", work / "train.jsonl", "--base", work / "base", *labels, *schedule)
-        for rule in ["no mask"] if name == "plain" else DECODINGS:
-            output = work / f"{name}-{rule}.jsonl"
-            mwe(output, "generate", work / name, work / "test.jsonl", *search, *DECODINGS[rule])
-            rows = read_rows(output)
+        for rule, rows in decode(work / name, name != "plain", work / "test.jsonl", *search):
             counts = [count(row["source"], set(test[row["source"]]), parse(row["output"])) for row in rows]
             systems[f"{name}, {rule}"] = percentages(counts)
     print_tables(f"{len(train):,} training and {len(test):,} test sentences", MEASURES, systems)

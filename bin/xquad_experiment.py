@@ -12,8 +12,8 @@ import tempfile
 from pathlib import Path
 
 from model_runs import (
-    DECODINGS,
     claim_folder,
+    decode,
     mwe,
     percentages,
     print_cpu_time,
@@ -79,10 +79,8 @@ def run(language: str, options: argparse.Namespace) -> None:
     for name, labels in RUNS.items():
         model = options.work / f"{language}-{name}"
         mwe(model, "train", train, *FIELDS, *labels, *schedule)
-        for rule in ["no mask"] if name == "plain" else DECODINGS:
-            output = options.work / f"{language}-{name}-{rule}.jsonl"
-            mwe(output, "generate", model, test, *FIELDS, "--beams", 1, *DECODINGS[rule])
-            systems[f"{name}, {rule}"] = percentages(list(map(count, read_rows(output))))
+        for rule, outputs in decode(model, name != "plain", test, *FIELDS, "--beams", 1):
+            systems[f"{name}, {rule}"] = percentages(list(map(count, outputs)))
         if name != "plain":
             accuracies[name] = tag_accuracy(model, splits["test"])
     sizes = f"{len(splits['train'])} training and {len(splits['test'])} test rows"
