@@ -2,7 +2,6 @@
 
 import functools
 import os
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -122,8 +121,8 @@ def _source_starts(rows: list[TableRow], tokenized: Tokenized) -> list[int]:
     for pair, row in enumerate(rows):
         if isinstance(source := row.texts[0], SeveralTexts):
             tokens = tokenized.details(pair)[0]
-            firsts = (tokens.characters(source, place, 1)[0] for place in range(len(tokens.offsets)))
-            owners = [bisect_right(source.starts, first) for first in firsts]
+            ranges = (tokens.characters(source, place, 1) for place in range(len(tokens.offsets)))
+            owners = [source.locate(*characters)[0] for characters in ranges]
             starts += (tokenized.sources.bounds[pair] + 1 + np.flatnonzero(np.diff(owners))).tolist()
     return starts
 

@@ -92,10 +92,12 @@ class Generator:
         filled, cut = [], 0
         for row in rows:
             values = list(map(encodable, row[1:]))
-            cut += excess(values) > 0
-            while (over := excess(values)) > 0:
+            over = excess(values)
+            cut += over > 0
+            while over > 0:
                 longest = values.index(max(values, key=len))
                 values[longest] = shorten(self._tokenizer, values[longest], over)
+                over = excess(values)
             filled.append(prompt.fill(values))
         if cut:
             notices.warning(

@@ -130,21 +130,19 @@ class TextModel:
 
     def subwords(self, settings: head.CopySettings, layout: Layout) -> Subwords:
         """The Tokenizer of pairs under the limits. Raises InputError if they do not suit the model."""
-        prefix, source_length, target_length = self.limits
+        _, source_length, target_length = self.limits
         positions = self._positions()
         combine: Any = max if self.model.config.is_encoder_decoder else sum
         if positions and combine([source_length, target_length]) > positions:
             raise InputError(
                 f"this model has {positions} positions; lower --max-source-length or --max-target-length"
             )
-        whole = subwords_of(self.tokenizer, replace(settings, prefix=prefix), layout)
+        whole = subwords_of(self.tokenizer, settings, layout)
         check_room(
             "--max-source-length", source_length, len(whole.source_encoder([whole.prefix.rstrip()])[0])
         )
         check_room("--max-target-length", target_length, len(whole.target_encoder([""])[0]))
-        return subwords_of(
-            self.tokenizer, replace(settings, prefix=prefix), layout, source_length, target_length
-        )
+        return subwords_of(self.tokenizer, settings, layout, source_length, target_length)
 
     def notice_losses(self, sequences: list[Any], side: str, cuts: bool = True) -> None:
         """Say how many sources or targets were cut, and how many the tokenizer cannot spell in full."""
