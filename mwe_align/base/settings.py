@@ -29,6 +29,7 @@ KINDS = (
     FRAME_KIND,
     WORD_KIND,
 )
+ACCEPTED, REJECTED = "accepted", "rejected"  # in the column `status` of a reviewed lexicon
 LAYOUTS = ("auto", "lines", "wrapped")
 BINARY_TABLE_FORMATS = ("xlsx", "parquet")
 TABLE_FORMATS = ("jsonl", "csv", "tsv", "raw-tsv", *BINARY_TABLE_FORMATS)

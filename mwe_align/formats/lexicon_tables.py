@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import KINDS
+from mwe_align.base.settings import ACCEPTED, KINDS, REJECTED
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, quoted_cells, tab_cells
 from mwe_align.formats.table_shape import (
     DELIMITERS,
@@ -81,10 +81,10 @@ class ListTable:
         return self._header_with(field) is not None
 
     def entries(self, field: str | None) -> list[tuple[str, ...]]:
-        """Each row's expression and, if the table has them, its pattern, kind and count of reordered."""
+        """Each row's expression and, if the table has them, its pattern, kind, `reordered` and status."""
         if field is None and self.rows and all(_is_own_row(cells) for _, cells in self.rows):
             self._report("1", 0, 0)  # as grep and tail leave the output of `extract`
-            return [(*cells[:3], _cell(cells, _FIRST_COLUMNS)) for _, cells in self.rows]
+            return [(*cells[:3], _cell(cells, _FIRST_COLUMNS), _last_status(cells)) for _, cells in self.rows]
         if field is None and self.is_plain:
             texts = ["".join(cells) for _, cells in self.rows]
             has_header = bool(texts) and _titles(texts[:1])[0].lower() in _TITLES
@@ -99,7 +99,7 @@ class ListTable:
         lower = list(map(str.lower, titles))
         title = _cell(titles, column)
         # The pattern of a row stands for its expression, and for no other column.
-        wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "reordered")
+        wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "reordered", "status")
         places = [column, *(lower.index(each) if each in lower else None for each in wanted)]
         # Files that were joined repeat their header.
         body = [cells for _, cells in self.rows[header + 1 :] if cells != self.rows[header][1]]
@@ -201,6 +201,10 @@ def _is_own_header(cells: Sequence[str]) -> bool:
 
 def _is_own_row(cells: Sequence[str]) -> bool:
     return len(cells) > 3 and cells[2] in KINDS and cells[3].isdecimal()
+
+
+def _last_status(cells: Sequence[str]) -> str:
+    return cells[-1] if cells[-1].strip().lower() in (ACCEPTED, REJECTED) else ""
 
 
 def _split(name: str, lines: Sequence[str], delimiter: str | None) -> Iterator[Cells]:

@@ -8,6 +8,7 @@ from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import ACCEPTED, REJECTED
 from mwe_align.formats.cells import SAMPLE_LINES
 from mwe_align.formats.conllu import ConlluRow, looks_like_conllu
 from mwe_align.formats.corpora import Reading
@@ -29,6 +30,7 @@ class LexiconRow(NamedTuple):
     pattern: str = ""
     kind: str = ""
     is_extracted: bool = False  # known to be from `extract`, by a column that the first release lacks
+    status: str = ""  # ACCEPTED, REJECTED, or empty if the row has not been reviewed
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,15 @@ class Lexicon:
     """A list of expressions, and the name by which messages call it."""
 
     name: str
-    entries: Sequence[LexiconRow]  # in the file's order
+    entries: Sequence[LexiconRow]  # in the file's order, without the rejected ones
     cupt: Sequence[str] = ()  # the file's lines, if its entries are marked in sentences
     numbers: Mapping[tuple[str, ...], int] = field(default_factory=dict)  # of those, by `lemma_set`
+    rejected: Sequence[LexiconRow] = ()
+
+    @property
+    def decided(self) -> list[LexiconRow]:
+        """The rows that a review accepted or rejected."""
+        return [*(entry for entry in self.entries if entry.status), *self.rejected]
 
 
 _DEFAULT = Reading()
@@ -107,13 +115,27 @@ def parse_lexicon(
             )
     first = next((line.strip() for line in lines if line.strip()), "")
     if first.lower().startswith(("<!doctype html", "<html")):
-        raise InputError(f"{name}: is a web page; in a report, tick the rows and download them as a lexicon")
+        raise InputError(f"{name}: is a web page; in a report, accept rows and download them as a lexicon")
     is_json = format_suffix(path) == "jsonl" or re.match(r'[\[{]\s*["{]|[\[{]$', first)
     rows = (_from_json if is_json else _from_table)(name, lines, field, among_others)
     entries = [entry for entry in rows if entry.expression]
     if not entries:
         raise InputError(f"{name}: lists no expression; give one on each line, or the output of mwe extract")
-    return Lexicon(name, entries)
+    return _reviewed(name, entries) if any(entry.status for entry in entries) else Lexicon(name, entries)
+
+
+def _reviewed(name: str, rows: Sequence[LexiconRow]) -> Lexicon:
+    """Set the rejected rows apart. Of two decisions on one row, as in joined files, the later holds."""
+    if others := [row.status for row in rows if row.status not in ("", ACCEPTED, REJECTED)]:
+        notices.warning(
+            f"{name}: ignored the status of {len(others):,} rows, such as {others[0][:30]!r}; "
+            f"only {ACCEPTED} and {REJECTED} have a meaning"
+        )
+    last = {(row.expression, row.pattern): row.status for row in rows if row.status in (ACCEPTED, REJECTED)}
+    rows = [row._replace(status=last.get((row.expression, row.pattern), "")) for row in rows]
+    if rejected := [row for row in rows if row.status == REJECTED]:
+        notices.info(f"{name}: {len(rejected):,} of {len(rows):,} rows are rejected, and so left out")
+    return Lexicon(name, [row for row in rows if row.status != REJECTED], rejected=rejected)
 
 
 def cupt_lexicon(name: str, lines: Sequence[str]) -> Lexicon:
@@ -160,6 +182,7 @@ def _from_json(
             fields.get("pattern", "") * (key.lower() == own),
             fields.get("kind", ""),
             str(row.fields.get("reordered", "")),
+            fields.get("status", ""),
         )
     notices.info(f"{name}: read field {key!r}")
 
@@ -173,9 +196,13 @@ def _from_table(
     return starmap(_entry, table.entries(field))
 
 
-def _entry(expression: str, pattern: str = "", kind: str = "", reordered: str = "") -> LexiconRow:
+def _entry(
+    expression: str, pattern: str = "", kind: str = "", reordered: str = "", status: str = ""
+) -> LexiconRow:
     # The apostrophe is the one that keeps a spreadsheet from running the cell.
     expression, pattern, kind = (
         re.sub(r"^'(?=[=+@-])", "", " ".join(cell.split())) for cell in (expression, pattern, kind)
     )
-    return LexiconRow(expression or pattern, pattern, kind, bool(pattern and reordered))
+    return LexiconRow(
+        expression or pattern, pattern, kind, bool(pattern and reordered), status.strip().lower()
+    )
