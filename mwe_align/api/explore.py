@@ -28,7 +28,7 @@ from mwe_align.exploration.lookup import (
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.concordances import ConcordanceLine
 from mwe_align.frames.stages import mine_frames
-from mwe_align.mining.pool import gaps_of
+from mwe_align.mining.pool import as_mined, gaps_of
 from mwe_align.mining.stages import mine
 from mwe_align.text.corpus import in_name_order
 
@@ -99,11 +99,11 @@ def concordance_in(
     exact: bool,
 ) -> tuple[list[ConcordanceLine], PatternMatches]:
     """`concordance`, with the matches behind the lines. Only the first word is mined, if that is enough."""
-    corpus = loader.load(source)
+    corpus = as_mined(loader.load(source), mining)
     choices = pattern_choices(expression, corpus, mining)
     if mining.frames and not exact:
         _, matches = resolve(choices, corpus, mine_frames(in_name_order(corpus), mining, loader.workers))
-    elif exact or choices.readings[0].frame:
+    elif exact or mining.bundles or choices.readings[0].frame:
         matches = as_typed(choices, corpus, gaps_of(mining))
     else:
         ordered = in_name_order(corpus)

@@ -14,14 +14,23 @@ from mwe_align.api.signature import mining_signature
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries, Entry
 from mwe_align.base.errors import UsageError, notices
-from mwe_align.base.settings import ANY_LANGUAGE, FRAME_KIND, WORD_KIND, Mining, Ranking
+from mwe_align.base.settings import (
+    ANY_LANGUAGE,
+    BUNDLE_KIND,
+    FRAME_KIND,
+    KEYNESS_MEASURES,
+    WORD_KIND,
+    Mining,
+    Ranking,
+)
 from mwe_align.exploration.other_spellings import variant_cells
+from mwe_align.formats.corpora import STRINGS_NAME
 from mwe_align.formats.lexicons import Lexicon
-from mwe_align.formats.reading import is_url
+from mwe_align.formats.reading import display_name, is_url
 from mwe_align.formats.writing import STDOUT
 from mwe_align.frames.stages import mine_frames
 from mwe_align.frames.store import FrameStore
-from mwe_align.mining.pool import gaps_of
+from mwe_align.mining.pool import as_mined, gaps_of
 from mwe_align.mining.stages import Mined, mine, mine_store, pattern_at
 from mwe_align.mining.store import LocalStore, Store
 from mwe_align.patterns.words import grammar_of
@@ -94,12 +103,23 @@ class Extraction:
             raise UsageError("--kind frame needs --frames")
         if self.ranking.kinds == (WORD_KIND,) and self.mining.min_length > 1:
             raise UsageError("--kind word needs --min-length 1")
-        if self.ranking.rank_by == "keyness" and self.reference is None:
-            raise UsageError("--rank-by keyness needs --reference")
+        if self.ranking.kinds == (BUNDLE_KIND,) and not self.mining.bundles:
+            raise UsageError("--kind bundle needs --bundles")
+        if self.ranking.rank_by in KEYNESS_MEASURES and self.reference is None:
+            raise UsageError(f"--rank-by {self.ranking.rank_by} needs --reference")
         if self.scheduler is not None and self.mining.exhaustive:
             raise UsageError("--exhaustive is for small corpora; leave out --scheduler")
         if self.mining.frames:
             self._check_for_frames()
+        if self.mining.bundles:
+            _refuse(
+                "bundles",
+                {
+                    "--terms": self.ranking.terms,
+                    "--gappy": self.ranking.gappy,
+                    "--exhaustive": self.mining.exhaustive,
+                },
+            )
         lists = [each for each in (self.known, self.mining.gaps.grammar) if isinstance(each, str)]
         inputs = [*paths_of(self.source), *paths_of(self.reference), *filter(None, lists)]
         # The client of a cluster may have no access to what its workers read.
@@ -112,19 +132,17 @@ class Extraction:
     def _check_for_frames(self) -> None:
         unfit = {
             "--scheduler": self.scheduler is not None,
-            "--known": self.known is not None,
             "--min-length 1": self.mining.min_length == 1,
             "--terms": self.ranking.terms,
             "--rank-by loglik": self.ranking.rank_by == "loglik",
             "--method ngram": self.mining.method == "ngram",
             "--exhaustive": self.mining.exhaustive,
         }
-        if flag := next((flag for flag, is_given in unfit.items() if is_given), None):
-            raise UsageError(f"{flag} is not for frames; leave it out, or leave out --frames")
+        _refuse("frames", unfit)
 
     @cached_property
     def corpus(self) -> Corpus:
-        return self.loader.load_for_mining(self.source)
+        return as_mined(self.loader.load_for_mining(self.source), self.mining)
 
     def run(self, default_top: int | None = None) -> Extracted:
         """Mine and rank. `default_top` limits the entries if the ranking has no `top`."""
@@ -136,9 +154,9 @@ class Extraction:
                 self._client = stack.enter_context(connect(self.scheduler, self.loader.workers.jobs))
             mined = self.mine()
             ranked, entries = ranked_entries(mined, ranking, lambda: self.rank(mined, ranking))
-            if ranking.terms or self.mining.min_length == 1:
+            if ranking.terms or (self.mining.min_length == 1 and not self.mining.bundles):
                 variants = variant_cells(mined, ranked.rows, entries.columns["expression"])
-                entries = Entries({**entries.columns, "variants": variants})
+                entries = entries.adding({"variants": variants})
         return Extracted(entries, ranked.rows, mined)
 
     def mine(self) -> Mined:
@@ -149,7 +167,7 @@ class Extraction:
             mined = (mine_frames if self.mining.frames else mine)(
                 self.corpus, self.mining, self.loader.workers
             )
-        notices.info(mining_signature(mined, self.ranking))
+        notices.info(self._signature(mined))
         return mined
 
     def rank(self, mined: Mined, ranking: Ranking) -> Ranked:
@@ -158,7 +176,7 @@ class Extraction:
         if self.reference is not None:
             compared = self._store(self.reference, reference_settings(self.mining))
         if self._glossary is not None:
-            glossary = glossary_of(self._glossary.entries, mined.lemmas.lang, self.mining.min_length)
+            glossary = glossary_of(self._glossary, mined.lemmas.lang, self.mining)
         return rank(mined, ranking, self.loader.workers, compared, glossary)
 
     def write_report(self, extracted: Extracted, file: TextIO) -> None:
@@ -169,17 +187,31 @@ class Extraction:
         mined = extracted.mined
         patterns = [pattern_at(mined, row) for row in extracted.rows.tolist()]
         matches = match_each(self.corpus, patterns, gaps_of(self.mining))
-        facts = len(mined.kept), mining_signature(mined, self.ranking), self.mining.scoring
+        facts = len(mined.kept), self._signature(mined), self.mining.scoring
         write_report(Report(self.corpus, extracted.entries, matches, *facts), self.loader.workers, file)
+
+    def _signature(self, mined: Mined) -> str:
+        inputs = {}
+        if self.reference is not None:
+            inputs["reference"] = ",".join(map(display_name, paths_of(self.reference))) or STRINGS_NAME
+        if self._glossary is not None:
+            inputs["known"] = self._glossary.name
+        return mining_signature(mined, self.ranking, inputs)
 
     def _store(self, source: CorpusSource, mining: Mining) -> Store:
         loader = self.loader
         if not self._client:
             return (FrameStore if mining.frames else LocalStore)(
-                loader.load_for_mining(source), mining, loader.workers
+                as_mined(loader.load_for_mining(source), mining), mining, loader.workers
             )
         from mwe_align.cluster.store import ClusterStore
 
         return ClusterStore(
             self._client, paths_of(source), loader.reading, loader.analysis, mining, loader.workers
         )
+
+
+def _refuse(rows: str, unfit: Mapping[str, bool]) -> None:
+    """Raise UsageError for the first of these flags that is given. `rows` is `frames` or `bundles`."""
+    if flag := next((flag for flag, is_given in unfit.items() if is_given), None):
+        raise UsageError(f"{flag} is not for {rows}; leave it out, or leave out --{rows}")

@@ -73,6 +73,7 @@ class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, LexiconKeywords, 
     exhaustive: bool
     unpruned: bool
     frames: bool
+    bundles: bool
     never_first: Iterable[str] | PathLike[str] | None
     never_last: Iterable[str] | PathLike[str] | None
 
@@ -83,6 +84,8 @@ class RankingKeywords(MiningKeywords, total=False):
     kind: str | Iterable[str]
     gappy: bool
     terms: bool
+    range: bool
+    min_range: int | None
 
 
 _DEFAULTS = {"kind": (), "jobs": None, "progress": False} | {

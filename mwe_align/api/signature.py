@@ -16,10 +16,10 @@ def analysis_signature(lang: str, analyser: str) -> str:
     return f"mwe-align {__version__} lang={lang} analyser=({analyser})"
 
 
-def mining_signature(mined: "Mined", ranking: Ranking) -> str:
-    """`analysis_signature`, then every setting of mining and ranking."""
+def mining_signature(mined: "Mined", ranking: Ranking, inputs: Mapping[str, str]) -> str:
+    """`analysis_signature`, then every setting of mining and ranking, and the names of further `inputs`."""
     settings = asdict(mined.settings)
-    settings |= settings.pop("gaps") | settings.pop("scoring") | asdict(ranking)
+    settings |= settings.pop("gaps") | settings.pop("scoring") | asdict(ranking) | dict(inputs)
     words = [
         name.replace("_", "-") + ("" if value is True else f"={_brief(value)}")
         for name, value in settings.items()

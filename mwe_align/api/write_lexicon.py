@@ -15,7 +15,7 @@ from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Analysis, Gaps,
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.formats.results import result_format
 from mwe_align.formats.writing import open_output
-from mwe_align.mining.pool import gaps_of
+from mwe_align.mining.pool import as_mined, gaps_of
 from mwe_align.patterns.parser import split_words
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.report.page import Report, write_report
@@ -65,7 +65,7 @@ def write_lexicon(
     if corpus is None:
         raise InputError(f"{output}: a report quotes the text; give corpus=, or write .tsv, .csv or .jsonl")
     loader, mining = Loader.of(keywords, corpus), mining_of(keywords)
-    text, shown = loader.load_for_mining(corpus), rows[: top or REPORT_ROWS]
+    text, shown = as_mined(loader.load_for_mining(corpus), mining), rows[: top or REPORT_ROWS]
     matches = _matches_of(shown, text, gaps_of(mining))
     facts = len(rows), analysis_signature(text.lang, text.analyser), mining.scoring
     with open_output(output) as file:

@@ -29,6 +29,12 @@ class Entry:
     new: bool | None = None
     reordered: int = 0
     variants: str | None = None
+    reference_count: int | None = None
+    per_million: float | None = None
+    reference_per_million: float | None = None
+    keyness_loglik: float | None = None
+    log_ratio: float | None = None
+    range: int | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,11 @@ class Entries:
                 if field.default is not None or any(value is not None for value in values)
             }
         )
+
+    def adding(self, columns: Mapping[str, Sequence[Any]]) -> "Entries":
+        """The entries with more columns, each at the place that its field has in Entry."""
+        every = {**self.columns, **columns}
+        return Entries({field.name: every[field.name] for field in fields(Entry) if field.name in every})
 
     def __len__(self) -> int:
         return len(self.columns["expression"])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mwe_align.base.errors import InputError
+from mwe_align.base.errors import InputError, UsageError
 
 ANY_LANGUAGE = "xx"  # spaCy's code for it
 PROFILE_FILE = "profile.toml"
@@ -15,8 +15,9 @@ MAX_LENGTH = 12
 MAX_FRAME_WORDS = 30
 MAX_POINTS = 1000
 MINING_METHODS = ("align", "ngram")
-MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue", "keyness")
-FRAME_KIND, WORD_KIND = "frame", "word"
+MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue")
+KEYNESS_MEASURES = ("keyness", "keyness_loglik", "log_ratio")  # these need a reference corpus
+FRAME_KIND, WORD_KIND, BUNDLE_KIND = "frame", "word", "bundle"
 KINDS = (
     "noun",
     "name",
@@ -28,6 +29,7 @@ KINDS = (
     "function",
     FRAME_KIND,
     WORD_KIND,
+    BUNDLE_KIND,
 )
 ACCEPTED, REJECTED = "accepted", "rejected"  # in the column `status` of a reviewed lexicon
 LAYOUTS = ("auto", "lines", "wrapped")
@@ -116,6 +118,7 @@ class Mining:
     never_first: frozenset[str] | None = None
     never_last: frozenset[str] | None = None
     frames: bool = False
+    bundles: bool = False
     gaps: Gaps = field(default_factory=Gaps)
     scoring: Scoring = field(default_factory=Scoring)
 
@@ -125,6 +128,11 @@ class Mining:
         check_range("min_length", self.min_length, 1, MAX_FRAME_WORDS if self.frames else self.max_length)
         check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
         check_choice("method", self.method, MINING_METHODS)
+        if self.bundles and self.frames:
+            raise UsageError("--bundles and --frames are two lists; give one of them")
+        if self.bundles:  # they are all the n-grams of `as_written`, with no filter but the user's own
+            edges = {name: getattr(self, name) or frozenset() for name in ("never_first", "never_last")}
+            vars(self).update(edges, method="ngram", unpruned=True)
 
 
 @dataclass(frozen=True)
@@ -136,13 +144,17 @@ class Ranking:
     kinds: tuple[str, ...] = ()
     gappy: bool = False
     terms: bool = False
+    range: bool = False
+    min_range: int | None = None
 
     def __post_init__(self) -> None:
-        check_choice("rank_by", self.rank_by, MEASURES)
+        check_choice("rank_by", self.rank_by, MEASURES + KEYNESS_MEASURES)
         for kind in self.kinds:
             check_choice("kind", kind, KINDS)
         if self.top is not None:
             check_range("top", self.top, 1, 10**12)
+        if self.min_range is not None:
+            check_range("min_range", self.min_range, 1, 10**9)
 
 
 def edge_words(lines: Iterable[str]) -> frozenset[str]:

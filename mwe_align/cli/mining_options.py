@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from mwe_align.base.settings import (
+    KEYNESS_MEASURES,
     KINDS,
     MAX_GAP,
     MAX_LENGTH,
@@ -106,10 +107,10 @@ ranking_options = _gathered(
     click.option("--top", type=click.IntRange(1), metavar="N", help="Only the best N.  [default: all]"),
     click.option(
         "--rank-by",
-        type=click.Choice(MEASURES, case_sensitive=False),
+        type=click.Choice(MEASURES + KEYNESS_MEASURES, case_sensitive=False),
         default=Ranking.rank_by,
         metavar="MEASURE",
-        help=f"One of {', '.join(MEASURES)}.  [default: {Ranking.rank_by}]",
+        help=f"One of {', '.join(MEASURES + KEYNESS_MEASURES)}.  [default: {Ranking.rank_by}]",
     ),
     click.option(
         "--kind",
@@ -121,14 +122,20 @@ ranking_options = _gathered(
     ),
     click.option("--gappy", is_flag=True, help="Only expressions that often have a gap."),
     click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
+    click.option(
+        "--range", is_flag=True, help="Add how many documents (files, or a table's rows) hold each."
+    ),
+    click.option("--min-range", type=click.IntRange(1), metavar="N", help="Only what N documents hold."),
 )
 
 min_length_option = _number("--min-length", Mining, 1, None, "Fewest words; 1 lets single words in.")
 known_option = click.option(
-    "--known", metavar="FILE", help="Refit the ranking to this glossary, and mark the rows that are new."
+    "--known",
+    metavar="FILE",
+    help="Refit the ranking to this glossary or review, and mark the rows that are new.",
 )
 reference_option = click.option(
-    "--reference", multiple=True, metavar="CORPUS", help="Add keyness against this corpus."
+    "--reference", multiple=True, metavar="CORPUS", help="Add counts, rates and keyness against this corpus."
 )
 
 _own_mining_options = _gathered(
@@ -148,6 +155,7 @@ _own_mining_options = _gathered(
     click.option(
         "--frames", is_flag=True, help="List frames, such as `not only […] but also`, and nothing else."
     ),
+    click.option("--bundles", is_flag=True, help="List all recurring runs of word forms, by frequency."),
     click.option("--exhaustive", is_flag=True, help="Align all pairs of sentences; for small corpora."),
     click.option("--unpruned", is_flag=True, help="Only the paper's filters: keep variants and fragments."),
     click.option(
@@ -170,9 +178,9 @@ class GroupedCommand(click.Command):
     GROUPS: tuple[tuple[str, str], ...] = (
         (
             "Common options",
-            "output format top min-count min-length lang model kind gappy terms frames quiet help",
+            "output format top min-count min-length lang model kind gappy terms frames bundles quiet help",
         ),
-        ("Ranking", "rank-by known reference"),
+        ("Ranking and comparing", "rank-by known reference range min-range"),
         ("Shape of an expression", "max-gap max-length fixed-order grammar never-first never-last"),
         ("The paper's switches", "method exhaustive no-repair unpruned"),
         (

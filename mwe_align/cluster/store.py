@@ -25,7 +25,7 @@ from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, re
 from mwe_align.cluster.shards import Outline, Shard, Stream
 from mwe_align.formats.corpora import Reading, no_text_error
 from mwe_align.mining.lemmas import Lemmas, Share
-from mwe_align.mining.pool import Pool, gaps_of
+from mwe_align.mining.pool import Pool, as_mined, gaps_of
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Patterns
 from mwe_align.text.corpus import Corpus, name_order
@@ -129,7 +129,9 @@ class ClusterStore:
         if not parts:
             raise no_text_error(paths)
         # Earlier parts go first, so that a worker need not open a file twice.
-        analysed = [self._submit(_analyse, *part, priority=-at) for at, part in enumerate(parts)]
+        analysed = [
+            self._submit(_analyse, *part, self._settings, priority=-at) for at, part in enumerate(parts)
+        ]
         outlines = self._told([self._submit(_outline, each) for each in analysed], "analysing")
         if len(langs := dict.fromkeys(outline.lang for outline in outlines)) > 1:
             raise InputError(
@@ -184,8 +186,9 @@ class ClusterStore:
         return [result for result, _ in results]
 
 
-def _analyse(batch: Batch, number: int) -> Shard:
-    return Shard.of(*with_notices(read_part, batch, number))
+def _analyse(batch: Batch, number: int, settings: Mining) -> Shard:
+    corpus, said = with_notices(read_part, batch, number)
+    return Shard.of(as_mined(corpus, settings), said)
 
 
 def _on_text(job: Callable[[Corpus], Result], shard: Shard) -> Result:

@@ -21,6 +21,7 @@ from mwe_align.exploration.usage import (
 from mwe_align.formats.drawing import BLANK, draw_columns
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.grid import aligned
+from mwe_align.mining.kinds import is_gappy
 from mwe_align.mining.prune import DOUBTS, DROPPED, REASONS, Verdict
 from mwe_align.mining.stages import Mined, expressions_of
 from mwe_align.patterns.pattern import SLOT
@@ -68,7 +69,7 @@ def explanation_of(
     expression = None if row is None else expressions_of(mined, np.array([row]))[0]
     kind = None if row is None else KINDS[mined.listed_kinds[row]]
     rank = ranked.rows.tolist().index(row) + 1 if ranked and row in ranked.rows else None
-    reason = _why_not_listed(matches, mined, row, ranking, rank)
+    reason = _why_not_listed(matches, mined, row, ranking, ranked, rank)
     verdict = Verdict.KEPT if row is None else Verdict(mined.verdict[row])
     rate = len(matches) * 1e6 / max(mined.lemmas.size, 1)
     facts = {
@@ -102,17 +103,27 @@ def explanation_of(
 
 
 def _why_not_listed(
-    matches: PatternMatches, mined: Mined, row: int | None, ranking: Ranking, rank: int | None
+    matches: PatternMatches,
+    mined: Mined,
+    row: int | None,
+    ranking: Ranking,
+    ranked: Ranked | None,
+    rank: int | None,
 ) -> str | None:
     if row is None:
         return why_no_candidate(mined, matches)
     if mined.verdict[row] in DROPPED:
         return why_pruned(mined, row)
     if rank is None:
+        if ranked and row in ranked.rejected:
+            return "it is rejected in the file of --known"
         if mined.table.length[row] < mined.settings.min_length:
             return f"it has fewer words than --min-length {mined.settings.min_length}"
-        is_wanted = KINDS[mined.listed_kinds[row]] in (ranking.kinds or KINDS)
-        return "it has a gap too seldom for --gappy" if is_wanted else "--kind leaves it out"
+        if KINDS[mined.listed_kinds[row]] not in (ranking.kinds or KINDS):
+            return "--kind leaves it out"
+        if ranking.gappy and not is_gappy(mined.table[row : row + 1], mined.listed_kinds[row : row + 1])[0]:
+            return "it has a gap too seldom for --gappy"
+        return f"it is in fewer documents than --min-range {ranking.min_range}"
     return f"it comes after --top {ranking.top}" if ranking.top and rank > ranking.top else None
 
 

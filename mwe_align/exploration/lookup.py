@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mwe_align.analysis.language import Language
+from mwe_align.analysis.written_words import written_key
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
-from mwe_align.base.settings import Gaps, Mining
+from mwe_align.base.settings import MAX_LENGTH, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.languages.profile import Profile
@@ -29,6 +31,7 @@ from mwe_align.patterns.parser import (
 )
 from mwe_align.patterns.pattern import NO_WORD, OWNER, Pattern
 from mwe_align.text.corpus import Corpus
+from mwe_align.text.spelling import normalise
 
 # Mining only some first words gives these verdicts just as a whole run does, so a choice may rest on them.
 _STOOD_FOR = (Verdict.VARIANT, Verdict.REORDERED)
@@ -49,6 +52,8 @@ class PatternChoices:
 def pattern_choices(text: str, corpus: Corpus, mining: Mining) -> PatternChoices:
     """The choices for a text, by the corpus's own lemmas. Raises InputError if it can be no expression."""
     language = language_of(corpus.lang)
+    if mining.bundles:
+        return _as_bundle(text, language)
     profile, by_tag = language.profile, language.morphology is not None and not is_foreign(corpus, language)
     stand_in, owners = with_possessive(text, profile)
     (tokens,) = tokenise_expressions([stand_in], language, not by_tag)
@@ -109,6 +114,16 @@ def pattern_choices(text: str, corpus: Corpus, mining: Mining) -> PatternChoices
         ],
         first_words,
     )
+
+
+def _as_bundle(text: str, language: Language) -> PatternChoices:
+    written = normalise(text).split()
+    if not language.profile.spaces and len(written) == 1:
+        written = list(next(iter(tokenise_expressions([text], language, False))).forms)
+    if not 0 < len(written) <= MAX_LENGTH:
+        raise InputError(f"{text[:60]!r} has {len(written)} words; give from 1 to {MAX_LENGTH}")
+    words = tuple(written_key(word, language.profile) for word in written)
+    return PatternChoices(text, [Pattern(words)], [], [], {words[0]})
 
 
 def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int | None, PatternMatches]:

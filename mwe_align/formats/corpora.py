@@ -287,11 +287,11 @@ def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterat
         lines = text.count("\n") + 1
         wraps = _is_wrapped(text, layout) if lines > 1 else wrapped
         if length >= PASSAGE_CHARACTERS or wrapped not in (None, wraps):
-            yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers)
+            yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers, holds_rows=True)
             held, numbers, offset, length = [], [], offset + length, 0
         wrapped = wraps
         held.append(f"{text}\n\n")
         numbers += [number] * (lines + 1)
         length += len(text) + 2
     if held:
-        yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers)
+        yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers, holds_rows=True)

@@ -2,7 +2,8 @@
 
 The layout of version 1, all little-endian:
     INDEX_SIGNATURE; the version, the CRC-32 of all that follows the prefix, and the header's size (`_PREFIX`)
-    the header, JSON: the language, the analyser, both vocabularies, the passages, and each section's size
+    the header, JSON: the language, the analyser, both vocabularies, the passages, each section's size and,
+        unless the first release wrote it, which passages hold the rows of a table
     the sections, in the order of `_SECTIONS`, each padded to a multiple of 8 bytes, as is the header
 """
 
@@ -57,6 +58,7 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
         "forms": corpus.forms.strings,
         "lemmas": corpus.lemmas.strings,
         "passages": [[each.source, each.first_line, each.offset, each.wrapped] for each in corpus.passages],
+        "rows": [passage.holds_rows for passage in corpus.passages],
         "sizes": {name: len(arrays[name]) for name in _SECTIONS},
     }
     sections = [
@@ -99,12 +101,12 @@ def read_index(path: str) -> Corpus:
         raise _damaged(path)
     try:
         header = json.loads(content[_PREFIX.size : _PREFIX.size + header_size])
-        at, arrays = _PREFIX.size + header_size, {}
+        at, arrays = _PREFIX.size + header_size, dict[str, Any]()
         for name, kind in _SECTIONS.items():
             at += -at % 8
             arrays[name] = np.frombuffer(content, kind, header["sizes"][name], at)
             at += arrays[name].nbytes
-        passages = _StoredPassages(path, header["passages"], arrays.pop("text_bounds"), arrays.pop("texts"))
+        passages = _StoredPassages(path, header, arrays.pop("text_bounds"), arrays.pop("texts"))
         forms, lemmas = Vocabulary(header["forms"]), Vocabulary(header["lemmas"])
         corpus = Corpus(str(header["lang"]), str(header["analyser"]), forms, lemmas, passages, **arrays)
         if _is_sound(corpus):
@@ -158,9 +160,10 @@ def _damaged(path: str) -> InputError:
 class _StoredPassages(Sequence[Passage]):
     """Decodes a passage when it is first asked for."""
 
-    def __init__(self, path: str, places: list[Any], bounds: Ints, texts: Ints) -> None:
-        self._path, self._places, self._bounds, self._texts = path, places, bounds, texts
-        self.sources = [str(source) for source, *_ in places]
+    def __init__(self, path: str, header: dict[str, Any], bounds: Ints, texts: Ints) -> None:
+        self._path, self._places, self._bounds, self._texts = path, header["passages"], bounds, texts
+        self._holds_rows = header.get("rows")
+        self.sources = [str(source) for source, *_ in self._places]
         self._decoded: dict[int, Passage] = {}
 
     def __len__(self) -> int:
@@ -188,6 +191,8 @@ class _StoredPassages(Sequence[Passage]):
             text = str(self._texts[low:middle].data, "utf-8", "surrogatepass")
             numbers, sentences = json.loads(self._texts[middle:high].tobytes())
             conllu = [ConlluSentence(line, tuple(columns), lines) for line, columns, lines in sentences or ()]
+            # In the first release, only rows had line numbers and an empty line after each.
+            holds_rows = self._holds_rows[number] if self._holds_rows else numbers and text.endswith("\n\n")
             return Passage(
                 str(source),
                 text,
@@ -197,6 +202,7 @@ class _StoredPassages(Sequence[Passage]):
                 numbers or None,
                 None,
                 conllu or None,
+                bool(holds_rows),
             )
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, LookupError):
             raise _damaged(self._path) from None

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from wcwidth import wcswidth
 
 from mwe_align.base.entry import Entries
-from mwe_align.base.settings import ENTRY_FORMATS, check_choice
+from mwe_align.base.settings import BUNDLE_KIND, ENTRY_FORMATS, check_choice
 from mwe_align.formats.escaping import printable, spreadsheet_text
 from mwe_align.formats.grid import aligned, clip, pad, tsv_column
 from mwe_align.formats.suffixes import format_by_suffix
@@ -65,6 +65,9 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     """Write the main columns for a screen of `width` cells, with as much of the example as fits."""
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
     names[4:4] = ["reordered"] * any(entries.columns["reordered"])
+    names += ["reference_count", "log_ratio", "range"]
+    if BUNDLE_KIND in entries.columns["kind"]:  # then these say nothing
+        names = [name for name in names if name not in ("kind", "gapped", "score")]
     names += ["variants"] * any(entries.columns.get("variants", ()))
     columns = [["#", *map(str, range(1, len(entries) + 1))]]
     sides = ">"

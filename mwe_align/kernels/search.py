@@ -18,6 +18,7 @@ from mwe_align.kernels.links import (
     IS_OWNER,
     LEAD,
     OPENS,
+    OVERLAPS,
     TO_EARLIER,
     TO_LATER,
 )
@@ -66,9 +67,10 @@ def build_trie(words: Ints, slots: Ints) -> Trie:
 def walk_trie(trie: Trie, stream: WordStream, starts: Ints, patterns: int) -> Ints:
     """Rows of (pattern, first, last, gaps) for the matches that start at `starts`.
 
-    Positions of one lemma must ascend. Each pattern's matches are leftmost, shortest and do not overlap;
-    of equally short ones, that with the earliest words from the right wins. `gaps` holds the length of the
-    gap after each word, GAP_BITS to a word. Bit k of `fill[p]` says that the k words from p may fill a slot.
+    Positions of one lemma must ascend. Each pattern's matches are leftmost, shortest and, but for OVERLAPS,
+    do not overlap; of equally short ones, that with the earliest words from the right wins. `gaps` holds the
+    length of the gap after each word, GAP_BITS to a word. Bit k of `fill[p]` says that the k words from p may
+    fill a slot.
     """
     return _walk_all(trie, stream, np.zeros(0, np.int32), starts, patterns, 3 * len(starts))[0]
 
@@ -198,7 +200,7 @@ def _walk(
                         continue
                     gaps = states[state, 2] | gap << GAP_BITS * depth >> GAP_BITS
                     pattern = ends_here[child]
-                    if pattern >= 0 and tally[pattern, _FREE_FROM] <= start:
+                    if pattern >= 0 and (tally[pattern, _FREE_FROM] <= start or links[start] & OVERLAPS):
                         if count < len(found):
                             found[count, 0], found[count, 1] = pattern, start
                             found[count, 2], found[count, 3] = at, gaps

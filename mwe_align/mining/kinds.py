@@ -28,6 +28,7 @@ class Kind(IntEnum):
     FUNCTION = 7
     FRAME = 8
     WORD = 9
+    BUNDLE = 10
 
 
 VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
@@ -227,7 +228,12 @@ GAPPY_PREPOSITION_SHARE = 0.3  # the odd object parts a verb from its prepositio
 
 def is_gappy(table: Candidates, kinds: Ints) -> Flags:
     """Whether the words often stand apart, and not only around the odd adverb."""
-    is_pair = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2)
-    needed = np.where(is_pair, GAPPY_PREPOSITION_SHARE, GAPPY_SHARE)
-    gappy: Flags = table.stats[:, Stat.GAPPED] + table.stats[:, Stat.REORDERED] >= needed * table.count
+    apart = table.stats[:, Stat.GAPPED] + table.stats[:, Stat.REORDERED]
+    return is_often_apart(apart, table.count, kinds, table.length)
+
+
+def is_often_apart(apart: Ints, count: Ints, kinds: Ints, length: Ints) -> Flags:
+    """`is_gappy` by its figures: `apart` of `count` occurrences are gapped or reordered."""
+    is_pair = (kinds == Kind.VERB_PREPOSITION) & (length == 2)
+    gappy: Flags = apart >= np.where(is_pair, GAPPY_PREPOSITION_SHARE, GAPPY_SHARE) * count
     return gappy

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from mwe_align.analysis.written_words import as_written
 from mwe_align.base.arrays import Ints, expand_ranges
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps, Mining
@@ -117,6 +118,11 @@ def index_words(lemmas: Lemmas, words: Words, form: Ints, marks: Ints, settings:
         np.copyto(skips[1:], words.fill[1:], where=words.tag[:-1] == Tag.VERB)
         general = np.where(words.links & IS_OWNER, np.int32(lemmas.owner), general)
     return Pool(lemmas, words, general, form, marks, skips, *group_by_value(words.lemma, lemmas.frequent))
+
+
+def as_mined(corpus: Corpus, settings: Mining) -> Corpus:
+    """The corpus in the tokens that these settings count."""
+    return as_written(corpus) if settings.bundles else corpus
 
 
 def gaps_of(settings: Mining) -> Gaps:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mwe_align.base.arrays import Flags
+from mwe_align.base.settings import Mining
 from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.count import count_candidates
 from mwe_align.mining.doubts import ONE_WORD_SHARE
@@ -18,10 +19,10 @@ def may_be_listed(lemmas: Lemmas, lemma: int) -> bool:
     return bool(is_free) and any(map(str.isalpha, lemmas.strings[lemma]))
 
 
-def count_words(pool: Pool, share: Share, width: int) -> Candidates:
-    """The lemmas of a share that `may_be_listed`, as rows of a table with room for `width` words."""
-    listed = [lemma for lemma in range(*share) if may_be_listed(pool.lemmas, lemma)]
-    words = np.full((len(listed), width), NO_WORD, np.int32)
+def count_words(pool: Pool, share: Share, settings: Mining) -> Candidates:
+    """The lemmas of a share that `may_be_listed`, or all as bundles, as rows of the phrases' table."""
+    listed = [lemma for lemma in range(*share) if settings.bundles or may_be_listed(pool.lemmas, lemma)]
+    words = np.full((len(listed), settings.max_length), NO_WORD, np.int32)
     words[:, 0] = listed
     return count_candidates(pool, Patterns(words, np.zeros(len(words), np.int32)), pool.lemmas.min_count)
 

@@ -25,6 +25,8 @@ from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import SLOT, WIDE_SLOT, Pattern
 from mwe_align.text.corpus import Corpus
 
+_OnShares = Callable[[Callable[..., Candidates]], list[Candidates]]
+
 
 @dataclass(frozen=True)
 class Mined:
@@ -38,7 +40,7 @@ class Mined:
     verdict: Ints
     cause: Ints  # the candidate behind a verdict, or -1
     joined: dict[int, str]  # by row, each separable verb as one word; its count includes that word's
-    scores: Floats | None = None  # of frames, which no model ranks
+    scores: Floats | None = None  # of frames and bundles, which no model ranks
     printed: tuple[list[str], list[str]] | None = None  # the expression and the pattern of each kept row
     phrases: "Mined | None" = None  # if single words follow in the table, all that comes before them
 
@@ -56,7 +58,7 @@ class Mined:
         """`kinds`, but a compound is a word where single words are listed."""
         return (
             np.where(is_compound(self.lemmas, self.table), Kind.WORD, self.kinds)
-            if self.phrases
+            if self.phrases and not self.settings.bundles
             else self.kinds
         )
 
@@ -85,7 +87,7 @@ def mine(
     wanted = sorted({ids[word] for word in first_words if ids.get(word, frequent) < frequent})
     shares = [(lemma, lemma + 1) for lemma in wanted] or [(0, 0)]
     mined = _judge(store, settings, [job(store.pool, share) for share in shares])
-    return _with_words(mined, lambda count: [count(store.pool, share) for share in shares])
+    return _finished(mined, lambda count: [count(store.pool, share) for share in shares])
 
 
 def mine_store(store: Store, settings: Mining) -> Mined:
@@ -94,14 +96,23 @@ def mine_store(store: Store, settings: Mining) -> Mined:
 
 
 def _mine_all(store: Store, settings: Mining, job: Callable[..., ShareResult]) -> Mined:
-    return _with_words(_mine_phrases(store, settings, job), partial(store.map_shares, label="counting"))
+    return _finished(_mine_phrases(store, settings, job), partial(store.map_shares, label="counting"))
 
 
-def _with_words(phrases: Mined, on_shares: Callable[[Callable[..., Candidates]], list[Candidates]]) -> Mined:
+def _finished(phrases: Mined, on_shares: _OnShares) -> Mined:
+    mined = _with_words(phrases, on_shares)
+    if not mined.settings.bundles:
+        return mined
+    return replace(
+        mined, kinds=np.full(len(mined.table), Kind.BUNDLE), scores=mined.table.count.astype(float)
+    )
+
+
+def _with_words(phrases: Mined, on_shares: _OnShares) -> Mined:
     """Add the single words, if they are asked for. They change nothing in the rows of the phrases."""
     if phrases.settings.min_length > 1:
         return phrases
-    words = Candidates.join(on_shares(partial(count_words, width=phrases.table.words.shape[1])))
+    words = Candidates.join(on_shares(partial(count_words, settings=phrases.settings)))
     mined = replace(
         phrases,
         table=Candidates.join([phrases.table, words]),

@@ -10,7 +10,7 @@ from mwe_align.text.corpus import Passage, Vocabulary
 
 _OF_KIND = {"noun": "noun", "name": "properNoun"}
 _OF_KIND |= dict.fromkeys(("verb-particle", "verb-object", "verb-preposition"), "verb")
-_OF_KIND |= dict.fromkeys(("prepositional", "function", "frame"), "other")
+_OF_KIND |= dict.fromkeys(("prepositional", "function", "frame", "bundle"), "other")
 _OF_HEAD = {
     Tag.NOUN: "noun",
     Tag.PROPN: "properNoun",

@@ -9,7 +9,7 @@ from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, split_groups
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.links import IS_OWNER
+from mwe_align.kernels.links import IS_OWNER, OVERLAPS
 from mwe_align.kernels.stream import list_words, measure_phrases, measure_reach
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.grammar import Automaton, load_grammar
@@ -73,6 +73,8 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
         token, lemma, tag, weight, links = _split(parts, listed) if parts else listed
         determiners = np.flatnonzero(tag == Tag.DET)
         links[determiners[is_possessive[corpus.form[token[determiners]]]]] = IS_OWNER
+        if corpus.matches_overlap:
+            links |= OVERLAPS
         if moves and len(token) > 1:
             moves.link(token, lemma, tag, links)
         fill = measure_reach(token, gaps.max_gap)

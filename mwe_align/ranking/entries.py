@@ -1,14 +1,13 @@
 """A ranked list as the columns that `extract` writes."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import KINDS, Ranking
 from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.stages import Mined, expressions_of, patterns_as_text
-from mwe_align.ranking.order import ALWAYS_SHOWN, Ranked
+from mwe_align.ranking.order import Ranked
 
 
 def ranked_entries(
@@ -18,7 +17,7 @@ def ranked_entries(
 
     If all are to be listed, their texts are spelled meanwhile on a second core.
     """
-    if ranking.top or ranking.kinds or ranking.gappy:
+    if ranking.top or ranking.kinds or ranking.gappy or ranking.min_range:
         ranked = find_order()
         texts = _texts(mined, ranked.rows)
     else:
@@ -27,17 +26,16 @@ def ranked_entries(
         places = mined.kept.searchsorted(ranked.rows).tolist()
         texts = [list(map(column.__getitem__, places)) for column in spelled()]
     stats = mined.table.stats[ranked.rows]
-    values: dict[str, Sequence[Any]] = {name: column.tolist() for name, column in ranked.values.items()}
     columns = {
         "expression": texts[0],
         "pattern": texts[1],
         "kind": [KINDS[kind] for kind in mined.listed_kinds[ranked.rows].tolist()],
         "count": stats[:, Stat.COUNT].tolist(),
         "gapped": stats[:, Stat.GAPPED].tolist(),
-        **{name: values.pop(name) for name in ("score", *ALWAYS_SHOWN)},
         "example": texts[2],
+        "reordered": stats[:, Stat.REORDERED].tolist(),
     }
-    return ranked, Entries(columns | values | {"reordered": stats[:, Stat.REORDERED].tolist()})
+    return ranked, Entries(columns).adding({name: column.tolist() for name, column in ranked.values.items()})
 
 
 def _texts(mined: Mined, rows: Ints) -> list[list[str]]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +56,7 @@ class Passage:
     line_numbers: Sequence[int] | None = None  # of each line of `text`, if they are not consecutive
     sentences: Sequence[Sequence[GivenToken]] | None = None  # if the input is tokenised already
     conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
+    holds_rows: bool = False  # it is of a table or of strings, so each line number is a document
 
     def line_at(self, offset: int) -> int:
         """The line of the file that holds a character of `text`."""
@@ -115,6 +116,7 @@ class Corpus:
     tag: NDArray[np.uint8]
     start: NDArray[np.int32]  # character offsets into the token's passage
     end: NDArray[np.int32]
+    matches_overlap: bool = False  # as those of a bundle do: `ha ha` is twice in `ha ha ha`
 
     def passage_of(self, token: int) -> Passage:
         """The passage that holds a token."""
@@ -146,7 +148,7 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
         size += len(part.form)
     for name in _BOUNDS:
         columns[name] += np.int64(size).tobytes()
-    arrays = {name: np.frombuffer(columns[name], kind) for name, kind in _COLUMNS.items()}
+    arrays: dict[str, Any] = {name: np.frombuffer(columns[name], kind) for name, kind in _COLUMNS.items()}
     return Corpus(part.lang, " + ".join(analysers), part.forms, part.lemmas, passages, **arrays)
 
 

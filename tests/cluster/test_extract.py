@@ -48,6 +48,8 @@ def folder(tmp_path, monkeypatch, mwe):
         "--lang xx",
         "--terms --min-length 1 --reference other.txt --known known",
         "--reference other.txt --known known",
+        "--min-range 2",
+        "--bundles --range --reference other.txt",
     ],
 )
 def test_the_output_is_that_of_a_local_run(mwe, cluster, flags):
