@@ -10,15 +10,16 @@ from mwe_align.exploration.concordance import lines_of
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.exploration.usage import choose_members, fillers_of, forms_of, orders_of, star_of
 
-_MEMBERS, _EXAMPLES, _LISTED = 5, 3, 6
+_MEMBERS, _EXAMPLES, _FILLERS = 5, 3, 50
 _CONTEXT_WORDS, _CONTEXT_CHARACTERS, _LONGEST_WORD = 3, 45, 30
 _BLANK = " "
 
 
 def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, int]) -> list[Any]:
-    """Forms; each slot's place and fillers; examples; the members of a star alignment; its agreeing columns;
-    the word orders, if there are several.
+    """Forms; slots; examples; the members of a star alignment; its agreeing columns; the word orders, if
+    there are several.
 
+    No form is left out, because the page searches them.
     A member is its cells, parted by tabs, and a letter for each cell that is the same for the same lemma.
     """
     every, matches = matches, matches.in_one_order()
@@ -30,8 +31,8 @@ def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, 
     own = matches.positions[members].tolist()
     letters: dict[int, str] = {}
     return [
-        forms_of(every)[:_LISTED],
-        [[place, fillers[:_LISTED]] for place in every.slots if (fillers := fillers_of(every, place))],
+        forms_of(every),
+        _slots(every),
         [
             [sources[line.file], line.line, line.left, line.match, line.right]
             for each in quoted
@@ -50,7 +51,17 @@ def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, 
             for row, words in zip(star, own, strict=True)
         ],
         [star[0].index(position) + _CONTEXT_WORDS for position in own[0]],
-        orders_of(every)[:_LISTED] if every.reordered.any() else [],
+        orders_of(every) if every.reordered.any() else [],
+    ]
+
+
+def _slots(matches: PatternMatches) -> list[list[Any]]:
+    """Each slot that is ever filled: the words around it, its commonest fillers, and how many it has."""
+    words, mark = matches.pattern.words, matches.pattern.slot_mark
+    return [
+        [f"{words[place]} {mark} {words[place + 1]}", fillers[:_FILLERS], len(fillers)]
+        for place in matches.slots
+        if (fillers := fillers_of(matches, place))
     ]
 
 
