@@ -26,7 +26,7 @@ def report(mwe, browser, tmp_path):
 
 
 def listed(page):
-    return page.locator(".entry button").all_inner_texts()
+    return page.locator(".entry .expression").all_inner_texts()
 
 
 def test_search_sort_and_filter(mwe, report):
@@ -53,10 +53,10 @@ def test_an_opened_row(report):
     assert not page.locator(".opened").count()
 
 
-def test_ticked_rows_make_a_lexicon(mwe, report, tmp_path):
+def test_accepted_rows_make_a_lexicon(mwe, report, tmp_path):
     page = report(SAMPLE, "--min-count", 3)
     for expression in "city council", "take … into account":
-        page.get_by_label(f"Tick {expression}", exact=True).check()
+        page.get_by_label(f"Accept {expression}", exact=True).click()
     with page.expect_download() as download:
         page.click("#download")
     download.value.save_as(tmp_path / "lexicon.tsv")
