@@ -7,7 +7,7 @@ const COLUMN_MEANINGS = {
   count: "How often it occurs, in all its forms.",
   gapped: "How many occurrences have words in a gap.",
   reordered: "How many occurrences have moved words, as in “the decision was made”.",
-  score: "How likely it is to be a fixed expression or a term. Higher is better.",
+  score: "How likely it is to be a fixed expression or a term; higher is better. A bundle has its count.",
   tmi: "Total mutual information: pointwise mutual information, times the relative frequency.",
   me: "Mutual expectation: how well its other words predict each word, times the relative frequency.",
   rankratio: "Rank ratio: above 1, its words prefer each other more than their frequencies would suggest.",
