@@ -38,7 +38,7 @@ def show(title, usages):
 class Bench:
     def __init__(self, options, folder):
         self.corpus, self.repeats, self.other_peers = options.corpus, options.repeats, options.peer
-        self.folder = folder
+        self.folder, self.words = folder, options.words.split()
 
     def peers(self):
         peers = {
@@ -74,6 +74,10 @@ class Bench:
         million = self.head("million.txt", words=1_000_000)
         commands = {"extract": [*EXTRACT, index]}
         commands |= {name: [*MWE, name, expression, index, "-q"] for name in ("explain", "concordance")}
+        for word in self.words:
+            commands |= {
+                f"{name} {word}": [*MWE, name, word, index, "-q"] for name in ("concordance", "sketch")
+            }
         commands["annotate, one line"] = [*MWE, "annotate", lexicon, self.head("line.txt", words=1), "-q"]
         for form in ("cupt", "bio", "jsonl", "joined"):
             commands[f"annotate, 1M words, {form}"] = [
@@ -186,6 +190,7 @@ def main():
     parser.add_argument("--parts", default=",".join(PARTS))
     parser.add_argument("--repeats", type=int, default=5, help="of our short runs; the median counts")
     parser.add_argument("--peer", action="append", default=[], help="a command, to which CORPUS is added")
+    parser.add_argument("--words", default="decision say", help="to sketch: a usual and a very common one")
     options = parser.parse_args()
     if unknown := set(options.parts.split(",")) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")

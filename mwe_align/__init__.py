@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from mwe_align.api.explore import concordance as concordance
     from mwe_align.api.explore import explain as explain
     from mwe_align.api.extract import extract as extract
+    from mwe_align.api.sketch import Sketch as Sketch
+    from mwe_align.api.sketch import sketch as sketch
     from mwe_align.api.write_lexicon import write_lexicon as write_lexicon
+    from mwe_align.base.entry import Collocate as Collocate
     from mwe_align.base.entry import Entry as Entry
     from mwe_align.base.entry import Equivalent as Equivalent
     from mwe_align.base.errors import InputError as InputError
@@ -44,12 +47,14 @@ _HOMES = {
     "AnalysedCorpus": "api.corpus",
     "Annotator": "api.annotator",
     "Attribution": "biocopy.attribution",
+    "Collocate": "base.entry",
     "ConcordanceLine": "formats.concordances",
     "Entry": "base.entry",
     "Equivalent": "base.entry",
     "Explanation": "exploration.explanation",
     "InputError": "base.errors",
     "Match": "api.annotator",
+    "Sketch": "api.sketch",
     "align": "api.align",
     "allowed_tokens": "biocopy.mask",
     "analyse": "api.corpus",
@@ -62,6 +67,7 @@ _HOMES = {
     "explain": "api.explore",
     "extract": "api.extract",
     "read_corpus": "api.corpus",
+    "sketch": "api.sketch",
     "write_lexicon": "api.write_lexicon",
 }
 __all__ = list(_HOMES)

@@ -47,7 +47,7 @@ LAYERS = """
     mining evaluation
     ranking cluster frames
     exploration
-    report bilingual
+    report bilingual sketching
     api
     cli component
     __init__ __main__

@@ -187,8 +187,11 @@ class Extraction:
         mined = extracted.mined
         patterns = [pattern_at(mined, row) for row in extracted.rows.tolist()]
         matches = match_each(self.corpus, patterns, gaps_of(self.mining))
+        decided = self._glossary.decided if self._glossary else []
         facts = len(mined.kept), self._signature(mined), self.mining.scoring
-        write_report(Report(self.corpus, extracted.entries, matches, *facts), self.loader.workers, file)
+        write_report(
+            Report(self.corpus, extracted.entries, matches, *facts, decided), self.loader.workers, file
+        )
 
     def _signature(self, mined: Mined) -> str:
         inputs = {}

@@ -1,4 +1,4 @@
-"""The rows of a result: of an extraction, or of a search for translations."""
+"""The rows of a result: of an extraction, a search for translations, or a sketch."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -79,3 +79,16 @@ class Equivalent:
     alternatives: str = ""
     source_example: str = ""
     target_example: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collocate:
+    """One row of `mwe sketch`. The last two are for `--versus`, where a word's count may be 0."""
+
+    relation: str
+    collocate: str
+    count: int
+    logdice: float | None  # None if the count is 0
+    example: str
+    versus_count: int | None = None
+    versus_logdice: float | None = None

@@ -43,6 +43,8 @@ TAG_RULES = ("joint", "paper")
 ANNOTATION_FORMATS = ("cupt", "bio", "jsonl", "joined")
 RESULT_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tbx")
 ENTRY_FORMATS = (*RESULT_FORMATS, "html")
+SKETCH_FORMATS = ("tsv", "csv", "jsonl", "html")
+PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")  # that a word may be sketched as
 REPORT_ROWS = 10_000  # unless `top` is given
 CONCORDANCE_SORTS = ("position", "left", "right", "filler")
 CONCORDANCE_CONTEXT, MAX_CONTEXT = 80, 10_000  # characters on each side
@@ -86,6 +88,9 @@ class Gaps:
     def moves(self) -> bool:
         """Whether tagged words may stand in another order. Without a grammar or without gaps, none may."""
         return self.repair and self.max_gap > 0 and not self.fixed_order
+
+
+NO_GAPS = Gaps(max_gap=0, repair=False)
 
 
 @dataclass(frozen=True)

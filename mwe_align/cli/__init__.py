@@ -22,8 +22,8 @@ from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
 COMMANDS = (
-    "extract explain concordance index annotate equivalents evaluate align bio-tag train generate".split()
-)
+    "extract sketch explain concordance index annotate equivalents evaluate align bio-tag train generate"
+).split()
 
 _INTERRUPTED = 128 + signal.SIGINT
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]

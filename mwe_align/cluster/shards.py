@@ -9,7 +9,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Gaps, Mining
+from mwe_align.base.settings import NO_GAPS, Gaps, Mining
 from mwe_align.cluster.parts import Notice
 from mwe_align.kernels.stream import hash_sentences
 from mwe_align.mining import display
@@ -20,8 +20,6 @@ from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Patterns
 from mwe_align.patterns.words import BARRIER, Words, has_tags, words_of
 from mwe_align.text.corpus import Corpus, Vocabulary
-
-_NO_GAPS = Gaps(max_gap=0, repair=False)
 
 
 class Outline(NamedTuple):
@@ -109,7 +107,7 @@ class Shard:
 
     def lemma_counts(self, copies: Ints) -> LemmaCounts:
         """The counts of its lemmas. `copies` is each sentence's weight."""
-        return LemmaCounts(*lemma_counts(self.corpus, words_of(self.corpus, _NO_GAPS, copies)))
+        return LemmaCounts(*lemma_counts(self.corpus, words_of(self.corpus, NO_GAPS, copies)))
 
     def stream(self, copies: Ints, lemmas: Lemmas, gaps: Gaps) -> Stream:
         """Its words, with the ids that `lemmas` gives for the whole corpus."""

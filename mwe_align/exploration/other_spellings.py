@@ -9,7 +9,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import LIST_SEPARATOR
-from mwe_align.base.settings import Gaps
+from mwe_align.base.settings import NO_GAPS
 from mwe_align.exploration.abbreviations import Definition, definitions_in
 from mwe_align.exploration.matches import match_each
 from mwe_align.kernels.statistics import Stat
@@ -21,7 +21,6 @@ from mwe_align.patterns.pattern import Pattern
 from mwe_align.text.corpus import Corpus
 
 _Lemmas = tuple[str, ...]
-_ADJACENT = Gaps(max_gap=0, repair=False)
 _JOINT = re.compile(r"[\s/+–-]+")
 _ENDING, _SHORTEST_PART, _LONGEST_WORD = 2, 3, 40  # letters
 
@@ -93,7 +92,7 @@ class _Respeller:
 def _evidence(
     corpus: Corpus, wanted: Sequence[_Lemmas]
 ) -> tuple[dict[_Lemmas, Counter[str]], Counter[Definition]]:
-    found = match_each(corpus, list(map(Pattern, wanted)), _ADJACENT)
+    found = match_each(corpus, list(map(Pattern, wanted)), NO_GAPS)
     return {each.pattern.words: Counter(each.runs()[0]) for each in found if len(each)}, definitions_in(
         corpus
     )

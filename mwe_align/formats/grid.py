@@ -55,6 +55,11 @@ def pad(text: str, width: int, side: str) -> str:
     return text + spaces if side == "<" else spaces + text
 
 
+def shortened(text: str, width: int) -> str:
+    """The text, or its start and two dots, in at most so many cells of a terminal."""
+    return text if wcswidth(text) <= width else f"{clip(text, width - 2)}.."
+
+
 def clip(text: str, width: int) -> str:
     """The longest start of the text that fits so many cells of a terminal."""
     if text.isascii():

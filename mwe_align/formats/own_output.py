@@ -10,11 +10,12 @@ from mwe_align.formats.reading import INDEX_SIGNATURE, format_suffix
 from mwe_align.formats.workbooks import is_own_workbook
 
 _RESULT = re.compile(
-    r"""<!doctype\ html>.{0,500}<title>(?:Multi-word\ expressions|Copied\ spans)</title>
+    r"""<!doctype\ html>.{0,500}<title>(?:Multi-word\ expressions|Copied\ spans|Word\ sketch)</title>
     | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
     | expression,translation,count,share, | \{"expression":\ "[^\n]*",\ "translation":\ "[^\n]*",\ "count":
     | <\?xml.{0,200}<martif.{0,300}<p>mwe-align</p>
     | file,line,left,match,right,filler\n
+    | relation,collocate,count,logdice, | \{"relation":\ "[^\n]*",\ "collocate":
     | scope,[a-z,]*precision,recall,
     | (?:expression\ \ [^\n]*\n)?pattern\ \ [^\n]*\n(?:kind\ \ [^\n]*\n)?count\ +\d+\ \(""",
     re.VERBOSE | re.DOTALL,

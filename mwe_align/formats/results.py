@@ -11,7 +11,7 @@ from wcwidth import wcswidth
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import BUNDLE_KIND, ENTRY_FORMATS, check_choice
 from mwe_align.formats.escaping import printable, spreadsheet_text
-from mwe_align.formats.grid import aligned, clip, pad, tsv_column
+from mwe_align.formats.grid import aligned, pad, shortened, tsv_column
 from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.workbooks import check_workbook_output
 
@@ -80,7 +80,7 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     for *cells, example in zip(*columns, ["example", *entries.columns["example"]], strict=True):
         line = list(map(pad, cells, widths, sides))
         if room >= _LEAST_EXAMPLE_WIDTH:
-            line.append(_shortened(printable(example), room))
+            line.append(shortened(printable(example), room))
         file.write("  ".join(line).rstrip() + "\n")
 
 
@@ -89,7 +89,7 @@ def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
     names = ["expression", "translation", "count", "share", "alternatives"]
     cells = (_cells(entries.columns[name], list, ".2f") for name in names)
     for line in aligned([names, *zip(*cells, strict=True)], "<<>><"):
-        file.write(_shortened(line.rstrip(), width) + "\n")
+        file.write(shortened(line.rstrip(), width) + "\n")
 
 
 def _rows(entries: Entries, escape: _Escape) -> Iterator[Sequence[str]]:
@@ -98,13 +98,11 @@ def _rows(entries: Entries, escape: _Escape) -> Iterator[Sequence[str]]:
 
 
 def _cells(values: Sequence[Any], escape: _Escape, digits: str) -> Sequence[str]:
+    if None in values:
+        return ["" if value is None else _cells([value], escape, digits)[0] for value in values]
     first = values[0] if values else ""
     if isinstance(first, str):
         return escape(values)
     if isinstance(first, bool):
         return ["yes" if value else "no" for value in values]
     return list(map(f"%{digits}".__mod__ if isinstance(first, float) else str, values))
-
-
-def _shortened(text: str, width: int) -> str:
-    return text if wcswidth(text) <= width else f"{clip(text, width - 2)}.."

@@ -66,11 +66,13 @@ def rates_after_tags(sentences: Pool) -> Floats:
     return rates.reshape(len(Tag), len(Tag), *rates.shape[1:])
 
 
-def frame_seeds(sentences: Pool, share: Share, rates: Floats) -> list[FrameSeeds]:
-    """The seeds whose phrase starts with a lemma of the share, in several batches."""
+def frame_seeds(sentences: Pool, share: Share, rates: Floats, holding: int | None = None) -> list[FrameSeeds]:
+    """The seeds whose phrase starts with a lemma of the share, and has any `holding`, in batches."""
     lemmas = sentences.lemmas
     words = single_words(sentences, np.arange(*share), LONGEST_PHRASE + 1)
     levels = [words, *find_seeds(sentences, words, lemmas.min_count, LONGEST_PHRASE, 0)]
+    if holding is not None:
+        words, *_ = levels = [each[(each.words == holding).any(axis=1)] for each in levels]
     batches = [(_whole(sentences, each, length), length) for length, each in enumerate(levels, 1)]
     seeds = [
         _with_partners(sentences, each, length, np.zeros_like(each.low), rates) for each, length in batches

@@ -28,14 +28,18 @@ COVERED_WORDS, COVERED_MATCHES = 0.6, 0.6
 
 def mine_frames(corpus: Corpus, settings: Mining, workers: Workers, aligns: bool = True) -> Mined:
     """The frames of a corpus. Without `aligns` they are the seeds, which shows what alignment adds."""
-    store = FrameStore(corpus, settings, workers)
+    return frames_in(FrameStore(corpus, settings, workers), settings, aligns)
+
+
+def frames_in(store: FrameStore, settings: Mining, aligns: bool = True, holding: int | None = None) -> Mined:
+    """`mine_frames`, for a Store. With the lemma `holding`, only the phrases that have it are seeds."""
     sentences, rates = store.sentences, rates_after_tags(store.sentences)
 
     def job(share: Share) -> FrameSeeds:
-        seeds = FrameSeeds.join(frame_seeds(sentences, share, rates))
+        seeds = FrameSeeds.join(frame_seeds(sentences, share, rates, holding))
         return replace(seeds, patterns=align_frames(sentences, seeds, settings.scoring)) if aligns else seeds
 
-    found = FrameSeeds.join(list(workers.map(job, store.lemmas.shares, "aligning")))
+    found = FrameSeeds.join(list(store.workers.map(job, sentences.shares, "aligning")))
     found = found[_is_frame(store, found.patterns)]
     # Several seeds may lead to one frame, and the strongest speaks for it.
     found = found[np.argsort(-_score(found, found.hits), kind="stable")]

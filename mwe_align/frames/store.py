@@ -7,6 +7,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Mining
 from mwe_align.frames.sentences import frame_counts, frame_matches, sentences_of
+from mwe_align.mining.pool import Pool
 from mwe_align.mining.store import LocalStore
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import WIDE_SLOT, Patterns
@@ -18,8 +19,8 @@ _FRAMES_PER_JOB = 200
 class FrameStore(LocalStore):
     """`sentences` is the pool without punctuation, in which frames are mined and counted."""
 
-    def __init__(self, corpus: Corpus, settings: Mining, workers: Workers) -> None:
-        super().__init__(corpus, settings, workers)
+    def __init__(self, corpus: Corpus, settings: Mining, workers: Workers, pool: Pool | None = None) -> None:
+        super().__init__(corpus, settings, workers, pool)
         self.sentences = sentences_of(self.pool)
 
     def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:

@@ -88,6 +88,8 @@ class Profile:
     few_formulas_listed: bool
     grammar: str
     moves: str
+    postpositions: bool
+    relations: str
 
     @property
     def code(self) -> str:

@@ -104,6 +104,11 @@ def _has_idle_capital(pool: Pool, table: Candidates) -> Flags:
 def examples(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
     """An occurrence of each candidate, with a few words of its sentence on either side."""
     first, last = pool.words.token[table.example.min(axis=1)], pool.words.token[table.example.max(axis=1)]
+    return _slices(corpus, *with_context(corpus, first, last))
+
+
+def with_context(corpus: Corpus, first: Ints, last: Ints) -> tuple[Ints, Ints]:
+    """The first and last tokens of each stretch once it has a few words of its sentence on either side."""
     after = corpus.sentence_bounds.searchsorted(first, "right")
     low = np.maximum(first - CONTEXT_TOKENS, corpus.sentence_bounds[after - 1])
     high = np.minimum(last + CONTEXT_TOKENS, corpus.sentence_bounds[after] - 1)
@@ -115,7 +120,7 @@ def examples(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
         )
         following = np.minimum(high + 1, corpus.sentence_bounds[after] - 1)
         high = np.where(corpus.start[following] <= corpus.end[high], following, high)
-    return _slices(corpus, low, high)
+    return low, high
 
 
 def _slices(corpus: Corpus, first: Ints, last: Ints) -> list[str]:

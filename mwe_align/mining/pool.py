@@ -9,9 +9,9 @@ from operator import itemgetter
 import numpy as np
 
 from mwe_align.analysis.written_words import as_written
-from mwe_align.base.arrays import Ints, expand_ranges
+from mwe_align.base.arrays import Flags, Ints, expand_ranges, split_groups
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Gaps, Mining
+from mwe_align.base.settings import NO_GAPS, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.links import ALWAYS, HEAD, IF_SLOT, IS_OWNER, TO_EARLIER, TO_LATER
 from mwe_align.kernels.seeds import group_by_value
@@ -29,7 +29,7 @@ from mwe_align.kernels.statistics import (
 )
 from mwe_align.kernels.stream import count_lemmas, hash_sentences
 from mwe_align.languages.profile import Profile, profile_of
-from mwe_align.mining.lemmas import Lemmas, rank_lemmas
+from mwe_align.mining.lemmas import SHARE_WORDS, Lemmas, Share, rank_lemmas
 from mwe_align.patterns.pattern import OWNER
 from mwe_align.patterns.words import Words, words_of
 from mwe_align.text.corpus import Corpus
@@ -52,6 +52,11 @@ class Pool:
     @property
     def text(self) -> Text:
         return Text(self.words.lemma, self.words.tag, self.form, self.marks)
+
+    @cached_property
+    def shares(self) -> list[Share]:
+        """Ranges of frequent lemmas that divide the work on these words."""
+        return split_groups(self.position_bounds, SHARE_WORDS)
 
     @cached_property
     def heads(self) -> Ints:
@@ -83,14 +88,25 @@ class Pool:
         return positions if self.origin is None else self.origin[positions]
 
 
-def build_pool(corpus: Corpus, settings: Mining, workers: Workers, merge_repeats: bool = True) -> Pool:
-    """The Pool of a whole corpus. With `merge_repeats`, a repeated sentence is there once, with a weight."""
+def build_pool(
+    corpus: Corpus,
+    settings: Mining,
+    workers: Workers,
+    merge_repeats: bool = True,
+    sentences: Flags | None = None,
+) -> Pool:
+    """The Pool of a corpus. With `merge_repeats`, a repeated sentence is there once, with a weight.
+
+    With `sentences`, it has only the words of those that are flagged, but still the Lemmas of all.
+    """
 
     def count_words() -> tuple[Words, tuple[list[str], Ints, Ints]]:
         hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
-        copies = copies_of(hashes) if merge_repeats else None
-        words = words_of(corpus, gaps_of(settings), copies, workers.jobs)
-        return words, lemma_counts(corpus, words)
+        copies = copies_of(hashes) if merge_repeats else np.ones(len(hashes), np.int64)
+        words = words_of(
+            corpus, gaps_of(settings), copies if sentences is None else copies * sentences, workers.jobs
+        )
+        return words, lemma_counts(corpus, words if sentences is None else words_of(corpus, NO_GAPS, copies))
 
     # Each step pairs work on arrays with work on strings, so that the two do not both want the GIL.
     counted = workers.start(count_words)
@@ -127,7 +143,7 @@ def as_mined(corpus: Corpus, settings: Mining) -> Corpus:
 
 def gaps_of(settings: Mining) -> Gaps:
     """What may fill a slot under these settings. With "ngram" nothing may, and frames need no rules."""
-    return Gaps(max_gap=0, repair=False) if settings.method == "ngram" or settings.frames else settings.gaps
+    return NO_GAPS if settings.method == "ngram" or settings.frames else settings.gaps
 
 
 def copies_of(hashes: Ints) -> Ints:

@@ -164,19 +164,23 @@ def without_alike(mined: Mined) -> Mined:
     expressions, patterns = mined.printed or ([], [])  # of the phrases, once single words have been added
     new = rows[len(expressions) :]
     expressions, patterns = expressions + expressions_of(mined, new), patterns + patterns_as_text(mined, new)
-    uses = Counter(
-        chain(expressions, (each for each, own in zip(patterns, expressions, strict=True) if each != own))
-    )
-    shared = [at for at, own in enumerate(expressions) if uses[own] > 1 or uses[patterns[at]] > 1]
+    names = [_alike_names(*each) for each in zip(expressions, patterns, strict=True)]
+    uses = Counter(chain.from_iterable(names))
+    shared = [at for at, own in enumerate(names) if any(uses[name] > 1 for name in own)]
     is_word = mined.table.length[rows] == 1  # it yields to a separable verb
     for at in sorted(shared, key=lambda at: (is_word[at], -mined.table.count[rows[at]], patterns[at])):
-        names = expressions[at], patterns[at]
-        if (owner := next((owners[name] for name in names if name in owners), None)) is None:
-            owners |= dict.fromkeys(names, rows[at])
+        if (owner := next((owners[name] for name in names[at] if name in owners), None)) is None:
+            owners |= dict.fromkeys(names[at], rows[at])
         else:
             mined.verdict[rows[at]], mined.cause[rows[at]] = Verdict.ALIKE, owner
     stays = (mined.verdict[rows] != Verdict.ALIKE).tolist()
     return replace(mined, printed=(list(compress(expressions, stays)), list(compress(patterns, stays))))
+
+
+def _alike_names(expression: str, pattern: str) -> tuple[str, ...]:
+    """What no other row may share with one. To a reader, letter case and hyphens make no other expression."""
+    plain = f"\t{expression.lower().replace('-', ' ')}"
+    return (plain, expression) if expression == pattern else (plain, expression, pattern)
 
 
 def expressions_of(mined: Mined, rows: Ints) -> list[str]:

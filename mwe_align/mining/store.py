@@ -49,12 +49,12 @@ class Store(Protocol):
 class LocalStore:
     """A Store in this process's memory."""
 
-    def __init__(self, corpus: Corpus, settings: Mining, workers: Workers) -> None:
-        self.corpus, self.pool, self.workers = corpus, build_pool(corpus, settings, workers), workers
+    def __init__(self, corpus: Corpus, settings: Mining, workers: Workers, pool: Pool | None = None) -> None:
+        self.corpus, self.pool, self.workers = corpus, pool or build_pool(corpus, settings, workers), workers
         self.lemmas, self.analyser = self.pool.lemmas, corpus.analyser
 
     def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
-        return list(self.workers.map(lambda share: job(self.pool, share), self.lemmas.shares, label))
+        return list(self.workers.map(lambda share: job(self.pool, share), self.pool.shares, label))
 
     def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:
         return count_by_share(self.pool, patterns, any_order, self.workers)

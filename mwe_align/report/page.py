@@ -19,8 +19,8 @@ from mwe_align.mining.kinds import Kind, is_often_apart
 from mwe_align.report.details import details_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
-# Each uses only those before it. page.js follows, and ties them to the page's controls.
-_LIBRARIES = (
+# Each uses only those before it. The last ties them to the page's controls.
+_SCRIPTS = (
     "elements.js",
     "rows.js",
     "search.js",
@@ -32,6 +32,7 @@ _LIBRARIES = (
     "view.js",
     "review.js",
     "keys.js",
+    "page.js",
 )
 
 
@@ -72,7 +73,7 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
             for matches in workers.track(report.matches, "reporting", len(report.matches))
         ],
     }
-    start, end = page_ends("mwe_align.report", _LIBRARIES)
+    start, end = page_ends("mwe_align.report", _SCRIPTS)
     file.write(
         start + json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c") + end
     )

@@ -87,3 +87,17 @@ def test_one_repeated_template_is_listed_in_pieces(mwe, names):
     result = mwe("extract", "-", stdin="".join(lines))
     assert "--frames" in result.stderr and "no expression" not in result.stderr
     assert "main savings account" in result.stdout
+
+
+def test_rows_that_differ_in_case_or_hyphens_are_one(mwe):
+    def sentence(*words):
+        rows = (
+            f"{at}\t{form}\t{lemma}\tNOUN\t_\t_\t0\t_\t_\t_\n" for at, (form, lemma) in enumerate(words, 1)
+        )
+        return "".join(rows) + "\n"
+
+    text = (
+        sentence(("Data", "datum"), ("Bank", "bank")) * 6 + sentence(("data", "data"), ("bank", "bank")) * 5
+    )
+    assert mwe("extract", "-", "--unpruned", stdin=text).stdout.lower().count("\ndata bank\t") == 2
+    assert mwe("extract", "-", stdin=text).stdout.lower().count("\ndata bank\t") == 1

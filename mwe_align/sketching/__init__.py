@@ -1,0 +1,1 @@
+"""Word sketches: what goes with a word, by grammatical relation."""

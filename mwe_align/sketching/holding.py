@@ -1,0 +1,64 @@
+"""The listed expressions and frames that hold a word.
+
+Only the sentences with the word are mined. They have every occurrence of such a row, so its count is exact.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints, run_bounds
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import FRAME_KIND, Mining
+from mwe_align.frames.stages import frames_in
+from mwe_align.frames.store import FrameStore
+from mwe_align.mining.pool import build_pool
+from mwe_align.mining.prune import Verdict
+from mwe_align.mining.stages import Mined, expressions_of, mine_store, pattern_at
+from mwe_align.mining.store import LocalStore
+from mwe_align.patterns.matcher import Matcher
+from mwe_align.patterns.words import Words
+from mwe_align.ranking.measures import log_dice
+from mwe_align.sketching.collocates import Collocation
+from mwe_align.sketching.node import POS_OF_TAG, sentences_with
+from mwe_align.text.corpus import Corpus, Vocabulary
+
+EXPRESSION = "expression"  # in place of a relation, as FRAME_KIND is
+
+
+def rows_holding(
+    corpus: Corpus, parts: Sequence[int], pos: int, settings: Mining, workers: Workers
+) -> Iterator[Collocation]:
+    """The rows that pruning has no doubt about. `parts` is the word's lemma, or several if it has hyphens."""
+    pool = build_pool(corpus, settings, workers, sentences=sentences_with(corpus, [parts[-1]]))
+    ids = np.array([pool.lemmas.ids[corpus.lemmas.strings[part]] for part in parts])
+    if ids.max() >= pool.lemmas.frequent:
+        return
+    for_frames = replace(settings, frames=True)
+    frames = workers.start(
+        lambda: frames_in(FrameStore(corpus, for_frames, workers, pool), for_frames, holding=ids[-1])
+    )
+    yield from _collocations(
+        EXPRESSION, pool.words, mine_store(LocalStore(corpus, settings, workers, pool), settings), ids, pos
+    )
+    yield from _collocations(FRAME_KIND, pool.words, frames(), ids, pos)
+
+
+def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int) -> Iterator[Collocation]:
+    table, lemmas = mined.table, mined.lemmas
+    holds = np.all([(table.words == each).any(axis=1) for each in ids], axis=0) & (table.length > len(ids))
+    if len(ids) == 1:
+        holds &= ((table.words == ids[0]) & (POS_OF_TAG[table.tags] == pos)).any(axis=1)
+    rows = np.flatnonzero(holds & (mined.verdict == Verdict.KEPT))
+    if not len(rows):
+        return
+    table = table[rows]
+    word_counts = lemmas.counts_of(table.words) + mined.joined_counts(lemmas)[rows, None] * table.is_word
+    patterns = [pattern_at(mined, row) for row in rows.tolist()]
+    matches = Matcher(patterns, Vocabulary(lemmas.strings)).find(words)
+    matches = matches[np.lexsort((matches.positions[:, 0], matches.reordered, matches.pattern))]
+    tokens = np.split(words.token[np.sort(matches.positions)], run_bounds(matches.pattern)[1:-1])
+    scores = log_dice(table.count, word_counts).tolist()
+    for at, text in enumerate(expressions_of(mined, rows)):
+        yield Collocation(relation, at, text, int(table.count[at]), scores[at], tokens[at])
