@@ -105,7 +105,7 @@ def sketch_in(
         [min_count or usual_min_count(each.frequency) for each in sides],
     )
     title = " versus ".join(
-        f"{each.word} ({PARTS_OF_SPEECH[node.pos]}, {each.frequency:,} times)" for each in sides
+        f"{each.word} ({PARTS_OF_SPEECH[node.pos]}, {_times(each.frequency)})" for each in sides
     )
     signature = (
         f"{analysis_signature(corpus.lang, corpus.analyser)} sketch min-count={','.join(map(str, least))}"
@@ -117,6 +117,10 @@ def sketch_in(
     return Sketch(
         Sketched(corpus, [each.word for each in sides], title, signature, groups), top, paths_of(source)
     )
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
 
 
 def _check(word: object, pos: str | None, versus: object, top: int | None, min_count: int | None) -> None:

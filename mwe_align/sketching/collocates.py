@@ -10,7 +10,7 @@ import numpy as np
 from mwe_align.base.arrays import Ints, run_bounds
 from mwe_align.base.settings import NO_GAPS
 from mwe_align.languages.profile import profile_of, rewrite
-from mwe_align.patterns.words import words_of
+from mwe_align.patterns.words import parts_of, words_of
 from mwe_align.ranking.measures import log_dice
 from mwe_align.sketching.node import NOUN, OTHER_POS, POS_OF_TAG, VERB, Node, sentences_with
 from mwe_align.sketching.relations import Relations, find_relations
@@ -49,6 +49,7 @@ class Collocations:
 
     def __init__(self, corpus: Corpus, node: Node) -> None:
         self._corpus, self._profile = corpus, profile_of(corpus.lang)
+        parts_of(corpus)  # which may add lemmas, and must do so before they are counted
         self._keys = corpus.lemma * np.int32(_POS_COUNT) + POS_OF_TAG[corpus.tag]
         self._frequencies = np.bincount(self._keys, minlength=len(corpus.lemmas) * _POS_COUNT)
         self._node = node.lemma * _POS_COUNT + node.pos

@@ -56,6 +56,7 @@ def test_what_goes_with_a_verb():
         ("de", "Entscheidung", "Die Entscheidung wurde gestern getroffen.", "treffen"),
         ("de", "Arbeit", "Wir fangen die Arbeit morgen an. Er will anfangen.", "anfangen"),
         ("fr", "décision", "La décision a été prise hier.", "prendre"),
+        ("fr", "décision", "Il a pris la décision du juge.", "prendre"),
         ("es", "decisión", "El juez tomó una decisión difícil.", "tomar"),
     ],
 )
