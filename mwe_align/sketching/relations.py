@@ -16,7 +16,7 @@ from mwe_align.sketching.classes import WordClasses
 from mwe_align.sketching.rules import RelationRule, Role, RuleItem, relation_rules
 from mwe_align.text.corpus import Corpus
 
-MOST_WORDS, MOST_GROUPS = 20, 4  # that one `*` stands for
+_MOST_WORDS, _MOST_GROUPS = 20, 4  # that one `*` stands for
 _HALF, _LOW = 32, 0xFFFFFFFF
 
 
@@ -93,7 +93,7 @@ class _Walker:
                 walks = self._once(item, walks, step)
                 continue
             reached = [walks]
-            for _ in range(1 if item.times == "?" else MOST_GROUPS if item.choices else MOST_WORDS):
+            for _ in range(1 if item.times == "?" else _MOST_GROUPS if item.choices else _MOST_WORDS):
                 if len(further := self._once(item, reached[-1], step)):
                     reached.append(further)
                 else:
