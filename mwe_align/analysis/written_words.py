@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mwe_align.analysis.unwrapping import plain_text
-from mwe_align.base.arrays import Flags, Ints
+from mwe_align.analysis.quoting import Quoter
+from mwe_align.base.arrays import Flags
 from mwe_align.base.tags import Tag
 from mwe_align.languages.profile import Profile, profile_of
 from mwe_align.text.corpus import Corpus, Vocabulary
@@ -28,7 +28,7 @@ def as_written(corpus: Corpus) -> Corpus:
     first = np.flatnonzero(opens)
     last = np.append(first, len(opens))[1:] - 1
     forms, form, joined = Vocabulary(corpus.forms.strings), corpus.form[first], np.flatnonzero(last > first)
-    form[joined] = forms.add_all(_spellings(corpus, first[joined], last[joined]))
+    form[joined] = forms.add_all(Quoter(corpus).tokens(first[joined], last[joined]))
     keys = Vocabulary()
     key_of_form = np.array(keys.add_all(written_key(each, profile) for each in forms.strings), np.int32)
     return replace(
@@ -57,9 +57,3 @@ def _continues_word(corpus: Corpus, is_word: Flags, has_spaces: bool) -> Flags:
     )
     continues: Flags = touches[:-1] & is_part & np.roll(is_part, 1)
     return continues
-
-
-def _spellings(corpus: Corpus, first: Ints, last: Ints) -> list[str]:
-    passage = corpus.passage_bounds.searchsorted(first, "right") - 1
-    spans = zip(passage.tolist(), corpus.start[first].tolist(), corpus.end[last].tolist(), strict=True)
-    return [plain_text(corpus.passages[number].text[start:end], corpus.lang) for number, start, end in spans]

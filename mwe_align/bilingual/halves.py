@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from mwe_align.analysis.quoting import Quoter
 from mwe_align.base.arrays import Flags, Ints, run_bounds
-from mwe_align.exploration.quoting import Quoter
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Corpus, Vocabulary
 

@@ -7,9 +7,9 @@ from itertools import chain, pairwise, starmap
 
 import numpy as np
 
+from mwe_align.analysis.quoting import Quoter
 from mwe_align.base.arrays import Flags, Ints, bounds_of, expand_ranges
 from mwe_align.base.settings import Gaps
-from mwe_align.exploration.quoting import Quoter
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import OWNER, Pattern
 from mwe_align.patterns.words import Words, parts_of, words_of

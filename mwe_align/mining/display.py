@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mwe_align.analysis.quoting import Quoter
 from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import MAX_GAP
@@ -24,7 +25,6 @@ from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.spelling import is_normalised
 
 CONTEXT_TOKENS = 6
 SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
@@ -71,7 +71,7 @@ def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> l
             changed[row][0] = form
     is_reflexive = needs_reflexive(lemmas, table) & (verb != NO_VERB) & (table.length > 1)
 
-    texts = _slices(corpus, tokens[:, 0], tokens[:, -1])
+    texts = Quoter(corpus).tokens(tokens[:, 0], tokens[:, -1])
     is_apart = (table.slots != 0) | (table.stats[:, Stat.DESCRIBED_REORDERED] > 0)
     rebuilt = np.union1d(np.flatnonzero(is_apart), np.array(list(changed), np.int64))
     spelled = _rebuild(
@@ -104,7 +104,7 @@ def _has_idle_capital(pool: Pool, table: Candidates) -> Flags:
 def examples(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
     """An occurrence of each candidate, with a few words of its sentence on either side."""
     first, last = pool.words.token[table.example.min(axis=1)], pool.words.token[table.example.max(axis=1)]
-    return _slices(corpus, *with_context(corpus, first, last))
+    return Quoter(corpus).tokens(*with_context(corpus, first, last))
 
 
 def with_context(corpus: Corpus, first: Ints, last: Ints) -> tuple[Ints, Ints]:
@@ -121,19 +121,6 @@ def with_context(corpus: Corpus, first: Ints, last: Ints) -> tuple[Ints, Ints]:
         following = np.minimum(high + 1, corpus.sentence_bounds[after] - 1)
         high = np.where(corpus.start[following] <= corpus.end[high], following, high)
     return low, high
-
-
-def _slices(corpus: Corpus, first: Ints, last: Ints) -> list[str]:
-    numbers = corpus.passage_bounds.searchsorted(first, "right") - 1
-    whole = {number: corpus.passages[number].text for number in np.unique(numbers).tolist()}
-    spans = zip(numbers.tolist(), corpus.start[first].tolist(), corpus.end[last].tolist(), strict=True)
-    texts = [whole[number][start:end] for number, start, end in spans]
-    return [
-        text
-        if (text.isascii() or is_normalised(text)) and text.isprintable() and "  " not in text
-        else plain_text(text, corpus.lang)
-        for text in texts
-    ]
 
 
 def _rebuild(

@@ -68,6 +68,12 @@ class Mined:
         counts[list(self.joined)] = lemmas.verb_counts(self.joined.values())
         return counts
 
+    def word_counts(self, rows: Ints) -> Ints:
+        """[row, word]: how often each word occurs, and 0 for padding. A verb as one word is both of its."""
+        joined = self.joined_counts(self.lemmas)[rows, None] * self.table.is_word[rows]
+        counts: Ints = self.lemmas.counts_of(self.table.words[rows]) + joined
+        return counts
+
 
 def mine(
     corpus: Corpus, settings: Mining, workers: Workers, first_words: Collection[str] | None = None

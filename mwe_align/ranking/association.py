@@ -26,14 +26,9 @@ class Association:
     def __init__(self, mined: Mined) -> None:
         self.table, self._store, self._ngrams = mined.table[mined.kept], mined.store, mined.ngrams
         self._joined = mined.joined_counts(mined.lemmas)[mined.kept, None]  # each is both words, too
+        self.word_counts = mined.word_counts(mined.kept)
         self._size = max(mined.lemmas.size, 1)
         self._rankratio = mined.store.workers.start(self._find_rankratio)
-
-    @cached_property
-    def word_counts(self) -> Ints:
-        """[candidate, word]: how often each word occurs in the corpus, and 0 for padding."""
-        counts: Ints = self._store.lemmas.counts_of(self.table.words) + self._joined * self.table.is_word
-        return counts
 
     @cached_property
     def reduction_counts(self) -> Ints:

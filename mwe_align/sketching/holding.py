@@ -54,11 +54,10 @@ def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int
     if not len(rows):
         return
     table = table[rows]
-    word_counts = lemmas.counts_of(table.words) + mined.joined_counts(lemmas)[rows, None] * table.is_word
     patterns = [pattern_at(mined, row) for row in rows.tolist()]
     matches = Matcher(patterns, Vocabulary(lemmas.strings)).find(words)
     matches = matches[np.lexsort((matches.positions[:, 0], matches.reordered, matches.pattern))]
     tokens = np.split(words.token[np.sort(matches.positions)], run_bounds(matches.pattern)[1:-1])
-    scores = log_dice(table.count, word_counts).tolist()
+    scores = log_dice(table.count, mined.word_counts(rows)).tolist()
     for at, text in enumerate(expressions_of(mined, rows)):
         yield Collocation(relation, at, text, int(table.count[at]), scores[at], tokens[at])

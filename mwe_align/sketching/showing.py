@@ -10,10 +10,10 @@ from pathlib import PurePath
 import numpy as np
 from wcwidth import wcswidth
 
+from mwe_align.analysis.quoting import Quoter
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Collocate
 from mwe_align.base.settings import FRAME_KIND
-from mwe_align.exploration.quoting import Quoter
 from mwe_align.formats.escaping import printable, xml_text
 from mwe_align.formats.grid import aligned, pad, shortened
 from mwe_align.formats.web_pages import page_ends

@@ -7,6 +7,7 @@ import numpy as np
 from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.base.arrays import Ints
 from mwe_align.text.corpus import Corpus
+from mwe_align.text.spelling import is_normalised
 
 _LINE_END = re.compile("\n")
 
@@ -62,4 +63,5 @@ class Quoter:
 
 
 def _is_plain(text: str) -> bool:
-    return text.isascii() and text.isprintable() and "  " not in text and text == text.strip()
+    is_normal = text.isascii() or is_normalised(text)
+    return is_normal and text.isprintable() and "  " not in text and text == text.strip()
