@@ -61,7 +61,7 @@ class Analyser:
                 self.lang = self._model.code
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
-        """One corpus for each passage, in order. All share two vocabularies, which grow as text goes by."""
+        """The passages in order, a few to a corpus. All share two vocabularies, which grow meanwhile."""
         for annotated, group in groupby(passages, is_annotated):
             analyser = self._bare_analyser if annotated else self._analyser
             if self._model and not annotated:
@@ -73,7 +73,8 @@ class Analyser:
                     token.lemma for tokens in part.passages[0].sentences or () for token in tokens
                 )
                 part = apply_given(part)
-                self._check_language(part.passages[0], analyser.language)
+                for passage in part.passages:
+                    self._check_language(passage, analyser.language)
                 if not annotated:
                     self._tell_lacks(part, analyser.language, has_lemmas)
                 yield part

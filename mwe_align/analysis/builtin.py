@@ -3,7 +3,6 @@
 Python code describes each distinct word once, and kernels then tag and lemmatise the running text.
 """
 
-import functools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from mwe_align.analysis.language import Language
 from mwe_align.analysis.morphology import Morphology
-from mwe_align.analysis.pieces import Pieces, PieceTable, PieceText, Rows, cut_passage
+from mwe_align.analysis.pieces import Pieces, PieceTable, PieceText, Rows, cut_passages, in_batches
 from mwe_align.analysis.sentences import sentence_flags
 from mwe_align.analysis.symbols import has_symbol
 from mwe_align.analysis.tagger import ATTRIBUTES
@@ -29,10 +28,10 @@ _NO_LEMMA_YET = ""
 
 
 class _Spelled(NamedTuple):
-    """A passage's pieces, with the tables as they stood once its words were in them."""
+    """A batch's pieces, with the tables as they stood once its words were in them."""
 
     pieces: Pieces
-    rows: Ints  # of `bounds`, for each of the passage's distinct pieces
+    rows: Ints  # of `bounds`, for each of its distinct pieces
     bounds: Ints
     spellings: Ints
     facts: Ints
@@ -67,22 +66,24 @@ class BuiltinAnalyser:
         self._facts, self._attributes = Rows(np.int32, tokens.FLAGS + 1), Rows(np.uint32, ATTRIBUTES)
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
-        """Yield one Corpus for each passage, in order. Only the calling thread touches the vocabularies."""
-        cut = functools.partial(cut_passage, lang=self.language.profile.lang, pretokenized=self._pretokenized)
-        spelled = map(self._spell, Workers(workers.jobs).map(cut, passages, "cutting"))
+        """Yield a Corpus for each batch of passages. Only the calling thread touches the vocabularies."""
+        spelled = map(self._spell, Workers(workers.jobs).map(self._cut, in_batches(passages), "cutting"))
         parts = workers.map(self._finish, spelled, "analysing")
         morphology = self.language.morphology
         return (self._lemmatise(part, morphology) for part in parts) if morphology else parts
 
     def untagged(self, passage: Passage) -> UntaggedTokens:
         """A passage's tokens as the tagger gets them. `bin/fit_tagger.py` trains on these."""
-        return _lay_out(self._spell(cut_passage(passage, self.language.profile.lang, self._pretokenized)))
+        return _lay_out(self._spell(self._cut([passage])))
+
+    def _cut(self, passages: list[Passage]) -> Pieces:
+        return cut_passages(passages, self.language.profile.lang, self._pretokenized)
 
     def _spell(self, cut: Pieces) -> _Spelled:
         if isinstance(cut.distinct, PieceText):
             known = len(self._pieces)
             rows = self._pieces.number(*cut.distinct)
-            self._check_size(cut.passage, len(self._pieces))
+            self._check_size(cut.passages[-1], len(self._pieces))
             if len(self._pieces) > known:
                 self._add_pieces(self._pieces.strings(known))
             bounds, spellings = self._bounds.view, self._spellings.view
@@ -90,7 +91,7 @@ class BuiltinAnalyser:
             rows, bounds = np.arange(len(cut.distinct), dtype=np.int32), np.arange(len(cut.distinct) + 1)
             spellings = np.zeros((len(rows), 3), np.int32)
             spellings[:, 0] = self._forms.add_all(normalise(form) or form for form in cut.distinct)
-        self._check_size(cut.passage, len(self._forms))
+        self._check_size(cut.passages[-1], len(self._forms))
         if new_forms := self._forms.strings[self._facts.size :]:
             self._describe(new_forms)
         return _Spelled(cut, rows, bounds, spellings, self._facts.view, self._attributes.view, self._initials)
@@ -167,13 +168,18 @@ class BuiltinAnalyser:
             tag = spelled.facts[form, tokens.TAG].astype(np.uint8)
         lemma = np.empty(len(form), np.int32)
         tokens.choose_lemmas(form, marks, spelled.facts, self._possessive, tag, lemma)
+        passages, offsets = spelled.pieces.passages, spelled.pieces.offsets.astype(np.int32)
+        passage_bounds = np.append(start.searchsorted(offsets), len(form))
+        if len(passages) > 1:
+            shift = np.repeat(offsets, np.diff(passage_bounds))
+            start, end = start - shift, end - shift
         return Corpus(
             self.language.profile.lang,
             self.language.description,
             self._forms,
             self._lemmas,
-            [spelled.pieces.passage],
-            np.array([0, len(form)]),
+            passages,
+            passage_bounds,
             np.concatenate([(marks & tokens.OPENS_SENTENCE).nonzero()[0], [len(form)]]),
             form,
             lemma,
@@ -196,18 +202,16 @@ class BuiltinAnalyser:
 
 
 def _lay_out(spelled: _Spelled) -> UntaggedTokens:
-    """Expand the passage's pieces into tokens, and find where its sentences and clauses start."""
+    """Expand the pieces into tokens, and find where its sentences and clauses start."""
     cut, rows, bounds = spelled.pieces, spelled.rows, spelled.bounds
     size = int((bounds[rows + 1] - bounds[rows])[cut.number].sum())
     form, start, end = (np.empty(size, np.int32) for _ in range(3))
     marks = np.empty(size, np.uint8)
-    least_breaks = 2 if cut.passage.wrapped else 1
     tokens.expand_pieces(
         rows[cut.number],
         cut.start,
         cut.end,
-        cut.breaks,
-        least_breaks,
+        cut.opens,
         bounds,
         spelled.spellings,
         form,
@@ -215,13 +219,10 @@ def _lay_out(spelled: _Spelled) -> UntaggedTokens:
         end,
         marks,
     )
-    tokens.mark_tokens(form, start, end, spelled.facts, cut.passage.sentences is None, marks)
+    splits = cut.passages[0].sentences is None
+    tokens.mark_tokens(form, start, end, spelled.facts, splits, marks)
     laid_out = UntaggedTokens(form, start, end, marks, spelled.attributes)
-    return (
-        _part_full_stops(laid_out, spelled)
-        if spelled.initials and cut.passage.sentences is None
-        else laid_out
-    )
+    return _part_full_stops(laid_out, spelled) if spelled.initials and splits else laid_out
 
 
 def _part_full_stops(laid_out: UntaggedTokens, spelled: _Spelled) -> UntaggedTokens:

@@ -46,11 +46,11 @@ def is_annotated(passage: Passage) -> bool:
 
 
 def apply_given(part: Corpus) -> Corpus:
-    """A part of one passage, with the lemmas and tags that its file gave, if any.
+    """A part with the lemmas and tags that its file gave, if any. Such a part has one passage.
 
     Where a sentence has such a column but a word has no value, the word gets its form as lemma, or the tag X.
     """
-    (passage,) = part.passages
+    passage = part.passages[0]
     if passage.sentences is None:
         return part
     annotations: list[Annotation] = []

@@ -1,8 +1,8 @@
-"""A passage as numbered pieces: the stretches between spaces and plain punctuation."""
+"""Passages as numbered pieces: the stretches between spaces and plain punctuation."""
 
 import functools
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from mwe_align.analysis.symbols import LONE_STAR, part_emphasis
 from mwe_align.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
-from mwe_align.base.arrays import Ints, bounds_of
+from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.kernels import pieces
-from mwe_align.text.corpus import GivenToken, Passage, Vocabulary
+from mwe_align.text.corpus import PASSAGE_CHARACTERS, GivenToken, Passage, Vocabulary
 
 _SPACES = (
     " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
@@ -20,6 +20,8 @@ _SPACES = (
 )
 _ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】' + LONE_STAR
 _FEW_PIECES = 100  # so few are not worth a search for those that repeat
+_BATCH_CHARACTERS = PASSAGE_CHARACTERS // 2  # so that a passage of the full size stands alone
+_BETWEEN_PASSAGES = "\n\n"
 
 
 class Rows:
@@ -94,23 +96,43 @@ class PieceTable:
 
 
 class Pieces(NamedTuple):
-    """A passage cut into pieces. The arrays have a cell for each piece."""
+    """Passages laid end to end and cut into pieces. The arrays after `offsets` have a cell for each piece."""
 
-    passage: Passage
+    passages: Sequence[Passage]
+    offsets: Ints  # the first character of each passage
     start: Ints
     end: Ints
-    breaks: Ints  # the line ends before each, 2 at most
+    opens: Flags  # whether line ends before it open a sentence
     number: Ints  # index into `distinct`
     distinct: PieceText | list[str]  # a list if the input marks out its tokens; then each piece is one
 
 
-def cut_passage(passage: Passage, lang: str, pretokenized: bool) -> Pieces:
-    """Cut a passage at spaces and plain punctuation, or at spaces alone if it is `pretokenized`."""
-    if passage.sentences is not None:
-        return _given_pieces(passage, passage.sentences)
-    text = hide_colour_codes(passage.text)
-    text = hide_breaks_in_words(text, lang) if passage.wrapped else text
-    text = text if pretokenized else part_emphasis(text, passage.wrapped)
+def in_batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """Gather passages for `cut_passages`, so that many short files are as quick as one long file."""
+    held: list[Passage] = []
+    size = 0
+    for passage in passages:
+        if held and passage.sentences is not None:
+            yield held
+            held, size = [], 0
+        held.append(passage)
+        size += len(passage.text)
+        if size >= _BATCH_CHARACTERS or passage.sentences is not None:
+            yield held
+            held, size = [], 0
+    if held:
+        yield held
+
+
+def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> Pieces:
+    """Cut passages at spaces and plain punctuation, or at spaces alone if they are `pretokenized`.
+
+    A passage that marks out its own tokens must come alone.
+    """
+    if passages[0].sentences is not None:
+        return _given_pieces(passages[0], passages[0].sentences)
+    text = _BETWEEN_PASSAGES.join([_prepared(passage, lang, pretokenized) for passage in passages])
+    offsets = bounds_of(np.array([len(passage.text) + len(_BETWEEN_PASSAGES) for passage in passages]))[:-1]
     letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     start, end = np.empty((2, len(letters)), np.int64)
     breaks = np.empty(len(letters), np.uint8)
@@ -122,9 +144,18 @@ def cut_passage(passage: Passage, lang: str, pretokenized: bool) -> Pieces:
         table = PieceTable()
         number = table.number(letters, start, end)
         distinct = table.spans()
-    return Pieces(
-        passage, start.astype(np.int32), end.astype(np.int32), breaks[:count].copy(), number, distinct
-    )
+    opens = breaks[:count] >= 1
+    if any(wrapped := [passage.wrapped for passage in passages]):  # then a single line end is a space
+        sizes = np.diff(start.searchsorted(offsets), append=count)
+        opens = breaks[:count] > np.repeat(wrapped, sizes)
+    return Pieces(passages, offsets, start.astype(np.int32), end.astype(np.int32), opens, number, distinct)
+
+
+def _prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
+    """The text as it is to be cut, with every character in its place."""
+    text = hide_colour_codes(passage.text)
+    text = hide_breaks_in_words(text, lang) if passage.wrapped else text
+    return text if pretokenized else part_emphasis(text, passage.wrapped)
 
 
 def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -> Pieces:
@@ -132,9 +163,9 @@ def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -
     start = np.array([token.start for token in tokens], np.int32)
     end = np.array([token.end for token in tokens], np.int32)
     number = np.array(forms.add_all(token.form for token in tokens), np.int32)
-    breaks = np.zeros(len(tokens), np.uint8)
-    breaks[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = 2
-    return Pieces(passage, start, end, breaks, number, forms.strings)
+    opens = np.zeros(len(tokens), np.bool_)
+    opens[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = True
+    return Pieces([passage], np.zeros(1, np.int64), start, end, opens, number, forms.strings)
 
 
 @functools.cache

@@ -152,7 +152,7 @@ def check_files(output: str, inputs: Sequence[str]) -> None:
     """Refuse stdin named twice, and an output that cannot be written or would overwrite an input."""
     if inputs.count(STDIN) > 1:
         raise UsageError("only one input can be stdin")
-    check_output(output, corpus_files(inputs))
+    _check_against(output, inputs)
 
 
 def check_index_path(output: str, source: CorpusSource) -> None:
@@ -160,4 +160,11 @@ def check_index_path(output: str, source: CorpusSource) -> None:
     if output == STDOUT:
         raise UsageError("an index is a binary file; give -o a file name")
     format_by_suffix(output, {"mwi": "index"}, "index")
-    check_output(output, corpus_files(paths_of(source)))
+    _check_against(output, paths_of(source))
+
+
+def _check_against(output: str, inputs: Sequence[str]) -> None:
+    def rivals() -> Iterator[str]:  # asked for only if the output is a file already
+        yield from corpus_files(inputs, same_as=Path(output).stat())
+
+    check_output(output, rivals())

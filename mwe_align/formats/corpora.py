@@ -1,5 +1,6 @@
 """Corpus files, folders and strings as passages of text. Every command's corpus comes through here."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +21,7 @@ from mwe_align.formats.documents.catalogue import (
 )
 from mwe_align.formats.documents.document import Document, DocumentError
 from mwe_align.formats.documents.passages import prose_passages
-from mwe_align.formats.folders import entries_at, is_binary, is_hidden, size_of, start_of
+from mwe_align.formats.folders import entries_at, is_binary, is_file, is_hidden, leads_to, size_of, start_of
 from mwe_align.formats.layout import is_wrapped, text_passages
 from mwe_align.formats.own_output import is_own_output, plain_name
 from mwe_align.formats.reading import (
@@ -36,6 +37,7 @@ from mwe_align.formats.reading import (
 from mwe_align.formats.tables import TABLE_SUFFIXES, read_table
 from mwe_align.formats.vertical import looks_like_vertical, vertical_passages
 from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
+from mwe_align.text.tagsets import mentions_tag
 
 STRINGS_NAME = "texts"  # in place of a file's
 _ANNOTATED_SUFFIXES = dict.fromkeys(("conllu", "conllup", "cupt"), "conllu") | dict.fromkeys(
@@ -82,9 +84,12 @@ class Source(NamedTuple):
 _DEFAULT = Reading()
 
 
-def corpus_files(paths: Iterable[str]) -> Iterator[str]:
-    """Yield the paths, with each folder replaced by the entries in it that are not hidden or our own."""
-    yield from (file for file, _, reason in _entries(paths) if not reason)
+def corpus_files(paths: Iterable[str], same_as: os.stat_result | None = None) -> Iterator[str]:
+    """Yield the paths, with each folder replaced by the entries in it that are not hidden or our own.
+
+    With `same_as`, only those of a folder's entries are opened and yielded that are this very file.
+    """
+    yield from (file for file, _, reason in _entries(paths, None, same_as) if not reason)
 
 
 def read_passages(paths: Iterable[str], reading: Reading = _DEFAULT) -> Iterator[Passage]:
@@ -108,9 +113,10 @@ def no_text_error(paths: Sequence[str]) -> InputError:
 def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
     """The files to read for these paths, in order. In folders, hidden, binary and own files are skipped."""
     files = _text_files(paths, reading.encoding)
-    # --text-field is not meant for documents nor, beside files that are plainly tables, for any others.
-    tables = {file for file, _ in files if format_suffix(file) in TABLE_SUFFIXES}
-    tables = tables or {file for file, _ in files if not document_format(file)}
+    tables: set[str] = set()
+    if reading.text_field:  # not meant for documents nor, beside files that are plainly tables, for others
+        tables = {file for file, _ in files if format_suffix(file) in TABLE_SUFFIXES}
+        tables = tables or {file for file, _ in files if not document_format(file)}
     return [Source(file, in_folder, file in tables) for file, in_folder in files]
 
 
@@ -155,7 +161,9 @@ def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[
         raise InputError("there is no text; give at least one string with words in it")
 
 
-def _entries(paths: Iterable[str], encoding: str | None = None) -> Iterator[tuple[str, bool, str]]:
+def _entries(
+    paths: Iterable[str], encoding: str | None, same_as: os.stat_result | None = None
+) -> Iterator[tuple[str, bool, str]]:
     """Each file, whether it lies in a folder, and any reason to skip it. Binary ones need `encoding`."""
     listed = [(path, entries_at(path)) for path in paths]
     names = {plain_name(file) for path, entries in listed for file in entries or [path]}
@@ -163,6 +171,8 @@ def _entries(paths: Iterable[str], encoding: str | None = None) -> Iterator[tupl
         if entries is None:
             yield path, False, ""
         for entry in entries or ():
+            if same_as and not leads_to(entry.removeprefix("file://"), same_as):
+                continue
             if is_hidden(entry):
                 yield entry, True, "hidden"
             elif is_own_output(entry, start := start_of(entry), names):
@@ -174,7 +184,7 @@ def _entries(paths: Iterable[str], encoding: str | None = None) -> Iterator[tupl
 
 
 def _is_document(entry: str, start: bytes) -> bool:
-    return bool(document_format(entry, start)) and (is_url(entry) or Path(entry).is_file())
+    return bool(document_format(entry, start)) and is_file(entry)
 
 
 def _text_files(paths: Sequence[str], encoding: str) -> list[tuple[str, bool]]:
@@ -183,7 +193,7 @@ def _text_files(paths: Sequence[str], encoding: str) -> list[tuple[str, bool]]:
     for file, in_folder, reason in _entries(paths, encoding):
         if reason:
             skipped[reason].append(file)
-        elif file == STDIN or is_url(file) or Path(file).exists():
+        elif in_folder or file == STDIN or is_url(file) or Path(file).exists():
             files.append((file, in_folder))
         else:  # now, and not after the work on the files before it
             raise InputError(f"{file}: No such file or directory; check the path")
@@ -260,11 +270,13 @@ def _text_passages(
 
 
 def _guess_format(start: str, suffix: str) -> str:
-    lines = list(split_lines([start[:_SAMPLE_CHARACTERS]]))[:_SAMPLE_LINES]
-    if looks_like_conllu(lines):
-        return "conllu"
-    if looks_like_vertical(lines):
-        return "vertical"
+    sample = start[:_SAMPLE_CHARACTERS]
+    if any(sign in sample for sign in ("\t", "#", "</s>", "<g/>")) or mentions_tag(sample):  # seldom in prose
+        lines = list(split_lines([sample]))[:_SAMPLE_LINES]
+        if looks_like_conllu(lines):
+            return "conllu"
+        if looks_like_vertical(lines):
+            return "vertical"
     return TABLE_SUFFIXES.get(suffix) or ("jsonl" if _JSON_ROW.match(start) else "text")
 
 

@@ -1,6 +1,10 @@
 """The text files in a folder and the folders below it."""
 
+# Making a Path takes longer than reading a small file.
+# ruff: noqa: PTH112, PTH113, PTH116, PTH202
+
 import codecs
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,32 +13,35 @@ from mwe_align.base.errors import InputError
 from mwe_align.formats.reading import (
     STDIN,
     describe_document,
+    file_name,
     file_system,
+    first_bytes,
     is_url,
     make_decoder,
-    read_bytes,
     split_chain,
 )
 
 _SAMPLE_BYTES = 8192
 _GLOB = re.compile(r"[*?[]")
 _FROM_GLOB = re.compile(r"(?<![^/])[^/]*[*?[].*")  # from the first name that has a wildcard
-_CONTROL = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f]")  # not those of terminal logs or of DOS
+_CONTROL = bytes(
+    [*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x20)]
+)  # not those of terminal logs or of DOS
 
 
 def entries_at(path: str) -> list[str] | None:
     """What `folder_entries` finds at a path or a URL, which may be a glob, or None if that names a file."""
     if is_url(path):
         return _url_entries(path)
-    if path and path != STDIN and Path(path).is_dir():
-        return list(map(str, folder_entries(Path(path))))
+    if path and path != STDIN and os.path.isdir(path):
+        return list(folder_entries(Path(path)))
     return None
 
 
 def size_of(path: str) -> int:
     """In bytes as stored, or 0 if a server does not say."""
     if not is_url(path):
-        return Path(path).stat().st_size
+        return os.path.getsize(path)
     with file_system(path) as (system, place):
         return int(system.size(place) or 0)
 
@@ -65,32 +72,44 @@ def _to_first_hidden(names: list[str]) -> tuple[str, ...]:
     return tuple(names[: next(hidden, None)])
 
 
-def folder_entries(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+def folder_entries(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[str]:
     """Files, and hidden entries of any kind, by name. A link back to a folder above is not followed."""
     if (place := folder.resolve()) in above:
         return
     try:
-        entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}; make it readable or move it away") from None
     for entry in entries:
-        if entry.is_dir() and not is_hidden(entry):
-            yield from folder_entries(entry, above | {place})
+        # Only a link must be looked up, and it may lead nowhere.
+        if (os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()) and not is_hidden(entry.name):
+            yield from folder_entries(folder / entry.name, above | {place})
         else:
-            yield entry
+            yield entry.path if folder.parts else entry.name
 
 
-def is_hidden(entry: str | Path) -> bool:
+def is_hidden(entry: str) -> bool:
     """Also what macOS, Windows and Spark leave in folders."""
-    name = Path(split_chain(str(entry))[0]).name
+    name = file_name(split_chain(entry)[0])
     return name.startswith((".", "~$")) or name.lower() in ("__macosx", "desktop.ini", "_success")
 
 
 def start_of(entry: str) -> bytes:
     """The first bytes of a folder's entry. What is no plain file is not opened, and gives a NUL."""
-    return (
-        next(read_bytes(entry, _SAMPLE_BYTES), b"") if is_url(entry) or Path(entry).is_file() else b"\0" * 4
-    )
+    return first_bytes(entry, _SAMPLE_BYTES) if is_file(entry) else b"\0" * 4
+
+
+def is_file(entry: str) -> bool:
+    """Whether a path names a plain file. A URL is taken for one."""
+    return is_url(entry) or os.path.isfile(entry)
+
+
+def leads_to(path: str, file: os.stat_result) -> bool:
+    """Whether a path is a name of this file."""
+    try:
+        return os.path.samestat(os.stat(path), file)
+    except (OSError, ValueError):
+        return False
 
 
 def is_binary(start: bytes, encoding: str) -> bool:
@@ -99,4 +118,6 @@ def is_binary(start: bytes, encoding: str) -> bool:
         return False
     make_decoder(encoding)
     text = start.decode(encoding, "replace")
-    return bool(describe_document(start)) or "\0" in text or len(_CONTROL.findall(text)) > len(text) / 50
+    plain = text.encode(errors="replace")
+    controls = len(plain) - len(plain.translate(None, _CONTROL))
+    return bool(describe_document(start)) or "\0" in text or controls > len(text) / 50

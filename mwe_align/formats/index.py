@@ -23,7 +23,8 @@ from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.base.tags import Tag
-from mwe_align.formats.reading import INDEX_SIGNATURE, STDIN, format_suffix, is_url, read_bytes
+from mwe_align.formats.folders import is_file
+from mwe_align.formats.reading import INDEX_SIGNATURE, STDIN, first_bytes, format_suffix, is_url, read_bytes
 from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import ConlluSentence, Corpus, Passage, Vocabulary
 
@@ -80,11 +81,7 @@ def is_index(path: str) -> bool:
     """
     if is_url(path):
         return format_suffix(path) == "mwi"
-    return (
-        path != STDIN
-        and Path(path).is_file()
-        and next(read_bytes(path, len(INDEX_SIGNATURE)), b"") == INDEX_SIGNATURE
-    )
+    return path != STDIN and is_file(path) and first_bytes(path, len(INDEX_SIGNATURE)) == INDEX_SIGNATURE
 
 
 def read_index(path: str) -> Corpus:

@@ -28,20 +28,24 @@ def is_wrapped(text: str) -> bool:
     sample = normalize("NFC", text[:_SAMPLE_CHARACTERS])
     lines = [line.rstrip() for line in sample.split("\n")]
     breaks = [(line, after.lstrip()) for line, after in pairwise(lines) if line and after]
-    running = [(line, after) for line, after in breaks if not _ENDS_SENTENCE.search(line[-4:])]
-    if len(running) < max(2, len(breaks) / 5):
+    if len(breaks) < 2:
         return False
     widest = sorted((line for line, _ in breaks), key=len)[len(breaks) * 9 // 10]
     if len(widest.encode(errors="replace")) < _MARGINS.start or len(widest) >= _MARGINS.stop:
         return False
+    running = [(line, after) for line, after in breaks if not _ENDS_SENTENCE.search(line[-4:])]
+    if len(running) < max(2, len(breaks) / 5):
+        return False
     full = [after for line, after in running if len(line) + 1 + _first_word(after) > 0.85 * len(widest)]
     continued = sum(not after[0].isupper() or after.isupper() for after in full)
+    if len(full) < 2 or 3 * continued < len(full):
+        return False
     stops = len(_SENTENCE_END.findall(sample))
     # Sentences that end inside lines are evidence enough to excuse more short lines, as around italics.
     stops_inside = stops - sum(bool(_ENDS_SENTENCE.search(line[-4:])) for line in lines)
     least_full = len(running) * (0.4 if stops_inside > max(5, stops / 2) else 0.7)
     punctuated = stops * _MOST_CHARACTERS_A_SENTENCE >= len(sample)
-    return punctuated and len(full) >= max(2, least_full) and 3 * continued >= len(full)
+    return punctuated and len(full) >= least_full
 
 
 def _first_word(line: str) -> int:

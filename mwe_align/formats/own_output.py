@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from pathlib import Path
 
-from mwe_align.formats.reading import INDEX_SIGNATURE, format_suffix
+from mwe_align.formats.folders import leads_to
+from mwe_align.formats.reading import INDEX_SIGNATURE, file_name, format_suffix
 from mwe_align.formats.workbooks import is_own_workbook
 
 _RESULT = re.compile(
@@ -31,7 +31,7 @@ _MARKED_FILE = re.compile(
 
 def plain_name(path: str) -> str:
     """A file's name without its folder, as marked text spells it."""
-    return Path(path).name.replace(" ", "_")
+    return file_name(path).replace(" ", "_")
 
 
 def is_own_output(path: str, start: bytes, names: Collection[str]) -> bool:
@@ -42,12 +42,12 @@ def is_own_output(path: str, start: bytes, names: Collection[str]) -> bool:
     text = start.decode("utf-8", "replace").removeprefix("\ufeff")
     if start.startswith(INDEX_SIGNATURE) or _RESULT.match(text.replace("\t", ",")):
         return True
-    if format_suffix(path) == "xlsx" and start.startswith(b"PK") and is_own_workbook(path):
+    if start.startswith(b"PK") and format_suffix(path) == "xlsx" and is_own_workbook(path):
         return True
     if marked := _MARKED_FILE.match(text):
         source = plain_name("".join(filter(None, marked.groups())))
         if source in names and source != plain_name(path):
             return True
     with suppress(OSError):
-        return os.path.samestat(os.fstat(1), Path(path).stat())
+        return leads_to(path, os.fstat(1))
     return False

@@ -1,15 +1,16 @@
 """Text from a file, a URL or stdin, plain or compressed. Every reader starts here."""
 
+# Making a Path takes longer than reading a small file.
+# ruff: noqa: PTH119, PTH123
+
 import codecs
 import io
+import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
-from pathlib import Path
 from typing import Any, BinaryIO
-
-from xopen import xopen
 
 from mwe_align.base.errors import InputError, install_command
 
@@ -17,6 +18,7 @@ STDIN = "-"
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 500_000_000  # offsets within a passage must fit 31 bits
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_COMPRESSION_SIGNATURES = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 INDEX_SIGNATURE = b"\x89mwe-align index"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _DOCUMENT_SIGNATURES = {
@@ -33,12 +35,17 @@ def display_name(path: str) -> str:
     return "stdin" if path == STDIN else path
 
 
+def file_name(path: str) -> str:
+    """The last part of a path or a URL."""
+    return os.path.basename(path.rstrip("/"))
+
+
 def format_suffix(path: str) -> str:
     """The suffix that tells the format, in lower case: `csv` for `Pairs.CSV.gz`."""
-    name = Path(split_chain(path)[0].lower())
-    if name.suffix in _COMPRESSION_SUFFIXES:
-        name = name.with_suffix("")
-    return name.suffix.lstrip(".")
+    stem, _, suffix = file_name(split_chain(path)[0]).lower().rpartition(".")
+    if f".{suffix}" in _COMPRESSION_SUFFIXES:
+        stem, _, suffix = stem.rpartition(".")
+    return suffix if stem else ""
 
 
 def is_url(path: str) -> bool:
@@ -48,7 +55,8 @@ def is_url(path: str) -> bool:
 def split_chain(path: str) -> tuple[str, str]:
     """`zip://a.txt::b.zip` gives the file, `zip://a.txt`, and the way to it, `::b.zip`. Most have no way."""
     file, link, rest = path.partition("::")
-    return (file, link + rest) if is_url(file) and file.count("[") == file.count("]") else (path, "")  # IPv6
+    is_chain = link and is_url(file) and file.count("[") == file.count("]")  # `::` is also in IPv6
+    return (file, link + rest) if is_chain else (path, "")
 
 
 @contextmanager
@@ -73,15 +81,25 @@ def read_bytes(path: str, size: int = BLOCK_BYTES) -> Iterator[bytes]:
     """Yield the uncompressed content in pieces of `size`."""
     with _open(path) as raw:
         try:
-            file = xopen(raw, "rb", threads=0)
+            file = _uncompressed(path, raw)
             while piece := file.read(size):
                 yield piece
+                if file is raw and len(piece) < size:  # which spares a small file a second read
+                    break
         except MemoryError:
             raise
         except Exception as error:  # each decompressor has its own, and xopen picks among several
             raise InputError(
                 f"{display_name(path)}: cannot be read ({error}); check that the file is whole"
             ) from None
+
+
+def first_bytes(path: str, size: int) -> bytes:
+    """The first piece of `read_bytes`, for a file that can be opened again."""
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        if not _may_be_compressed(path, start := file.read(size)):
+            return start
+    return next(read_bytes(path, size), b"")
 
 
 def peek_bytes(path: str) -> tuple[bytes, Iterator[bytes]]:
@@ -91,22 +109,35 @@ def peek_bytes(path: str) -> tuple[bytes, Iterator[bytes]]:
     return start, chain([start], pieces)
 
 
-@contextmanager
-def _open(path: str) -> Iterator[BinaryIO]:
+def _open(path: str) -> AbstractContextManager[BinaryIO]:
     if path == STDIN:
-        yield sys.stdin.buffer
-        return
-    file: BinaryIO
+        return nullcontext(sys.stdin.buffer)
     if is_url(path):
-        with file_system(path) as (system, place):  # an archive stays open only while `system` lives
-            file = io.BufferedReader(system.open(place, "rb"))
-    else:
-        try:
-            file = Path(path).open("rb")  # noqa: SIM115 (closed below)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}; check the path") from None
+        return _open_url(path)
+    try:
+        return open(path, "rb", io.DEFAULT_BUFFER_SIZE)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; check the path") from None
+
+
+@contextmanager
+def _open_url(url: str) -> Iterator[BinaryIO]:
+    with file_system(url) as (system, place):  # an archive stays open only while `system` lives
+        file = io.BufferedReader(system.open(place, "rb"))
     with file:
         yield file
+
+
+def _may_be_compressed(path: str, start: bytes) -> bool:
+    return path.endswith(_COMPRESSION_SUFFIXES) or start.startswith(_COMPRESSION_SIGNATURES)
+
+
+def _uncompressed(path: str, raw: BinaryIO) -> BinaryIO:
+    if isinstance(raw, io.BufferedReader) and not _may_be_compressed(path, raw.peek()):
+        return raw  # as xopen would find, but later than a small file is read
+    from xopen import xopen
+
+    return xopen(raw, "rb", threads=0)
 
 
 def read_blocks(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:

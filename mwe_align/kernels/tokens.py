@@ -1,6 +1,6 @@
 """From pieces to tokens: sentences, hyphens, possessives, and lemmas that depend on a word's use."""
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.jit import lean
 
@@ -23,8 +23,7 @@ def expand_pieces(
     numbers: Ints,
     piece_start: Ints,
     piece_end: Ints,
-    breaks: Ints,
-    least_breaks: int,
+    piece_opens: Flags,
     bounds: Ints,
     spellings: Ints,
     form: Ints,
@@ -32,14 +31,14 @@ def expand_pieces(
     end: Ints,
     marks: Ints,
 ) -> None:
-    """Fill the last four, one cell for each token. `least_breaks` line ends open a sentence.
+    """Fill the last four, one cell for each token. `piece_opens` says where sentences open.
 
     The tokens of piece number k are `spellings[bounds[k]:bounds[k + 1]]`: rows of a form, and how many
     characters of the piece lie before and after it. A piece may have none.
     """
     at, opens = 0, False
     for piece in range(len(numbers)):
-        opens |= breaks[piece] >= least_breaks
+        opens |= piece_opens[piece]
         for row in range(bounds[numbers[piece]], bounds[numbers[piece] + 1]):
             form[at], marks[at] = spellings[row, 0], OPENS_SENTENCE * opens
             start[at], end[at] = piece_start[piece] + spellings[row, 1], piece_end[piece] - spellings[row, 2]

@@ -71,6 +71,8 @@ _FRENCH_TREETAGGER = _tagset(
     PUNCT="PUN PUN:cit SENT",
 )
 _TAGSETS = (UNIVERSAL, PENN, _STTS, _FRENCH_TREETAGGER)
+_ALL_TAGS = frozenset(name for tagset in _TAGSETS for name in tagset)
+_WORD_TAGS = frozenset(name for tagset in _TAGSETS for name, tag in tagset.items() if tag != Tag.PUNCT)
 _LEAST_KNOWN = 0.9
 
 _BE = frozenset(["be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"])
@@ -81,14 +83,27 @@ _IN_NOUN_PHRASE = (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM, Tag.SYM, Tag.DET)
 _POSSESSIVES = frozenset(["my", "your", "his", "its", "our", "their"])
 
 
+def mentions_tag(text: str) -> bool:
+    """Whether a text has a word's tag between spaces. If not, `find_tags` finds none in its columns."""
+    return not _WORD_TAGS.isdisjoint(text.replace("|", " ").replace(";", " ").split())
+
+
 def find_tags(columns: Sequence[Sequence[str]]) -> tuple[int, Tagset] | None:
     """Which of these samples holds tags, and of which set. Universal tags come first."""
+    candidates = [(number, values) for number, values in enumerate(columns) if _has_enough_tags(values)]
     for tagset in _TAGSETS:
-        for number, values in enumerate(columns):
+        for number, values in candidates:
             tags = [tag for value in values if (tag := tag_of(tagset, value)) is not None]
             if len(tags) >= _LEAST_KNOWN * len(values) and any(tag != Tag.PUNCT for tag in tags):
                 return number, tagset
     return None
+
+
+def _has_enough_tags(values: Sequence[str]) -> bool:
+    """A quick test, by all tag sets at once."""
+    return sum(each in _ALL_TAGS or "|" in each or ";" in each for each in values) >= _LEAST_KNOWN * len(
+        values
+    )
 
 
 def tag_of(tagset: Tagset, value: str) -> Tag | None:

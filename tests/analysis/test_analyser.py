@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mwe_align.analysis.analyser import analyse_passages
+from mwe_align.analysis.analyser import Analyser, analyse_passages
 from mwe_align.analysis.identification import other_language
 from mwe_align.analysis.language import load_language
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis
 from mwe_align.base.tags import Tag
-from mwe_align.text.corpus import GivenToken, Passage
+from mwe_align.text.corpus import GivenToken, Passage, by_passage, join_corpora
 from mwe_align.text.spelling import normalise
 
 
@@ -111,3 +111,36 @@ def test_text_in_another_language_is_noticed():
         is other_language(german[:40], load_language("en"))
         is None
     )
+
+
+def columns(corpus):
+    arrays = corpus.tag, corpus.start, corpus.end, corpus.sentence_bounds, corpus.passage_bounds
+    return forms(corpus), lemmas(corpus), *(array.tolist() for array in arrays)
+
+
+FRAGMENTS = [
+    "vitamin C.",
+    "The",
+    "long",
+    "-",
+    "term",
+    "workers",
+    "'",
+    "*",
+    "left",
+    ",",
+    " ",
+    "\n",
+    "\r",
+    "\u00ad",
+]
+
+
+@given(st.lists(st.tuples(st.lists(st.sampled_from(FRAGMENTS), max_size=8), st.booleans()), min_size=1))
+def test_short_passages_are_analysed_together_as_each_is_alone(texts):
+    passages = [Passage("test", "".join(parts), wrapped=wrapped) for parts, wrapped in texts]
+    passages.insert(1, Passage("test", "saw", sentences=[[GivenToken(0, 3, "saw", None, None)]]))
+    parts = list(Analyser(Analysis()).stream(passages, Workers(1)))
+    alone = [analyse_passages([passage], Analysis(), Workers(1)) for passage in passages]
+    assert len(parts) <= 3
+    assert list(map(columns, by_passage(join_corpora(parts)))) == list(map(columns, alone))

@@ -81,6 +81,12 @@ def test_text_in_another_language_earns_a_notice(extract, clean, raw, lang):
     assert "--lang" not in clean.stderr
 
 
+def test_the_notice_names_the_one_small_file_in_another_language(extract, raw, tmp_path):
+    for name, text in {"a.txt": TEXT, "b.txt": raw("de")[:1500], "c.txt": TEXT}.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    assert "b.txt: read as en, but the text looks more like de" in extract(tmp_path).stderr
+
+
 def test_what_is_missing_gets_its_command(refusal, monkeypatch):
     monkeypatch.setitem(sys.modules, "pythainlp", None)
     assert "pip install pythainlp" in refusal("-", "--lang", "th", stdin="ภาษาไทย")
