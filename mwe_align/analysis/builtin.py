@@ -3,7 +3,8 @@
 Python code describes each distinct word once, and kernels then tag and lemmatise the running text.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,15 @@ from numpy.typing import NDArray
 
 from mwe_align.analysis.language import Language
 from mwe_align.analysis.morphology import Morphology
-from mwe_align.analysis.pieces import Pieces, PieceTable, PieceText, Rows, cut_passages, in_batches
+from mwe_align.analysis.pieces import (
+    HashedPieces,
+    Pieces,
+    PieceTable,
+    Rows,
+    cut_passages,
+    given_pieces,
+    in_batches,
+)
 from mwe_align.analysis.sentences import sentence_flags
 from mwe_align.analysis.symbols import has_symbol
 from mwe_align.analysis.tagger import ATTRIBUTES
@@ -31,7 +40,7 @@ class _Spelled(NamedTuple):
     """A batch's pieces, with the tables as they stood once its words were in them."""
 
     pieces: Pieces
-    rows: Ints  # of `bounds`, for each of its distinct pieces
+    rows: Ints  # of `bounds`, for each piece
     bounds: Ints
     spellings: Ints
     facts: Ints
@@ -67,7 +76,7 @@ class BuiltinAnalyser:
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
         """Yield a Corpus for each batch of passages. Only the calling thread touches the vocabularies."""
-        spelled = map(self._spell, Workers(workers.jobs).map(self._cut, in_batches(passages), "cutting"))
+        spelled = map(self._spell, self._cut_ahead(in_batches(passages), workers))
         parts = workers.map(self._finish, spelled, "analysing")
         morphology = self.language.morphology
         return (self._lemmatise(part, morphology) for part in parts) if morphology else parts
@@ -76,25 +85,39 @@ class BuiltinAnalyser:
         """A passage's tokens as the tagger gets them. `bin/fit_tagger.py` trains on these."""
         return _lay_out(self._spell(self._cut([passage])))
 
-    def _cut(self, passages: list[Passage]) -> Pieces:
+    def _cut_ahead(
+        self, batches: Iterable[list[Passage]], workers: Workers
+    ) -> Iterator[HashedPieces | Passage]:
+        """Cut each batch while the one before is spelled. That takes longer, so more would only wait."""
+        started: list[Callable[[], HashedPieces | Passage]] = []
+        for batch in batches:
+            started.append(workers.start(partial(self._cut, batch)))
+            if len(started) > 1:
+                yield started.pop(0)()
+        yield from (result() for result in started)
+
+    def _cut(self, passages: list[Passage]) -> HashedPieces | Passage:
+        if passages[0].sentences is not None:
+            return passages[0]
         return cut_passages(passages, self.language.profile.lang, self._pretokenized)
 
-    def _spell(self, cut: Pieces) -> _Spelled:
-        if isinstance(cut.distinct, PieceText):
-            known = len(self._pieces)
-            rows = self._pieces.number(*cut.distinct)
-            self._check_size(cut.passages[-1], len(self._pieces))
-            if len(self._pieces) > known:
-                self._add_pieces(self._pieces.strings(known))
+    def _spell(self, cut: HashedPieces | Passage) -> _Spelled:
+        if isinstance(cut, HashedPieces):
+            pieces, (rows, new) = cut.pieces, self._pieces.number(cut)
+            self._check_size(pieces.passages[-1], len(self._pieces))
+            if new:
+                self._add_pieces(new)
             bounds, spellings = self._bounds.view, self._spellings.view
         else:
-            rows, bounds = np.arange(len(cut.distinct), dtype=np.int32), np.arange(len(cut.distinct) + 1)
-            spellings = np.zeros((len(rows), 3), np.int32)
-            spellings[:, 0] = self._forms.add_all(normalise(form) or form for form in cut.distinct)
-        self._check_size(cut.passages[-1], len(self._forms))
+            pieces, rows, forms = given_pieces(cut)
+            bounds, spellings = np.arange(len(forms) + 1), np.zeros((len(forms), 3), np.int32)
+            spellings[:, 0] = self._forms.add_all(normalise(form) or form for form in forms)
+        self._check_size(pieces.passages[-1], len(self._forms))
         if new_forms := self._forms.strings[self._facts.size :]:
             self._describe(new_forms)
-        return _Spelled(cut, rows, bounds, spellings, self._facts.view, self._attributes.view, self._initials)
+        return _Spelled(
+            pieces, rows, bounds, spellings, self._facts.view, self._attributes.view, self._initials
+        )
 
     def _check_size(self, passage: Passage, distinct: int) -> None:
         if distinct > MAX_FORMS:
@@ -124,7 +147,7 @@ class BuiltinAnalyser:
                     margins += start, len(piece) - end
             ends.append(len(forms))
         if isinstance(split, ProfileTokenizer):
-            for form in filter(split.may_hold_full_stop, forms):
+            for form in filter(split.may_hold_full_stop, [form for form in forms if form[-1] == "."]):
                 whole, *parts = self._forms.add_all([form, form[:-1], "."])
                 self._initials[whole] = parts
         self._bounds.extend(np.array(ends, np.int64) + self._spellings.size)
@@ -139,17 +162,19 @@ class BuiltinAnalyser:
         lowers = list(map(str.lower, forms))
         fixed = [None if form.isalpha() else tag_by_spelling(form) for form in forms]
         found = [
-            lemmatise(form) if tag is None and not has_symbol(form) else form.lower()
-            for form, tag in zip(forms, fixed, strict=True)
+            lemmatise(form) if tag is None and (form.isalpha() or not has_symbol(form)) else lower
+            for form, lower, tag in zip(forms, lowers, fixed, strict=True)
         ]
         lemmas = [each if isinstance(each, str) else each.as_verb for each in found]
+        # Most forms are their own lemma, and then one string serves both vocabularies.
+        lemmas = [form if form == lemma else lemma for form, lemma in zip(forms, lemmas, strict=True)]
         facts = np.empty((len(forms), tokens.FLAGS + 1), np.int32)
         facts[:, : tokens.TAG] = np.array(self._lemmas.add_all(lemmas))[:, None]
-        for row, each in enumerate(found):
-            if not isinstance(each, str):
-                facts[row, : tokens.TAG] = [
-                    tokens.BY_TAG if one is None else self._lemmas.add(one) for one in each
-                ]
+        if choices := {row: each for row, each in enumerate(found) if not isinstance(each, str)}:
+            add = self._lemmas.add
+            facts[list(choices), : tokens.TAG] = [
+                [tokens.BY_TAG if one is None else add(one) for one in each] for each in choices.values()
+            ]
         stop, word = int(Tag.STOP), int(Tag.WORD)
         facts[:, tokens.TAG] = [
             (stop if is_stop_word(lower, lemma) else word) if tag is None else tag
@@ -168,7 +193,7 @@ class BuiltinAnalyser:
             tag = spelled.facts[form, tokens.TAG].astype(np.uint8)
         lemma = np.empty(len(form), np.int32)
         tokens.choose_lemmas(form, marks, spelled.facts, self._possessive, tag, lemma)
-        passages, offsets = spelled.pieces.passages, spelled.pieces.offsets.astype(np.int32)
+        passages, offsets = spelled.pieces.passages, spelled.pieces.offsets
         passage_bounds = np.append(start.searchsorted(offsets), len(form))
         if len(passages) > 1:
             shift = np.repeat(offsets, np.diff(passage_bounds))
@@ -204,11 +229,11 @@ class BuiltinAnalyser:
 def _lay_out(spelled: _Spelled) -> UntaggedTokens:
     """Expand the pieces into tokens, and find where its sentences and clauses start."""
     cut, rows, bounds = spelled.pieces, spelled.rows, spelled.bounds
-    size = int((bounds[rows + 1] - bounds[rows])[cut.number].sum())
+    size = int(bounds[1:].take(rows).sum() - bounds.take(rows).sum())
     form, start, end = (np.empty(size, np.int32) for _ in range(3))
     marks = np.empty(size, np.uint8)
     tokens.expand_pieces(
-        rows[cut.number],
+        rows,
         cut.start,
         cut.end,
         cut.opens,

@@ -1,4 +1,4 @@
-"""Passages as numbered pieces: the stretches between spaces and plain punctuation."""
+"""Passages as pieces: the stretches between spaces and plain punctuation."""
 
 import functools
 import sys
@@ -12,16 +12,16 @@ from mwe_align.analysis.symbols import LONE_STAR, part_emphasis
 from mwe_align.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
 from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.kernels import pieces
-from mwe_align.text.corpus import PASSAGE_CHARACTERS, GivenToken, Passage, Vocabulary
+from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage, Vocabulary
 
 _SPACES = (
     " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
 _ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】' + LONE_STAR
-_FEW_PIECES = 100  # so few are not worth a search for those that repeat
 _BATCH_CHARACTERS = PASSAGE_CHARACTERS // 2  # so that a passage of the full size stands alone
-_BETWEEN_PASSAGES = "\n\n"
+_SHORT_PIECE = 4  # characters, with its space; prose has longer ones on average
+_AFTER_PASSAGE = "\n\n"
 
 
 class Rows:
@@ -49,52 +49,6 @@ class Rows:
         self.size += len(rows)
 
 
-class PieceText(NamedTuple):
-    """Pieces as ranges of one array of characters."""
-
-    text: Ints  # code points
-    start: Ints
-    end: Ints
-
-
-class PieceTable:
-    """Numbers distinct pieces, without making a Python string of any."""
-
-    def __init__(self) -> None:
-        self._cells: Ints = np.zeros(0, np.int32)
-        self._letters, self._bounds = Rows(np.uint32), Rows(np.int64)
-        self._bounds.extend([0])
-
-    def __len__(self) -> int:
-        return self._bounds.size - 1
-
-    def number(self, text: Ints, start: Ints, end: Ints) -> Ints:
-        """The number of each piece `text[start:end]`. A piece not seen before gets the next one."""
-        if 2 * (len(self) + len(start)) > len(self._cells):
-            self._cells = np.zeros(1 << (2 * (len(self) + len(start))).bit_length(), np.int32)
-            self._enter(*self.spans(), known=0)
-        return self._enter(text, start, end, len(self))
-
-    def strings(self, first: int) -> list[str]:
-        """The pieces from number `first` on."""
-        letters = self._letters.view[self._bounds.view[first] :]
-        return str(letters.data, "utf-32-le", "surrogatepass").split("\n")[:-1]
-
-    def spans(self) -> PieceText:
-        """A copy of the pieces, without the table's spare room."""
-        bounds = self._bounds.view
-        return PieceText(self._letters.view.copy(), bounds[:-1].copy(), bounds[1:] - 1)
-
-    def _enter(self, text: Ints, start: Ints, end: Ints, known: int) -> Ints:
-        text = text.view()
-        text.flags.writeable = False  # as a passage's is, so that the kernel is compiled once
-        letters, bounds = self._letters.with_room(len(text) + len(start)), self._bounds.with_room(len(start))
-        numbers = np.empty(len(start), np.int32)
-        count = pieces.number_pieces(text, start, end, self._cells, letters, bounds, known, numbers)
-        self._letters.size, self._bounds.size = int(bounds[count]), count + 1
-        return numbers
-
-
 class Pieces(NamedTuple):
     """Passages laid end to end and cut into pieces. The arrays after `offsets` have a cell for each piece."""
 
@@ -102,13 +56,48 @@ class Pieces(NamedTuple):
     offsets: Ints  # the first character of each passage
     start: Ints
     end: Ints
-    opens: Flags  # whether line ends before it open a sentence
-    number: Ints  # index into `distinct`
-    distinct: PieceText | list[str]  # a list if the input marks out its tokens; then each piece is one
+    opens: Flags  # whether a sentence must open there
+
+
+class HashedPieces(NamedTuple):
+    """Pieces, with all that a PieceTable needs to number them."""
+
+    pieces: Pieces
+    text: str
+    hashes: Ints
+
+
+class PieceTable:
+    """Numbers distinct pieces, and makes a Python string of each only once."""
+
+    def __init__(self) -> None:
+        self._cells: Ints = np.zeros(0, np.int32)
+        self._hashes = Rows(np.int64)
+
+    def __len__(self) -> int:
+        return self._hashes.size
+
+    def number(self, cut: HashedPieces) -> tuple[Ints, list[str]]:
+        """The number of each piece, and the pieces not seen before, which get the next ones."""
+        if len(self._cells) < 2 * len(self) + (room := len(cut.hashes)) + 1:
+            self._cells = np.zeros(1 << (2 * len(self) + room).bit_length(), np.int32)
+            self._enter(self._hashes.view, 0)
+        numbers, firsts = self._enter(cut.hashes, len(self))
+        spans = zip(cut.pieces.start[firsts].tolist(), cut.pieces.end[firsts].tolist(), strict=True)
+        return numbers, [cut.text[start:end] for start, end in spans]
+
+    def _enter(self, hashes: Ints, count: int) -> tuple[Ints, Ints]:
+        numbers, firsts = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
+        known = self._hashes.with_room(count + len(hashes) - len(self))
+        self._hashes.size = pieces.number_hashes(hashes, self._cells, known, count, numbers, firsts)
+        return numbers, firsts[: len(self) - count]
 
 
 def in_batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
-    """Gather passages for `cut_passages`, so that many short files are as quick as one long file."""
+    """Gather passages, so that many short files are as quick as one long file.
+
+    A passage that marks out its own tokens stays alone.
+    """
     held: list[Passage] = []
     size = 0
     for passage in passages:
@@ -124,31 +113,21 @@ def in_batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
         yield held
 
 
-def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> Pieces:
-    """Cut passages at spaces and plain punctuation, or at spaces alone if they are `pretokenized`.
-
-    A passage that marks out its own tokens must come alone.
-    """
-    if passages[0].sentences is not None:
-        return _given_pieces(passages[0], passages[0].sentences)
-    text = _BETWEEN_PASSAGES.join([_prepared(passage, lang, pretokenized) for passage in passages])
-    offsets = bounds_of(np.array([len(passage.text) + len(_BETWEEN_PASSAGES) for passage in passages]))[:-1]
+def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> HashedPieces:
+    """Cut passages at spaces and plain punctuation, or at spaces alone if they are `pretokenized`."""
+    text = "".join([_prepared(passage, lang, pretokenized) + _AFTER_PASSAGE for passage in passages])
+    offsets = bounds_of(np.array([len(passage.text) + len(_AFTER_PASSAGE) for passage in passages]))[:-1]
     letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    start, end = np.empty((2, len(letters)), np.int64)
-    breaks = np.empty(len(letters), np.uint8)
-    count = pieces.cut_pieces(letters, _character_classes(pretokenized), start, end, breaks)
-    start, end = start[:count], end[:count]
-    number: Ints = np.arange(count, dtype=np.int32)
-    distinct = PieceText(letters, start, end)
-    if count > _FEW_PIECES:
-        table = PieceTable()
-        number = table.number(letters, start, end)
-        distinct = table.spans()
-    opens = breaks[:count] >= 1
-    if any(wrapped := [passage.wrapped for passage in passages]):  # then a single line end is a space
-        sizes = np.diff(start.searchsorted(offsets), append=count)
-        opens = breaks[:count] > np.repeat(wrapped, sizes)
-    return Pieces(passages, offsets, start.astype(np.int32), end.astype(np.int32), opens, number, distinct)
+    for room in len(letters) // _SHORT_PIECE, len(letters):
+        columns: list[Ints] = [np.empty(room, kind) for kind in ("i4", "i4", "i8", "u1")]
+        if (count := pieces.cut_pieces(letters, _character_classes(pretokenized), *columns)) >= 0:
+            break
+    start, end, hashes, breaks = (column[:count] for column in columns)
+    sizes = np.diff(start.searchsorted(offsets := offsets.astype(np.int32)), append=count)
+    opens = breaks > np.repeat(
+        [passage.wrapped for passage in passages], sizes
+    )  # one line end may be a space
+    return HashedPieces(Pieces(passages, offsets, start, end, opens), text, hashes)
 
 
 def _prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
@@ -158,14 +137,16 @@ def _prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
     return text if pretokenized else part_emphasis(text, passage.wrapped)
 
 
-def _given_pieces(passage: Passage, sentences: Sequence[Sequence[GivenToken]]) -> Pieces:
+def given_pieces(passage: Passage) -> tuple[Pieces, Ints, list[str]]:
+    """The tokens that a passage marks out as pieces, the number of each, and the form for each number."""
+    sentences = passage.sentences or ()
     forms, tokens = Vocabulary(), [token for sentence in sentences for token in sentence]
     start = np.array([token.start for token in tokens], np.int32)
     end = np.array([token.end for token in tokens], np.int32)
     number = np.array(forms.add_all(token.form for token in tokens), np.int32)
     opens = np.zeros(len(tokens), np.bool_)
     opens[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = True
-    return Pieces([passage], np.zeros(1, np.int64), start, end, opens, number, forms.strings)
+    return Pieces([passage], np.zeros(1, np.int32), start, end, opens), number, forms.strings
 
 
 @functools.cache

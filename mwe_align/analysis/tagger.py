@@ -78,8 +78,8 @@ def describe_by_lexicon(
     lexicon: Mapping[str, str], forms: Sequence[str], lemmas: Sequence[str]
 ) -> list[list[int]]:
     """A Describer, once it is given a lexicon of words and their commonest tags."""
-    plain, entries, families = lexicon_entries(lexicon, forms, lemmas)
     lowers = list(map(str.lower, forms))
+    plain, entries, families = lexicon_entries(lexicon, forms, lowers, lemmas)
     shapes = [(1 if form.isalpha() else 5) + form[0].isupper() + 2 * form.isupper() for form in plain]
     return [*map(_hashes, (lowers, entries, families, [lower[-3:] for lower in lowers])), shapes]
 

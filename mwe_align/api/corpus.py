@@ -18,6 +18,7 @@ from mwe_align.api.keywords import (
 )
 from mwe_align.api.streaming import join_small_parts, stream_files
 from mwe_align.base.errors import InputError, UsageError
+from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.formats.corpora import Reading, corpus_files, passages_from_texts
@@ -26,6 +27,8 @@ from mwe_align.formats.reading import STDIN, is_url
 from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
+
+_MANY_TOKENS = 100_000  # fewer leave too little memory behind to be worth the tidying
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +106,11 @@ class Loader:
             return source._corpus
         if isinstance(source, CorpusFiles) and len(source.paths) == 1 and is_index(source.paths[0]):
             return open_index(source.paths[0], self.analysis)
-        return join_corpora(self._stream(source))
+        corpus = join_corpora(self._stream(source))
+        if len(corpus.form) > _MANY_TOKENS:
+            corpus.forms.shrink()
+            release_free_memory()
+        return corpus
 
     def load_for_mining(self, source: CorpusSource) -> Corpus:
         """`load`, with the files sorted by name, so that no score depends on the order in which they came."""

@@ -1,6 +1,8 @@
-"""Makes Python's garbage collector run less often during a long job."""
+"""Collects garbage less often during a long job, and gives freed memory back between its stages."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,3 +25,9 @@ def seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(threshold)
+
+
+def release_free_memory() -> None:
+    """Give freed memory back to the system. Linux's C library would keep it, apart for each thread."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

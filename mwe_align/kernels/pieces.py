@@ -1,4 +1,7 @@
-"""Cuts text at spaces and plain punctuation, so that each distinct piece is analysed only once."""
+"""Cuts text at spaces and plain punctuation, so that each distinct piece is analysed only once.
+
+A piece is known by a hash of 64 bits. Among ten million distinct ones, two share a hash once in 300,000 runs.
+"""
 
 from mwe_align.base.arrays import Ints
 from mwe_align.kernels.jit import lean
@@ -6,69 +9,61 @@ from mwe_align.kernels.jit import lean
 # Classes of character. TRAILING is cut off only before a space or punctuation: `1,000` stays whole.
 IN_PIECE, SPACE, ALONE, TRAILING = range(4)
 _LINE_FEED, _CARRIAGE_RETURN, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 10, 13, 0x2028, 0x2029
+_MIX = 0x2545F4914F6CDD1D
 
 
 @lean
-def cut_pieces(text: Ints, classes: Ints, start: Ints, end: Ints, breaks: Ints) -> int:
-    """Fill in each piece's start, end, and the line ends before it (2 at most). Returns their number.
+def cut_pieces(text: Ints, classes: Ints, start: Ints, end: Ints, hashes: Ints, breaks: Ints) -> int:
+    """Fill in each piece's start, end, hash, and the line ends before it (2 at most). Returns their number.
 
-    `text` is code points, and the three outputs are at least as long.
+    `text` is code points, of which the last is a line feed. Returns -1 if the outputs have too little room.
     """
-    count, line_ends, is_open = 0, 2, False
-    for at in range(len(text)):
+    at, count, line_ends = 0, 0, 2
+    while at < len(text) - 1:
         letter = text[at]
-        kind = classes[letter]
-        is_last = at + 1 == len(text)
-        if kind == IN_PIECE or (kind == TRAILING and not is_last and classes[text[at + 1]] == IN_PIECE):
-            if is_open:
-                continue
-            is_open = True
-        else:
-            if is_open:
-                end[count - 1], is_open = at, False
-            if kind == SPACE:
-                if letter == _CARRIAGE_RETURN:
-                    line_ends += is_last or text[at + 1] != _LINE_FEED
-                line_ends += (letter == _LINE_FEED) + (letter == _LINE_SEPARATOR)
-                line_ends += 2 * (letter == _PARAGRAPH_SEPARATOR)
-                continue
-        start[count], end[count], breaks[count] = at, at + 1, 2 if line_ends > 2 else line_ends
+        if classes[letter] == SPACE:
+            at += 1
+            if letter == _PARAGRAPH_SEPARATOR:
+                line_ends = 2
+            elif letter == _CARRIAGE_RETURN:
+                line_ends += text[at] != _LINE_FEED
+            else:
+                line_ends += (letter == _LINE_FEED) | (letter == _LINE_SEPARATOR)
+            continue
+        if count == len(start):
+            return -1
+        start[count], hashed, kind = at, _MIX, classes[letter]
+        while True:
+            hashed = (hashed ^ text[at]) * _MIX
+            hashed ^= hashed >> 32 & 0xFFFFFFFF
+            at += 1
+            before, kind = kind, classes[text[at]]
+            if before == ALONE:
+                break
+            if kind != IN_PIECE and (
+                before != IN_PIECE or kind != TRAILING or classes[text[at + 1]] != IN_PIECE
+            ):
+                break
+        end[count], hashes[count], breaks[count] = at, hashed, 2 if line_ends > 2 else line_ends
         count, line_ends = count + 1, 0
-    if is_open:
-        end[count - 1] = len(text)
     return count
 
 
 @lean
-def number_pieces(
-    text: Ints, start: Ints, end: Ints, cells: Ints, letters: Ints, bounds: Ints, count: int, numbers: Ints
-) -> int:
-    """Fill `numbers`, counting distinct pieces in order of arrival. Returns the new `count`.
+def number_hashes(hashes: Ints, cells: Ints, known: Ints, count: int, numbers: Ints, firsts: Ints) -> int:
+    """Fill `numbers`, counting distinct hashes in order of arrival. Returns the new `count`.
 
-    Piece k of the `count` that are known is `letters[bounds[k]:bounds[k + 1]]`, a line feed included.
-    `cells` is a hash table of k + 1, a power of two in size. All three have room for every piece to be new.
+    `known[k]` is hash k of the `count` that came before, and `cells` is a hash table of k + 1, a power of two
+    in size. `firsts` gets the place of each new one. All three have room for every hash to be new.
     """
-    for piece in range(len(start)):
-        low, length = start[piece], end[piece] - start[piece]
-        hashed = 0
-        for at in range(low, low + length):
-            hashed = hashed * 1_000_003 + text[at]
-        cell = (hashed * 0x2545F4914F6CDD1D >> 32) & (len(cells) - 1)
-        while cells[cell]:
-            known = bounds[cells[cell] - 1]
-            if bounds[cells[cell]] - known == length + 1:
-                same = 0
-                while same < length and letters[known + same] == text[low + same]:
-                    same += 1
-                if same == length:
-                    break
+    new = 0
+    for at in range(len(hashes)):
+        cell = hashes[at] & (len(cells) - 1)
+        while cells[cell] and known[cells[cell] - 1] != hashes[at]:
             cell = (cell + 1) & (len(cells) - 1)
         if not cells[cell]:
-            known = bounds[count]
-            for at in range(length):
-                letters[known + at] = text[low + at]
-            letters[known + length] = _LINE_FEED
-            count += 1
-            bounds[count], cells[cell] = known + length + 1, count
-        numbers[piece] = cells[cell] - 1
-    return count
+            known[count + new], firsts[new] = hashes[at], at
+            new += 1
+            cells[cell] = count + new
+        numbers[at] = cells[cell] - 1
+    return count + new

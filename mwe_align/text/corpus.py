@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -69,9 +70,17 @@ class Vocabulary:
 
     def __init__(self, strings: Iterable[str] = ()) -> None:
         self.strings = list(strings)
-        self.ids = {string: number for number, string in enumerate(self.strings)}
         self._parts: dict[int, list[int]] = {}
         self._parted = 0  # how many strings `parts` has looked at
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """The id of each string. It takes more memory than they do, so it is made when first needed."""
+        return {string: number for number, string in enumerate(self.strings)}
+
+    def shrink(self) -> None:
+        """Forget `ids` until it is needed again."""
+        vars(self).pop("ids", None)
 
     def add(self, string: str) -> int:
         """The string's id, which is a new one if it had none."""

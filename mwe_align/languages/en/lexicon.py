@@ -1,6 +1,7 @@
 """What TextBlob's lexicon says about English forms, as the attributes that the tagger weighs."""
 
 import functools
+import sys
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,25 +14,26 @@ def read_word_tags() -> dict[str, str]:
     """
     package = find_spec("textblob")
     assert package and package.origin
-    lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
-    return {word: tag for word, _, tag in (line.partition(" ") for line in lines)}
+    text = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8")
+    words_and_tags = text[text.index("\n", text.rindex("\n;;; ") + 1) :].split()  # after the credits
+    return dict(zip(words_and_tags[::2], map(sys.intern, words_and_tags[1::2]), strict=True))
 
 
 def lexicon_entries(
-    lexicon: Mapping[str, str], forms: Sequence[str], lemmas: Sequence[str]
+    lexicon: Mapping[str, str], forms: Sequence[str], lowers: Sequence[str], lemmas: Sequence[str]
 ) -> tuple[list[str], list[str], list[str]]:
     """For each form: its spelling without capitals for emphasis, its entry, and those of its relatives."""
-    entry, has = lexicon.get, lexicon.__contains__
-    lowers = list(map(str.lower, forms))
-    entries = list(map(entry, lowers))
-    plain = [
-        lower if own and form.isupper() and len(form) > 1 and form != "US" else form
-        for form, lower, own in zip(forms, lowers, entries, strict=True)
-    ]
-    known = [entry(form) or own or lower[-1] for form, lower, own in zip(plain, lowers, entries, strict=True)]
-    inflects = [has(f"{lemma.removesuffix('e')}ed") or has(f"{lemma}{lemma[-1]}ed") for lemma in lemmas]
-    plurals = [entry(f"{lemma}s") for lemma in lemmas]
-    return plain, known, list(map(_family, entries, map(entry, lemmas), plurals, inflects))
+    entry = lexicon.get
+    plain, known, families = [], [], []
+    for form, lower, lemma in zip(forms, lowers, lemmas, strict=True):
+        own = entry(lower)
+        if own and form.isupper() and len(form) > 1 and form != "US":
+            form = lower
+        plain.append(form)
+        known.append((form != lower and entry(form)) or own or lower[-1])
+        inflects = f"{lemma.removesuffix('e')}ed" in lexicon or f"{lemma}{lemma[-1]}ed" in lexicon
+        families.append(_family(own, entry(lemma), entry(f"{lemma}s"), inflects))
+    return plain, known, families
 
 
 @functools.cache
