@@ -19,11 +19,12 @@ from mwe_align.formats.cupt import parse_sentence
 from mwe_align.formats.lexicons import Lexicon, lemma_set
 from mwe_align.kernels.links import ALWAYS, HEAD, OPENS, TO_EARLIER, TO_LATER, find_heads
 from mwe_align.kernels.stream import measure_reach
+from mwe_align.patterns.columns import PatternColumns
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.parser import is_foreign, language_of
 from mwe_align.patterns.pattern import Pattern, keys_of
 from mwe_align.patterns.words import Words, has_tags, words_of
-from mwe_align.text.corpus import Corpus
+from mwe_align.text.corpus import Corpus, Vocabulary
 
 LONGEST_GAP = 20
 
@@ -49,7 +50,7 @@ class LearnedFinder:
         self._categories = [entry.kind for entry in self.entries]
         self._variants = list(variants.values())
         patterns = [Pattern(words, (1 << len(words) - 1) - 1) for words in variants]
-        self._search = Search(patterns, self._language)
+        self._search = Search(PatternColumns.of(enumerate(patterns), Vocabulary()), self._language)
         usable = {variant.entry for variant in self._variants}
         self.unusable = [entry for number, entry in enumerate(lexicon.entries) if number not in usable]
         self._verbs = {word.lemma for each in self._variants for word in each.words if word.tag == Tag.VERB}

@@ -1,27 +1,28 @@
 """Finds the entries of a list."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from mwe_align.analysis.language import Language
 from mwe_align.annotation.literal import is_literal, meets_needs
 from mwe_align.annotation.search import Search, from_token_starts
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.settings import MAX_GAP, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.parser import is_foreign, language_of
-from mwe_align.patterns.pattern import Pattern
-from mwe_align.patterns.readings import readings_of
+from mwe_align.patterns.readings import LexiconReader
 from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
 from mwe_align.text.corpus import Corpus
 
 _UNTAGGED_KINDS = {"name", "function", "other"}
+_SORTED_BYTES = 32
 
 
 class ListedFinder:
@@ -44,7 +45,7 @@ class ListedFinder:
     def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
         """The corpus's words, all matches in them, and the number of each match's entry."""
         words, matches, readings = self._find(corpus)
-        return words, matches, readings.entry[matches.pattern]
+        return words, matches, readings.entry[matches.pattern].astype(np.int64)
 
     def find_for_each(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
         """`find`, but a match that several entries may stand for is there once for each of them."""
@@ -86,37 +87,31 @@ class _Readings:
         self, entries: Sequence[LexiconRow], language: Language, foreign: bool, moves: bool, min_length: int
     ) -> None:
         # Only a language with a morphology has two sets of lemmas.
-        rows = readings_of(
-            entries, language, foreign or language.morphology is None, moves, not foreign, min_length
-        )
-        readings = [row.patterns for row in rows]
-        self._is_settled = np.array([row.is_settled for row in rows], np.bool_)
-        self.unusable = [entry for entry, patterns in zip(entries, readings, strict=True) if not patterns]
+        reader = LexiconReader(entries, language, foreign or language.morphology is None, moves, not foreign)
+        claims, self._is_settled = reader.patterns(min_length), reader.is_settled
+        del reader
+        row, counts = claims.row, np.bincount(claims.row, minlength=len(entries))
+        self.unusable = [entries[each] for each in np.flatnonzero(counts == 0).tolist()]
+        place = np.arange(len(claims)) - bounds_of(counts)[row]
+        is_extracted = np.array([entry.is_extracted for entry in entries], np.bool_)[row]
         # A pattern that several entries share goes to one of them by content, never by the list's order.
-        claims = sorted(
-            (pattern.needs, place > 0 and entry.is_extracted, place, entry, number, pattern)
-            for number, (entry, patterns) in enumerate(zip(entries, readings, strict=True))
-            for place, pattern in enumerate(patterns)
-        )
-        owners: dict[Pattern, tuple[int, Pattern]] = {}
-        rivals = defaultdict[Pattern, list[int]](list)  # the entries that lost each
-        for *_, number, pattern in claims:
-            key = Pattern(pattern.words, pattern.slots, frame=pattern.frame)
-            if owners.setdefault(key, (number, pattern))[0] != number:
-                rivals[key].append(number)
-        self.rivals = {place: rivals[key] for place, key in enumerate(owners) if key in rivals}
-        patterns = [pattern for _, pattern in owners.values()]
-        self.entry = np.array([number for number, _ in owners.values()], np.int64)
-        self.needs = np.array([pattern.needs for pattern in patterns], np.int64)
-        self.frame = np.array([pattern.frame for pattern in patterns], np.bool_)
-        self._is_own = np.array(
-            [
-                entries[number].is_extracted and pattern == readings[number][0]
-                for number, pattern in owners.values()
-            ],
-            np.bool_,
-        )
-        self._search = Search(patterns, language)
+        order = np.lexsort((_ranks(entries)[row], place, (place > 0) & is_extracted, claims.needs))
+        _, firsts, group = np.unique(claims.keys()[order], return_index=True, return_inverse=True)
+        is_owner = firsts[group] == np.arange(len(order))
+        owners, pattern = order[is_owner], (np.cumsum(is_owner) - 1)[firsts[group]]
+        self.entry, self.needs, self.frame = row[owners], claims.needs[owners], claims.frame[owners]
+        self._is_own = (is_extracted & (place == 0))[owners]
+        is_lost = row[order] != self.entry[pattern]
+        self._lost = pattern[is_lost], row[order[is_lost]]
+        self._search = Search(claims[owners], language)
+
+    @cached_property
+    def rivals(self) -> Mapping[int, Sequence[int]]:
+        """For each pattern that several entries share, those that lost it."""
+        rivals = defaultdict(list)
+        for pattern, entry in zip(*(column.tolist() for column in self._lost), strict=True):
+            rivals[pattern].append(entry)
+        return rivals
 
     def find(self, corpus: Corpus, words: Words, foreign: bool) -> Matches:
         """All matches, but just those that `extract` counts for a row that has the corpus's lemmas.
@@ -128,6 +123,18 @@ class _Readings:
         is_settled[self.entry[by_lemmas.pattern[is_own]]] = True
         rest = from_token_starts(Matches.join([by_lemmas[~is_own], *by_others]), words)
         return Matches.join([by_lemmas[is_own], rest[~is_settled[self.entry[rest.pattern]]]])
+
+
+def _ranks(entries: Sequence[LexiconRow]) -> Ints:
+    """Each entry's place among the sorted entries."""
+    # Rows are slow to compare, and their first bytes settle the place of nearly all.
+    texts = (entry.expression.encode(errors="surrogatepass") for entry in entries)
+    starts = np.fromiter(texts, f"S{_SORTED_BYTES}", len(entries))
+    order = starts.argsort(kind="stable")
+    ties = np.flatnonzero(starts[order[1:]] == starts[order[:-1]])
+    ties = np.union1d(ties, ties + 1)
+    order[ties] = sorted(order[ties].tolist(), key=entries.__getitem__)
+    return order.argsort()
 
 
 def _without_tags(corpus: Corpus) -> Corpus:

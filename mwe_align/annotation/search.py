@@ -1,6 +1,6 @@
 """Runs the matcher with patterns that are not tied to one corpus's vocabulary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +8,11 @@ import numpy as np
 from mwe_align.analysis.language import Language
 from mwe_align.analysis.word_features import without_accents
 from mwe_align.base.arrays import Ints
-from mwe_align.patterns.matcher import Matcher, Matches
+from mwe_align.patterns.columns import PatternColumns
+from mwe_align.patterns.matcher import Matcher, Matches, TrieMatcher
 from mwe_align.patterns.parser import dictionary_lemma, spelling_key
-from mwe_align.patterns.pattern import SPELLED, Pattern
+from mwe_align.patterns.pattern import NO_WORD, OWNER, SPELLED, Patterns
+from mwe_align.patterns.ragged import for_each_word
 from mwe_align.patterns.words import BARRIER, Words
 from mwe_align.text.corpus import Corpus, Vocabulary
 
@@ -20,16 +22,23 @@ _UNLISTED = 0  # the id of every word that no pattern holds
 class Search:
     """Looks for one set of patterns in any number of corpora."""
 
-    def __init__(self, patterns: Sequence[Pattern], language: Language) -> None:
+    def __init__(self, patterns: PatternColumns, language: Language) -> None:
         """No two patterns may have the same words and slots."""
         profile, vocabulary = language.profile, Vocabulary([""])
-        self._matcher = Matcher(patterns, vocabulary)
+        # A Matcher takes strings, which are slow in the numbers in which plain phrases come.
+        is_plain = ~patterns.frame & (patterns.joined == NO_WORD)
+        self._plain, self._others = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
+        words = patterns.words[is_plain]
+        words = words.holding(for_each_word(words.values, patterns.vocabulary, vocabulary.add))
+        self._trie = TrieMatcher(Patterns(words.padded(), patterns.slots[is_plain]), vocabulary.add(OWNER))
+        self._matcher = Matcher([each for _, each in patterns[~is_plain].numbered()], vocabulary)
         ids = vocabulary.ids
         self._of_lemma = _Lookup(lambda lemma: ids.get(lemma, _UNLISTED))
+        spellings = [word for word in ids if word.startswith(SPELLED)]
         accented = {
             bare: ids[word]
-            for word in sorted(ids, reverse=True)
-            if word.startswith(SPELLED) and (bare := without_accents(word, profile)) != word
+            for word in sorted(spellings if profile.accents_lost_in_capitals else (), reverse=True)
+            if (bare := without_accents(word, profile)) != word
         }
 
         def plain(form: str) -> int:
@@ -45,7 +54,7 @@ class Search:
 
         self._of_plain, self._of_part = _Lookup(plain), _Lookup(spelled)
         self._of_spelling = [_Lookup(spelled), *[_Lookup(with_accents)] * bool(accented)]
-        self._has_spellings = any(word.startswith(SPELLED) for word in ids)
+        self._has_spellings = bool(spellings)
 
     def find(self, corpus: Corpus, words: Words, foreign: bool) -> Matches:
         """The matches in `words`, which are the corpus's. One match may be there more than once.
@@ -64,7 +73,15 @@ class Search:
             parts = (self._of_lemma if foreign else self._of_part)(corpus.lemmas)[words.lemma]
             for lookup in [self._of_plain] if foreign else self._of_spelling:
                 streams.append(np.where(is_part, parts, lookup(corpus.forms)[form]))
-        return [self._matcher.find(replace(words, lemma=each)) for each in streams]
+        return [self._match(replace(words, lemma=each)) for each in streams]
+
+    def _match(self, words: Words) -> Matches:
+        found = self._trie.find(words)
+        found = replace(found, pattern=self._plain[found.pattern])
+        if not len(self._others):
+            return found
+        others = self._matcher.find(words)
+        return Matches.join([found, replace(others, pattern=self._others[others.pattern])])
 
 
 def from_token_starts(matches: Matches, words: Words) -> Matches:

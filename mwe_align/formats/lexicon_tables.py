@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import ACCEPTED, KINDS, REJECTED
@@ -21,6 +23,7 @@ _TITLE_ROWS = 10  # how far down a header may stand
 _FIRST_COLUMNS = 10  # how many the first release of `extract` wrote
 _OWN_TITLES = ("expression", "pattern")
 _TITLES = ("expression", "expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases", "pattern")
+_IN_QUOTES = re.compile(r'^\s*"(.*)"\s*$')
 _HAS_WORDS = re.compile(r"[^\W\d_]")
 _HAS_TWO_WORDS = re.compile(r"[^\W_][^\w,;]+[^\W\d_]|[^\W\d_]_[^\W\d_]")
 
@@ -37,7 +40,7 @@ class ListTable:
 
     name: str
     delimiter: str | None
-    rows: Sequence[Cells]
+    lines: Sequence[str]  # with comments emptied
 
     @staticmethod
     def of(name: str, lines: Sequence[str], field: str | None = None) -> "ListTable":
@@ -55,14 +58,21 @@ class ListTable:
         delimiter = None
         if sample and not has_title(sample[:1]):
             delimiter = find_delimiter(name, sample, lambda row: len(row) > 1 and has_title(row), ragged=True)
-        return ListTable(
-            name, delimiter, [row for row in _split(name, lines, delimiter) if filled_cells(row[1])]
-        )
+        return ListTable(name, delimiter, lines)
 
-    @property
+    def all_rows(self) -> Iterator[Cells]:
+        """They are cut anew each time, since all the cells of a long table take much memory."""
+        return (row for row in _split(self.name, self.lines, self.delimiter) if any(map(str.strip, row[1])))
+
+    @cached_property
+    def rows(self) -> list[Cells]:
+        """The first rows, which show the table's shape."""
+        return list(islice(self.all_rows(), SAMPLE_LINES))
+
+    @cached_property
     def is_plain(self) -> bool:
         """Whether no row has a second cell with anything in it."""
-        return all(filled_cells(cells) == 1 for _, cells in self.rows)
+        return self.delimiter is None or all(filled_cells(cells) == 1 for _, cells in self.all_rows())
 
     @property
     def is_own(self) -> bool:
@@ -77,35 +87,44 @@ class ListTable:
     def has_field(self, field: str) -> bool:
         """Whether it has a column of this name or number."""
         if number := column_number(field):
-            return any(len(cells) >= number for _, cells in self.rows)
+            return any(len(cells) >= number for _, cells in self.all_rows())
         return self._header_with(field) is not None
 
-    def entries(self, field: str | None) -> list[tuple[str, ...]]:
+    def entries(self, field: str | None) -> Iterator[tuple[str, ...]]:
         """Each row's expression and, if the table has them, its pattern, kind, `reordered` and status."""
-        if field is None and self.rows and all(_is_own_row(cells) for _, cells in self.rows):
+        rows = (cells for _, cells in self.all_rows())
+        if field is None and self.rows and all(_is_own_row(cells) for _, cells in self.all_rows()):
             self._report("1", 0, 0)  # as grep and tail leave the output of `extract`
-            return [(*cells[:3], _cell(cells, _FIRST_COLUMNS), _last_status(cells)) for _, cells in self.rows]
+            return ((*cells[:3], _cell(cells, _FIRST_COLUMNS), _last_status(cells)) for cells in rows)
         if field is None and self.is_plain:
-            texts = ["".join(cells) for _, cells in self.rows]
-            has_header = bool(texts) and _titles(texts[:1])[0].lower() in _TITLES
-            if not has_header:
-                return [(text,) for text in texts]
-            is_pattern = _titles(texts[:1])[0].lower() == "pattern"
-            return [(text, text * is_pattern) for text in texts if text != texts[0]]
+            first = "".join(self.rows[0][1]) if self.rows else ""
+            title, texts = _titles([first])[0].lower(), map("".join, rows)
+            if title not in _TITLES:
+                return zip(texts, strict=True)
+            return ((text, text * (title == "pattern")) for text in texts if text != first)
         header, column = self._titled_column() if field is None else self._named_column(field)
-        if header is None:
-            return [(text,) for text in self._without_header(column)]
-        titles = _titles(self.rows[header][1])
+        if header is None or column is None:
+            return zip(self._without_header(column), strict=True)
+        return self._below_header(header, column)
+
+    def _below_header(self, header: int, column: int) -> Iterator[tuple[str, ...]]:
+        header_cells = self.rows[header][1]
+        titles = _titles(header_cells)
         lower = list(map(str.lower, titles))
         title = _cell(titles, column)
         # The pattern of a row stands for its expression, and for no other column.
         wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "reordered", "status")
-        places = [column, *(lower.index(each) if each in lower else None for each in wanted)]
-        # Files that were joined repeat their header.
-        body = [cells for _, cells in self.rows[header + 1 :] if cells != self.rows[header][1]]
-        entries = [tuple(_cell(cells, place) for place in places) for cells in body]
-        self._report(title_listing([title]), header, sum(not "".join(each[:2]).strip() for each in entries))
-        return entries
+        places = [column, *(lower.index(each) if each in lower else -1 for each in wanted)]
+        chosen, empty = itemgetter(*places), 0
+        padding = [""] * (
+            max(places) + 1
+        )  # for short rows, and its last cell for the columns that are absent
+        for _, cells in islice(self.all_rows(), header + 1, None):
+            if cells != header_cells:  # files that were joined repeat their header
+                entry = chosen(cells + padding)
+                empty += not (entry[0].strip() or entry[1].strip())
+                yield entry
+        self._report(title_listing([title]), header, empty)
 
     def _header_with(self, title: str) -> int | None:
         top = enumerate(self.rows[:_TITLE_ROWS])
@@ -155,11 +174,11 @@ class ListTable:
         return header, first
 
     def _without_header(self, column: int | None) -> list[str]:
-        rows = [cells for _, cells in self.rows]
+        rows = (cells for _, cells in self.all_rows())
         if column is not None:
             texts = [_cell(cells, column) for cells in rows]
         else:
-            test, column = _text_column(rows[:SAMPLE_LINES])
+            test, column = _text_column([cells for _, cells in self.rows])
             self._check_is_clear(test, column)
             # A row that was indented has its entry further right.
             texts = [
@@ -170,7 +189,7 @@ class ListTable:
 
     def _check_is_clear(self, test: re.Pattern[str], column: int) -> None:
         """Refuse several entries on a line, which is the only one or was typed with spaces after commas."""
-        for line, cells in self.rows:
+        for line, cells in self.all_rows():
             others = list(filter(test.search, cells[column + 1 :]))
             is_typed = self.delimiter != "\t" and any(cell.startswith(" ") for cell in others)
             if others and _cell(cells, column).strip() and (is_typed or len(self.rows) == 1):
@@ -209,7 +228,8 @@ def _last_status(cells: Sequence[str]) -> str:
 
 def _split(name: str, lines: Sequence[str], delimiter: str | None) -> Iterator[Cells]:
     if delimiter is None:
-        return enumerate(([re.sub(r'^\s*"(.*)"\s*$', r"\1", line).rstrip(DELIMITERS)] for line in lines), 1)
+        bare = (_IN_QUOTES.sub(r"\1", line) if '"' in line else line for line in lines)
+        return enumerate(([line.rstrip(DELIMITERS)] for line in bare), 1)
     return tab_cells(name, iter(lines), True) if delimiter == "\t" else quoted_cells(name, lines, delimiter)
 
 

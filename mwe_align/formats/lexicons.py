@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
@@ -108,7 +109,7 @@ def parse_lexicon(
     if is_cupt(path, lines):
         return cupt_lexicon(name, lines)
     for number, line in enumerate(lines, 1):
-        if not line.isascii() and any(mark in line for mark in _MISREAD_SLOT):
+        if not line.isascii() and any(map(line.__contains__, _MISREAD_SLOT)):
             raise InputError(
                 f"{name}:{number}: … is garbled, so the file is or was once opened in the wrong encoding; "
                 "give --lexicon-encoding utf-8, or import the original into the spreadsheet as UTF-8"
@@ -199,10 +200,18 @@ def _from_table(
 def _entry(
     expression: str, pattern: str = "", kind: str = "", reordered: str = "", status: str = ""
 ) -> LexiconRow:
-    # The apostrophe is the one that keeps a spreadsheet from running the cell.
-    expression, pattern, kind = (
-        re.sub(r"^'(?=[=+@-])", "", " ".join(cell.split())) for cell in (expression, pattern, kind)
-    )
+    text = _cleaned(expression)
+    pattern = text if pattern == expression else pattern and _cleaned(pattern)
+    expression, kind = text, kind and _kind(kind)
     return LexiconRow(
         expression or pattern, pattern, kind, bool(pattern and reordered), status.strip().lower()
     )
+
+
+def _cleaned(cell: str) -> str:
+    """With single spaces, and without the apostrophe that keeps a spreadsheet from running it."""
+    text = " ".join(cell.split())
+    return text[1:] if text.startswith(("'=", "'+", "'@", "'-")) else text
+
+
+_kind = lru_cache(maxsize=100)(_cleaned)  # so that rows of one kind share its string

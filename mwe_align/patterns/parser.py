@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import compress, pairwise
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +11,16 @@ import numpy as np
 from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.analysis.language import Language, bare_language, load_language
 from mwe_align.analysis.symbols import has_symbol
+from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_FRAME_WORDS, language_code
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
+from mwe_align.patterns.columns import PatternColumns, TokenColumns
 from mwe_align.patterns.pattern import SLOT, SPELLED, WIDE_SLOT, Pattern
+from mwe_align.patterns.ragged import Ragged, among
 from mwe_align.text.corpus import Corpus, Passage, Vocabulary
 from mwe_align.text.spelling import normalise, tag_by_spelling
 
@@ -36,6 +39,10 @@ _STAND_IN = re.compile(
     re.IGNORECASE,
 )
 _NUMBERING_OR_NOTE = re.compile(r"^(?:\d+[.)]|[-•*])\s+|(?<=\S)\s+\([^()]*\)$")
+# Most entries have nothing for the searches above to find, and these tell so much sooner.
+_SIGN_OF_MARK = re.compile(r"[.*<_\[\]]")
+_SIGN_OF_EDIT = re.compile(r"[.*<_\[\])•]|- |'s|sb|sth|smb|smt|some|self")
+_SPLIT_AT_ONCE = 10_000  # texts
 
 
 class ExpressionTokens(NamedTuple):
@@ -81,11 +88,13 @@ def mark_slots(text: str) -> str:
 
     Slots at the edges are dropped, as are a leading number or bullet and a closing note in brackets.
     """
-    text = _NUMBERING_OR_NOTE.sub("", " ".join(normalise(text[:_MAX_CHARACTERS]).split()))
-    if " " not in text:
-        text = text.replace("_", " ")  # as WordNet and word2vec write it
-    parts = (part.strip() for part in _STAND_IN.sub(SLOT, _MARK.sub(f" {SLOT} ", text)).split(SLOT))
-    return f" {SLOT} ".join(part for part in parts if part)
+    text = " ".join(normalise(text[:_MAX_CHARACTERS]).split())
+    if _SIGN_OF_EDIT.search(text.casefold()):
+        text = _NUMBERING_OR_NOTE.sub("", text)
+        if " " not in text:
+            text = text.replace("_", " ")  # as WordNet and word2vec write it
+        text = _STAND_IN.sub(SLOT, _MARK.sub(f" {SLOT} ", text))
+    return f" {SLOT} ".join(filter(None, map(str.strip, text.split(SLOT)))) if SLOT in text else text.strip()
 
 
 def has_slot(entry: LexiconRow) -> bool:
@@ -95,8 +104,10 @@ def has_slot(entry: LexiconRow) -> bool:
 
 def with_possessive(text: str, profile: Profile) -> tuple[str, str]:
     """The text with a possessive for each `one's`, which is read as two words, and that possessive if any."""
-    possessive = min(profile.possessives, default="")
-    replaced, count = _TYPED_OWNER.subn(possessive, text) if possessive else (text, 0)
+    if not profile.possessives or ("'" not in text and "’" not in text):
+        return text, ""
+    possessive = min(profile.possessives)
+    replaced, count = _TYPED_OWNER.subn(possessive, text)
     return replaced, possessive * bool(count)
 
 
@@ -106,10 +117,13 @@ def has_wide_slot(text: str) -> bool:
 
 
 def is_frame(text: str, tokens: ExpressionTokens) -> bool:
-    """Whether a typed text is a frame: by its slot, or as only a frame has so many words or punctuation."""
-    return has_wide_slot(text) or len(tokens.forms) >= (
-        LEAST_WHOLE_FRAME if tokens.broken else MAX_PATTERN_WORDS + 1
-    )
+    """Whether a typed text is a frame, by its slot or its length."""
+    return has_wide_slot(text) or bool(is_long_as_frame(len(tokens.forms), tokens.broken))
+
+
+def is_long_as_frame(words: int | Ints, broken: bool | Flags) -> Flags:
+    """Whether only a frame has so many words, or so many with punctuation between them."""
+    return words >= np.where(broken, LEAST_WHOLE_FRAME, MAX_PATTERN_WORDS + 1)
 
 
 def most_words(frame: bool) -> int:
@@ -129,77 +143,102 @@ def split_words(text: str) -> Pattern:
     return Pattern(tuple(words), slots, frame=WIDE_SLOT in text)
 
 
+def split_all(texts: Sequence[str], vocabulary: Vocabulary) -> PatternColumns:
+    """`split_words` for many texts, none of which has the slot of a frame."""
+    starts = range(0, len(texts) + 1, _SPLIT_AT_ONCE)
+    batches = (list(map(str.split, texts[start : start + _SPLIT_AT_ONCE])) for start in starts)
+    pieces = Ragged.join([Ragged.of(batch, vocabulary) for batch in batches])
+    is_slot = among(pieces.values, [SLOT], vocabulary)
+    words = pieces.without(is_slot)
+    slots = words.bits(_followed_by(is_slot, ~is_slot))
+    return PatternColumns.for_each_row(vocabulary, words, slots, np.zeros(len(texts), np.bool_))
+
+
 def parse_pattern(pattern: str) -> Pattern:
     """The Pattern in a cell of the column `pattern`, however its slots are typed."""
-    return split_words(_MARK.sub(f" {SLOT} ", f"{normalise(pattern).lower()} ").strip(f" {SLOT}"))
+    return split_words(plain_pattern(pattern))
+
+
+def plain_pattern(pattern: str) -> str:
+    """A cell of the column `pattern` in lower case, with each slot as one mark between spaces."""
+    text = normalise(pattern).lower()
+    if _SIGN_OF_MARK.search(text):
+        text = _MARK.sub(SLOT, f"{text} ")
+    return text.replace(SLOT, f" {SLOT} ").strip(f" {SLOT}") if SLOT in text else text
 
 
 def tokenise_expressions(
     texts: Iterable[str], language: Language, foreign: bool = True
 ) -> list[ExpressionTokens]:
     """Analyse typed expressions, all in one pass. `foreign` asks for the lemmas that need no tag, too."""
-    lines = [mark_slots(text) for text in texts]
+    tokens = tokenise_all(list(map(mark_slots, texts)), language, foreign)
+    words = (each.tuples(tokens.vocabulary.strings) for each in (tokens.forms, tokens.lemmas, tokens.plain))
+    tags = tokens.tags.tuples(range(len(Tag)))
+    return list(map(ExpressionTokens, *words, tags, tokens.slots.tolist(), tokens.broken.tolist()))
+
+
+def tokenise_all(lines: Sequence[str], language: Language, foreign: bool) -> TokenColumns:
+    """`tokenise_expressions` as columns, for texts that `mark_slots` gave."""
+    vocabulary = Vocabulary()
     analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
     (corpus,) = analyser.stream([Passage("lexicon", "\n".join(lines))], Workers(1))
-    forms, lemmas = list(map(language.profile.lower, corpus.forms.strings)), corpus.lemmas.strings
-    plain = [dictionary_lemma(language, form) for form in corpus.forms.strings] if foreign else []
-    analysed = [
-        (forms[form], lemmas[lemma], plain[form] if foreign else lemmas[lemma], tag)
-        for form, lemma, tag in zip(
-            corpus.form.tolist(), corpus.lemma.tolist(), corpus.tag.tolist(), strict=True
-        )
-    ]
-    bounds = corpus.start.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)])).tolist()
-    expressions = [_expression_tokens(analysed[low:high]) for low, high in pairwise(bounds)]
+
+    def ids(strings: Iterable[str]) -> Ints:
+        return np.array(vocabulary.add_all(strings), np.int32)
+
+    form = ids(map(language.profile.lower, corpus.forms.strings))[corpus.form]
+    lemma = plain = ids(corpus.lemmas.strings)[corpus.lemma]
+    if foreign:
+        plain = ids(dictionary_lemma(language, each) for each in corpus.forms.strings)[corpus.form]
+    is_slot = among(form, [SLOT], vocabulary)
+    is_barrier = (corpus.tag == Tag.PUNCT) & ~is_slot
+    is_word = ~(is_slot | is_barrier | (corpus.tag == Tag.HYPHEN))
+    starts = bounds_of(np.fromiter(map(len, lines), np.int64) + 1)
+    tags = Ragged(corpus.tag[is_word].astype(np.int8), corpus.start[is_word].searchsorted(starts))
+    tokens = TokenColumns(
+        vocabulary,
+        tags.holding(form[is_word]),
+        tags.holding(lemma[is_word]),
+        tags.holding(plain[is_word]),
+        tags,
+        tags.bits(_followed_by(is_slot, is_word)),
+        tags.any(_followed_by(is_barrier, is_word) & (tags.place < tags.length[tags.row] - 1)),
+    )
     # What follows a preposition is a noun, though `en été` and `en fait` could be parts of clauses.
-    if language.morphology and (nominal := as_nouns(expressions, 1, language)):
-        first_tags = language.morphology.usual_tags([expressions[row].forms[0] for row in nominal])
-        for row in compress(nominal, first_tags == Tag.ADP):
-            expressions[row] = nominal[row]
-    return expressions
+    if language.morphology and len(rows := inflected_verbs(tokens, 1)):
+        first_words = [vocabulary.strings[each] for each in tokens.forms.at(0)[rows].tolist()]
+        tokens = as_nouns(tokens, rows[language.morphology.usual_tags(first_words) == Tag.ADP], 1, language)
+    return tokens
 
 
-def _expression_tokens(analysed: Sequence[tuple[str, str, str, int]]) -> ExpressionTokens:
-    words: list[tuple[str, str, str, int]] = []
-    slots = barriers = 0
-    for token in analysed:
-        if token[0] == SLOT:
-            slots |= 1 << len(words) >> 1
-        elif token[3] == Tag.PUNCT:
-            barriers |= 1 << len(words) >> 1
-        elif token[3] != Tag.HYPHEN:
-            words.append(token)
-    inner = (1 << len(words) >> 1) - 1 if words else 0
-    forms, lemmas, plain, tags = zip(*words, strict=True) if words else ((), (), (), ())
-    return ExpressionTokens(forms, lemmas, plain, tags, slots & inner, bool(barriers & inner))
+def _followed_by(is_mark: Flags, is_word: Flags) -> Flags:
+    """For each word, whether a mark stands between it and the next."""
+    marks_before = bounds_of(is_mark.view(np.uint8))
+    return np.diff(marks_before[:-1][is_word], append=marks_before[-1]) > 0
 
 
-def as_nouns(
-    expressions: Sequence[ExpressionTokens], place: int, language: Language
-) -> dict[int, ExpressionTokens]:
-    """By row, those that have an inflected verb at `place`, with that word read as a noun.
+def inflected_verbs(tokens: TokenColumns, place: int) -> Ints:
+    """The rows that have such a verb at `place`.
 
     An entry gives the tagger little context, and a dictionary would have put a verb in the infinitive.
     """
-    verbal = {
-        row: each
-        for row, each in enumerate(expressions)
-        if place < len(each.forms)
-        and each.tags[place] in (Tag.VERB, Tag.AUX)
-        and each.forms[place] != each.lemmas[place]
-    }
-    if not language.morphology or not verbal:
-        return {}
-    nouns = language.morphology.lemmas(
-        [each.forms[place] for each in verbal.values()], [Tag.NOUN] * len(verbal)
+    is_verb = np.isin(tokens.tags.at(place), (Tag.VERB, Tag.AUX))
+    return np.flatnonzero(is_verb & (tokens.forms.at(place) != tokens.lemmas.at(place)))
+
+
+def as_nouns(tokens: TokenColumns, rows: Ints, place: int, language: Language) -> TokenColumns:
+    """The tokens, with the word at `place` of these rows read as a noun if the language can tell how."""
+    if not language.morphology or not len(rows):
+        return tokens
+    at, lemmas, tags = (
+        tokens.tags.bounds[rows] + place,
+        tokens.lemmas.values.copy(),
+        tokens.tags.values.copy(),
     )
-    return {
-        row: each._replace(
-            lemmas=(*each.lemmas[:place], noun, *each.lemmas[place + 1 :]),
-            tags=(*each.tags[:place], Tag.NOUN, *each.tags[place + 1 :]),
-        )
-        for (row, each), noun in zip(verbal.items(), nouns, strict=True)
-    }
+    forms = [tokens.vocabulary.strings[each] for each in tokens.forms.values[at].tolist()]
+    lemmas[at] = tokens.vocabulary.add_all(language.morphology.lemmas(forms, [Tag.NOUN] * len(forms)))
+    tags[at] = Tag.NOUN
+    return replace(tokens, lemmas=tokens.lemmas.holding(lemmas), tags=tokens.tags.holding(tags))
 
 
 def spelling_key(form: str, profile: Profile) -> str:
@@ -208,12 +247,17 @@ def spelling_key(form: str, profile: Profile) -> str:
     return SPELLED + profile.fold(profile.elisions.get(word, word.removesuffix(".")))
 
 
+def words_in(word: str, profile: Profile) -> list[str]:
+    """The two words of a contraction such as `au`, and else the word itself."""
+    return profile.contractions.get(profile.elisions.get(word, word), word).split()
+
+
 def contracted_or_not(pattern: Pattern, profile: Profile) -> list[Pattern]:
     """The pattern with two words for `au`, as the matcher has it in our own text, and then as it stands."""
     words: list[str] = []
     slots = 0
     for place, word in enumerate(pattern.words):
-        words += profile.contractions.get(profile.elisions.get(word, word), word).split()
+        words += words_in(word, profile)
         slots |= (pattern.slots >> place & 1) << len(words) - 1
     if len(words) == len(pattern.words):
         return [pattern]

@@ -123,3 +123,11 @@ def test_each_weight_belongs_to_one_cue(monkeypatch):
     monkeypatch.setattr(evidence.Judge, "_cues", noted)
     learned([DECISION], DECISION)
     assert names[0] == list(evidence.PRIOR_WEIGHTS)
+
+
+@pytest.mark.parametrize("start", ["", "extraordinarily unconventional internationalist "])
+def test_a_shared_pattern_goes_to_the_entry_that_sorts_first(start):
+    rows = [LexiconRow(f"{start}{words}") for words in ("ice creams", "ice cream", "ice-cream")]
+    corpus = analyse_passages(passages_from_texts([f"{start}ice creams"]), Analysis(), Workers(1))
+    for order in rows, rows[::-1]:
+        assert Marker(Lexicon("list", order), "en", Gaps()).matches(corpus)[0].entry == rows[1]

@@ -133,3 +133,9 @@ def test_rows_of_extract_without_their_header(mwe, join):
             == join("".join([header, *some]), text=sample).stdout
             != sample
         )
+
+
+@pytest.mark.parametrize("header", ["", "term\tnote\n"])
+def test_a_table_is_read_past_the_rows_that_show_its_shape(join, header):
+    filler = "".join(f"cold drink{number}\t1\n" for number in range(300))
+    assert join(f"{header}ice cream\t1\n{filler}hot dog\t2\nred wine").stdout == ALL_JOINED
