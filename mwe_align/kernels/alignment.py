@@ -16,7 +16,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.kernels.instructions import prefetch
-from mwe_align.kernels.jit import inline, kernel, lean
+from mwe_align.kernels.jit import inline, kernel, lean, plain
 
 Costs = tuple[int, int, int, int]
 KEY_BASE = 0x2545F4914F6CDD1D  # a sequence's key is key * KEY_BASE + lemma + 1, word by word
@@ -46,7 +46,7 @@ def scratch_for(length: int) -> tuple[Ints, Ints]:
     return np.empty((length + 1, length + 1, 3), np.int32), np.empty((10, length), np.int32)
 
 
-@lean
+@plain
 def _align(
     box: tuple[int, int, int, int], points: Ints, costs: Costs, local: bool, table: Ints, work: Ints
 ) -> int:
@@ -56,21 +56,19 @@ def _align(
     """
     top, bottom, left, right = box
     mismatch, opening, extending = costs[0], costs[1] + costs[2], costs[2]
-    floor = 0 if local else _NEVER
-    for i in range(top, bottom + 1):
-        table[i, left, _G] = table[i, left, _E] = floor
-        table[i, left, _F] = 0 if local else -costs[1] - extending * (i - top)
-    for j in range(left, right + 1):
-        table[top, j, _G] = table[top, j, _F] = floor
-        table[top, j, _E] = 0 if local else -costs[1] - extending * (j - left)
-    table[top, left, _G], table[top, left, _E], table[top, left, _F] = 0, floor, floor
+    # Along the two edges, a gap of k words scores -(edge + slope * k). No traceback reads the left edge.
+    floor, edge, slope = (0, 0, 0) if local else (_NEVER, costs[1], extending)
+    g, e, f = floor, 0, floor
+    for j in range(left + 1, right + 1):
+        e = -edge - slope * (j - left)
+        table[top, j, _G], table[top, j, _E], table[top, j, _F] = floor, e, floor
     best, best_i, best_j = 0, top, left
     for i in range(top + 1, bottom + 1):
         word = work[_S, i - 1]
         work[_PATH, i - 1] = -1
         reward = points[word] if word >= 0 else 0
-        g, e, f = table[i, left, _G], table[i, left, _E], table[i, left, _F]
-        diagonal = max(table[i - 1, left, _G], table[i - 1, left, _E], table[i - 1, left, _F])
+        g, e, f = floor, floor, -edge - slope * (i - top)
+        diagonal = f + slope if i > top + 1 else 0
         for j in range(left + 1, right + 1):
             g_above, e_above, f_above = table[i - 1, j, _G], table[i - 1, j, _E], table[i - 1, j, _F]
             e = max(max(g, f) - opening, e - extending, floor)
@@ -80,8 +78,8 @@ def _align(
             table[i, j, _G], table[i, j, _E], table[i, j, _F] = g, e, f
             if g > best:
                 best, best_i, best_j = g, i, j
-    i, j = (best_i, best_j) if local else (bottom, right)
-    score = value = max(table[i, j, _G], table[i, j, _E], table[i, j, _F])
+    i, j, score = (best_i, best_j, best) if local else (bottom, right, max(g, e, f))
+    value = score
     charge = from_e = 0  # what the state that we came from charged for following a G, and an E
     while i > top and j > left and not (local and value + charge <= 0):
         if table[i, j, _G] - charge == value:
@@ -93,10 +91,10 @@ def _align(
             value, j, charge, from_e = table[i, j, _E], j - 1, opening, extending
         else:
             value, i, charge, from_e = table[i, j, _F], i - 1, opening, opening
-    return int(score)
+    return score
 
 
-@inline
+@plain
 def _load(lemma: Ints, s: tuple[int, int], t: tuple[int, int], work: Ints) -> None:
     for i in range(s[1] - s[0]):
         work[_S, i] = lemma[s[0] + i]
@@ -104,7 +102,7 @@ def _load(lemma: Ints, s: tuple[int, int], t: tuple[int, int], work: Ints) -> No
         work[_T, j] = lemma[t[0] + j]
 
 
-@lean
+@inline
 def find_fragments(
     lemma: Ints, s: tuple[int, int], t: tuple[int, int], points: Ints, costs: Costs, table: Ints, work: Ints
 ) -> int:
@@ -139,7 +137,7 @@ def find_fragments(
         count += 1
 
 
-@lean
+@inline
 def repair_gaps(count: int, fill: Ints, s_start: int, t_start: int, costs: Costs, work: Ints) -> None:
     """Algorithm 2: link each fragment to the nearest one after it if both gaps are empty or base phrases.
 
@@ -164,7 +162,7 @@ def repair_gaps(count: int, fill: Ints, s_start: int, t_start: int, costs: Costs
             work[_IS_JOINED, work[NEXT, earlier]] = 1
 
 
-@lean
+@inline
 def _shared_keys(
     lemma: Ints,
     fill: Ints,
@@ -207,7 +205,7 @@ def _shared_keys(
     return found
 
 
-@inline
+@plain
 def _window(lemma: Ints, first: int, last: int, margin: int) -> tuple[int, int]:
     low, high = first, last + 1
     while low > first - margin and lemma[low - 1] >= 0:
@@ -217,7 +215,7 @@ def _window(lemma: Ints, first: int, last: int, margin: int) -> tuple[int, int]:
     return low, high
 
 
-@inline
+@plain
 def _runs_on(lemma: Ints, one: int, other: int, step: int, margin: int, may_close: Flags) -> bool:
     """Whether the same words go on from both places, so that an alignment would give more than the seed."""
     distance = step
@@ -318,7 +316,7 @@ def align_all_pairs(
     return result
 
 
-@lean
+@inline
 def _align_whole(
     lemma: Ints, segments: Ints, one: int, other: int, points: Ints, costs: Costs, table: Ints, work: Ints
 ) -> int:

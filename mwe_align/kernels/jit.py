@@ -23,16 +23,17 @@ from numba.extending import register_jitable
 from mwe_align.base.errors import notices
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first call, without the GIL, and keep the machine code on disk where possible."""
-    return _compile(function)
+    return _compile(function, no_cfunc_wrapper=True)
 
 
 def lean(function: Function) -> Function:
     """A kernel that makes no array. It needs no reference counts, so it compiles and runs faster."""
-    return _compile(function, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
+    return _compile(function, **_LEAN)
 
 
 def _compile(function: Function, **options: Any) -> Function:
@@ -94,8 +95,11 @@ def plain(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A helper of a kernel's hot loop. Inlining spares it the reference counting of its arrays."""
-    return cast(Function, numba.njit(function, inline="always"))
+    """A helper that Numba pastes into its caller, and a lean kernel if Python calls it.
+
+    For a long helper with one caller, that is the quickest to compile: any other is optimised twice.
+    """
+    return _compile(function, inline="always", **_LEAN)
 
 
 @functools.cache

@@ -26,7 +26,7 @@ from mwe_align.kernels.links import (
 ANY_WORD, ANY_OWNER = -2, -3  # in a pattern, after its first word: any word, and any possessive
 GAP_BITS = 3
 _PLAIN, _SLOT, _WILD, _OWNED = 1, 2, 4, 8  # kinds of edge that leave a node
-_AHEAD = 8  # starts whose words are on their way from memory
+_AHEAD = 16  # starts whose words are on their way from memory
 _UNLINKED = 8  # beside IF_SLOT and IF_LONG: what no pattern has
 _MOST_STEPS = 2000  # from one word, so that a sentence of one repeated word ends too
 _NEED_NOUN = sum(1 << tag for tag in (Tag.ADP, Tag.DET, Tag.ADJ))
@@ -77,7 +77,7 @@ def walk_trie(trie: Trie, stream: WordStream, starts: Ints, patterns: int) -> In
 
 def count_in_trie(trie: Trie, stream: WordStream, weight: Ints, starts: Ints, patterns: int) -> Ints:
     """For each pattern, the sum of the weights of the matches that `walk_trie` would list."""
-    return _walk_all(trie, stream, weight, starts, patterns, 0)[1]
+    return _walk_all(trie, stream, weight[starts].astype(np.int32, copy=False), starts, patterns, 0)[1]
 
 
 def _walk_all(
@@ -112,17 +112,17 @@ def walk_reordered(trie: Trie, stream: WordStream, starts: Ints, in_order: Ints,
         room = count
 
 
-@inline
+@plain
 def _reading(lemma: int, choice: int) -> int:
     return lemma if choice < 2 else ANY_WORD if choice < 4 else ANY_OWNER
 
 
-@inline
+@plain
 def _key(node: int, word: int, slot: int) -> int:
     return (np.int64(node) << 32 | (word - ANY_OWNER) << 1 | slot) + 1  # type: ignore[return-value]
 
 
-@inline
+@plain
 def _cell(edges: Ints, key: int) -> int:
     cell = (key * 0x2545F4914F6CDD1D >> 34) & (len(edges) - 1)
     while edges[cell, 0] != key and edges[cell, 0] != 0:
@@ -166,8 +166,8 @@ def _walk(
 ) -> int:
     """The number of matches, even if `found` holds only some, or -1 if `states` is too small.
 
-    If there is a `weight`, the matches are only added up in `tally`. A state is a node, the position of its
-    word, the gaps so far and the depth.
+    If each start has a `weight`, the matches are only added up in `tally`. A state is a node, the position
+    of its word, the gaps so far and the depth.
     """
     lemma, _, fill, links = stream
     count = 0
@@ -175,7 +175,6 @@ def _walk(
         if number + _AHEAD < len(starts):
             prefetch(lemma, starts[number + _AHEAD])
             prefetch(fill, starts[number + _AHEAD])
-            prefetch(weight if len(weight) else lemma, starts[number + _AHEAD])
         start = starts[number]
         states[0, 0], states[0, 1], states[0, 2], states[0, 3] = 0, start - 1, 0, 0
         oldest, live, at = 0, 1, np.int64(start)
@@ -206,7 +205,7 @@ def _walk(
                             found[count, 2], found[count, 3] = at, gaps
                         tally[pattern, _FREE_FROM] = at + 1
                         if len(weight):
-                            tally[pattern, _WEIGHT] += weight[start]
+                            tally[pattern, _WEIGHT] += weight[number]
                         else:
                             count += 1
                     if leaving[child]:
@@ -243,7 +242,7 @@ def _walk_reordered(
     for number in range(len(starts)):
         if number + _AHEAD < len(starts):
             prefetch(links, starts[number + _AHEAD])
-        start = starts[number]
+        start = np.int64(starts[number])
         while done < len(in_order) and in_order[done, 1] == start:
             latest[in_order[done, 0], 0] = in_order[done, 2]
             done += 1
@@ -284,7 +283,7 @@ def _may_jump(stream: WordStream, to: int, verb: int, has_verb: bool) -> bool:
     return not has_verb if to == verb else nearby >> (TO_EARLIER if verb < to else TO_LATER) & 7 > 0
 
 
-@lean
+@inline
 def _search(
     trie: Trie,
     stream: WordStream,
@@ -366,7 +365,7 @@ def _push(
     return live
 
 
-@plain
+@inline
 def _record(pattern: int, path: Ints, depth: int, verb: int, latest: Ints, found: Ints, count: int) -> int:
     first = last = path[0]
     for place in range(depth + 1):

@@ -8,7 +8,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.kernels.instructions import prefetch
 from mwe_align.kernels.jit import lean
 
-_AHEAD = 8
+_AHEAD = 16
 # What is noted for each word that follows the seed at hand.
 _COUNT, _SIZE, _LATEST, _GAP_START, _GAP_LENGTH, _CURSOR = range(6)
 
