@@ -25,7 +25,9 @@ from mwe_align.kernels.links import (
 
 ANY_WORD, ANY_OWNER = -2, -3  # in a pattern, after its first word: any word, and any possessive
 GAP_BITS = 3
-_PLAIN, _SLOT, _WILD, _OWNED = 1, 2, 4, 8  # kinds of edge that leave a node
+# Six kinds of edge, a bit each: a lemma, any word or any possessive, each either at once or after a slot.
+_LEMMA, _WILD, _OWNED = 0b000011, 0b001100, 0b110000
+_PLAIN, _SLOT = 0b010101, 0b101010
 _AHEAD = 16  # starts whose words are on their way from memory
 _UNLINKED = 8  # beside IF_SLOT and IF_LONG: what no pattern has
 _MOST_STEPS = 2000  # from one word, so that a sentence of one repeated word ends too
@@ -49,6 +51,7 @@ class Trie(NamedTuple):
 
     edges: Ints  # a hash table of rows (key, child); node 0 is the root
     leaving: Ints  # for each node, the kinds of edge that leave it
+    sieve: Ints  # for each node, bit `lemma % 64` for each lemma on its edges; it spares most look-ups
     pattern: Ints  # for each node, the pattern that ends there, or -1
 
 
@@ -59,7 +62,7 @@ def build_trie(words: Ints, slots: Ints) -> Trie:
     """
     most = 1 + int(np.count_nonzero(words != -1))
     edges = np.zeros((2 << most.bit_length(), 2), np.int64)
-    trie = Trie(edges, np.zeros(most, np.uint8), np.full(most, -1, np.int32))
+    trie = Trie(edges, np.zeros(most, np.uint8), np.zeros(most, np.int64), np.full(most, -1, np.int32))
     _insert(np.ascontiguousarray(words, np.int32), slots.astype(np.int32), *trie)
     return trie
 
@@ -113,11 +116,6 @@ def walk_reordered(trie: Trie, stream: WordStream, starts: Ints, in_order: Ints,
 
 
 @plain
-def _reading(lemma: int, choice: int) -> int:
-    return lemma if choice < 2 else ANY_WORD if choice < 4 else ANY_OWNER
-
-
-@plain
 def _key(node: int, word: int, slot: int) -> int:
     return (np.int64(node) << 32 | (word - ANY_OWNER) << 1 | slot) + 1  # type: ignore[return-value]
 
@@ -130,8 +128,21 @@ def _cell(edges: Ints, key: int) -> int:
     return cell
 
 
+@plain
+def _kinds_taking(leaving: int, sieve: int, lemma: int, links: int) -> int:
+    """Of the kinds of edge that leave a node, those that may take a word."""
+    return leaving & (_LEMMA * (sieve >> (lemma & 63) & 1) | _WILD | _OWNED * (links & IS_OWNER > 0))
+
+
+@plain
+def _child(edges: Ints, node: int, lemma: int, kind: int) -> int:
+    """The node that an edge of one kind leads to, or 0."""
+    word = lemma if kind & _LEMMA else ANY_WORD if kind & _WILD else ANY_OWNER
+    return edges[_cell(edges, _key(node, word, kind & _SLOT > 0)), 1]  # type: ignore[no-any-return]
+
+
 @lean
-def _insert(words: Ints, slots: Ints, edges: Ints, leaving: Ints, ends_here: Ints) -> None:
+def _insert(words: Ints, slots: Ints, edges: Ints, leaving: Ints, sieve: Ints, ends_here: Ints) -> None:
     nodes = 1
     for pattern in range(len(words)):
         node = 0
@@ -140,9 +151,9 @@ def _insert(words: Ints, slots: Ints, edges: Ints, leaving: Ints, ends_here: Int
             if word == -1:
                 break
             slot = slots[pattern] << 1 >> place & 1
-            leaving[node] |= (
-                (_SLOT if slot else _PLAIN) | _WILD * (word == ANY_WORD) | _OWNED * (word == ANY_OWNER)
-            )
+            kind = _WILD if word == ANY_WORD else _OWNED if word == ANY_OWNER else _LEMMA
+            leaving[node] |= kind & (_SLOT if slot else _PLAIN)
+            sieve[node] |= 1 << (word & 63)
             key = _key(node, word, slot)
             cell = _cell(edges, key)
             if edges[cell, 0] == 0:
@@ -156,6 +167,7 @@ def _insert(words: Ints, slots: Ints, edges: Ints, leaving: Ints, ends_here: Int
 def _walk(
     edges: Ints,
     leaving: Ints,
+    sieve: Ints,
     ends_here: Ints,
     stream: WordStream,
     weight: Ints,
@@ -175,6 +187,7 @@ def _walk(
         if number + _AHEAD < len(starts):
             prefetch(lemma, starts[number + _AHEAD])
             prefetch(fill, starts[number + _AHEAD])
+            prefetch(links, starts[number + _AHEAD])
         start = starts[number]
         states[0, 0], states[0, 1], states[0, 2], states[0, 3] = 0, start - 1, 0, 0
         oldest, live, at = 0, 1, np.int64(start)
@@ -184,15 +197,11 @@ def _walk(
             before = live
             for state in range(oldest, before):
                 node, gap, depth = states[state, 0], at - states[state, 1] - 1, states[state, 3]
-                kinds = leaving[node]
-                usable = kinds & (_SLOT * (fill[at - gap] >> gap & 1) | _PLAIN * (gap == 0))
-                for choice in range(
-                    6 if kinds & _OWNED and links[at] & IS_OWNER else 4 if kinds & _WILD else 2
-                ):
-                    slot = choice & 1
-                    if not usable >> slot & 1:
-                        continue
-                    child = edges[_cell(edges, _key(node, _reading(lemma[at], choice), slot)), 1]
+                kinds = _kinds_taking(leaving[node], sieve[node], lemma[at], links[at])
+                kinds &= _SLOT * (fill[at - gap] >> gap & 1) | _PLAIN * (gap == 0)
+                while kinds:
+                    child = _child(edges, node, lemma[at], kinds & -kinds)
+                    kinds &= kinds - 1
                     for rival in range(before, live):
                         child *= states[rival, 0] != child
                     if child == 0:
@@ -242,7 +251,7 @@ def _walk_reordered(
     for number in range(len(starts)):
         if number + _AHEAD < len(starts):
             prefetch(links, starts[number + _AHEAD])
-        start = np.int64(starts[number])
+        start: int = np.int64(starts[number])  # type: ignore[assignment]  # one type, so helpers compile once
         while done < len(in_order) and in_order[done, 1] == start:
             latest[in_order[done, 0], 0] = in_order[done, 2]
             done += 1
@@ -297,7 +306,7 @@ def _search(
     count: int,
 ) -> int:
     """Follow the trie from `start`, depth first, by steps as in `_walk` and by jumps between runs."""
-    _, leaving, ends_here = trie
+    _, leaving, _, ends_here = trie
     lemma, tag, fill, links = stream
     low, high = _next_head(stream, verb, -1), _next_head(stream, verb, 1)
     live = _push(trie, stream, 0, start, _PLAIN, (0, _needs(links, start, verb, low, high), 0, 0), steps, 0)
@@ -348,20 +357,15 @@ def _push(
     live: int,
 ) -> int:
     """Add a step for each usable edge that leaves `node` with the word at `at`. Returns the new height."""
-    kinds = trie.leaving[node]
-    for choice in range(6 if kinds & _OWNED and stream.links[at] & IS_OWNER else 4 if kinds & _WILD else 2):
-        if (kinds & usable) >> (choice & 1) & 1:
-            child = trie.edges[
-                _cell(trie.edges, _key(node, _reading(stream.lemma[at], choice), choice & 1)), 1
-            ]
-            if child:
-                steps[live, _NODE], steps[live, _AT], steps[live, _DEPTH] = child, at, state[0]
-                steps[live, _RUN_NEEDS], steps[live, _NEEDS], steps[live, _JUMPED] = (
-                    state[1],
-                    state[2],
-                    state[3],
-                )
-                live += 1
+    depth, run, needs, jumped = state
+    kinds = usable & _kinds_taking(trie.leaving[node], trie.sieve[node], stream.lemma[at], stream.links[at])
+    while kinds:
+        child = _child(trie.edges, node, stream.lemma[at], kinds & -kinds)
+        kinds &= kinds - 1
+        if child:
+            steps[live, _NODE], steps[live, _AT], steps[live, _DEPTH] = child, at, depth
+            steps[live, _RUN_NEEDS], steps[live, _NEEDS], steps[live, _JUMPED] = run, needs, jumped
+            live += 1
     return live
 
 
