@@ -11,8 +11,8 @@ To raise the bound, run the tests under the new Numba, and `make bench` to see t
 """
 
 import functools
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -68,9 +68,11 @@ def _survive_faults(cache: Any) -> None:
     """Make a kernel compile again if its cache cannot be read, and run even if that cannot be written."""
     load, save = cache.load_overload, cache.save_overload
 
-    def load_or_forget(*key: Any) -> Any:
+    def load_or_forget(signature: Any, context: Any) -> Any:
         try:
-            return load(*key)
+            code = load(signature, context)
+            # Two processes that save one kernel at once can leave its index pointing at the other's types.
+            return code if code and code.signature.args == signature else None
         except Exception:  # a damaged pickle fails in many ways
             with suppress(OSError):
                 cache.flush()
@@ -89,7 +91,10 @@ def _survive_faults(cache: Any) -> None:
 
 
 def plain(function: Function) -> Function:
-    """A helper of a lean kernel. It is compiled once, not for each constant passed, and LLVM inlines it."""
+    """A helper of a lean kernel. It is compiled once for each set of types, and LLVM inlines it.
+
+    A lean kernel as a helper would be compiled again for each constant passed.
+    """
     register_jitable(_nrt=False, forceinline=True, no_cfunc_wrapper=True)(function)
     return function
 
@@ -107,13 +112,31 @@ def _say_once(message: str) -> None:
     notices.warning(message)
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
+@contextmanager
+def on_first_compile(action: Callable[[], None]) -> Iterator[None]:
+    """Call `action` when the block first compiles a kernel that has a place on disk."""
+    once = functools.cache(action)
+    with event.install_listener(
+        "numba:compile", _Listener(lambda kernel: kernel.stats.cache_path and once())
+    ):
+        yield
+
+
+class _Listener(event.Listener):  # type: ignore[misc]
+    """Hands each of our kernels to `action`, as it starts to compile."""
+
+    def __init__(self, action: Callable[[Any], object]) -> None:
+        self._action = action
+
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"].py_func.__module__.startswith(__package__):
-            _say_once("compiling kernels for this machine; later runs start faster")
+            self._action(started.data["dispatcher"])
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+event.register(
+    "numba:compile",
+    _Listener(lambda _: _say_once("compiling kernels for this machine; later runs start faster")),
+)
