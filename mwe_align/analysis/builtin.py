@@ -3,31 +3,25 @@
 Python code describes each distinct word once, and kernels then tag and lemmatise the running text.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mwe_align.analysis.growing import Numbering, Rows
 from mwe_align.analysis.language import Language
 from mwe_align.analysis.morphology import Morphology
-from mwe_align.analysis.pieces import (
-    HashedPieces,
-    Pieces,
-    PieceTable,
-    Rows,
-    cut_passages,
-    given_pieces,
-    in_batches,
-)
+from mwe_align.analysis.pieces import HashedPieces, Pieces, cut_passages, given_pieces, in_batches
 from mwe_align.analysis.sentences import sentence_flags
 from mwe_align.analysis.symbols import has_symbol
 from mwe_align.analysis.tagger import ATTRIBUTES
 from mwe_align.analysis.tokenizer import ProfileTokenizer
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
-from mwe_align.base.parallel import Workers
+from mwe_align.base.parallel import Item, Result, Workers
 from mwe_align.base.tags import Tag
 from mwe_align.kernels import tokens
 from mwe_align.text.corpus import MAX_FORMS, Corpus, Passage, Vocabulary
@@ -67,8 +61,8 @@ class BuiltinAnalyser:
         self._pretokenized = pretokenized
         clitic = language.profile.possessive_clitic
         self._possessive = lemmas.add(clitic) if clitic else -1
-        self._lemma_by_tag = Rows(np.int32, len(Tag))
-        self._pieces = PieceTable()
+        self._pairs, self._lemma_of_pair = Numbering(), Rows(np.int32)  # of a form and a tag
+        self._pieces = Numbering()
         self._initials: dict[int, list[int]] = {}  # the forms of the letter and the full stop of `C.`
         self._bounds, self._spellings = Rows(np.int64), Rows(np.int32, 3)
         self._bounds.extend([0])
@@ -76,25 +70,14 @@ class BuiltinAnalyser:
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
         """Yield a Corpus for each batch of passages. Only the calling thread touches the vocabularies."""
-        spelled = map(self._spell, self._cut_ahead(in_batches(passages), workers))
-        parts = workers.map(self._finish, spelled, "analysing")
+        spelled = map(self._spell, _map_ahead(self._cut, in_batches(passages), workers, 1))
+        parts = workers.track(_map_ahead(self._finish, spelled, workers, 2), "analysing")
         morphology = self.language.morphology
         return (self._lemmatise(part, morphology) for part in parts) if morphology else parts
 
     def untagged(self, passage: Passage) -> UntaggedTokens:
         """A passage's tokens as the tagger gets them. `bin/fit_tagger.py` trains on these."""
         return _lay_out(self._spell(self._cut([passage])))
-
-    def _cut_ahead(
-        self, batches: Iterable[list[Passage]], workers: Workers
-    ) -> Iterator[HashedPieces | Passage]:
-        """Cut each batch while the one before is spelled. That takes longer, so more would only wait."""
-        started: list[Callable[[], HashedPieces | Passage]] = []
-        for batch in batches:
-            started.append(workers.start(partial(self._cut, batch)))
-            if len(started) > 1:
-                yield started.pop(0)()
-        yield from (result() for result in started)
 
     def _cut(self, passages: list[Passage]) -> HashedPieces | Passage:
         if passages[0].sentences is not None:
@@ -103,10 +86,10 @@ class BuiltinAnalyser:
 
     def _spell(self, cut: HashedPieces | Passage) -> _Spelled:
         if isinstance(cut, HashedPieces):
-            pieces, (rows, new) = cut.pieces, self._pieces.number(cut)
+            pieces, (rows, new) = cut.pieces, self._pieces.number(cut.hashes)
             self._check_size(pieces.passages[-1], len(self._pieces))
-            if new:
-                self._add_pieces(new)
+            if len(new):
+                self._add_pieces(cut.strings(new))
             bounds, spellings = self._bounds.view, self._spellings.view
         else:
             pieces, rows, forms = given_pieces(cut)
@@ -215,35 +198,46 @@ class BuiltinAnalyser:
 
     def _lemmatise(self, part: Corpus, morphology: Morphology) -> Corpus:
         """Give each word the lemma of its form and tag, which is worked out once for each such pair."""
-        self._lemma_by_tag.extend(np.full((self._facts.size - self._lemma_by_tag.size, len(Tag)), -1))
-        known = self._lemma_by_tag.view.reshape(-1)
         words = np.flatnonzero(part.lemma == self._lemmas.ids.get(_NO_LEMMA_YET, -1))
-        pairs = part.form[words].astype(np.int64) * len(Tag) + part.tag[words]
-        if len(new := np.unique(pairs[known[pairs] < 0])):
-            forms = [self._forms.strings[form] for form in (new // len(Tag)).tolist()]
-            known[new] = self._lemmas.add_all(morphology.lemmas(forms, (new % len(Tag)).tolist()))
-        part.lemma[words] = known[pairs]
+        form, tag = part.form[words], part.tag[words]
+        pairs, new = self._pairs.number(form.astype(np.int64) * len(Tag) + tag)
+        if len(new):
+            lemmas = morphology.lemmas(
+                [self._forms.strings[each] for each in form[new].tolist()], tag[new].tolist()
+            )
+            self._lemma_of_pair.extend(self._lemmas.add_all(lemmas))
+        part.lemma[words] = self._lemma_of_pair.view[pairs]
         return part
 
 
+def _map_ahead(
+    job: Callable[[Item], Result], items: Iterable[Item], workers: Workers, ahead: int
+) -> Iterator[Result]:
+    """Yield the results in order, with the jobs of `ahead` more items started.
+
+    More would only wait for the calling thread, and take memory. As the number is the same on any machine,
+    so is the order in which words get their ids.
+    """
+    started: deque[Callable[[], Result]] = deque()
+    for item in items:
+        started.append(workers.start(partial(job, item)))
+        if len(started) > ahead:
+            yield started.popleft()()
+    while started:
+        yield started.popleft()()
+
+
 def _lay_out(spelled: _Spelled) -> UntaggedTokens:
-    """Expand the pieces into tokens, and find where its sentences and clauses start."""
-    cut, rows, bounds = spelled.pieces, spelled.rows, spelled.bounds
-    size = int(bounds[1:].take(rows).sum() - bounds.take(rows).sum())
-    form, start, end = (np.empty(size, np.int32) for _ in range(3))
-    marks = np.empty(size, np.uint8)
-    tokens.expand_pieces(
-        rows,
-        cut.start,
-        cut.end,
-        cut.opens,
-        bounds,
-        spelled.spellings,
-        form,
-        start,
-        end,
-        marks,
-    )
+    """Expand the pieces into tokens, and find where sentences and clauses start."""
+    cut = spelled.pieces
+    given = spelled.rows, cut.start, cut.end, cut.opens, spelled.bounds, spelled.spellings
+    room = len(spelled.rows) * 5 // 4  # enough for most prose
+    while True:
+        columns: list[NDArray[Any]] = [np.empty(room, kind) for kind in ("i4", "i4", "i4", "u1")]
+        if (size := tokens.expand_pieces(*given, *columns)) <= room:
+            break
+        room = size
+    form, start, end, marks = (column[:size] for column in columns)
     splits = cut.passages[0].sentences is None
     tokens.mark_tokens(form, start, end, spelled.facts, splits, marks)
     laid_out = UntaggedTokens(form, start, end, marks, spelled.attributes)

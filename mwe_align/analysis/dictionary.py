@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Ints, expand_ranges
 from mwe_align.base.errors import InputError
 from mwe_align.kernels.dictionary import Unpacked, fold_table, hash_lines, unpack_entries
 from mwe_align.languages.profile import Profile
@@ -67,13 +67,16 @@ class Dictionary:
         path, nothing = simplemma_file(profile) if profile.dictionary else None, np.zeros(0, np.int64)
         entries = read_entries(path, folds) if path else Unpacked(nothing, nothing, b"", nothing)
         # Some lemmas mark where their parts meet.
-        text = profile.lower(entries.lemmas.translate(None, b"_ ").decode(errors="ignore"))
-        hashes, exact = map(hash_lines, [text.encode()] * 2, (folds, folds[:0]))
+        text = profile.lower(entries.lemmas.translate(None, b"_ ").decode(errors="ignore")).encode()
+        hashes, exact = hash_lines(text, folds), hash_lines(text, folds[:0])
         # Of `Straße` and `Strasse`, the spelling that folding changes is the more exact one.
         runs = np.concatenate([np.flatnonzero(hashes != exact), np.arange(len(hashes))])
         self._lemmas = _table(hashes[runs], np.arange(len(runs)))
-        self._spellings, self._runs = text.split("\n"), np.append(runs, -1)
-        lemma_of_run = _find(self._lemmas, hashes)
+        # A line for each run, and an empty one for NO_LEMMA. Strings would take five times the memory.
+        self._text = np.frombuffer(text + b"\n", np.uint8)
+        self._line_bounds = np.append(0, np.flatnonzero(self._text == ord("\n")) + 1).astype(np.int32)
+        self._lines = np.append(runs, len(hashes)).astype(np.int32)
+        lemma_of_run = _find(self._lemmas, hashes).astype(np.int32)
         self._forms = _table(entries.forms, lemma_of_run[entries.run])
         self.endings: Ints = np.zeros(len(runs) + 1, np.int64)
         np.bitwise_or.at(self.endings, lemma_of_run, entries.endings)
@@ -89,12 +92,15 @@ class Dictionary:
 
     def spell(self, ids: Ints) -> list[str]:
         """The lemmas with these ids, in lower case but not folded. NO_LEMMA gives an empty string."""
-        return list(map(self._spellings.__getitem__, self._runs[ids].tolist()))
+        low, high = (self._line_bounds[self._lines[ids] + step] for step in (0, 1))
+        return self._text[expand_ranges(low, high - low)[0]].tobytes().decode().split("\n")[:-1]
 
 
 def _table(hashes: Ints, ids: Ints) -> Ints:
     """Sorted cells, and a last one that no word finds."""
-    cells = np.append(hashes >> _ID_BITS << _ID_BITS | ids, np.iinfo(np.int64).max)
+    cells = np.append(hashes, np.iinfo(np.int64).max)
+    cells[:-1] &= -1 << _ID_BITS
+    cells[:-1] |= ids
     cells.sort()
     return cells
 

@@ -12,6 +12,7 @@ from mwe_align.analysis.morphology import Fitted, Morphology
 from mwe_align.analysis.tagger import WordTagger, describe_by_lexicon, read_tagger, weights_in
 from mwe_align.analysis.tokenizer import ProfileTokenizer, Splitter
 from mwe_align.base.errors import InputError
+from mwe_align.base.garbage import release_free_memory
 from mwe_align.languages.en.inflection import LemmaChoice, PennLemmatiser
 from mwe_align.languages.en.lexicon import read_word_tags
 from mwe_align.languages.profile import Profile, profile_of
@@ -80,6 +81,7 @@ def _with_tagger(lang: str) -> Language:
             tagger=tagger,
         )
     morphology = Morphology(profile, Dictionary(profile), Fitted.of(arrays, profile))
+    release_free_memory()  # unpacking a dictionary takes several times its size
     return replace(
         language,
         # An index keeps this, and so a later tagger can tell that the lemmas in it may not be its own.

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
 
 from mwe_align.analysis.symbols import LONE_STAR, part_emphasis
 from mwe_align.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
@@ -24,31 +23,6 @@ _SHORT_PIECE = 4  # characters, with its space; prose has longer ones on average
 _AFTER_PASSAGE = "\n\n"
 
 
-class Rows:
-    """An array that grows at its end. A view of it stays valid, so other threads can read one meanwhile."""
-
-    def __init__(self, dtype: DTypeLike, *width: int) -> None:
-        self._array = np.empty((0, *width), dtype)
-        self.size = 0
-
-    @property
-    def view(self) -> Ints:
-        return self._array[: self.size]
-
-    def with_room(self, more: int) -> Ints:
-        """The rows, then at least `more` that are free."""
-        if self.size + more > len(self._array):
-            larger = np.empty((2 * self.size + more, *self._array.shape[1:]), self._array.dtype)
-            larger[: self.size] = self.view
-            self._array = larger
-        return self._array
-
-    def extend(self, values: ArrayLike) -> None:
-        rows = np.asarray(values, self._array.dtype).reshape(-1, *self._array.shape[1:])
-        self.with_room(len(rows))[self.size : self.size + len(rows)] = rows
-        self.size += len(rows)
-
-
 class Pieces(NamedTuple):
     """Passages laid end to end and cut into pieces. The arrays after `offsets` have a cell for each piece."""
 
@@ -60,37 +34,16 @@ class Pieces(NamedTuple):
 
 
 class HashedPieces(NamedTuple):
-    """Pieces, with all that a PieceTable needs to number them."""
+    """Pieces, with the text from which they were cut and a hash of each."""
 
     pieces: Pieces
     text: str
     hashes: Ints
 
-
-class PieceTable:
-    """Numbers distinct pieces, and makes a Python string of each only once."""
-
-    def __init__(self) -> None:
-        self._cells: Ints = np.zeros(0, np.int32)
-        self._hashes = Rows(np.int64)
-
-    def __len__(self) -> int:
-        return self._hashes.size
-
-    def number(self, cut: HashedPieces) -> tuple[Ints, list[str]]:
-        """The number of each piece, and the pieces not seen before, which get the next ones."""
-        if len(self._cells) < 2 * len(self) + (room := len(cut.hashes)) + 1:
-            self._cells = np.zeros(1 << (2 * len(self) + room).bit_length(), np.int32)
-            self._enter(self._hashes.view, 0)
-        numbers, firsts = self._enter(cut.hashes, len(self))
-        spans = zip(cut.pieces.start[firsts].tolist(), cut.pieces.end[firsts].tolist(), strict=True)
-        return numbers, [cut.text[start:end] for start, end in spans]
-
-    def _enter(self, hashes: Ints, count: int) -> tuple[Ints, Ints]:
-        numbers, firsts = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
-        known = self._hashes.with_room(count + len(hashes) - len(self))
-        self._hashes.size = pieces.number_hashes(hashes, self._cells, known, count, numbers, firsts)
-        return numbers, firsts[: len(self) - count]
+    def strings(self, places: Ints) -> list[str]:
+        """The pieces at these places."""
+        spans = zip(self.pieces.start[places].tolist(), self.pieces.end[places].tolist(), strict=True)
+        return [self.text[start:end] for start, end in spans]
 
 
 def in_batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:

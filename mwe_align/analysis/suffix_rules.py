@@ -10,6 +10,7 @@ EditFinder = Callable[[str], Sequence[SuffixEdit]]
 
 _WHOLE = "^"  # before an ending that is a whole word
 _LONGEST_ENDING = 5
+_REMEMBERED_ENDINGS = 4096
 _MOST_EDITS = 5
 _LEAST_CHANCE = 0.002
 _INHERITED = 3  # examples' worth of trust in the shorter ending
@@ -21,8 +22,8 @@ def edited(word: str, rules: SuffixRules) -> list[str]:
 
 
 def edit_finder(rules: SuffixRules) -> EditFinder:
-    """A function from a word to its edits, for many words: it searches once for each ending."""
-    by_ending = functools.cache(lambda ending: _edits(f" {ending}", rules))
+    """A function from a word to its edits, for many words: it remembers the common endings."""
+    by_ending = functools.lru_cache(_REMEMBERED_ENDINGS)(lambda ending: _edits(f" {ending}", rules))
     return lambda word: rules.get(_WHOLE + word) or by_ending(word[1:][-_LONGEST_ENDING:])
 
 

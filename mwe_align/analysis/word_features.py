@@ -162,7 +162,7 @@ def _mixed(first: Ints, *others: np.ndarray) -> Ints:
 
 
 def _rows(features: Sequence[Ints], first_number: int) -> Ints:
-    hashed = np.stack(features) * 64 + np.arange(first_number, first_number + len(features))[:, None]
-    hashed = (hashed ^ np.stack(features) >> 31) * _MIX
-    rows: Ints = (hashed >> 40 & WORD_ROWS - 1).astype(np.int32)
+    rows = np.empty((len(features), len(features[0])), np.int32)
+    for number, feature in enumerate(features):
+        rows[number] = (feature * 64 + (first_number + number) ^ feature >> 31) * _MIX >> 40 & WORD_ROWS - 1
     return rows

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _NEW_OBJECTS = 100_000  # between collections; Python's default is 700 or 2,000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # as in glibc's malloc.h
+_LARGE_BLOCK = 5 << 20  # bytes
 
 
 @contextmanager
@@ -28,6 +30,21 @@ def seldom_collecting() -> Iterator[None]:
 
 
 def release_free_memory() -> None:
-    """Give freed memory back to the system. Linux's C library would keep it, apart for each thread."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    """Give freed memory back to the system, where the C library would keep it."""
+    _call_glibc("malloc_trim", 0)
+
+
+def hoard_less_memory() -> None:
+    """From now on let all threads share one heap, and give each large block back as soon as it is freed.
+
+    By default glibc keeps a heap for each thread, with freed blocks of up to 32 MB in it. This changes the
+    whole process, so only the command line calls it.
+    """
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGE_BLOCK)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 4 * _LARGE_BLOCK)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -17,7 +17,7 @@ import click
 
 from mwe_align import __version__
 from mwe_align.base.errors import InputError, UsageError
-from mwe_align.base.garbage import seldom_collecting
+from mwe_align.base.garbage import hoard_less_memory, seldom_collecting
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
@@ -25,6 +25,7 @@ COMMANDS = (
     "extract sketch explain concordance index annotate equivalents evaluate align bio-tag train generate"
 ).split()
 
+_WITH_OWN_THREADS = ("bio-tag", "train", "generate")  # their libraries would wait for a shared heap
 _INTERRUPTED = 128 + signal.SIGINT
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _SECONDS_TO_STOP = 1
@@ -62,8 +63,11 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="mwe-align")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Find multi-word expressions and label copied spans, by sequence alignment."""
+    if ctx.invoked_subcommand not in _WITH_OWN_THREADS:
+        hoard_less_memory()
 
 
 def _stop_now() -> NoReturn:

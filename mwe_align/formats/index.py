@@ -52,7 +52,6 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
     ]
     arrays = {name: getattr(corpus, name) for name in _COLUMNS}
     arrays["text_bounds"] = bounds_of(np.array([len(text) for text in texts]))
-    arrays["texts"] = np.frombuffer(b"".join(texts), np.uint8)
     header = {
         "lang": corpus.lang,
         "analyser": corpus.analyser,
@@ -60,13 +59,14 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
         "lemmas": corpus.lemmas.strings,
         "passages": [[each.source, each.first_line, each.offset, each.wrapped] for each in corpus.passages],
         "rows": [passage.holds_rows for passage in corpus.passages],
-        "sizes": {name: len(arrays[name]) for name in _SECTIONS},
+        "sizes": {name: len(array) for name, array in arrays.items()} | {"texts": sum(map(len, texts))},
     }
     sections = [
-        np.ascontiguousarray(arrays[name], kind).view(np.uint8).data for name, kind in _SECTIONS.items()
+        np.ascontiguousarray(array, _SECTIONS[name]).view(np.uint8).data for name, array in arrays.items()
     ]
     parts = [memoryview(json.dumps(header).encode()), *sections]
     padded = [each for part in parts for each in (part, memoryview(bytes(-len(part) % 8)))]
+    padded += map(memoryview, [*texts, bytes(-sum(map(len, texts)) % 8)])
     checksum = 0
     for part in padded:
         checksum = zlib.crc32(part, checksum)

@@ -50,19 +50,20 @@ def cut_pieces(text: Ints, classes: Ints, start: Ints, end: Ints, hashes: Ints, 
 
 
 @lean
-def number_hashes(hashes: Ints, cells: Ints, known: Ints, count: int, numbers: Ints, firsts: Ints) -> int:
-    """Fill `numbers`, counting distinct hashes in order of arrival. Returns the new `count`.
+def number_keys(keys: Ints, cells: Ints, known: Ints, count: int, numbers: Ints, firsts: Ints) -> int:
+    """Fill `numbers`, counting distinct keys in order of arrival. Returns the new `count`.
 
-    `known[k]` is hash k of the `count` that came before, and `cells` is a hash table of k + 1, a power of two
-    in size. `firsts` gets the place of each new one. All three have room for every hash to be new.
+    `known[k]` is key k of the `count` that came before, and `cells` is a hash table of k + 1, a power of two
+    in size. `firsts` gets the place of each new key. All three have room for every key to be new.
     """
     new = 0
-    for at in range(len(hashes)):
-        cell = hashes[at] & (len(cells) - 1)
-        while cells[cell] and known[cells[cell] - 1] != hashes[at]:
+    for at in range(len(keys)):
+        key = keys[at]
+        cell = (key * _MIX >> 32) & (len(cells) - 1)
+        while cells[cell] and known[cells[cell] - 1] != key:
             cell = (cell + 1) & (len(cells) - 1)
         if not cells[cell]:
-            known[count + new], firsts[new] = hashes[at], at
+            known[count + new], firsts[new] = key, at
             new += 1
             cells[cell] = count + new
         numbers[at] = cells[cell] - 1

@@ -30,19 +30,23 @@ def expand_pieces(
     start: Ints,
     end: Ints,
     marks: Ints,
-) -> None:
-    """Fill the last four, one cell for each token. `piece_opens` says where sentences open.
+) -> int:
+    """Return the number of tokens, and fill the last four with as many as they have room for.
 
     The tokens of piece number k are `spellings[bounds[k]:bounds[k + 1]]`: rows of a form, and how many
-    characters of the piece lie before and after it. A piece may have none.
+    characters of the piece lie before and after it. A piece may have none. `piece_opens` says where a
+    sentence opens.
     """
     at, opens = 0, False
     for piece in range(len(numbers)):
         opens |= piece_opens[piece]
         for row in range(bounds[numbers[piece]], bounds[numbers[piece] + 1]):
-            form[at], marks[at] = spellings[row, 0], OPENS_SENTENCE * opens
-            start[at], end[at] = piece_start[piece] + spellings[row, 1], piece_end[piece] - spellings[row, 2]
+            if at < len(form):
+                form[at], marks[at] = spellings[row, 0], OPENS_SENTENCE * opens
+                start[at] = piece_start[piece] + spellings[row, 1]
+                end[at] = piece_end[piece] - spellings[row, 2]
             at, opens = at + 1, False
+    return at
 
 
 @lean

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
 from mwe_align.base.tags import Tag
 
@@ -18,13 +19,7 @@ MAX_FORMS = 100_000_000  # so that the ids of their lemmas, three a form at most
 PASSAGE_CHARACTERS = 1 << 20  # the size at which readers close a passage
 
 _BOUNDS = ("passage_bounds", "sentence_bounds")
-_COLUMNS = dict.fromkeys(_BOUNDS, "i8") | {
-    "form": "i4",
-    "lemma": "i4",
-    "tag": "u1",
-    "start": "i4",
-    "end": "i4",
-}
+_COLUMNS = dict.fromkeys(_BOUNDS, "i8") | {"form": "i4", "lemma": "i4", "tag": "u1", "start": "i4"}
 
 
 class GivenToken(NamedTuple):
@@ -109,6 +104,24 @@ class Vocabulary:
         return len(self.strings)
 
 
+@dataclass(frozen=True, eq=False)
+class Ends:
+    """Where tokens end, kept as their lengths, which seldom need over a byte. Index it as an array."""
+
+    start: NDArray[np.int32]
+    length: Ints
+
+    def __getitem__(self, tokens: Any) -> NDArray[np.int32]:
+        ends: NDArray[np.int32] = self.start[tokens] + self.length[tokens].astype(np.int32)
+        return ends
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.int32]:
+        return self[:]
+
+    def __len__(self) -> int:
+        return len(self.length)
+
+
 @dataclass(frozen=True)
 class Corpus:
     """One row per token, punctuation included. Positions are 0-based and half-open."""
@@ -124,7 +137,7 @@ class Corpus:
     lemma: NDArray[np.int32]
     tag: NDArray[np.uint8]
     start: NDArray[np.int32]  # character offsets into the token's passage
-    end: NDArray[np.int32]
+    end: NDArray[np.int32] | Ends
     matches_overlap: bool = False  # as those of a bundle do: `ha ha` is twice in `ha ha ha`
 
     def passage_of(self, token: int) -> Passage:
@@ -140,6 +153,7 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
     """Concatenate one or more parts that share their vocabularies."""
     # A bytearray grows in place, so the corpus is never held twice.
     columns = {name: bytearray() for name in _COLUMNS}
+    lengths, length_type = bytearray(), np.dtype(np.uint8)
     passages: list[Passage] = []
     analysers: dict[str, None] = {}
     size = 0
@@ -152,12 +166,17 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
         for name, kind in _COLUMNS.items():
             values = getattr(part, name)[:-1] + size if name in _BOUNDS else getattr(part, name)
             columns[name] += np.ascontiguousarray(values, kind).data
+        length = part.end[:] - part.start
+        if (wider := np.promote_types(length_type, np.min_scalar_type(length.max(initial=0)))) != length_type:
+            lengths, length_type = bytearray(np.frombuffer(lengths, length_type).astype(wider).data), wider
+        lengths += length.astype(length_type).data
         passages += part.passages
         analysers[part.analyser] = None
         size += len(part.form)
     for name in _BOUNDS:
         columns[name] += np.int64(size).tobytes()
     arrays: dict[str, Any] = {name: np.frombuffer(columns[name], kind) for name, kind in _COLUMNS.items()}
+    arrays["end"] = Ends(arrays["start"], np.frombuffer(lengths, length_type))
     return Corpus(part.lang, " + ".join(analysers), part.forms, part.lemmas, passages, **arrays)
 
 

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,7 +115,7 @@ def test_text_in_another_language_is_noticed():
 
 
 def columns(corpus):
-    arrays = corpus.tag, corpus.start, corpus.end, corpus.sentence_bounds, corpus.passage_bounds
+    arrays = corpus.tag, corpus.start, corpus.end[:], corpus.sentence_bounds, corpus.passage_bounds
     return forms(corpus), lemmas(corpus), *(array.tolist() for array in arrays)
 
 
@@ -144,3 +145,16 @@ def test_short_passages_are_analysed_together_as_each_is_alone(texts):
     alone = [analyse_passages([passage], Analysis(), Workers(1)) for passage in passages]
     assert len(parts) <= 3
     assert list(map(columns, by_passage(join_corpora(parts)))) == list(map(columns, alone))
+
+
+def test_the_ends_of_tokens_survive_one_that_is_very_long():
+    parts = list(map(analysed, ["a bc", "d" * 300, "", "e " + "f" * 70_000, "g"]))
+    ends = join_corpora(parts).end
+    assert np.asarray(ends).tolist() == [1, 4, 300, 1, 70_002, 1]
+    assert (ends[4], ends[[2, 0]].tolist(), ends[1:3].dtype) == (70_002, [300, 1], np.int32)
+
+
+def test_words_get_the_same_ids_on_any_number_of_cores():
+    passages = [Passage("test", f"Häuser{'x' * size} {size} " + " " * (1 << 19)) for size in range(8)]
+    one, two = (analyse_passages(passages, Analysis("de"), Workers(jobs)) for jobs in (1, 2))
+    assert one.lemmas.strings == two.lemmas.strings
