@@ -6,6 +6,7 @@ BIN := $(VENV)/bin
 MWE_SHARED ?= ../shared
 export MWE_SHARED
 CORPUS ?= $(MWE_SHARED)/data/corpus/mixed-200k.txt.gz
+MORE_TEXT ?= $(wildcard $(MWE_SHARED)/data/corpus/oanc-144k.txt.gz)
 PAIRS ?= $(MWE_SHARED)/data/pairs/cnndm.jsonl
 GOLD ?= $(MWE_SHARED)/yardstick/gold-mixed-200k.tsv
 PHRASES ?= $(MWE_SHARED)/yardstick/gold-phrases-mixed-200k.tsv
@@ -44,7 +45,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 
 bench: $(VENV)/.dev $(VENV)/.cluster
-	$(BIN)/python bin/bench_extract.py $(CORPUS) $(PEERS)
+	$(BIN)/python bin/bench_extract.py $(CORPUS) $(PEERS) --more-text $(MORE_TEXT)
 	$(BIN)/python bin/bench_alignment.py $(CORPUS)
 	$(BIN)/python bin/bench_annotator.py $(CORPUS)
 	$(if $(wildcard $(MWE_SHARED)/data/bitext),$(BIN)/python bin/bench_equivalents.py $(MWE_SHARED))

@@ -1,20 +1,23 @@
 #!/usr/bin/env python3
 """Times `mwe extract` against its peers, then by stage, by corpus size and on a cluster.
 
-    python bin/bench_extract.py CORPUS [--parts peers,stages,startup,index,scaling,cluster]
+    python bin/bench_extract.py CORPUS [--parts peers,startup,files,index,scaling,growth,cluster,stages]
 
 CORPUS is a text file with one sentence a line. Nothing else should run on the machine meanwhile.
 """
 
 import argparse
 import filecmp
+import math
 import shlex
 import sys
 import tempfile
 import time
 from functools import cached_property
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
+from statistics import linear_regression
 
 from measuring import MWE, medians, run
 from xopen import xopen
@@ -23,8 +26,9 @@ HERE = Path(__file__).parent
 EXTRACT = [*MWE, "extract", "-q"]
 SAMPLE = [*EXTRACT, HERE.parent / "data" / "sample.txt", "--min-count", "3"]
 # Stages come last, because a child's peak memory starts from its parent's.
-PARTS = ("peers", "startup", "index", "scaling", "cluster", "stages")
+PARTS = ("peers", "startup", "files", "index", "scaling", "growth", "cluster", "stages")
 TIMES = 10
+SMALL_FILES = 20_000
 WORKER_MEMORY = "2GB"
 
 
@@ -39,6 +43,7 @@ class Bench:
     def __init__(self, options, folder):
         self.corpus, self.repeats, self.other_peers = options.corpus, options.repeats, options.peer
         self.folder, self.words = folder, options.words.split()
+        self.more_text = options.more_text
 
     def peers(self):
         peers = {
@@ -66,6 +71,16 @@ class Bench:
         usages["the sample, with compiling"] = run(SAMPLE, NUMBA_CACHE_DIR=str(self.folder / "cache"))
         show("Start-up", usages)
 
+    def files(self):
+        whole, folder = self.head("whole.txt"), self.folder / "files"
+        folder.mkdir()
+        with whole.open("rb") as lines:
+            for number in range(SMALL_FILES):
+                size = (number + 1) * self.lines // SMALL_FILES - number * self.lines // SMALL_FILES
+                (folder / f"{number:05}.txt").write_bytes(b"".join(islice(lines, size)))
+        commands = {"one file": [*EXTRACT, whole], f"{SMALL_FILES:,} files": [*EXTRACT, folder]}
+        show("The same text in small files", medians(commands, self.repeats))
+
     def index(self):
         index, lexicon = self.folder / "corpus.mwi", self.folder / "lexicon.tsv"
         run([*MWE, "index", self.corpus, "-q", "-o", index])
@@ -92,8 +107,7 @@ class Bench:
         show("From an index; annotate reads text, with 10,000 entries", medians(commands, self.repeats))
 
     def scaling(self):
-        with xopen(self.corpus, "rb") as file:
-            lines = sum(1 for _ in file)
+        lines = self.lines
         tenth = self.head("tenth.txt", lines=lines // TIMES)
         commands = {
             f"{lines:,} lines": [*EXTRACT, self.corpus],
@@ -105,6 +119,22 @@ class Bench:
         print(
             f"  start-up aside, the whole takes {(whole - start) / (small - start):.1f} times its first tenth"
         )
+
+    def growth(self):
+        """Each sample holds the one before, and all are of one mixture of texts."""
+        print("On real text")
+        sample, output, points = self.folder / "sample.txt", self.folder / "sample.tsv", []
+        for one_in in (16, 8, 4, 2, 1):
+            run([sys.executable, HERE / "sample_texts.py", str(one_in), self.corpus, *self.more_text], sample)
+            usage = run([*EXTRACT, sample], output)
+            words, rows = (
+                sum(len(line.split()) for line in sample.open("rb")),
+                sum(1 for _ in output.open("rb")) - 1,
+            )
+            print(f"  {words:12,} words {rows:9,} rows{usage.beside(usage.seconds)}", flush=True)
+            points.append((math.log(words), math.log(rows)))
+        power = linear_regression(*zip(*points[-3:], strict=True)).slope
+        print(f"  over the last three, rows grow with the power {power:.2f} of the words")
 
     def cluster(self):
         if not find_spec("distributed"):
@@ -137,7 +167,7 @@ class Bench:
         from mwe_align.formats.results import write_tsv
         from mwe_align.mining.stages import mine_store
         from mwe_align.mining.store import LocalStore
-        from mwe_align.ranking.entries import ranked_entries
+        from mwe_align.ranking.entries import Listing
         from mwe_align.ranking.order import rank
 
         def timed(stage, work, *arguments):
@@ -152,12 +182,15 @@ class Bench:
             "read and analyse", Loader(Reading(), Analysis(), workers).load, CorpusFiles([self.corpus])
         )
         store = timed("index the words", LocalStore, corpus, Mining(), workers)
-        mined = timed("seed, align, count and prune", mine_store, store, Mining())
-        _, lexicon = timed(
-            "rank and spell", ranked_entries, mined, ranking, lambda: rank(mined, ranking, workers)
-        )
+        mined = timed("seed, align, count and prune", mine_store, store)
+        listing = timed("rank and quote", Listing.of, mined, ranking, lambda: rank(mined, ranking))
         with (self.folder / "stages.tsv").open("w", encoding="utf-8") as file:
-            timed("write", write_tsv, lexicon, file)
+            timed("write", write_tsv, listing.batches(), file)
+
+    @cached_property
+    def lines(self):
+        with xopen(self.corpus, "rb") as file:
+            return sum(1 for _ in file)
 
     @cached_property
     def larger(self):
@@ -191,6 +224,7 @@ def main():
     parser.add_argument("--repeats", type=int, default=5, help="of our short runs; the median counts")
     parser.add_argument("--peer", action="append", default=[], help="a command, to which CORPUS is added")
     parser.add_argument("--words", default="decision say", help="to sketch: a usual and a very common one")
+    parser.add_argument("--more-text", nargs="*", default=[], help="files or folders to add, for growth")
     options = parser.parse_args()
     if unknown := set(options.parts.split(",")) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")

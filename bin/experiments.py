@@ -26,9 +26,9 @@ from mwe_align.formats.corpora import passages_from_texts, read_passages
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.reading import read_lines
 from mwe_align.frames.stages import mine_frames
-from mwe_align.kernels.statistics import Stat
 from mwe_align.mining import candidates
-from mwe_align.mining.stages import expressions_of, mine, pattern_at
+from mwe_align.mining.mined import expressions_of, pattern_at
+from mwe_align.mining.stages import mine
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.words import PLAIN_GAP, words_of
 from mwe_align.ranking.order import rank
@@ -47,7 +47,7 @@ def print_table(title, header, rows):
 
 
 def ranked_by(mined, measure, top):
-    return expressions_of(mined, rank(mined, Ranking(measure, top), Workers()).rows)
+    return expressions_of(mined, rank(mined, Ranking(measure, top)).rows)
 
 
 def table_1(sample, gold, forests):
@@ -145,7 +145,7 @@ def repair(corpus):
     slotted = [pattern_at(default, row) for row in default.kept[tables[0].slots != 0].tolist()]
     found = Matcher(slotted, Vocabulary(corpus.lemmas.strings)).find(words_of(corpus, Gaps(fixed_order=True)))
     long = np.diff(found.positions).max(axis=1) > PLAIN_GAP + 1
-    gapped = [table.stats[:, Stat.GAPPED].sum() for table in tables]
+    gapped = [table.gapped.sum() for table in tables]
     print(
         f"\nRepair adds {len(ours - theirs):,} entries and removes {len(theirs - ours):,}. "
         f"Of {gapped[0]:,} gapped occurrences, {long.sum():,} have a gap that only repair bridges; "
@@ -177,7 +177,7 @@ def frames(corpus):
 
     def figures(aligns):
         mined = mine_frames(corpus, Mining(frames=True), Workers(), aligns)
-        top = mined.table[rank(mined, Ranking(top=100), Workers()).rows]
+        top = mined.table[rank(mined, Ranking(top=100)).rows]
         slots = np.array([each.bit_count() for each in top.slots.tolist()])
         words = set(map(tuple, (row[row >= 0] for row in top.words)))
         return words, [

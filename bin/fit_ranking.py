@@ -28,11 +28,13 @@ from mwe_align.formats.corpora import Reading
 from mwe_align.formats.lexicons import read_lexicon
 from mwe_align.formats.writing import open_output
 from mwe_align.languages.profile import profile_of
-from mwe_align.mining.stages import expressions_of, mine
+from mwe_align.mining.mined import expressions_of
+from mwe_align.mining.stages import mine
 from mwe_align.ranking.association import Association
-from mwe_align.ranking.features import Features, features_of
+from mwe_align.ranking.features import features_of
 from mwe_align.ranking.model import Forest
-from mwe_align.ranking.score import general_score, is_written_as_one
+from mwe_align.ranking.score import general_score, is_written_as_one, mixed
+from mwe_align.ranking.standing import Features
 from mwe_align.text.corpus import Corpus
 
 FOLDS = 5
@@ -81,7 +83,7 @@ def examples_of(corpus: Corpus, gold: Collection[Key], settings: Mining) -> Exam
         corpus.lang,
         mined.lemmas.size,
         expressions,
-        features_of(mined, Association(mined)),
+        features_of(Association(mined)),
         mined.kinds[mined.kept],
         np.array([key in gold for key in keys]),
         keys,
@@ -146,7 +148,7 @@ def fit(runs: Sequence[Examples], held_out: int = -1, size: str = "medium") -> d
         "trees": [_full_tree(predictor.nodes) for (predictor,) in booster._predictors],
     }
     # scikit-learn has no public way to its trees, so check that they were read rightly.
-    copied = Forest.from_data(data).log_odds(dict(zip(names, rows.T, strict=True)), Workers())
+    copied = Forest.from_data(data).log_odds(dict(zip(names, rows.T, strict=True)))
     if np.median(np.abs(copied - np.log(unlisted_share) - booster.decision_function(rows))) > 0.02:
         raise click.ClickException("this scikit-learn lays out its trees in another way; use version 1.9")
     return data
@@ -179,12 +181,13 @@ def rank_unseen(run: Examples, forests: Sequence[Forest], phrase_forests: Sequen
     """Best first, each expression scored by the forests for its fold, which never saw it."""
 
     def log_odds(by_fold: Sequence[Forest]) -> np.ndarray:
-        return np.choose(run.fold, [forest.log_odds(run.features, Workers()) for forest in by_fold])
+        return np.choose(run.fold, [forest.log_odds(run.features) for forest in by_fold])
 
     phrase_odds = log_odds(phrase_forests) if phrase_forests else None
     score = general_score(
         log_odds(forests), phrase_odds, run.features, run.kinds, profile_of(run.lang), run.size
     )
+    score = mixed(score, run.kinds)
     return [run.expressions[row] for row in np.argsort(-score, kind="stable")]
 
 

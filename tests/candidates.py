@@ -17,7 +17,7 @@ def candidate(pattern, count=100, **given):
     """`pattern` is like `give/VERB … up/ADP`.
 
     `left`, `right` and `last` give the shares of tags there, as in `left={"PUNCT": 0.5}`. Any other keyword
-    is the name of a Stat, with its number of occurrences.
+    is the name of a Stat or of a count, with its number of occurrences.
     """
     words, slots = [], 0
     for part in pattern.split():
@@ -27,19 +27,16 @@ def candidate(pattern, count=100, **given):
             word, tag = part.split("/")
             words.append((word, Tag[tag]))
     stats, edges = np.zeros(len(Stat), np.int32), np.zeros((4, len(Tag)), np.uint8)
-    for name, value in {
-        "count": count,
-        "distinct": count,
-        "described": count,
-        "first_is_lemma": count,
-        **given,
-    }.items():
-        if name in _EDGES:
+    totals = {"count": count, "gapped": 0, "reordered": 0, "joined": 0, "distinct": count}
+    for name, value in {"described": count, "first_is_lemma": count, **given}.items():
+        if name in totals:
+            totals[name] = value
+        elif name in _EDGES:
             for tag, share in value.items():
                 edges[_EDGES[name], Tag[tag]] = round(share * WHOLE)
         else:
             stats[Stat[name.upper()]] = value
-    return words, slots, stats, edges
+    return words, slots, stats, edges, list(totals.values())
 
 
 def tables(*candidates, lang="en", lemma_count=LEMMA_COUNT, stranded=None):
@@ -64,10 +61,22 @@ def tables(*candidates, lang="en", lemma_count=LEMMA_COUNT, stranded=None):
         every,
         every,
     )
-    words, slots, stats, edges = zip(*candidates, strict=True)
+    words, slots, stats, edges, totals = zip(*candidates, strict=True)
     ids, tags = np.full((len(words), WIDTH), -1, np.int32), np.zeros((len(words), WIDTH), np.uint8)
     for row, own in enumerate(words):
         ids[row, : len(own)] = [strings.index(word) for word, _ in own]
         tags[row, : len(own)] = [tag for _, tag in own]
     length = np.array(list(map(len, words)))
-    return lemmas, Candidates(ids, np.array(slots), length, np.array(stats), tags, np.array(edges), ids, ids)
+    return lemmas, Candidates(
+        ids,
+        np.array(slots),
+        length,
+        tags,
+        *np.array(totals).T,
+        ids[:, 0],
+        np.array(stats),
+        np.array(edges),
+        ids[:, 0],
+        ids,
+        ids,
+    )

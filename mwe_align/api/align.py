@@ -51,7 +51,7 @@ def align_sentences(
     if len(sentences) < 2 or (method != "star" and len(sentences) > 2):
         raise UsageError("give two sentences, each in quotes, or more for a star alignment")
     corpus = analyse_passages([Passage("arguments", sentence) for sentence in sentences], analysis, workers)
-    pool = build_pool(corpus, mining, workers, merge_repeats=False)
+    pool = build_pool(corpus, mining, workers)
     lemmas, width = pool.lemmas, shutil.get_terminal_size().columns
     comparison = Comparison(corpus, pool.words, lemmas.strings, lemmas.is_content, mining.scoring, width)
     return {"local": comparison.local, "lcs": comparison.lcs, "star": comparison.star}[method]()

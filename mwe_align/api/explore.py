@@ -28,8 +28,8 @@ from mwe_align.exploration.lookup import (
 from mwe_align.exploration.matches import PatternMatches
 from mwe_align.formats.concordances import ConcordanceLine
 from mwe_align.frames.stages import mine_frames
-from mwe_align.mining.pool import as_mined, gaps_of
 from mwe_align.mining.stages import mine
+from mwe_align.mining.stream import as_mined, gaps_of
 from mwe_align.text.corpus import in_name_order
 
 

@@ -1,7 +1,7 @@
 """`extract`, and the run behind it and `explain`: read, mine and rank, here or on a cluster."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -11,8 +11,7 @@ from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader, check_files, 
 from mwe_align.api.inputs import LexiconLike, lexicon_of
 from mwe_align.api.keywords import RankingKeywords, mining_of, ranking_of, with_keywords
 from mwe_align.api.signature import mining_signature
-from mwe_align.base.arrays import Ints
-from mwe_align.base.entry import Entries, Entry
+from mwe_align.base.entry import Entry
 from mwe_align.base.errors import UsageError, notices
 from mwe_align.base.settings import (
     ANY_LANGUAGE,
@@ -28,13 +27,13 @@ from mwe_align.formats.corpora import STRINGS_NAME
 from mwe_align.formats.lexicons import Lexicon
 from mwe_align.formats.reading import display_name, is_url
 from mwe_align.formats.writing import STDOUT
-from mwe_align.frames.stages import mine_frames
-from mwe_align.frames.store import FrameStore
-from mwe_align.mining.pool import as_mined, gaps_of
-from mwe_align.mining.stages import Mined, mine, mine_store, pattern_at
+from mwe_align.frames.stages import frames_in, mine_frames
+from mwe_align.mining.mined import Mined, pattern_at
+from mwe_align.mining.stages import mine, mine_store
 from mwe_align.mining.store import LocalStore, Store
+from mwe_align.mining.stream import as_mined, gaps_of
 from mwe_align.patterns.words import grammar_of
-from mwe_align.ranking.entries import ranked_entries
+from mwe_align.ranking.entries import Listing
 from mwe_align.ranking.glossary import glossary_of
 from mwe_align.ranking.keyness import reference_settings
 from mwe_align.ranking.order import Ranked, rank
@@ -59,16 +58,8 @@ def extract(
     """
     extraction = Extraction.of(texts, known, reference, keywords)
     extraction.check()
-    return [Entry(**row) for row in extraction.run().entries.rows()]
-
-
-@dataclass(frozen=True)
-class Extracted:
-    """The entries of a run, with what was mined on the way."""
-
-    entries: Entries
-    rows: Ints  # of the entries, in the mined table
-    mined: Mined
+    with extraction.run() as listing:
+        return [Entry(**row) for entries in listing.batches() for row in entries.rows()]
 
 
 @dataclass
@@ -131,7 +122,6 @@ class Extraction:
 
     def _check_for_frames(self) -> None:
         unfit = {
-            "--scheduler": self.scheduler is not None,
             "--min-length 1": self.mining.min_length == 1,
             "--terms": self.ranking.terms,
             "--rank-by loglik": self.ranking.rank_by == "loglik",
@@ -144,8 +134,12 @@ class Extraction:
     def corpus(self) -> Corpus:
         return as_mined(self.loader.load_for_mining(self.source), self.mining)
 
-    def run(self, default_top: int | None = None) -> Extracted:
-        """Mine and rank. `default_top` limits the entries if the ranking has no `top`."""
+    @contextmanager
+    def run(self, default_top: int | None = None) -> Iterator[Listing]:
+        """Mine and rank. `default_top` limits the entries if the ranking has no `top`.
+
+        A cluster holds their texts only until the block ends.
+        """
         ranking = replace(self.ranking, top=self.ranking.top or default_top)
         with ExitStack() as stack:
             if self.scheduler is not None:
@@ -153,16 +147,16 @@ class Extraction:
 
                 self._client = stack.enter_context(connect(self.scheduler, self.loader.workers.jobs))
             mined = self.mine()
-            ranked, entries = ranked_entries(mined, ranking, lambda: self.rank(mined, ranking))
+            listing = Listing.of(mined, ranking, lambda: self.rank(mined, ranking))
             if ranking.terms or (self.mining.min_length == 1 and not self.mining.bundles):
-                variants = variant_cells(mined, ranked.rows, entries.columns["expression"])
-                entries = entries.adding({"variants": variants})
-        return Extracted(entries, ranked.rows, mined)
+                cells = variant_cells(mined, listing.ranked.rows, listing.expressions.fetch().tolist())
+                listing = listing.adding("variants", cells)
+            yield listing
 
     def mine(self) -> Mined:
         """All candidates, pruned. The run's signature goes out as a notice."""
         if self._client:
-            mined = mine_store(self._store(self.source, self.mining), self.mining)
+            mined = (frames_in if self.mining.frames else mine_store)(self._store(self.source, self.mining))
         else:
             mined = (mine_frames if self.mining.frames else mine)(
                 self.corpus, self.mining, self.loader.workers
@@ -177,20 +171,20 @@ class Extraction:
             compared = self._store(self.reference, reference_settings(self.mining))
         if self._glossary is not None:
             glossary = glossary_of(self._glossary, mined.lemmas.lang, self.mining)
-        return rank(mined, ranking, self.loader.workers, compared, glossary)
+        return rank(mined, ranking, compared, glossary)
 
-    def write_report(self, extracted: Extracted, file: TextIO) -> None:
+    def write_report(self, listing: Listing, file: TextIO) -> None:
         """Write the result of `run` as an HTML page."""
         from mwe_align.exploration.matches import match_each
         from mwe_align.report.page import Report, write_report
 
-        mined = extracted.mined
-        patterns = [pattern_at(mined, row) for row in extracted.rows.tolist()]
+        mined = listing.mined
+        patterns = [pattern_at(mined, row) for row in listing.ranked.rows.tolist()]
         matches = match_each(self.corpus, patterns, gaps_of(self.mining))
         decided = self._glossary.decided if self._glossary else []
         facts = len(mined.kept), self._signature(mined), self.mining.scoring
         write_report(
-            Report(self.corpus, extracted.entries, matches, *facts, decided), self.loader.workers, file
+            Report(self.corpus, listing.entries(), matches, *facts, decided), self.loader.workers, file
         )
 
     def _signature(self, mined: Mined) -> str:
@@ -204,9 +198,7 @@ class Extraction:
     def _store(self, source: CorpusSource, mining: Mining) -> Store:
         loader = self.loader
         if not self._client:
-            return (FrameStore if mining.frames else LocalStore)(
-                as_mined(loader.load_for_mining(source), mining), mining, loader.workers
-            )
+            return LocalStore(as_mined(loader.load_for_mining(source), mining), mining, loader.workers)
         from mwe_align.cluster.store import ClusterStore
 
         return ClusterStore(

@@ -1,6 +1,7 @@
 """Saves the result of `extract` or `equivalents` in a format for other programs."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from mwe_align.base.entry import Entries
@@ -11,16 +12,17 @@ from mwe_align.formats.workbooks import write_workbook
 from mwe_align.formats.writing import open_output
 
 
-def save_result(entries: Entries, path: str, form: str, *languages: str) -> None:
+def save_result(batches: Iterable[Entries], path: str, form: str, *languages: str) -> None:
     """Write in one of RESULT_FORMATS. `languages` are those of the expressions and of any translations."""
     if form == "xlsx":
-        write_workbook(entries, path)
+        write_workbook(Entries.join(batches), path)
         return
     with open_output(path) as file:
         if form == "tbx":
+            entries = Entries.join(batches)
             write_tbx(entries, file, _term_sides(entries, languages))
         else:
-            TEXT_WRITERS[form](entries, file)
+            TEXT_WRITERS[form](batches, file)
 
 
 def _term_sides(entries: Entries, languages: tuple[str, ...]) -> list[TermSide]:

@@ -52,7 +52,7 @@ class Sketch(list[Collocate]):
             for each in fields(Collocate)
             if len(self._sketched.words) > 1 or "versus" not in each.name
         ]
-        save_result(Entries({name: [getattr(row, name) for row in self] for name in names}), output, format)
+        save_result([Entries({name: [getattr(row, name) for row in self] for name in names})], output, format)
 
 
 @with_keywords

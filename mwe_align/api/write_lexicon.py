@@ -15,7 +15,7 @@ from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Analysis, Gaps,
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.formats.results import result_format
 from mwe_align.formats.writing import open_output
-from mwe_align.mining.pool import as_mined, gaps_of
+from mwe_align.mining.stream import as_mined, gaps_of
 from mwe_align.patterns.parser import split_words
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.report.page import Report, write_report
@@ -52,7 +52,7 @@ def write_lexicon(
                 f"{output}: a termbase names its languages; give target_lang=, and lang= unless en"
             )
         check_files(output, [])
-        save_result(Entries.of(rows[:top], Equivalent), output, format, lang, target_lang or "")
+        save_result([Entries.of(rows[:top], Equivalent)], output, format, lang, target_lang or "")
         return
     if not all(isinstance(row, Entry) for row in rows):
         raise InputError(
@@ -60,7 +60,7 @@ def write_lexicon(
         )
     check_files(output, paths_of(corpus))
     if format != "html":
-        save_result(Entries.of(rows[:top]), output, format, lang)
+        save_result([Entries.of(rows[:top])], output, format, lang)
         return
     if corpus is None:
         raise InputError(f"{output}: a report quotes the text; give corpus=, or write .tsv, .csv or .jsonl")

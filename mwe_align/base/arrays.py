@@ -1,5 +1,6 @@
 """Types and small operations for the flat arrays that every stage passes on."""
 
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,6 +11,8 @@ Ints = NDArray[np.integer[Any]]
 Int32s = NDArray[np.int32]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+
+_BLOCK = 1 << 17
 
 
 def run_bounds(ordered: Ints) -> Ints:
@@ -36,6 +39,37 @@ def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
     last = len(bounds) - 1
     edges = [0, *(cut for cut in cuts if 0 < cut < last), last]
     return list(pairwise(edges))
+
+
+def blocks(size: int, most: int = _BLOCK) -> list[slice]:
+    """One or more slices that cover `size` rows. Work that goes block by block needs little room."""
+    return [slice(low, low + most) for low in range(0, max(size, 1), most)]
+
+
+def end_to_end(parts: Iterable[Sequence[Ints]], room: int) -> list[Ints]:
+    """Each column of one or more parts, joined as they come, so that nothing is held twice.
+
+    `room` is a guess at the size. Pages that are never touched cost nothing.
+    """
+    columns: list[Ints] = []
+    size = 0
+    for part in parts:
+        columns = columns or [np.empty(room, values.dtype) for values in part]
+        for column, values in zip(columns, part, strict=True):
+            if size + len(values) > len(column):
+                column.resize(size + len(values), refcheck=False)
+            column[size : size + len(values)] = values
+        size += len(part[0])
+    return [column[:size] for column in columns]
+
+
+def positions_within(values: Ints, low: int, high: int) -> Int32s:
+    """Where the values are in `range(low, high)`."""
+    found = (
+        np.flatnonzero((values[block] >= low) & (values[block] < high)).astype(np.int32) + block.start
+        for block in blocks(len(values))
+    )
+    return np.concatenate(list(found))
 
 
 class Finder:

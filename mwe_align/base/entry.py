@@ -1,6 +1,6 @@
 """The rows of a result: of an extraction, a search for translations, or a sketch."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -55,10 +55,16 @@ class Entries:
             }
         )
 
-    def adding(self, columns: Mapping[str, Sequence[Any]]) -> "Entries":
-        """The entries with more columns, each at the place that its field has in Entry."""
-        every = {**self.columns, **columns}
-        return Entries({field.name: every[field.name] for field in fields(Entry) if field.name in every})
+    @staticmethod
+    def in_order(columns: Mapping[str, Sequence[Any]]) -> "Entries":
+        """The Entries with these columns, each at the place that its field has in Entry."""
+        return Entries({field.name: columns[field.name] for field in fields(Entry) if field.name in columns})
+
+    @staticmethod
+    def join(batches: Iterable["Entries"]) -> "Entries":
+        """One or more batches as one."""
+        every = [batch.columns for batch in batches]
+        return Entries({name: [value for each in every for value in each[name]] for name in every[0]})
 
     def __len__(self) -> int:
         return len(self.columns["expression"])

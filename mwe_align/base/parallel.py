@@ -2,6 +2,7 @@
 
 import functools
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -37,9 +38,11 @@ class Workers:
     jobs: int | None = None
     progress: Progress | None = None
 
-    def map(self, job: Callable[[Item], Result], items: Iterable[Item], label: str) -> Iterator[Result]:
+    def map(
+        self, job: Callable[[Item], Result], items: Iterable[Item], label: str, total: int | None = None
+    ) -> Iterator[Result]:
         """Yield `job(item)` in the order of `items`, reading only a few items ahead."""
-        total = len(items) if isinstance(items, Sized) else None
+        total = len(items) if isinstance(items, Sized) else total
         return self.track(self._run(job, items), label, total)
 
     def start(self, job: Callable[[], Result]) -> Callable[[], Result]:
@@ -79,3 +82,14 @@ class Workers:
                 yield pending.popleft().result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def once(job: Callable[[], Result]) -> Callable[[], Result]:
+    """`job`, done by the first thread that calls it. The others wait for that result."""
+    lock, cached = threading.Lock(), functools.cache(job)
+
+    def result() -> Result:
+        with lock:
+            return cached()
+
+    return result

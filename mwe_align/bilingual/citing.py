@@ -179,7 +179,7 @@ def _infinitives(patterns: Sequence[Pattern], half: Half, pool: Pool) -> list[st
     rows = Patterns.of([Pattern(*each) for each in distinct], pool.lemmas.ids.__getitem__)
     padded = np.pad(rows.words, ((0, 0), (0, 2)), constant_values=-1)
     table = count_candidates(pool, Patterns(padded, rows.slots), 1)
-    texts = expressions(half.corpus, pool, table, classify(pool.lemmas, table))
+    texts = expressions(table, half.corpus, pool, classify(pool.lemmas, table))
     by_text = dict(zip(table.patterns.spell(pool.lemmas.strings), texts, strict=True))
     lone = pool.lemmas.profile.infinitive
     return [

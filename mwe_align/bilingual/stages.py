@@ -43,7 +43,7 @@ def find_equivalents(
     """A row for each entry. `is_first` says of each segment whether no earlier one is just like it."""
     source_half, found = find_entries(entries, source, len(is_first), gaps)
     target = with_usual_lemmas(target)
-    pool = build_pool(target, Mining(min_count=1), workers, merge_repeats=False)
+    pool = build_pool(target, Mining(min_count=1), workers)
     # The links vouch for a translation's words, so anything may stand between them.
     target_half = Half(
         target, replace(pool.words, fill=measure_reach(pool.words.token, MAX_GAP)), len(is_first)

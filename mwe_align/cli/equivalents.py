@@ -87,4 +87,4 @@ def command(
         with open_output(output) as file:
             write_equivalents_table(entries, file, shutil.get_terminal_size().columns)
     else:
-        save_result(entries, output, output_format, loader.reading.lang, memory.target_lang or "")
+        save_result([entries], output, output_format, loader.reading.lang, memory.target_lang or "")

@@ -72,19 +72,19 @@ def command(
     loader, compared = Loader(reading, analysis, workers(jobs)), CorpusFiles(reference) if reference else None
     extraction = Extraction(loader, CorpusFiles(corpus), mining, ranking, known, compared, scheduler)
     extraction.check(output)
-    extracted = extraction.run(default_top := _DEFAULT_ROWS.get(output_format))
-    entries, mined = extracted.entries, extracted.mined
-    if output_format in RESULT_FORMATS:
-        save_result(entries, output, output_format, loader.stated_language(mined.lemmas.lang))
-    else:
-        with open_output(output) as file:
-            if output_format == "html":
-                extraction.write_report(extracted, file)
-            elif len(entries):
-                write_table(entries, file, ranking.rank_by, shutil.get_terminal_size().columns)
-    if len(entries):
-        is_cut = len(entries) == default_top and not ranking.top
+    with extraction.run(default_top := _DEFAULT_ROWS.get(output_format)) as listing:
+        mined = listing.mined
+        if output_format in RESULT_FORMATS:
+            save_result(listing.batches(), output, output_format, loader.stated_language(mined.lemmas.lang))
+        else:
+            with open_output(output) as file:
+                if output_format == "html":
+                    extraction.write_report(listing, file)
+                elif len(listing):
+                    write_table(listing.entries(), file, ranking.rank_by, shutil.get_terminal_size().columns)
+    if len(listing):
+        is_cut = len(listing) == default_top and not ranking.top
         more = "; --top N shows more, and -o FILE.tsv saves all" * is_cut
         notices.info(
-            f"{len(entries):,} of {len(mined.kept):,} expressions in {mined.lemmas.size:,} words{more}"
+            f"{len(listing):,} of {len(mined.kept):,} expressions in {mined.lemmas.size:,} words{more}"
         )

@@ -1,57 +1,65 @@
-"""Gathers on one worker, from every shard, the contexts of the lemmas that it is to mine."""
+"""Gathers on one worker, from every shard, the contexts of the words that it is to work on.
+
+An excerpt is a Stream of whole clauses, whose `token` has each word's position in the whole corpus.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from mwe_align.base.arrays import bounds_of, split_groups
+from mwe_align.base.arrays import Ints, positions_within
 from mwe_align.base.parallel import Result
+from mwe_align.base.rows import joined
 from mwe_align.base.settings import Mining
-from mwe_align.cluster.shards import Stream
-from mwe_align.kernels.links import CROSSED
-from mwe_align.mining.lemmas import Lemmas, Share
-from mwe_align.mining.pool import Pool
-from mwe_align.patterns.words import BARRIER
-
-BUCKETS = 64  # more would not help: one preposition can hold a fortieth of the words
+from mwe_align.kernels.stream import rows_around
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.pool import Pool, pool_of
+from mwe_align.mining.shares import Bucket, Share, lemmas_in
+from mwe_align.mining.stream import Stream
 
 
-def buckets_of(lemmas: Lemmas) -> list[list[Share]]:
-    """Group the lemmas' shares into buckets with about as many words in each. A bucket is one task."""
-    shares, words_before = lemmas.shares, bounds_of(lemmas.tags.sum(axis=1))
-    bounds = words_before[[0, *(high for _, high in shares)]]
-    return [shares[low:high] for low, high in split_groups(bounds, int(bounds[-1]) // BUCKETS + 1)]
+def excerpt_of_lemmas(stream: Stream, offset: int, share: Share) -> Stream:
+    """The clauses with these lemmas, of a stream that starts at `offset` of the whole."""
+    return _around(stream, offset, positions_within(stream.words.lemma, *share))
 
 
-def excerpt(stream: Stream, offset: int, bucket: Sequence[Share]) -> Stream:
-    """All that mining sees of the bucket's lemmas in this stream, which starts at `offset` of the whole.
-
-    That is each of their clauses, with those that a link joins to it.
-    In the result, `token` holds each word's position in the whole.
-    """
-    lemma = stream.words.lemma
-    found = np.flatnonzero((lemma >= bucket[0][0]) & (lemma < bucket[-1][1]))
-    barriers = np.flatnonzero((lemma == BARRIER) & (stream.words.links & CROSSED == 0))
-    is_wanted = np.zeros(len(barriers) - 1, np.bool_)
-    is_wanted[barriers.searchsorted(found) - 1] = True
-    rows = np.flatnonzero(np.concatenate([[True], np.repeat(is_wanted, np.diff(barriers))]))
-    return stream.with_columns(
-        [(rows + offset).astype(np.int32), *(each[rows] for each in stream.columns()[1:])]
-    )
+def excerpt_at(stream: Stream, offset: int, positions: Ints) -> Stream:
+    """The clauses with those positions of the whole that are words of this stream."""
+    own = positions[slice(*positions.searchsorted([offset, offset + len(stream)]))] - offset
+    return _around(stream, offset, own[stream.words.lemma[own] >= 0])
 
 
-def mine_bucket(
-    job: Callable[[Pool, Share], Result],
+def _around(stream: Stream, offset: int, positions: Ints) -> Stream:
+    words = stream.words
+    rows = rows_around(words.lemma, words.links, positions)[offset > 0 :]  # neighbours share a barrier
+    columns = [column.take(rows) for column in words.columns[1:]]
+    return Stream(words.with_columns([(rows + offset).astype(np.int32), *columns]), stream.marks.take(rows))
+
+
+def on_bucket(
+    job: Callable[..., Result],
     lemmas: Lemmas,
     settings: Mining,
-    bucket: Sequence[Share],
+    bucket: Bucket,
+    given: Sequence[Any],
     *parts: Stream,
-) -> list[Result]:
-    """Join the excerpts of all shards, and return the result of `job` for each share of the bucket."""
-    columns = zip(*(part.columns() for part in parts), strict=True)
-    joined = parts[0].with_columns(
-        [np.concatenate([each[0][:1], *(part[1:] for part in each)]) for each in columns]
-    )
-    pool = replace(joined.pool(lemmas, settings), origin=joined.words.token)
-    return [job(pool, share) for share in bucket]
+) -> Result:
+    """The results of `job` for the shares of a bucket, joined."""
+    pool = _pool(lemmas, settings, parts).indexed(None if settings.frames else lemmas_in(bucket))
+    return joined([job(pool, share, *given) for share in bucket])
+
+
+def on_sample(
+    job: Callable[[Pool, Ints], Result], lemmas: Lemmas, settings: Mining, positions: Ints, *parts: Stream
+) -> Result:
+    """The result of `job` for those of the positions that are words."""
+    pool = _pool(lemmas, settings, parts)
+    return job(pool, np.flatnonzero(np.isin(pool.words.token, positions)).astype(np.int32))
+
+
+def _pool(lemmas: Lemmas, settings: Mining, parts: Sequence[Stream]) -> Pool:
+    columns = zip(*(part.words.columns for part in parts), strict=True)
+    words = parts[0].words.with_columns(list(map(np.concatenate, columns)))
+    marks = np.concatenate([part.marks for part in parts])
+    return pool_of(lemmas, Stream(words, marks, origin=words.token), settings)

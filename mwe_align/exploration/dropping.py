@@ -8,8 +8,8 @@ from mwe_align.base.settings import Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.mining.lemmas import passes_filters
+from mwe_align.mining.mined import Mined, expressions_of, pattern_at
 from mwe_align.mining.prune import FRAGMENT_SHARE, REASONS, Verdict
-from mwe_align.mining.stages import Mined, expressions_of, pattern_at
 from mwe_align.patterns.pattern import NO_WORD, Pattern
 
 

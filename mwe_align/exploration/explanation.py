@@ -22,8 +22,8 @@ from mwe_align.formats.drawing import BLANK, draw_columns
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.grid import aligned
 from mwe_align.mining.kinds import is_gappy
+from mwe_align.mining.mined import Mined, expressions_of
 from mwe_align.mining.prune import DOUBTS, DROPPED, REASONS, Verdict
-from mwe_align.mining.stages import Mined, expressions_of
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.ranking.order import Ranked
 

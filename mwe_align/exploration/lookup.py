@@ -13,9 +13,9 @@ from mwe_align.base.settings import MAX_LENGTH, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.exploration.matches import PatternMatches, match_each
 from mwe_align.languages.profile import Profile
-from mwe_align.mining.pool import gaps_of
+from mwe_align.mining.mined import Mined, expressions_of, pattern_at, patterns_as_text
 from mwe_align.mining.prune import DROPPED, Verdict
-from mwe_align.mining.stages import Mined, expressions_of, pattern_at, patterns_as_text
+from mwe_align.mining.stream import gaps_of
 from mwe_align.patterns.guesses import loosened, separated
 from mwe_align.patterns.parser import (
     contracted_or_not,
@@ -171,7 +171,7 @@ def _all_printed_as(text: str, mined: Mined, rows: Ints) -> list[int]:
     rows = rows[~np.isin(mined.verdict[rows], _STOOD_FOR)]
     if not len(rows):
         return []
-    rows = rows[np.lexsort((mined.table.example[rows, 0], -mined.table.count[rows]))]
+    rows = rows[np.lexsort((mined.table.position[rows], -mined.table.count[rows]))]
     shown = list(zip(rows.tolist(), expressions_of(mined, rows), strict=True))
     exact = [
         row

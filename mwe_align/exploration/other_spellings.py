@@ -16,7 +16,8 @@ from mwe_align.kernels.statistics import Stat
 from mwe_align.languages.profile import rewrite
 from mwe_align.mining.kinds import Kind
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.stages import Mined, pattern_at
+from mwe_align.mining.mined import Mined, pattern_at
+from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.text.corpus import Corpus
 
@@ -29,7 +30,7 @@ def variant_cells(mined: Mined, rows: Ints, expressions: Sequence[str]) -> list[
     """The cell for each of these rows. Letter case and inflection make no variant."""
     lemmas, patterns = mined.lemmas, [pattern_at(mined, row) for row in rows.tolist()]
     respeller = _Respeller(lemmas)
-    has_hyphens = (mined.table.stats[rows, Stat.HYPHENATED] > 0).tolist()
+    has_hyphens = (mined.candidates[rows].apply(Candidates.stat, Stat.HYPHENATED).fetch() > 0).tolist()
     may_vary = np.isin(mined.kinds[rows], (Kind.NOUN, Kind.NAME, Kind.WORD, Kind.OTHER)) & (
         mined.table.slots[rows] == 0
     )

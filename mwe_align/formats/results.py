@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TextIO
 
@@ -34,23 +34,23 @@ def result_format(chosen: str | None, path: str, formats: tuple[str, ...] = ENTR
     return form
 
 
-def write_tsv(entries: Entries, file: TextIO) -> None:
+def write_tsv(batches: Iterable[Entries], file: TextIO) -> None:
     """Write entries under a header. No cell holds a tab or a line end, so none is quoted, and `cut` works."""
-    rows = _rows(entries, tsv_column)
+    rows = _rows(batches, tsv_column)
     while lines := list(map("\t".join, islice(rows, _ROWS_AT_ONCE))):
         file.write("\n".join(lines) + "\n")
 
 
-def write_csv(entries: Entries, file: TextIO) -> None:
+def write_csv(batches: Iterable[Entries], file: TextIO) -> None:
     """Write entries under a header, with no cell that a spreadsheet would run as a formula."""
     csv.writer(file, lineterminator="\n").writerows(
-        _rows(entries, lambda texts: [spreadsheet_text(printable(text)) for text in texts])
+        _rows(batches, lambda texts: [spreadsheet_text(printable(text)) for text in texts])
     )
 
 
-def write_jsonl(entries: Entries, file: TextIO) -> None:
+def write_jsonl(batches: Iterable[Entries], file: TextIO) -> None:
     """Write each entry as a line of JSON, with numbers rounded as in the other formats."""
-    for row in entries.rows():
+    for row in (row for entries in batches for row in entries.rows()):
         rounded = {
             name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)
         }
@@ -92,9 +92,11 @@ def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
         file.write(shortened(line.rstrip(), width) + "\n")
 
 
-def _rows(entries: Entries, escape: _Escape) -> Iterator[Sequence[str]]:
-    yield list(entries.columns)
-    yield from zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
+def _rows(batches: Iterable[Entries], escape: _Escape) -> Iterator[Sequence[str]]:
+    for number, entries in enumerate(batches):
+        if not number:
+            yield list(entries.columns)
+        yield from zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
 
 
 def _cells(values: Sequence[Any], escape: _Escape, digits: str) -> Sequence[str]:

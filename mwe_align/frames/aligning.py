@@ -8,8 +8,8 @@ from mwe_align.alignment.ranges import points_of
 from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, run_bounds
 from mwe_align.base.settings import MAX_FRAME_WORDS, Scoring
 from mwe_align.frames.seeding import FrameSeeds
-from mwe_align.frames.sentences import frame_matches
 from mwe_align.kernels.alignment import star_align
+from mwe_align.mining.count import frame_matches
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool
 from mwe_align.patterns.pattern import NO_WORD, Patterns

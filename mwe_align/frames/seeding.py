@@ -1,17 +1,18 @@
 """The seeds of frames: a phrase, a slot, and a word that the phrase leads one to expect after it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints, expand_ranges
+from mwe_align.base.rows import Table
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.partners import AFTER, BEFORE, SLOT_WIDTHS, Partners, count_partners
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.mining.lemmas import Lemmas, Share
+from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.seed import Seeds, find_seeds, single_words
+from mwe_align.mining.shares import Share
 from mwe_align.patterns.pattern import Patterns
 
 LONGEST_PHRASE = 4
@@ -22,7 +23,7 @@ TOPICAL_TAGS = (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.NUM, Tag.SYM, Tag.X, Tag.WORD
 
 
 @dataclass(frozen=True)
-class FrameSeeds:
+class FrameSeeds(Table):
     """Frames of two runs, of which the second is one word. Each array has a row for each."""
 
     patterns: Patterns
@@ -30,28 +31,16 @@ class FrameSeeds:
     hits: Floats  # how many distinct sentences have it there
     bits: Floats  # how much likelier it is there than expected
 
-    @staticmethod
-    def join(parts: Sequence["FrameSeeds"]) -> "FrameSeeds":
-        """Several batches as one."""
-        columns = (
-            (each.patterns.words, each.patterns.slots, each.width, each.hits, each.bits) for each in parts
-        )
-        words, slots, width, hits, bits = map(np.concatenate, zip(*columns, strict=True))
-        return FrameSeeds(Patterns(words, slots), width, hits, bits)
 
-    def __getitem__(self, rows: Ints | Flags) -> "FrameSeeds":
-        return FrameSeeds(self.patterns[rows], self.width[rows], self.hits[rows], self.bits[rows])
-
-
-def rates_after_tags(sentences: Pool) -> Floats:
+def rates_after_tags(sentences: Pool, at: Ints) -> Floats:
     """[tag, next tag, function word, width]: the chance that it follows two such words, across a slot.
 
     The first is a word's usual tag. Next tag 0 stands for any, and the last function word for other words.
+    `at` has the positions of a sample of the corpus's words.
     """
     lemmas, words = sentences.lemmas, sentences.words
     is_closed = _is_closed(lemmas)
     number = np.where(is_closed, np.cumsum(is_closed) - 1, is_closed.sum())
-    at = np.arange(0, len(words.lemma), len(words.lemma) // TAG_SAMPLE + 1, dtype=np.int32)
     at = at[words.lemma[at] >= 0]
     tag, following = lemmas.usual_tag[words.lemma[at]] * len(Tag), words.tag[at + 1]
     order, bounds = group_by_value(np.append(tag, np.where(following, tag + following, -1)), len(Tag) ** 2)

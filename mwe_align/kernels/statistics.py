@@ -16,6 +16,8 @@ ENDING = 16  # times four bits of the last letter, which tell most inflections a
 REFLEXIVE, PERSONAL_REFLEXIVE = 256, 512  # on a verb that has one of the third person, or of another
 ARTICLE = 1024
 IN_TOKEN = 2048  # on the `le` of `au`
+HASH = 4096  # times 20 bits of a hash of the form
+SPELLING = -HASH | 15 * ENDING | CAPITALISED  # the bits that tell apart the forms of one lemma
 WHOLE = 240  # shares of tags are stored in one byte, in these parts
 LEFT, FIRST, LAST, RIGHT = range(4)
 
@@ -30,50 +32,40 @@ _GAP_BITS = 3
 
 
 class Stat(IntEnum):
-    """Columns of the statistics. Only COUNT, GAPPED and REORDERED count a repeated sentence again.
+    """Columns of the statistics: how many of the occurrences that describe a pattern have each trait."""
 
-    `gather_statistics` sees only the occurrences that describe a pattern. Its caller adds the totals.
-    """
-
-    COUNT = 0  # a total
-    GAPPED = 1  # a total
-    DISTINCT = 2  # a total
-    DISTINCT_GAPPED = 3
-    GAP_WORDS = 4
-    GAP_DETERMINER = 5  # the first gap opens with one
-    GAP_POSSESSIVE = 6  # opens with a possessive
+    DESCRIBED = 0
+    DESCRIBED_REORDERED = 1
+    DISTINCT_GAPPED = 2
+    GAP_WORDS = 3
+    GAP_DETERMINER = 4  # the first gap opens with one
+    GAP_POSSESSIVE = 5  # opens with a possessive
+    GAP_ARTICLE = 6  # opens with an article or a possessive
     GAP_PRONOUN = 7  # is one pronoun
     GAP_NOUN = 8  # ends in a noun
     BURSTS = 9
     HYPHENATED = 10
-    MID_CLAUSE = 11
-    CAPITAL_FIRST = 12  # among those in mid-clause
-    CAPITAL_LAST = 13
-    FIRST_IS_LEMMA = 14
-    LAST_IS_LEMMA = 15
-    # For each thing voted on: the occurrences that have its commonest value, then the number of values.
-    LEFT_TOP = 16
-    LEFT_KINDS = 17
-    RIGHT_TOP = 18
-    RIGHT_KINDS = 19
-    SETTING_TOP = 20  # the two words before and the two after
-    SETTING_KINDS = 21
-    FIRST_FORM_TOP = 22
-    FIRST_FORM_KINDS = 23
+    ONE_WORD = 11  # hyphens join all its words
+    CUTS_WORD = 12  # a hyphen joins it to a neighbour
+    MID_CLAUSE = 13
+    CAPITAL_FIRST = 14  # among those in mid-clause
+    CAPITAL_LAST = 15
+    FIRST_IS_LEMMA = 16
+    LAST_IS_LEMMA = 17
+    REFLEXIVE = 18
+    PERSONAL_REFLEXIVE = 19
+    # For each thing voted on: the occurrences that have its commonest value.
+    LEFT_TOP = 20
+    RIGHT_TOP = 21
+    SETTING_TOP = 22  # the two words before and the two after
+    FIRST_FORM_TOP = 23
     OWNER_TOP = 24  # the possessive among its words
-    OWNER = 25  # not a number of values, but the commonest one
-    DETERMINER_TOP = 26  # of the gaps, counting none as one
-    DETERMINER_KINDS = 27
-    SPELLING_TOP = 28  # among those with the commonest determiners
-    SPELLING_KINDS = 29
-    REFLEXIVE = 30
-    PERSONAL_REFLEXIVE = 31
-    ONE_WORD = 32  # hyphens join all its words
-    CUTS_WORD = 33  # a hyphen joins it to a neighbour
-    GAP_ARTICLE = 34  # the first gap opens with an article or a possessive
-    DESCRIBED = 35
-    DESCRIBED_REORDERED = 36
-    REORDERED = 37  # a total
+    DETERMINER_TOP = 25  # of the gaps, counting none as one
+    SPELLING_TOP = 26  # among those with the commonest determiners
+    # For the first three of those: the number of values.
+    LEFT_KINDS = 27
+    RIGHT_KINDS = 28
+    SETTING_KINDS = 29
 
 
 _LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _OWNER, _DETERMINERS, _SPELLING = range(7)
@@ -84,7 +76,6 @@ class Text(NamedTuple):
 
     lemma: Ints
     tag: Ints
-    form: Ints
     marks: Ints
 
 
@@ -104,6 +95,7 @@ class Statistics(NamedTuple):
     tags: Ints  # each word's commonest tag
     edge_tags: Ints  # [pattern, LEFT or FIRST or LAST or RIGHT, tag], in parts of WHOLE
     chosen: Ints  # two occurrences: the model for the spelling, and an example
+    owner: Ints  # the commonest possessive among its words
 
 
 def gather_statistics(
@@ -114,13 +106,15 @@ def gather_statistics(
     A row is (first, last, gaps, place in the whole corpus). If its words are in another order, `gaps` is
     -1 - k, and row k of `places` has their positions. The model is the commonest spelling, with a bias to
     dictionary forms. The example has a gap if a gap is typical. Ties go to the earlier occurrence.
+    The statistics have 16 bits, which is enough for a few hundred occurrences of a pattern.
     """
     count, width, largest = len(lengths), places.shape[1], int(np.diff(bounds).max(initial=1))
     statistics = Statistics(
-        np.zeros((count, len(Stat)), np.int32),
+        np.zeros((count, len(Stat)), np.int16),
         np.zeros((count, width), np.uint8),
         np.zeros((count, 4, _TAGS), np.uint8),
         np.zeros((count, 2), np.int64),
+        np.zeros(count, np.int32),
     )
     ballots, table = np.empty((7, 2, largest), np.int64), np.empty((4 * largest + 4, 3), np.int64)
     _gather(
@@ -152,7 +146,7 @@ def _gather(
     table: Ints,
 ) -> None:
     """`tag_counts` has a row per edge, then per word; `ballots` is [question, value or votes, member]."""
-    stats, usual_tags, edge_tags, chosen = statistics
+    stats, usual_tags, edge_tags, chosen, owner = statistics
     for pattern in range(len(lengths)):
         low, size, length = bounds[pattern], bounds[pattern + 1] - bounds[pattern], lengths[pattern]
         stat = stats[pattern]
@@ -174,9 +168,11 @@ def _gather(
                 for member in range(size):
                     ballots[_SPELLING, 1, member] *= ballots[_DETERMINERS, 0, member] == winner
             winner, top, kinds = _elect(ballots[question], size, table)
-            stat[Stat.LEFT_TOP.value + 2 * question], stat[Stat.LEFT_KINDS.value + 2 * question] = top, kinds
+            stat[Stat.LEFT_TOP.value + question] = top
+            if question <= _SETTING:
+                stat[Stat.LEFT_KINDS.value + question] = kinds
             if question == _OWNER:
-                stat[Stat.OWNER.value] = winner
+                owner[pattern] = winner
 
         wants_gap = 8 * stat[Stat.DISTINCT_GAPPED.value] >= size
         shortest, best_example = 1 << 30, -1
@@ -204,17 +200,16 @@ def _observe(
     ballots: Ints,
 ) -> None:
     """Add one occurrence to the counts, and fill in its ballots."""
-    lemma, tag, form, marks = text
+    lemma, tag, marks = text
     row = low + member
     if row + _AHEAD < len(found):
         soon = found[row + _AHEAD, 0]
         prefetch(lemma, soon)
         prefetch(tag, soon)
-        prefetch(form, soon)
         prefetch(marks, soon)
     first, last, gaps, moved = found[row, 0], found[row, 1], max(found[row, 2], 0), -1 - found[row, 2]
     end, owner, is_plain = max(first, last), -1, True
-    at, determiners, spelling, hyphens = first, 0, np.int64(form[first]), 0
+    at, determiners, spelling, hyphens = first, 0, marks[first] & SPELLING, 0
     all_marks = marks[first]
     tag_counts[4, tag[first]] += 1
     for place in range(1, length):
@@ -237,7 +232,7 @@ def _observe(
         hyphens += hyphen > 0
         all_marks |= marks[at]
         determiners = determiners * _MIX + determiner
-        spelling = (spelling * 1_000_003 + hyphen) * _MIX + form[at] * (
+        spelling = (spelling * 1_000_003 + hyphen) * _MIX + (marks[at] & SPELLING) * (
             not (citing.any_possessive and marks[at] & POSSESSIVE)
         )
         tag_counts[4 + place, tag[at]] += 1
@@ -286,7 +281,7 @@ def _observe(
 @plain
 def _votes(text: Text, first: int, last: int, citing: Citing) -> int:
     """How much one occurrence counts in the choice of a spelling."""
-    lemma, tag, _, marks = text
+    lemma, tag, marks = text
     head = last if citing.head_last else first
     while head < last and (tag[head] == _ADJ or tag[head] == _ADV) and _NOUN <= tag[head + 1] <= _ADJ:
         head += 1

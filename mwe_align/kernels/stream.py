@@ -5,7 +5,8 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.jit import lean
-from mwe_align.kernels.links import INNER, IS_OWNER
+from mwe_align.kernels.links import CROSSED, INNER, IS_OWNER
+from mwe_align.kernels.statistics import AFTER_HYPHEN, IN_TOKEN, IS_LEMMA
 
 _PUNCT, _HYPHEN, _VERB = int(Tag.PUNCT), int(Tag.HYPHEN), int(Tag.VERB)
 _LONGEST_PHRASE = 15
@@ -63,6 +64,58 @@ def count_lemmas(stream: tuple[Ints, Ints, Ints, Ints], lemmas: int, owner: int)
     count, by_tag = np.zeros((lemmas, 2), np.int64), np.zeros((lemmas, 2, len(Tag)), np.int32)
     _count(*stream, owner, count, by_tag)
     return count, by_tag
+
+
+def mark_words(token: Ints, corpus: tuple[Ints, Ints, Ints], form_marks: Ints, same_lemma: Ints) -> Ints:
+    """The marks of each word: those of its form, IS_LEMMA, AFTER_HYPHEN and IN_TOKEN. A barrier has none.
+
+    `corpus` is (form, lemma, tag) by token. `same_lemma` has the lemma that is spelled like each form.
+    """
+    marks = np.zeros(len(token), np.uint32)
+    _mark(token, *corpus, form_marks, same_lemma, marks)
+    return marks
+
+
+def rows_around(lemma: Ints, links: Ints, positions: Ints) -> Ints:
+    """Row 0, then the rows of each clause that holds one of these ascending positions.
+
+    A clause has its closing barrier. Those that a link joins across it count as one.
+    """
+    rows = np.empty(len(lemma), np.int64)  # pages that are never touched cost nothing
+    return rows[: _around(lemma, links, positions, rows)]
+
+
+@lean
+def _around(lemma: Ints, links: Ints, positions: Ints, rows: Ints) -> int:
+    rows[0], size = 0, 1
+    for number in range(len(positions)):
+        at = np.int64(positions[number])
+        if at > rows[size - 1]:
+            while lemma[at - 1] >= 0 or links[at - 1] & CROSSED:
+                at -= 1
+            at -= 1
+            while True:
+                at += 1
+                rows[size] = at
+                size += 1
+                if lemma[at] < 0 and not links[at] & CROSSED:
+                    break
+    return size
+
+
+@lean
+def _mark(
+    token: Ints, form: Ints, lemma: Ints, tag: Ints, form_marks: Ints, same_lemma: Ints, marks: Ints
+) -> None:
+    for at in range(1, len(token)):
+        own = token[at]
+        if own >= 0:
+            marks[at] = (
+                form_marks[form[own]]
+                | IS_LEMMA * (same_lemma[form[own]] == lemma[own])
+                | AFTER_HYPHEN * ((own > 0) & (tag[own - 1] == _HYPHEN))
+                | IN_TOKEN * (own == token[at - 1])
+            )
 
 
 @lean

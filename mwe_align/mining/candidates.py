@@ -1,34 +1,38 @@
 """From a pool of sentences to counted candidates: seed, align, star-align, filter and count."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from mwe_align.base.arrays import Ints, find
+from mwe_align.base.rows import Table
 from mwe_align.base.settings import Mining
 from mwe_align.mining.consistent import align_partners
 from mwe_align.mining.count import count_candidates
 from mwe_align.mining.fixing import fix_what_never_varies
 from mwe_align.mining.function_words import LONGEST, may_be_one_word
-from mwe_align.mining.lemmas import Share, passes_filters
+from mwe_align.mining.lemmas import passes_filters
 from mwe_align.mining.linked import verbs_with_linked_word, with_verb_last
-from mwe_align.mining.pool import Pool, gaps_of
+from mwe_align.mining.pool import Pool
 from mwe_align.mining.seed import Seeds, find_seeds, single_words
+from mwe_align.mining.shares import Share
 from mwe_align.mining.star import star_patterns
+from mwe_align.mining.stream import gaps_of
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import Patterns, keys_of
 
 
-class ShareResult(NamedTuple):
-    """All that starts with a lemma of one share."""
+@dataclass(frozen=True)
+class Found(Table):
+    """All that starts with a lemma of one share, or of several. Each field has rows of its own."""
 
     table: Candidates
     ngrams: Ints  # rows of (three words, count), for the pairs and triples that reach the minimum count
-    aligned: int  # how many patterns alignment found
+    aligned: Ints  # for each share, how many patterns alignment found
 
 
-def mine_share(pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None = None) -> ShareResult:
+def mine_share(pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | None = None) -> Found:
     """Find and count the candidates that start with a lemma of the share.
 
     `aligned_keys` holds what an exhaustive alignment found, and None asks for seeded alignment.
@@ -46,7 +50,7 @@ def mine_share(pool: Pool, share: Share, settings: Mining, aligned_keys: Ints | 
     if pool.lemmas.tagged and not settings.unpruned:
         table = fix_what_never_varies(pool, table, settings.min_count)
     short = np.vstack([np.column_stack([each.words[:, :3], each.counts]) for each in ngrams[:2]])
-    return ShareResult(table, short, sum(map(len, aligned)))
+    return Found(table, short, np.array([sum(map(len, aligned))]))
 
 
 def _counted(pool: Pool, share: Share, ngrams: list[Seeds], settings: Mining) -> Iterator[Patterns]:

@@ -34,9 +34,7 @@ def verb_places(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Ints:
     is_participle = table.share(Stat.LAST_IS_LEMMA) < PARTICIPLE_INFINITIVE_SHARE
     is_participle &= (kinds == Kind.OTHER) | (table.share(Stat.SPELLING_TOP) >= FROZEN_SHARE)
     is_participle &= table.tag_share(RIGHT, Tag.AUX) < AUXILIARY_SHARE
-    is_participle &= (table.at_end(table.tags) != Tag.AUX) & (
-        table.stats[:, Stat.REORDERED] < MOVED_SHARE * table.count
-    )
+    is_participle &= (table.at_end(table.tags) != Tag.AUX) & (table.reordered < MOVED_SHARE * table.count)
     is_last = ends_in_verb(lemmas, table) & (~is_participle | (kinds == Kind.VERB_OBJECT))
     return np.select([is_last, is_first], [table.length - 1, 0], NO_VERB)
 

@@ -26,7 +26,7 @@ def align_partners(pool: Pool, seeds: Seeds, settings: Mining) -> Flags:
     """For each seed, whether aligning some pair of its occurrences gives exactly its words."""
     words, confirmed = pool.words, np.zeros(len(seeds.words), np.bool_)
     align_seeds(
-        pool.general,
+        pool.seeding().general,
         words.fill,
         words.weight,
         (keys_of(seeds.words), seeds.low, seeds.high, seeds.spans),
@@ -55,7 +55,7 @@ def align_everything(pool: Pool, settings: Mining, workers: Workers) -> Ints:
 
     def job(low: int) -> Ints:
         share = (low, min(low + step, len(windows)))
-        stream = pool.general, words.fill, words.weight
+        stream = pool.seeding().general, words.fill, words.weight
         return align_all_pairs(*stream, windows, share, points, costs, rules, scratch_for(WINDOW))
 
     found = workers.map(job, range(0, len(windows), step), "aligning all pairs")

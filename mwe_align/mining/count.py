@@ -3,13 +3,13 @@
 import numpy as np
 
 from mwe_align.base.arrays import Ints, expand_ranges
-from mwe_align.kernels.search import ANY_WORD
+from mwe_align.kernels.frame_search import find_frames
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.kernels.statistics import Citing, Stat, gather_statistics
+from mwe_align.kernels.statistics import Citing, gather_statistics
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.matcher import TrieMatcher, unpack_positions
-from mwe_align.patterns.pattern import NO_WORD, Patterns
+from mwe_align.patterns.pattern import Patterns
 
 DESCRIBING = 5  # with fewer matches in the pattern's own order, the others help to describe it
 MOST_DESCRIBING = 200  # evenly spaced matches stand for more
@@ -39,18 +39,33 @@ def count_candidates(pool: Pool, patterns: Patterns, min_count: int) -> Candidat
         profile.head_last, profile.base_form_votes, profile.declines, bool(profile.any_possessive)
     )
     length = patterns.length.astype(np.int32)
-    stats, tags, edge_tags, chosen = gather_statistics(pool.text, rows, places, bounds, length, citing)
-    stats[:, Stat.COUNT], stats[:, Stat.REORDERED] = (in_order + reordered)[frequent], reordered[frequent]
-    stats[:, Stat.GAPPED] = gapped[frequent]
-    stats[:, Stat.DISTINCT] = (distinct[0] + distinct[1])[frequent]
+    seen = gather_statistics(pool.text, rows, places, bounds, length, citing)
 
     def positions(rows: Ints) -> Ints:
         unpacked, is_moved = unpack_positions(rows, width), rows[:, 3] < 0
         unpacked[is_moved] = places[-1 - rows[is_moved, 3]]
         return pool.in_corpus(unpacked).astype(np.int32)
 
-    model, example = (positions(packed[at]) for at in chosen.T)
-    return Candidates(patterns.words, patterns.slots, length, stats, tags, edge_tags, model, example)
+    model, example = (positions(packed[at]) for at in seen.chosen.T)
+    totals = np.stack([in_order + reordered, gapped, reordered, distinct[0] + distinct[1]])[:, frequent]
+    count, gapped, reordered, in_distinct = totals.astype(np.int32)
+    return Candidates(
+        patterns.words,
+        patterns.slots,
+        length,
+        seen.tags,
+        count=count,
+        gapped=gapped,
+        reordered=reordered,
+        joined=np.zeros_like(count),
+        distinct=in_distinct,
+        position=example[:, 0].copy(),
+        stats=seen.stats,
+        edge_tags=seen.edge_tags,
+        owner=seen.owner,
+        model=model,
+        example=np.column_stack([example.min(axis=1), example.max(axis=1)]),
+    )
 
 
 def _sample(order: Ints, bounds: Ints) -> tuple[Ints, Ints]:
@@ -63,7 +78,7 @@ def _sample(order: Ints, bounds: Ints) -> tuple[Ints, Ints]:
 
 
 def count_patterns(pool: Pool, patterns: Patterns, any_order: bool) -> Ints:
-    """The counts of distinct patterns of two words or more, each starting with a frequent lemma."""
+    """The counts of distinct patterns of two words or more. Reordered matches count only with `any_order`."""
     if not any_order:
         starts, _ = pool.positions_of(np.unique(patterns.words[:, 0]))
         return TrieMatcher(patterns, pool.lemmas.owner).count_in_order(pool.words, starts)
@@ -71,19 +86,16 @@ def count_patterns(pool: Pool, patterns: Patterns, any_order: bool) -> Ints:
     return in_order + reordered
 
 
-def keep_words(patterns: Patterns, kept: Ints) -> Patterns:
-    """The patterns with only the words whose bits are set in `kept`.
+def count_frames(pool: Pool, frames: Patterns) -> Ints:
+    """How often each frame occurs in a pool of sentences."""
+    return _counts(pool, frame_matches(pool, frames, width=1), len(frames))
 
-    A word dropped from an end takes its slot with it. One dropped from the inside leaves room for any word.
-    """
-    places = np.arange(patterns.words.shape[1])
-    is_kept = (kept[:, None] >> places & 1 > 0) & (patterns.words != NO_WORD)
-    first = is_kept.argmax(axis=1)
-    length = len(places) - is_kept[:, ::-1].argmax(axis=1) - first
-    shifted = np.minimum(places + first[:, None], len(places) - 1)
-    words = np.take_along_axis(np.where(is_kept, patterns.words, ANY_WORD), shifted, axis=1)
-    words[places >= length[:, None]] = NO_WORD
-    return Patterns(words, (patterns.slots >> first & (1 << length - 1) - 1).astype(np.int32))
+
+def frame_matches(pool: Pool, frames: Patterns, width: int = 0) -> Ints:
+    """Rows of (frame, then each word's position, or `width` of them). All the words must be frequent."""
+    return find_frames(
+        pool.words.lemma, frames.words, frames.slots, pool.positions, pool.position_bounds, width
+    )
 
 
 def _find_packed(pool: Pool, patterns: Patterns) -> tuple[Ints, Ints]:

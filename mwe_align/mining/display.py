@@ -23,14 +23,14 @@ from mwe_align.mining.citation import (
 from mwe_align.mining.kinds import NOMINAL, capital_share, joined_lemmas
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.table import Candidates
-from mwe_align.patterns.pattern import SLOT
+from mwe_align.patterns.pattern import SLOT, WIDE_SLOT
 from mwe_align.text.corpus import Corpus
 
 CONTEXT_TOKENS = 6
 SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
 
 
-def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> list[str]:
+def expressions(table: Candidates, corpus: Corpus, pool: Pool, kinds: Ints) -> list[str]:
     """Each candidate as a dictionary would print it: `make a decision` for `make … decision`.
 
     That is its commonest spelling, with a verb in the infinitive, a noun phrase in the nominative, and each
@@ -72,7 +72,7 @@ def expressions(corpus: Corpus, pool: Pool, table: Candidates, kinds: Ints) -> l
     is_reflexive = needs_reflexive(lemmas, table) & (verb != NO_VERB) & (table.length > 1)
 
     texts = Quoter(corpus).tokens(tokens[:, 0], tokens[:, -1])
-    is_apart = (table.slots != 0) | (table.stats[:, Stat.DESCRIBED_REORDERED] > 0)
+    is_apart = (table.slots != 0) | (table.stat(Stat.DESCRIBED_REORDERED) > 0)
     rebuilt = np.union1d(np.flatnonzero(is_apart), np.array(list(changed), np.int64))
     spelled = _rebuild(
         corpus, pool, table[rebuilt], verb[rebuilt], [changed[row] for row in rebuilt.tolist()]
@@ -96,14 +96,28 @@ def _has_idle_capital(pool: Pool, table: Candidates) -> Flags:
     is_name = (capital_share(table) >= 0.5) | (first_tags[:, Tag.PROPN] * 2 > first_tags.sum(axis=1))
     is_noun = np.isin(table.tags[:, 0], (*NOMINAL, Tag.WORD))
     if pool.lemmas.profile.capital_nouns:  # there, a capital on the last word says nothing
-        is_name = is_noun | (is_name & (table.stats[:, Stat.MID_CLAUSE] > 0))
+        is_name = is_noun | (is_name & (table.stat(Stat.MID_CLAUSE) > 0))
     is_idle: Flags = (pool.words.lemma[table.model[:, 0] - 1] < 0) & ~is_name
     return is_idle
 
 
-def examples(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
+def frame_expressions(table: Candidates, corpus: Corpus, pool: Pool) -> list[str]:
+    """Each frame as its model spells it, with the punctuation inside its runs."""
+    texts = []
+    rows = zip(
+        pool.words.token[table.model].tolist(), table.slots.tolist(), table.length.tolist(), strict=True
+    )
+    for tokens, slots, length in rows:
+        lasts = [place for place in range(length) if slots >> place & 1 or place == length - 1]
+        runs = zip([0, *(last + 1 for last in lasts)], lasts, strict=False)
+        spelled = (plain_text(corpus.text(tokens[low], tokens[high]), corpus.lang) for low, high in runs)
+        texts.append(f" {WIDE_SLOT} ".join(spelled))
+    return texts
+
+
+def examples(table: Candidates, corpus: Corpus, pool: Pool) -> list[str]:
     """An occurrence of each candidate, with a few words of its sentence on either side."""
-    first, last = pool.words.token[table.example.min(axis=1)], pool.words.token[table.example.max(axis=1)]
+    first, last = pool.words.token[table.example.T]
     return Quoter(corpus).tokens(*with_context(corpus, first, last))
 
 
@@ -133,7 +147,7 @@ def _rebuild(
     following = np.roll(table.model, -1, axis=1)
     opens_with_determiner = (words.tag[after] == Tag.DET) & (after < following)
     # The article of `make a few changes` does not belong to the noun.
-    opens_with_determiner &= (after + 1 == following) | (pool.marks[following] & IS_LEMMA > 0)
+    opens_with_determiner &= (after + 1 == following) | (pool.stream.marks[following] & IS_LEMMA > 0)
     opens_with_determiner &= following - after <= MAX_GAP
     gap_share = table.share(Stat.DISTINCT_GAPPED)[:, None]
     # Before a noun a slot holds its modifiers; elsewhere it holds a phrase of its own.

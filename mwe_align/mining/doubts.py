@@ -152,7 +152,7 @@ def is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
     """
     after_object = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, kinds)
     # A verb's own preposition also follows a passive or a pronoun: `accused of`, `accuse him of`.
-    needs_noun = (table.stats[:, Stat.GAPPED] == table.count) & (table.stats[:, Stat.GAP_PRONOUN] == 0)
+    needs_noun = (table.gapped == table.count) & (table.stat(Stat.GAP_PRONOUN) == 0)
     cases = [after_object & needs_noun, after_object, kinds == Kind.OTHER]
     chance: Flags = bits < np.select(cases, [AFTER_NOUN_BITS, AFTER_OBJECT_BITS, CHANCE_BITS], -np.inf)
     return chance

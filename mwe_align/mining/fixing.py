@@ -18,10 +18,10 @@ def fix_what_never_varies(pool: Pool, table: Candidates, min_count: int) -> Cand
 
     A verb and an object that are never seen in that order are left out.
     """
-    in_order = table.count - table.stats[:, Stat.REORDERED]
+    in_order = table.count - table.reordered
     if not pool.lemmas.profile.verb_last:
         table, in_order = table[in_order > 0], in_order[in_order > 0]
-    gapless = in_order - table.stats[:, Stat.GAPPED]
+    gapless = in_order - table.gapped
     is_compound = is_modifier(pool.lemmas, table) & (gapless >= in_order / 2)
     closes = (table.slots != 0) & (gapless >= min_count) & (is_compound | has_bare_noun(table))
     slots, is_owned = np.where(closes, 0, table.slots), has_fixed_owner(pool.lemmas, table)
@@ -45,11 +45,10 @@ BARE_MODIFIED_SHARE = 0.04
 
 def has_bare_noun(table: Candidates) -> Flags:
     """Whether a verb's noun takes no modifiers, so that one with an article is another: `take my place`."""
-    stats = table.stats
     is_pair = (table.tags[:, 0] == Tag.VERB) & (table.tags[:, 1] == Tag.NOUN) & (table.slots == 1)
-    in_order = np.maximum(stats[:, Stat.DESCRIBED] - stats[:, Stat.DESCRIBED_REORDERED], 1)
-    modified = stats[:, Stat.DISTINCT_GAPPED] - stats[:, Stat.GAP_ARTICLE]
-    is_bare: Flags = is_pair & (stats[:, Stat.DISTINCT_GAPPED] <= (1 - BARE_GAPLESS_SHARE) * in_order)
+    in_order = np.maximum(table.stat(Stat.DESCRIBED) - table.stat(Stat.DESCRIBED_REORDERED), 1)
+    modified = table.stat(Stat.DISTINCT_GAPPED) - table.stat(Stat.GAP_ARTICLE)
+    is_bare: Flags = is_pair & (table.stat(Stat.DISTINCT_GAPPED) <= (1 - BARE_GAPLESS_SHARE) * in_order)
     is_bare &= modified < BARE_MODIFIED_SHARE * in_order
     return is_bare
 
@@ -61,9 +60,9 @@ FIXED_OWNER_ODDS, AFTER_VERB_ODDS = 15.0, 40.0
 
 def has_fixed_owner(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether one possessive belongs to the expression, as in `in my view`."""
-    own, is_verbal = table.stats[:, Stat.OWNER_TOP], table.tags[:, 0] == Tag.VERB
-    others = table.stats[:, Stat.DESCRIBED] - own
-    usual = np.minimum(lemmas.count[table.stats[:, Stat.OWNER]] / max(lemmas.count[lemmas.owner], 1), 1)
+    own, is_verbal = table.stat(Stat.OWNER_TOP), table.tags[:, 0] == Tag.VERB
+    others = table.stat(Stat.DESCRIBED) - own
+    usual = np.minimum(lemmas.count[table.owner] / max(lemmas.count[lemmas.owner], 1), 1)
     odds = np.where(is_verbal, AFTER_VERB_ODDS, FIXED_OWNER_ODDS)
     is_usual = (table.share(Stat.OWNER_TOP) >= FIXED_OWNER_SHARE) & (
         own * (1 - usual) >= odds * usual * (others + 1)
@@ -71,5 +70,5 @@ def has_fixed_owner(lemmas: Lemmas, table: Candidates) -> Flags:
     is_fixed: Flags = (is_usual | ((others == 0) & ~is_verbal)) & (
         (table.words == lemmas.owner).sum(axis=1) == 1
     )
-    is_fixed &= lemmas.is_possessive[table.stats[:, Stat.OWNER]] & (own >= lemmas.min_count)
+    is_fixed &= lemmas.is_possessive[table.owner] & (own >= lemmas.min_count)
     return is_fixed

@@ -12,7 +12,7 @@ from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
 from mwe_align.mining.lemmas import Lemmas, passes_filters
-from mwe_align.mining.table import Candidates
+from mwe_align.mining.table import Candidates, Counted
 
 
 class Kind(IntEnum):
@@ -66,8 +66,8 @@ def classify(lemmas: Lemmas, table: Candidates) -> Ints:
 
 def capital_share(table: Candidates) -> Floats:
     """How often the first word has a capital in mid-clause or, if it is never there, the last word has."""
-    mid_clause = table.stats[:, Stat.MID_CLAUSE]
-    first = table.stats[:, Stat.CAPITAL_FIRST] / np.maximum(mid_clause, 1)
+    mid_clause = table.stat(Stat.MID_CLAUSE)
+    first = table.stat(Stat.CAPITAL_FIRST) / np.maximum(mid_clause, 1)
     return np.where(mid_clause > 0, first, table.share(Stat.CAPITAL_LAST))
 
 
@@ -125,7 +125,7 @@ def ends_in_verb(lemmas: Lemmas, table: Candidates) -> Flags:
         final + table.tag_share(RIGHT, Tag.ADP) * table.share(Stat.DESCRIBED_REORDERED) >= CLAUSE_FINAL_SHARE
     )
     ends: Flags = (
-        ((last == Tag.VERB) | ((last == Tag.AUX) & (verbs == 1) & (table.stats[:, Stat.REORDERED] > 0)))
+        ((last == Tag.VERB) | ((last == Tag.AUX) & (verbs == 1) & (table.reordered > 0)))
         & ((verbs == 1) | (table.length == 2))
         & is_final
         & lemmas.profile.verb_last
@@ -133,9 +133,9 @@ def ends_in_verb(lemmas: Lemmas, table: Candidates) -> Flags:
     return ends
 
 
-def stranded_share(lemmas: Lemmas) -> Floats:
-    """For each lemma, how often no object follows it. Particles score high and prepositions low."""
-    next_tags = lemmas.next_tags
+def stranded_share(lemmas: Lemmas, words: Ints) -> Floats:
+    """For each of these lemmas, how often no object follows it. Particles score high and prepositions low."""
+    next_tags = lemmas.next_tags[words]
     share: Floats = next_tags[:, list(_NO_OBJECT)].sum(axis=1) / next_tags.sum(axis=1)
     return share
 
@@ -149,7 +149,7 @@ def has_particle(lemmas: Lemmas, table: Candidates) -> Flags:
     second = table.words[:, 1]
     if lemmas.profile.separable_verbs:
         return is_separable(lemmas, table)
-    in_corpus = stranded_share(lemmas)[second] >= STRANDED_IN_CORPUS_SHARE
+    in_corpus = stranded_share(lemmas, second) >= STRANDED_IN_CORPUS_SHARE
     after_verb = (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= STRANDED_AFTER_VERB_SHARE)
     is_stranded = (table.tags[:, 1] == Tag.ADP) & (in_corpus | after_verb)
     particle: Flags = lemmas.listed(lemmas.profile.particles)[second] | is_stranded
@@ -163,13 +163,13 @@ def is_separable(lemmas: Lemmas, table: Candidates) -> Flags:
     """Whether a candidate is a verb and a particle that mostly has no noun phrase after it: `fangen … an`."""
     is_pair = (table.length == 2) & (table.tags[:, 0] == Tag.VERB) & lemmas.profile.separable_verbs
     is_pair &= lemmas.listed(lemmas.profile.particles)[table.words[:, 1]]
-    moved = table.stats[:, Stat.REORDERED] / table.count  # the rules move a particle only where it is one
+    moved = table.reordered / table.count  # the rules move a particle only where it is one
     stranded = moved + (1 - moved) * table.tag_share(RIGHT, *_NO_OBJECT)
     separable: Flags = is_pair & (stranded >= SEPARABLE_SHARE)
     return separable
 
 
-def joined_lemmas(lemmas: Lemmas, table: Candidates, kinds: Ints) -> dict[int, str]:
+def joined_lemmas(lemmas: Lemmas, table: Counted, kinds: Ints) -> dict[int, str]:
     """By row, each separable verb as one word: `anfangen` for `fangen … an`."""
     rows = np.flatnonzero((kinds == Kind.VERB_PARTICLE) & lemmas.profile.separable_verbs)
     pairs = zip(rows.tolist(), table.words[rows, :2].tolist(), strict=True)
@@ -217,7 +217,7 @@ def keeps_inflection(table: Candidates) -> Flags:
     """Whether the first word mostly has one inflected form, or is always inflected and next to the second."""
     one_form = table.share(Stat.FIRST_FORM_TOP) >= INFLECTED_FORM_SHARE
     seldom_base_form = table.share(Stat.FIRST_IS_LEMMA) < INFLECTED_BASE_FORM_SHARE
-    never_base_form_or_gap = table.stats[:, Stat.FIRST_IS_LEMMA] + table.stats[:, Stat.GAPPED] == 0
+    never_base_form_or_gap = table.stat(Stat.FIRST_IS_LEMMA) + table.gapped == 0
     keeps: Flags = (one_form & seldom_base_form) | never_base_form_or_gap
     return keeps
 
@@ -226,9 +226,9 @@ GAPPY_SHARE = 0.1
 GAPPY_PREPOSITION_SHARE = 0.3  # the odd object parts a verb from its preposition anyway
 
 
-def is_gappy(table: Candidates, kinds: Ints) -> Flags:
+def is_gappy(table: Counted, kinds: Ints) -> Flags:
     """Whether the words often stand apart, and not only around the odd adverb."""
-    apart = table.stats[:, Stat.GAPPED] + table.stats[:, Stat.REORDERED]
+    apart = table.gapped + table.reordered
     return is_often_apart(apart, table.count, kinds, table.length)
 
 

@@ -7,19 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints, bounds_of, split_groups
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.languages.profile import Profile, profile_of
+from mwe_align.mining.table import Counted
 from mwe_align.patterns.pattern import NO_WORD, OWNER
 from mwe_align.patterns.words import BARRIER
 
-SHARE_WORDS = 100_000  # a tenth of a second of work, so that Ctrl-C and progress bars get their turn
-
 _SPELLED = re.compile(r"[^\W\d_]\D*")
 _ROMAN_ORDINAL = re.compile("[ivx]+(?:e|ème)?")
-
-Share = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -86,9 +83,21 @@ class Lemmas:
         return {string: number for number, string in enumerate(self.strings)}
 
     @cached_property
-    def shares(self) -> list[Share]:
-        """Ranges of frequent lemmas that divide the work. A pattern belongs to its first word's share."""
-        return split_groups(bounds_of(self.tags.sum(axis=1)), SHARE_WORDS)
+    def has_digit(self) -> Flags:
+        """For each frequent lemma and then for padding, whether it has a digit."""
+        strings = self.strings[: self.frequent]
+        return np.array([*(not each.isalpha() and any(map(str.isdigit, each)) for each in strings), False])
+
+    @cached_property
+    def letters(self) -> Ints:
+        """The length of each frequent lemma."""
+        return np.fromiter(map(len, self.strings[: self.frequent]), np.int64)
+
+    @property
+    def occurrences(self) -> Ints:
+        """How often each frequent lemma stands in the distinct sentences. OWNER itself does not."""
+        occurrences: Ints = self.tags.sum(axis=1) * (np.arange(self.frequent) != self.owner)
+        return occurrences
 
     def verb_counts(self, words: Iterable[str]) -> Ints:
         """How often each of these lemmas is a verb."""
@@ -97,6 +106,11 @@ class Lemmas:
     def counts_of(self, words: Ints) -> Ints:
         """The count of each word of a table of patterns, and 0 for its padding."""
         return np.where(words < 0, 0, self.count[words])
+
+    def word_counts(self, table: Counted) -> Ints:
+        """[row, word]: how often each word occurs, and 0 for padding. A verb as one word is both of its."""
+        counts: Ints = self.counts_of(table.words) + table.joined[:, None] * table.is_word
+        return counts
 
     @property
     def profile(self) -> Profile:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from mwe_align.base.arrays import expand_ranges
+from mwe_align.base.arrays import expand_ranges, run_bounds
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.links import ALWAYS, HEAD, IF_LONG, TO_EARLIER, TO_LATER
-from mwe_align.mining.lemmas import Share
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.seed import Seeds
+from mwe_align.mining.shares import Share
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 _PREDICATES = (Tag.ADJ, Tag.ADV)
@@ -16,10 +16,10 @@ _PREDICATES = (Tag.ADJ, Tag.ADV)
 
 def verbs_with_linked_word(pool: Pool, share: Share, width: int) -> Patterns:
     """`make … decision` and `fangen … an`, for each verb of the share and each object or particle of it."""
-    verb, word = pool.verb_links
-    is_own = (share[0] <= verb) & (verb < share[1])
-    verb, word = verb[is_own], word[is_own]
-    keys = np.unique((verb.astype(np.int64) << 32 | word)[pool.lemmas.may_start[verb]])
+    keys = pool.seeding().verb_links
+    keys = keys[slice(*keys.searchsorted([share[0] << 32, share[1] << 32]))]
+    keys = keys[run_bounds(keys)[:-1]]
+    keys = keys[pool.lemmas.may_start[keys >> 32]]
     words = np.full((len(keys), width), NO_WORD, np.int32)
     words[:, 0], words[:, 1] = keys >> 32, keys & 0xFFFFFFFF
     return Patterns(words, np.ones(len(keys), np.int32))
@@ -30,7 +30,7 @@ def with_verb_last(pool: Pool, seeds: Seeds, settings: Mining) -> Patterns:
 
     The seeds have one length, no gaps, and room for another word.
     """
-    lemmas, words = pool.lemmas, pool.words
+    lemmas, words, heads = pool.lemmas, pool.words, pool.seeding().heads
     allows_any_first = settings.never_first is None
     length = int(np.count_nonzero(seeds.words[:1] != NO_WORD))
     first, last = lemmas.usual_tag[seeds.words[:, 0]], lemmas.usual_tag[seeds.words[:, length - 1]]
@@ -47,8 +47,8 @@ def with_verb_last(pool: Pool, seeds: Seeds, settings: Mining) -> Patterns:
     links, holds = words.links[end], ALWAYS | IF_LONG * (length > 1)
     has_earlier = links & holds << TO_EARLIER > 0
     has_later = (links & holds << TO_LATER > 0) | (words.links[end + 1] & HEAD > 0)
-    earlier = pool.heads[pool.heads.searchsorted(end[has_earlier]) - 1]
-    later = pool.heads[pool.heads.searchsorted(end[has_later], "right")]
+    earlier = heads[heads.searchsorted(end[has_earlier]) - 1]
+    later = heads[heads.searchsorted(end[has_later], "right")]
     verbs = np.append(earlier, later)
     keys, pair = np.unique(
         np.append(seed[has_earlier], seed[has_later]) << 32 | words.lemma[verbs], return_inverse=True

@@ -38,7 +38,7 @@ def single_words(pool: Pool, first_words: Ints, width: int) -> Seeds:
 def find_seeds(pool: Pool, first: Seeds, min_count: int, max_length: int, max_gap: int) -> Iterator[Seeds]:
     """Yield the chains of two words that start with a result of `single_words`, then of three, and so on."""
     words, bounds, spans = first.words, np.append(0, first.high), first.spans
-    stream = pool.general, pool.skips, pool.words.weight
+    stream = pool.seeding().general, pool.seeding().skips, pool.words.weight
     for place in range(1, max_length):
         longer = extend_seeds(stream, bounds, spans, min_count, pool.lemmas.frequent, max_gap)
         words, bounds, spans = words[longer.parents], longer.bounds, longer.spans

@@ -7,8 +7,9 @@ from mwe_align.base.settings import Mining
 from mwe_align.kernels.statistics import Stat
 from mwe_align.mining.count import count_candidates
 from mwe_align.mining.doubts import ONE_WORD_SHARE
-from mwe_align.mining.lemmas import Lemmas, Share
+from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool
+from mwe_align.mining.shares import Share
 from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
@@ -27,7 +28,7 @@ def count_words(pool: Pool, share: Share, settings: Mining) -> Candidates:
     return count_candidates(pool, Patterns(words, np.zeros(len(words), np.int32)), pool.lemmas.min_count)
 
 
-def is_compound(lemmas: Lemmas, table: Candidates) -> Flags:
+def is_compound(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether hyphens mostly join all of a candidate, in a language where that makes a word: `E-Mail`."""
     is_one: Flags = (table.share(Stat.ONE_WORD) >= ONE_WORD_SHARE) & lemmas.profile.hyphens_make_words
     return is_one

@@ -38,7 +38,7 @@ def _align_sets(pool: Pool, sets: Seeds, settings: Mining) -> tuple[Ints, Ints]:
     place, bounds = expand_ranges(np.zeros_like(members), members)
     rows = np.repeat(sets.low, members) + place * np.repeat(size, members) // np.repeat(members, members)
     segments = sets.spans[rows] + np.array([0, 1])
-    lemma, points = pool.general, points_of(pool.lemmas.is_content, settings.scoring)
+    lemma, points = pool.seeding().general, points_of(pool.lemmas.is_content, settings.scoring)
     column, _, _ = star_align(lemma, segments, bounds, points, costs_of(settings.scoring), JURY)
     # However regular, a determiner stays in its slot, where modifiers may join it: `take a closer look`.
     words, counts = agree_columns(

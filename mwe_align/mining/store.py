@@ -3,87 +3,125 @@
 This file has the interface, and the Store in one process.
 """
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, Protocol
 
 import numpy as np
 
 from mwe_align.base.arrays import Ints
-from mwe_align.base.parallel import Result, Workers
+from mwe_align.base.held import Held, HeldRows, Start, ready, start_now, start_on_threads
+from mwe_align.base.parallel import Result, Workers, available_cores
+from mwe_align.base.rows import joined
 from mwe_align.base.settings import Mining
-from mwe_align.mining import display
-from mwe_align.mining.count import count_patterns
-from mwe_align.mining.lemmas import Lemmas, Share
-from mwe_align.mining.pool import Pool, build_pool
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.pool import Pool, pool_of
+from mwe_align.mining.shares import Bucket, Share, buckets_of, lemmas_in
+from mwe_align.mining.stream import Stream, build_stream
 from mwe_align.mining.table import Candidates
-from mwe_align.patterns.pattern import Patterns, keys_of
 from mwe_align.text.corpus import Corpus
+
+_BUCKETS = 12  # each takes a pass over the words, and its index a twelfth of the room of a whole one
 
 
 class Store(Protocol):
     """All that mining and ranking ask of a corpus, so that it may be held here or on a cluster."""
 
+    settings: Mining
     lemmas: Lemmas
+    held_lemmas: Held[Lemmas]  # the same, as an argument for a job
     analyser: str
     workers: Workers  # of this process
 
-    def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
-        """Run `job` for each of the lemmas' shares, on a pool that holds the contexts of that share."""
+    @property
+    def start(self) -> Start:
+        """Begins a job where the corpus is."""
 
-    def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:
-        """Count distinct patterns of two words or more, which are sorted by their first word.
+    def map_shares(
+        self, job: Callable[..., Result], label: str, given: Callable[[Share], Held[Any]] | None = None
+    ) -> list[Held[Result]]:
+        """Run `job(pool, share)` for each share, on a pool that holds and indexes all its occurrences.
 
-        Reordered matches count only with `any_order`.
+        The results are rows, and those of each bucket are joined. With `given`, the job also gets what that
+        makes of the bucket's range of lemmas.
         """
 
-    def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
-        """The printed form of each candidate."""
+    def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
+        """Begin `job(pool, positions)` for at most so many evenly spaced words, on a pool that holds them."""
 
-    def examples(self, table: Candidates) -> list[str]:
-        """A quotation for each candidate."""
+    def quote(
+        self, job: Callable[..., Result], rows: HeldRows[Candidates], column: str, *more: Ints
+    ) -> HeldRows[Result]:
+        """`rows.apply(job, corpus, pool, *more)`, on the text to which their `column` points."""
 
     def map_text(self, job: Callable[[Corpus], Result]) -> list[Result]:
         """Run `job` on each part of the corpus. No result may depend on where the parts end."""
 
 
 class LocalStore:
-    """A Store in this process's memory."""
+    """A Store in this process's memory.
 
-    def __init__(self, corpus: Corpus, settings: Mining, workers: Workers, pool: Pool | None = None) -> None:
-        self.corpus, self.pool, self.workers = corpus, pool or build_pool(corpus, settings, workers), workers
-        self.lemmas, self.analyser = self.pool.lemmas, corpus.analyser
+    `built` is a result of `build_stream`, for one that is to hold only some sentences.
+    """
 
-    def map_shares(self, job: Callable[[Pool, Share], Result], label: str) -> list[Result]:
-        return list(self.workers.map(lambda share: job(self.pool, share), self.pool.shares, label))
+    def __init__(
+        self,
+        corpus: Corpus,
+        settings: Mining,
+        workers: Workers,
+        built: tuple[Lemmas, Stream] | None = None,
+    ) -> None:
+        self.corpus, self.settings, self.workers, self.analyser = corpus, settings, workers, corpus.analyser
+        self.lemmas, self.stream = built or build_stream(corpus, settings, workers)
+        self.held_lemmas = ready(self.lemmas)
+        lemma, frequent = self.stream.words.lemma, self.lemmas.frequent
+        occurrences = (
+            np.bincount(lemma + 1, minlength=frequent + 1)[1 : frequent + 1]
+            if built
+            else self.lemmas.occurrences
+        )
+        self.buckets = buckets_of(occurrences, _BUCKETS)
+        threads = workers.jobs or available_cores()
+        self.start: Start = start_now if threads == 1 else start_on_threads(threads)
+        # Quoting is Python code, which a second thread would not speed up.
+        self._start_quoting: Start = start_now if threads == 1 else start_on_threads(1)
 
-    def count_sorted(self, patterns: Patterns, any_order: bool) -> Ints:
-        return count_by_share(self.pool, patterns, any_order, self.workers)
+    @property
+    def pool(self) -> Pool:
+        """A new Pool, so that what it works out for one pass is freed after it."""
+        return pool_of(self.lemmas, self.stream, self.settings)
 
-    def expressions(self, table: Candidates, kinds: Ints) -> list[str]:
-        return display.expressions(self.corpus, self.pool, table, kinds)
+    def map_shares(
+        self, job: Callable[..., Result], label: str, given: Callable[[Share], Held[Any]] | None = None
+    ) -> list[Held[Result]]:
+        # A frame is looked for by its rarest word, and not by its first.
+        pool = self.pool.indexed() if self.settings.frames else self.pool
 
-    def examples(self, table: Candidates) -> list[str]:
-        return display.examples(self.corpus, self.pool, table)
+        def jobs_of(bucket: Bucket) -> Iterator[Sequence[Any]]:
+            own = pool if self.settings.frames else pool.indexed(lemmas_in(bucket))
+            more = [given(lemmas_in(bucket)).result()] if given else []
+            return ((own, share, *more) for share in bucket)
+
+        jobs = (each for bucket in self.buckets for each in jobs_of(bucket))
+        results = self.workers.map(lambda each: job(*each), jobs, label, sum(map(len, self.buckets)))
+        parts = [ready(joined(list(islice(results, len(bucket))))) for bucket in self.buckets]
+        next(results, None)  # which ends the progress bar
+        return parts
+
+    def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
+        return self.start(job, self.pool, evenly_spaced(len(self.stream), size))
+
+    def quote(
+        self, job: Callable[..., Result], rows: HeldRows[Candidates], column: str, *more: Ints
+    ) -> HeldRows[Result]:
+        quoted = replace(rows, start=self._start_quoting).apply(job, self.corpus, self.pool, *more)
+        return replace(quoted, start=self.start)
 
     def map_text(self, job: Callable[[Corpus], Result]) -> list[Result]:
         return [job(self.corpus)]
 
 
-def count_by_share(pool: Pool, patterns: Patterns, any_order: bool, workers: Workers) -> Ints:
-    """The counts of patterns that are sorted by their first word, with each share as one job."""
-    cuts = patterns.words[:, 0].searchsorted([high for _, high in pool.lemmas.shares[:-1]])
-    parts = np.split(np.arange(len(patterns)), cuts)
-    counts = workers.map(lambda rows: count_patterns(pool, patterns[rows], any_order), parts, "counting")
-    return np.concatenate(list(counts))
-
-
-def count_any(store: Store, patterns: Patterns, any_order: bool = False) -> Ints:
-    """The count of each pattern. They may repeat, and may be single words."""
-    keys = keys_of(patterns.words) * 4099 + patterns.slots
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    distinct = patterns[first]
-    counts = store.lemmas.count[distinct.words[:, 0]]
-    longer = np.flatnonzero(distinct.length > 1)
-    longer = longer[np.argsort(distinct.words[longer, 0], kind="stable")]
-    counts[longer] = store.count_sorted(distinct[longer], any_order)
-    return counts[inverse]
+def evenly_spaced(words: int, most: int) -> Ints:
+    """The positions that `Store.sample` takes from a stream of so many words and barriers."""
+    return np.arange(0, words, words // most + 1, dtype=np.int32)

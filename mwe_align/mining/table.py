@@ -1,58 +1,39 @@
 """Counted candidates, as columns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.rows import Table
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import WHOLE, Stat
 from mwe_align.patterns.pattern import Patterns
 
 
 @dataclass(frozen=True)
-class Candidates:
-    """Patterns that may be expressions, with what their matches have in common.
-
-    Each array has a row for each.
-    """
+class Counted(Table):
+    """Patterns that may be expressions, with their counts: the few columns that are needed of all at once."""
 
     words: Ints
     slots: Ints
     length: Ints
-    stats: Ints  # a column for each Stat
     tags: Ints  # each word's commonest tag
-    edge_tags: Ints  # [candidate, LEFT or FIRST or LAST or RIGHT, tag], in parts of WHOLE
-    model: Ints  # the positions of the words of the occurrence that shows how it is spelled
-    example: Ints  # likewise, of an occurrence to quote
+    count: Ints  # occurrences in the whole corpus
+    gapped: Ints  # how much of the count
+    reordered: Ints  # likewise
+    joined: Ints  # how much of that is a separable verb, written as one word
+    distinct: Ints  # occurrences, with each repeated sentence counted once
+    position: Ints  # of the first word of the example
 
-    def __len__(self) -> int:
-        return len(self.slots)
-
-    def __getitem__(self, rows: Ints | Flags | slice) -> "Candidates":
-        return Candidates(*(getattr(self, column.name)[rows] for column in fields(self)))
-
-    @staticmethod
-    def join(parts: Sequence["Candidates"]) -> "Candidates":
-        """Several tables as one."""
-        columns = (column.name for column in fields(Candidates))
-        return Candidates(*(np.concatenate([getattr(part, name) for part in parts]) for name in columns))
+    def counted(self) -> "Counted":
+        """Just these columns, of a table that has more."""
+        return Counted(*(getattr(self, column.name) for column in fields(Counted)))
 
     @property
     def patterns(self) -> Patterns:
         return Patterns(self.words, self.slots)
-
-    @property
-    def count(self) -> Ints:
-        """Occurrences in the whole corpus."""
-        return self.stats[:, Stat.COUNT]
-
-    @property
-    def distinct(self) -> Ints:
-        """Occurrences, with each repeated sentence counted once."""
-        return self.stats[:, Stat.DISTINCT]
 
     @cached_property
     def is_word(self) -> Flags:
@@ -73,19 +54,26 @@ class Candidates:
         """The value for each candidate's last word, from an array with a column for each word."""
         return by_word[np.arange(len(self)), self.length - 1]
 
+
+@dataclass(frozen=True)
+class Candidates(Counted):
+    """Counted patterns, with what their matches have in common."""
+
+    stats: Ints  # a column for each Stat
+    edge_tags: Ints  # [candidate, LEFT or FIRST or LAST or RIGHT, tag], in parts of WHOLE
+    owner: Ints  # the commonest possessive among its words
+    model: Ints  # the positions of the words of the occurrence that shows how it is spelled
+    example: Ints  # where an occurrence to quote begins and ends
+
+    def stat(self, stat: Stat) -> Ints:
+        """One of the statistics, wide enough to reckon with."""
+        return self.stats[:, stat].astype(np.int32)
+
     def share(self, stat: Stat) -> Floats:
         """A statistic as a fraction of the occurrences that describe each candidate."""
-        return self.stats[:, stat] / self._described
-
-    @cached_property
-    def _described(self) -> Floats:
-        return self.stats[:, Stat.DESCRIBED].astype(np.float64)
-
-    @cached_property
-    def _edge_columns(self) -> Ints:
-        return np.ascontiguousarray(self.edge_tags.transpose(1, 2, 0))
+        return self.stats[:, stat] / self.stats[:, Stat.DESCRIBED]
 
     def tag_share(self, edge: int, *tags: Tag) -> Floats:
         """How often the word at an edge (LEFT, FIRST, LAST or RIGHT) has one of these tags."""
-        shares: Floats = self._edge_columns[edge, list(tags)].sum(axis=0, dtype=np.int16) / WHOLE
-        return shares
+        parts: Ints = np.stack([self.edge_tags[:, edge, tag] for tag in tags]).sum(axis=0, dtype=np.int16)
+        return parts / WHOLE

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.arrays import Ints
+from mwe_align.base.rows import Table
 from mwe_align.kernels.alignment import KEY_BASE
 
 SLOT, WIDE_SLOT = "…", "[…]"
@@ -46,7 +47,7 @@ class Pattern(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Patterns:
+class Patterns(Table):
     """Many patterns as the arrays that kernels take, with each lemma as its id in one vocabulary."""
 
     words: Ints  # int32, a row per pattern, padded with NO_WORD
@@ -61,17 +62,16 @@ class Patterns:
         slots = [pattern.slots for pattern in patterns]
         return Patterns(np.array(rows, np.int32).reshape(-1, width), np.array(slots, np.int32))
 
-    def __len__(self) -> int:
-        return len(self.slots)
-
-    def __getitem__(self, rows: Ints | Flags) -> "Patterns":
-        return Patterns(self.words[rows], self.slots[rows])
-
     @property
     def length(self) -> Ints:
         """The number of each pattern's words."""
         length: Ints = np.count_nonzero(self.words != NO_WORD, axis=1)
         return length
+
+    @property
+    def keys(self) -> Ints:
+        """A 64-bit hash of each pattern's words and slots."""
+        return keys_of(self.words) * 4099 + self.slots
 
     def spell(self, lemmas: Sequence[str], slot: str = SLOT) -> list[str]:
         """Each pattern as text, such as `take … into account`. `lemmas` has the string for each id."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, split_groups
+from mwe_align.base.arrays import Ints, bounds_of, end_to_end, expand_ranges, split_groups
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
@@ -36,6 +36,14 @@ class Words:
     links: Ints  # the flags of `kernels.links`
     repairs: bool  # whether a grammar decided `fill`
     moves: bool  # whether a match may have another order than its pattern
+
+    @property
+    def columns(self) -> list[Ints]:
+        return [self.token, self.lemma, self.tag, self.weight, self.fill, self.links]
+
+    def with_columns(self, columns: Sequence[Ints]) -> "Words":
+        token, lemma, tag, weight, fill, links = columns
+        return Words(token, lemma, tag, weight, fill, links, self.repairs, self.moves)
 
 
 def has_tags(corpus: Corpus) -> bool:
@@ -91,7 +99,7 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
         token, lemma, tag, weight, fill, links = columns_of((0, len(bounds) - 1))
     else:
         listed = Workers(jobs).map(columns_of, split_groups(bounds - bounds[0], _PART_TOKENS), "listing")
-        token, lemma, tag, weight, fill, links = map(np.concatenate, zip(*listed, strict=True))
+        token, lemma, tag, weight, fill, links = end_to_end(listed, int(bounds[-1] - bounds[0]) + len(bounds))
     return Words(token, lemma, tag, weight, fill, links, grammar is not None, moves is not None)
 
 

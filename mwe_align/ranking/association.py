@@ -1,34 +1,37 @@
 """Gathers the counts that the association measures need."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints, find
-from mwe_align.kernels.statistics import Stat
-from mwe_align.mining.count import keep_words
+from mwe_align.base.held import Held, HeldRows
+from mwe_align.base.rows import Rows
+from mwe_align.mining.lemmas import Lemmas
+from mwe_align.mining.mined import Mined
 from mwe_align.mining.nesting import nestings
 from mwe_align.mining.pmi import pmi
-from mwe_align.mining.stages import Mined
-from mwe_align.mining.store import count_any
-from mwe_align.patterns.pattern import NO_WORD, keys_of
+from mwe_align.mining.recount import count_any, count_held, keep_words
+from mwe_align.mining.table import Counted
+from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
 from mwe_align.ranking import measures
 
-_SUBSETS_AT_ONCE = 1 << 20
+_SUBSETS_AT_ONCE = 1 << 21
 
 
-class Association:
-    """The measures of the candidates that pruning kept, each under the name that `--rank-by` takes.
+@dataclass(frozen=True)
+class RowMeasures:
+    """The measures that each row has by itself, under the names that `--rank-by` takes."""
 
-    Each is an array with a value for each row of `table`, and is worked out when it is asked for.
-    """
+    table: Counted
+    lemmas: Lemmas
+    in_order: Ints  # column i counts the pattern without word i, where it has three words or more
 
-    def __init__(self, mined: Mined) -> None:
-        self.table, self._store, self._ngrams = mined.table[mined.kept], mined.store, mined.ngrams
-        self._joined = mined.joined_counts(mined.lemmas)[mined.kept, None]  # each is both words, too
-        self.word_counts = mined.word_counts(mined.kept)
-        self._size = max(mined.lemmas.size, 1)
-        self._rankratio = mined.store.workers.start(self._find_rankratio)
+    @cached_property
+    def word_counts(self) -> Ints:
+        return self.lemmas.word_counts(self.table)
 
     @cached_property
     def reduction_counts(self) -> Ints:
@@ -37,65 +40,112 @@ class Association:
         Of matches in other orders, a part of a pattern has just those of the whole.
         """
         table = self.table
-        counts = np.zeros_like(self.word_counts)
-        counts[:, :2] = self.word_counts[:, 1::-1]
-        rows, places = np.nonzero((table.words != NO_WORD) & (table.length > 2)[:, None])
-        reductions = keep_words(table.patterns[rows], ~(1 << places))
-        in_order = count_any(self._store, reductions)
-        counts[rows, places] = np.maximum(in_order + table.stats[rows, Stat.REORDERED], table.count[rows])
-        return counts
+        counts: Ints = np.maximum(
+            self.in_order + table.reordered[:, None], table.count[:, None], dtype=np.int64
+        )
+        counts[table.length == 2, :2] = self.word_counts[table.length == 2, 1::-1]
+        return counts * table.is_word
 
     @property
-    def frequency(self) -> Ints:
-        return self.table.count
+    def size(self) -> int:
+        return max(self.lemmas.size, 1)
 
     @property
     def pmi(self) -> Floats:
-        return pmi(self.table.count, self.word_counts, self._size)
+        return pmi(self.table.count, self.word_counts, self.size)
 
     @property
     def tmi(self) -> Floats:
-        return measures.tmi(self.table.count, self.word_counts, self._size)
+        return measures.tmi(self.table.count, self.word_counts, self.size)
 
     @property
     def me(self) -> Floats:
-        return measures.mutual_expectation(self.table.count, self.reduction_counts, self._size)
+        return measures.mutual_expectation(self.table.count, self.reduction_counts, self.size)
 
     @property
     def logdice(self) -> Floats:
         return measures.log_dice(self.table.count, self.word_counts)
 
-    @property
-    def cvalue(self) -> Floats:
-        table, none = self.table, np.empty((2, 0), np.int64)
-        longer, shorter = np.hstack([none, *(pair[:2] for pair in nestings(table))])
-        return measures.c_value(table.count, table.length, longer, shorter)
 
-    @property
-    def loglik(self) -> Floats:
-        table, values = self.table, np.zeros(len(self.table))
-        for length in np.unique(table.length).tolist():
-            subsets, of_length = np.arange(1, 1 << length), np.flatnonzero(table.length == length)
+class Association:
+    """Sets the store to work on the counts behind the measures, for the candidates that pruning kept."""
+
+    def __init__(self, mined: Mined) -> None:
+        self.mined, store = mined, mined.store
+        self._rows = mined.candidates[mined.kept].apply(Counted.counted)
+        self.table = self._rows.gather()
+        reductions = store.start(_reductions, self.table)
+        self.rankratio = self.by_row(store.start(_rankratio, self.table, mined.ngrams.gather()))
+        self.in_order = self.by_row(store.start(_by_place, self.table, count_held(store, reductions)))
+
+    def by_row(self, rows: Held[Rows]) -> HeldRows[Rows]:
+        """The result of a job on `table`, ready to be cut up."""
+        return HeldRows.of(self.mined.store.start, [rows], [len(self._rows)])
+
+    def measures(self, names: Sequence[str]) -> dict[str, Floats]:
+        """The measures that `--rank-by` knows by these names, each with a value for each kept row."""
+        store = self.mined.store
+        of_all = {
+            "rankratio": self.rankratio.fetch,
+            "cvalue": lambda: store.start(_cvalue, self.table).result(),
+            "loglik": self._loglik,
+        }
+        own = frozenset(names) - of_all.keys()
+        found = self._rows.apply(_row_measures, store.held_lemmas, self.in_order, own).fetch()
+        return {name: found[name] if name in own else of_all[name]() for name in names}
+
+    def _loglik(self) -> Floats:
+        store, whole = self.mined.store, self.mined.table[self.mined.kept]
+        values = np.zeros(len(whole))
+        for length in np.unique(whole.length).tolist():
+            subsets, of_length = np.arange(1, 1 << length), np.flatnonzero(whole.length == length)
             for rows in np.array_split(of_length, (len(of_length) << length) // _SUBSETS_AT_ONCE + 1):
-                parts = keep_words(table.patterns[np.repeat(rows, len(subsets))], np.tile(subsets, len(rows)))
-                counts = count_any(self._store, parts).reshape(-1, len(subsets))
+                table = whole[rows]
+                parts = Patterns.join([keep_words(table.patterns, kept) for kept in subsets.tolist()])
+                counts = count_any(store, parts).reshape(len(subsets), -1).T
                 is_word = subsets & subsets - 1 == 0
-                counts += np.where(is_word, self._joined[rows], table.stats[rows, Stat.REORDERED, None])
-                values[rows] = measures.log_likelihood(np.insert(counts, 0, self._size, axis=1))
+                counts = counts + np.where(is_word, table.joined[:, None], table.reordered[:, None])
+                counts = np.insert(np.ascontiguousarray(counts), 0, max(store.lemmas.size, 1), axis=1)
+                values[rows] = measures.log_likelihood(counts)
         return values
 
-    @property
-    def rankratio(self) -> Floats:
-        return self._rankratio()
 
-    def _find_rankratio(self) -> Floats:
-        """Ranks are taken among the candidates and all pairs and triples that reach the minimum count."""
-        table, ngrams = self.table, self._ngrams
-        width = max(table.words.shape[1], 3)
+def _row_measures(table: Counted, lemmas: Lemmas, in_order: Ints, names: Iterable[str]) -> dict[str, Floats]:
+    own = RowMeasures(table, lemmas, in_order)
+    return {name: getattr(own, name) for name in names}
 
-        def widened(words: Ints) -> Ints:
-            return np.pad(words, ((0, 0), (0, width - words.shape[1])), constant_values=NO_WORD)
 
-        ngrams = ngrams[find(keys_of(ngrams[:, :3]), keys_of(table.words)) < 0]
-        words = np.vstack([widened(table.words), widened(ngrams[:, :3])])
-        return measures.rank_ratio(words, np.append(table.count, ngrams[:, 3]))[: len(table)]
+def _places(table: Counted) -> Iterator[tuple[Ints, int, int]]:
+    """The rows of each length from three on, once for each place, with the bits of all the other places."""
+    for length in range(3, table.words.shape[1] + 1):
+        rows = np.flatnonzero(table.length == length)
+        yield from ((rows, place, (1 << length) - 1 - (1 << place)) for place in range(length))
+
+
+def _reductions(table: Counted) -> Patterns:
+    patterns = table.patterns
+    return Patterns.join(
+        [patterns[:0], *(keep_words(patterns[rows], kept) for rows, _, kept in _places(table))]
+    )
+
+
+def _by_place(table: Counted, counts: Ints) -> Ints:
+    """The counts of `_reductions`, as [row, place]."""
+    by_place, low = np.zeros(table.words.shape, np.int32), 0
+    for rows, place, _ in _places(table):
+        by_place[rows, place] = counts[low : low + len(rows)]
+        low += len(rows)
+    return by_place
+
+
+def _cvalue(table: Counted) -> Floats:
+    longer, shorter = np.hstack([np.empty((2, 0), np.int64), *(pair[:2] for pair in nestings(table))])
+    return measures.c_value(table.count, table.length, longer, shorter)
+
+
+def _rankratio(table: Counted, ngrams: Ints) -> Floats:
+    """Ranks are taken among the candidates and all pairs and triples that reach the minimum count."""
+    ngrams = ngrams[find(keys_of(ngrams[:, :3]), keys_of(table.words)) < 0]
+    words = np.full((len(table) + len(ngrams), max(table.words.shape[1], 3)), NO_WORD, np.int32)
+    words[: len(table), : table.words.shape[1]], words[len(table) :, :3] = table.words, ngrams[:, :3]
+    return measures.rank_ratio(words, np.append(table.count, ngrams[:, 3]))[: len(table)].copy()

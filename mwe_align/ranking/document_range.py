@@ -10,8 +10,8 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints, split_groups
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import Gaps
-from mwe_align.mining.pool import gaps_of
-from mwe_align.mining.stages import Mined, pattern_at
+from mwe_align.mining.mined import Mined, pattern_at
+from mwe_align.mining.stream import gaps_of
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.patterns.words import parts_of, words_of

@@ -1,22 +1,25 @@
 """What the ranking model sees of a candidate. No feature names a word, and counts enter as ratios or logs."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
-from mwe_align.base.arrays import Floats, Ints
+from mwe_align.base.arrays import Floats, Ints, blocks
+from mwe_align.base.rows import joined, rows_of
 from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.kernels.statistics import FIRST, LAST, LEFT, RIGHT, WHOLE, Stat
 from mwe_align.mining.function_words import LEXICAL_TAGS
 from mwe_align.mining.kinds import Kind, capital_share, stranded_share
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.nesting import nestings
 from mwe_align.mining.prune import DOUBTS, Verdict
-from mwe_align.mining.stages import Mined
 from mwe_align.mining.table import Candidates
-from mwe_align.patterns.pattern import NO_WORD, keys_of
+from mwe_align.patterns.pattern import NO_WORD
 from mwe_align.ranking import measures
-from mwe_align.ranking.association import Association
+from mwe_align.ranking.association import Association, RowMeasures
+from mwe_align.ranking.standing import Features, standing_of
 
-Features = dict[str, np.ndarray]
+_ROWS_AT_ONCE = 4096
 
 _SHARES = (
     Stat.DISTINCT_GAPPED,
@@ -41,18 +44,40 @@ _CLOSED_TAGS = (Tag.DET, Tag.AUX, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 _INNER_TAGS = (Tag.ADP, Tag.CCONJ, Tag.DET, Tag.VERB)
 
 
-def features_of(mined: Mined, association: Association) -> Features:
+def map_features(association: Association, job: Callable[[Features, Ints, Lemmas], Features]) -> Features:
+    """`job(features, kinds, lemmas)` for the kept candidates, a few at a time and where they are held."""
+    mined = association.mined
+    store, kinds = mined.store, mined.kinds[mined.kept]
+    standing = association.by_row(store.start(standing_of, association.table, kinds))
+    more = association.in_order, association.rankratio, standing, kinds, mined.verdict[mined.kept]
+    return mined.candidates[mined.kept].apply(_in_blocks, job, store.held_lemmas, *more).fetch()
+
+
+def features_of(association: Association) -> Features:
     """Named columns for the candidates that pruning kept. Those that need tags are there only with tags."""
-    lemmas, table = mined.lemmas, association.table
-    own = mined.store.workers.start(
-        lambda: _context(lemmas, table) | _words(lemmas, table) | _family(lemmas, table)
-    )
-    features = _association(lemmas, association) | own()
-    if lemmas.tagged:
-        features |= _grammar(lemmas, table, mined.kinds[mined.kept])
-    features |= {doubt_feature(each): mined.verdict[mined.kept] == each for each in DOUBTS}
-    features["as one word"] = mined.joined_counts(lemmas)[mined.kept] / table.count
-    return {name: column.astype(np.float32) for name, column in features.items()}
+    return map_features(association, _unchanged)
+
+
+def _unchanged(features: Features, kinds: Ints, lemmas: Lemmas) -> Features:
+    return features
+
+
+def _in_blocks(
+    table: Candidates, job: Callable[[Features, Ints, Lemmas], Features], lemmas: Lemmas, *more: Any
+) -> Features:
+    results = []
+    for block in blocks(len(table), _ROWS_AT_ONCE):
+        in_order, rankratio, standing, kinds, verdict = (rows_of(each, block) for each in more)
+        own = table[block]
+        features = _association(RowMeasures(own, lemmas, in_order), rankratio)
+        features |= _context(lemmas, own) | _words(lemmas, own) | _family(lemmas, standing)
+        if lemmas.tagged:
+            features |= _grammar(lemmas, own, kinds, standing)
+        features |= {doubt_feature(each): verdict == each for each in DOUBTS}
+        features["as one word"] = own.joined / own.count
+        features = {name: column.astype(np.float32) for name, column in features.items()}
+        results.append(job(features, kinds, lemmas))
+    return joined(results)
 
 
 def doubt_feature(verdict: Verdict) -> str:
@@ -60,8 +85,8 @@ def doubt_feature(verdict: Verdict) -> str:
     return f"doubt {verdict.name.lower()}"
 
 
-def _association(lemmas: Lemmas, association: Association) -> Features:
-    table, size = association.table, max(lemmas.size, 1)
+def _association(association: RowMeasures, rankratio: Floats) -> Features:
+    table, size = association.table, association.size
     words, reductions = association.word_counts, association.reduction_counts
     first, last, count = words[:, 0], table.at_end(words), table.count
     after_first, before_last = reductions[:, 0], table.at_end(reductions)
@@ -80,7 +105,7 @@ def _association(lemmas: Lemmas, association: Association) -> Features:
         "evidence": np.log2(1 + table.distinct * np.maximum(weakest, 0)),
         "expectation": np.log2(measures.dice(count, reductions)),
         "logdice": association.logdice,
-        "rank ratio": np.log2(association.rankratio),
+        "rank ratio": np.log2(rankratio),
         "given first": np.log2(count / first),
         "given last": np.log2(count / last),
         "given all but first": np.log2(count / after_first),
@@ -98,8 +123,8 @@ def _context(lemmas: Lemmas, table: Candidates) -> Features:
     if lemmas.tagged and lemmas.profile.capital_nouns:  # a common noun's capital says nothing
         features["capital first"] = features["capital first"] * (1 - table.tag_share(FIRST, Tag.NOUN))
         features["capital last"] = features["capital last"] * (1 - table.tag_share(LAST, Tag.NOUN))
-    features["log described"] = np.log2(table.stats[:, Stat.DESCRIBED])
-    features["reordered"] = table.stats[:, Stat.REORDERED] / table.count
+    features["log described"] = np.log2(table.stat(Stat.DESCRIBED))
+    features["reordered"] = table.reordered / table.count
     features["gap length"] = _of_gapped(table, Stat.GAP_WORDS)
     for name, edge in (("left", LEFT), ("right", RIGHT)):
         features[f"{name} barrier"] = table.tag_share(edge, Tag.PUNCT)
@@ -108,84 +133,62 @@ def _context(lemmas: Lemmas, table: Candidates) -> Features:
 
 
 def _words(lemmas: Lemmas, table: Candidates) -> Features:
-    strings = lemmas.strings[: lemmas.frequent]
-    letters = np.fromiter(map(len, strings), np.int64)
-    has_digit = np.array([*(any(map(str.isdigit, string)) for string in strings), False])
-    letters_to_usual = letters / max(letters.sum(), 1) * len(letters)
-    phrase_final = lemmas.next_tags[:, Tag.PUNCT] / lemmas.next_tags.sum(axis=1)
+    letters = lemmas.letters
     features: Features = {
         "length": table.length,
         "slot": table.slots != 0,
-        "digit": np.asarray(has_digit[table.words].any(axis=1)),
+        "digit": np.asarray(lemmas.has_digit[table.words].any(axis=1)),
         "content words": (lemmas.is_content[table.words] & (table.words != NO_WORD)).sum(axis=1),
     }
     for name, word in (("first", table.words[:, 0]), ("last", table.at_end(table.words))):
-        features[f"{name} letters"] = letters_to_usual[word]
+        features[f"{name} letters"] = letters[word] / max(letters.sum(), 1) * len(letters)
         features[f"{name} is content"] = lemmas.is_content[word]
-        features[f"{name} ends clauses"] = phrase_final[word]
+        features[f"{name} ends clauses"] = _shares(lemmas.next_tags[word])[:, Tag.PUNCT]
     return features
 
 
-def _family(lemmas: Lemmas, table: Candidates) -> Features:
-    """How a candidate stands among those that contain it, and those that share an edge word with it."""
-    in_host, in_hosts, of_part = np.zeros(len(table)), np.zeros((2, len(table))), np.zeros(len(table))
-    for longer, shorter, start in nestings(table):
-        share = table.count[longer] / table.count[shorter]
-        np.maximum.at(in_host, shorter, share)
-        np.maximum.at(of_part, longer, share)
-        np.add.at(in_hosts[int(start == 0)], shorter, share)
-    features: Features = {"in one host": in_host}
-    if lemmas.tagged:
-        features["share of a part"] = of_part
-        features |= {"in hosts to the left": in_hosts[0], "in hosts to the right": in_hosts[1]}
-    for name, word in (("first", table.words[:, 0]), ("last", table.at_end(table.words))):
-        features[f"{name} siblings"] = np.log2(np.bincount(word)[word] / len(table))
-        features[f"{name} sibling share"] = np.log2(table.count / np.bincount(word, table.count)[word])
-    return features
+def _family(lemmas: Lemmas, standing: Features) -> Features:
+    names = [
+        "in one host",
+        *["share of a part", "in hosts to the left", "in hosts to the right"] * lemmas.tagged,
+    ]
+    names += ["first siblings", "first sibling share", "last siblings", "last sibling share"]
+    return {name: standing[name] for name in names}
 
 
-def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Features:
+def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints, standing: Features) -> Features:
     features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind if kind < Kind.FRAME}
     features |= {stat.name.lower().replace("_", " "): _of_gapped(table, stat) for stat in _GAP_SHARES}
     features["few formulas listed"] = np.full(len(table), lemmas.profile.few_formulas_listed)
     features["reflexive"] = table.share(Stat.REFLEXIVE)
     features["has verb"] = table.holds(Tag.VERB)
     features["has name"] = table.holds(Tag.PROPN)
-    shape = np.unique(
-        keys_of(np.where(table.is_word, table.tags.astype(np.int32), NO_WORD)), return_inverse=True
-    )[1]
-    features["shape share"] = np.log2(np.bincount(shape)[shape] / len(table))
-    features["count in shape"] = np.log2(
-        table.distinct * np.bincount(shape)[shape] / np.bincount(shape, table.distinct)[shape]
-    )
+    features |= {name: standing[name] for name in ("shape share", "count in shape")}
     features["determiner top"] = table.share(Stat.DETERMINER_TOP)
     is_inner = np.arange(1, table.tags.shape[1]) < table.length[:, None] - 1
     for tag in _INNER_TAGS:
         features[f"inner {tag.name}"] = ((table.tags[:, 1:] == tag) & is_inner).any(axis=1)
     for name, edge in (("left", LEFT), ("right", RIGHT)):
         features |= {f"{name} {tag.name}": table.tag_share(edge, tag) for tag in _NEIGHBOUR_TAGS}
-    tag_shares, stranded = lemmas.tags / lemmas.tags.sum(axis=1, keepdims=True), stranded_share(lemmas)
-    before_noun = lemmas.next_tags[:, Tag.NOUN] / lemmas.next_tags.sum(axis=1)
     for name, edge, word in (("first", FIRST, table.words[:, 0]), ("last", LAST, table.at_end(table.words))):
+        elsewhere = _shares(lemmas.tags[word])
         for tag in _OWN_TAGS:
             features[f"{name} {tag.name}"] = table.tag_share(edge, tag)
-            features[f"{name} {tag.name} elsewhere"] = tag_shares[word, tag]
-        features[f"{name} stranded"] = stranded[word]
-        features[f"{name} before nouns"] = before_noun[word]
-        family = word.astype(np.int64) * len(Kind) + kinds
-        features[f"{name} kin"] = np.log2(np.bincount(family)[family] / len(table))
-        features[f"{name} kin share"] = np.log2(table.count / np.bincount(family, table.count)[family])
+            features[f"{name} {tag.name} elsewhere"] = elsewhere[:, tag]
+        features[f"{name} stranded"] = stranded_share(lemmas, word)
+        features[f"{name} before nouns"] = _shares(lemmas.next_tags[word])[:, Tag.NOUN]
+        features |= {each: standing[each] for each in (f"{name} kin", f"{name} kin share")}
     return features | _as_one_word(lemmas, table)
 
 
 def _as_one_word(lemmas: Lemmas, table: Candidates) -> Features:
     """Signs that words act as one: what stands beside them is varied, and not what their last word has."""
     left, right = (table.edge_tags[:, edge].astype(np.float32) / WHOLE for edge in (LEFT, RIGHT))
-    usual = (lemmas.next_tags / lemmas.next_tags.sum(axis=1, keepdims=True)).astype(np.float32)
+    usual = _shares(lemmas.next_tags[table.at_end(table.words)]).astype(np.float32)
     features: Features = {
         "left tag top": left.max(axis=1),
         "right tag top": right.max(axis=1),
-        "right unlike last word's": np.abs(right - usual[table.at_end(table.words)]).sum(axis=1),
+        "right unlike last word's": np.abs(right - usual).sum(axis=1),
         "lexical words": (np.isin(table.tags, LEXICAL_TAGS) & table.is_word).sum(axis=1),
         "has owner": np.asarray((table.words == lemmas.owner).any(axis=1)),
         "gap article": _of_gapped(table, Stat.GAP_ARTICLE),
@@ -195,6 +198,11 @@ def _as_one_word(lemmas: Lemmas, table: Candidates) -> Features:
     return features
 
 
+def _shares(counts: Ints) -> Floats:
+    shares: Floats = counts / counts.sum(axis=1, keepdims=True)
+    return shares
+
+
 def _of_gapped(table: Candidates, stat: Stat) -> Floats:
-    share: Floats = table.stats[:, stat] / np.maximum(table.stats[:, Stat.DISTINCT_GAPPED], 1)
+    share: Floats = table.stat(stat) / np.maximum(table.stat(Stat.DISTINCT_GAPPED), 1)
     return share

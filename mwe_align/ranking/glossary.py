@@ -11,9 +11,9 @@ from mwe_align.base.logistic import fit_logistic
 from mwe_align.base.settings import Mining
 from mwe_align.formats.lexicons import Lexicon, LexiconRow
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.table import Candidates
+from mwe_align.mining.table import Counted
 from mwe_align.patterns.pattern import NO_WORD, keys_of
-from mwe_align.ranking.features import Features
+from mwe_align.ranking.standing import Features
 from mwe_align.text.spelling import normalise
 
 RIDGE = 30.0  # holds a short glossary near the built-in ranking
@@ -61,7 +61,7 @@ def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
     return Glossary(words_in(known), words_in(lexicon.rejected))
 
 
-def labels_of(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Labels:
+def labels_of(glossary: Glossary, lemmas: Lemmas, table: Counted) -> Labels:
     """For each candidate, what the glossary says of its lemmas."""
     width, ids, keys = table.words.shape[1], lemmas.ids, keys_of(table.words)
 
@@ -77,7 +77,7 @@ def labels_of(glossary: Glossary, lemmas: Lemmas, table: Candidates) -> Labels:
     return Labels(among(glossary.known) & ~rejected, rejected)
 
 
-def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags) -> Floats:
+def refit(log_odds: Floats, features: Features, table: Counted, known: Flags) -> Floats:
     """The log odds, moved so that those like the `known` ones rise. The rest is unlabelled.
 
     A ridge logistic regression is added to the model's odds. Besides the features, it sees whether a
@@ -92,7 +92,7 @@ def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags)
     return refitted
 
 
-def taught(score: Floats, features: Features, table: Candidates, labels: Labels) -> Floats:
+def taught(score: Floats, features: Features, table: Counted, labels: Labels) -> Floats:
     """The scores, moved so that what resembles the accepted rows rises, and the rejected rows' like sinks.
 
     Only the decided rows are examples: they come from the top of the list, so all that set them apart from
@@ -114,7 +114,7 @@ def taught(score: Floats, features: Features, table: Candidates, labels: Labels)
     return moved
 
 
-def _kinship(table: Candidates, chosen: Flags) -> Iterator[Flags | Floats]:
+def _kinship(table: Counted, chosen: Flags) -> Iterator[Flags | Floats]:
     """Whether other chosen candidates have each one's first word, and what share do; then the last word."""
     for word in (table.words[:, 0], table.at_end(table.words)):
         others_chosen, others = np.bincount(word, chosen)[word] - chosen, np.bincount(word)[word] - 1

@@ -7,8 +7,9 @@ import numpy as np
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.settings import Mining
 from mwe_align.kernels.search import ANY_OWNER
-from mwe_align.mining.stages import Mined
-from mwe_align.mining.store import Store, count_any
+from mwe_align.mining.mined import Mined
+from mwe_align.mining.recount import count_any
+from mwe_align.mining.store import Store
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 SMOOTHING = 1.0  # per million words
@@ -27,7 +28,9 @@ def compare(mined: Mined, reference: Store) -> dict[str, Ints | Floats]:
     translation = [ids.get(lemma, _ABSENT) for lemma in mined.lemmas.strings[: mined.lemmas.frequent]]
     words = np.array([*translation, NO_WORD], np.int32)[table.words]
     possible = (words != _ABSENT).all(axis=1)
-    count = mined.joined_counts(reference.lemmas)[mined.kept]
+    count = np.zeros(len(mined.table), np.int64)
+    count[list(mined.joined)] = reference.lemmas.verb_counts(mined.joined.values())
+    count = count[mined.kept]
     count[possible] += count_any(reference, Patterns(words, table.slots)[possible], any_order=True)
     return keyness_columns(table.count, max(mined.lemmas.size, 1), count, max(reference.lemmas.size, 1))
 

@@ -9,13 +9,11 @@ from typing import Any
 import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints
-from mwe_align.base.parallel import Workers
 from mwe_align.kernels.forest import sum_leaves
 from mwe_align.languages.profile import Profile
-from mwe_align.ranking.features import Features
+from mwe_align.ranking.standing import Features
 
 PHRASES_MODEL = "phrases"  # it makes up for the formulas that the model "few-formulas" never saw
-_ROWS_PER_JOB = 16_384
 
 
 @dataclass(frozen=True)
@@ -35,16 +33,10 @@ class Forest:
         arrays = np.array(feature, np.uint32), np.array(threshold, np.float32), np.array(leaves)
         return Forest(data["features"], data["bias"], *arrays)
 
-    def log_odds(self, features: Features, workers: Workers) -> Floats:
+    def log_odds(self, features: Features) -> Floats:
         """For each candidate, the log odds that a dictionary would list it."""
-
-        def job(low: int) -> Floats:
-            columns = np.stack([features[name][low : low + _ROWS_PER_JOB] for name in self.names])
-            return sum_leaves(columns, self.feature, self.threshold, self.leaves)
-
-        starts = range(0, max(len(features[self.names[0]]), 1), _ROWS_PER_JOB)
-        sums: Floats = np.concatenate(list(workers.map(job, starts, "ranking")))
-        return sums + self.bias
+        columns = np.stack([features[name] for name in self.names])
+        return sum_leaves(columns, self.feature, self.threshold, self.leaves) + self.bias
 
 
 @functools.cache

@@ -10,7 +10,8 @@ from mwe_align.base.logistic import probability
 from mwe_align.languages.profile import Profile
 from mwe_align.mining.kinds import Kind
 from mwe_align.mining.prune import DOUBTS, Verdict
-from mwe_align.ranking.features import Features, doubt_feature
+from mwe_align.ranking.features import doubt_feature
+from mwe_align.ranking.standing import Features
 
 
 class Offsets(NamedTuple):
@@ -61,7 +62,7 @@ ONE_IN = {Kind.FUNCTION: 6, Kind.VERB_PARTICLE: 4}
 def general_score(
     log_odds: Floats, phrase_odds: Floats | None, features: Features, kinds: Ints, profile: Profile, size: int
 ) -> Floats:
-    """Each candidate's score: the chance that it is an expression, times a root of its evidence.
+    """The scores for `mixed`: the chance that each is an expression, times a root of its evidence.
 
     `log_odds` are those of being in a dictionary, and are shifted for what dictionaries cover too well or too
     badly. `phrase_odds` are those of being in a list of formulas, for a language whose dictionary has few.
@@ -96,7 +97,8 @@ def general_score(
     power = np.interp(np.log2(size), np.log2(list(EVIDENCE_POWER)), list(EVIDENCE_POWER.values()))
     # The middle of a small corpus's list is on its first screens, so less is lifted there.
     chance += lift * (min(EVIDENCE_POWER.values()) / power) ** 3
-    return _mixed(chance * np.exp2(power * features["evidence"], dtype=np.float64), kinds)
+    score: Floats = chance * np.exp2(power * features["evidence"], dtype=np.float64)
+    return score
 
 
 def _doubt_odds(features: Features) -> Floats:
@@ -118,7 +120,7 @@ def _lift(chance: Floats, most: float, half: float) -> Floats:
     return most * chance / (chance + half)
 
 
-def _mixed(score: Floats, kinds: Ints) -> Floats:
+def mixed(score: Floats, kinds: Ints) -> Floats:
     """The scores, lowered just so far that no kind takes more than its share of any top of the list."""
     others = -np.sort(-score[~np.isin(kinds, list(ONE_IN))])
     for kind, one_in in ONE_IN.items():

@@ -13,10 +13,10 @@ from mwe_align.base.tags import Tag
 from mwe_align.kernels.statistics import LEFT
 from mwe_align.mining.kinds import NAME_CAPITAL_SHARE, Kind, capital_share
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.stages import Mined, expressions_of
-from mwe_align.mining.table import Candidates
-from mwe_align.ranking.features import Features
+from mwe_align.mining.mined import Mined, expressions_of
+from mwe_align.mining.table import Candidates, Counted
 from mwe_align.ranking.general_language import weirdness
+from mwe_align.ranking.standing import Features
 
 WORD_WEIGHTS = {
     "is word": -3.0,
@@ -49,8 +49,14 @@ def termhood(mined: Mined, phrase_odds: Floats, reference: Lemmas | None) -> tup
     """
     lemmas, table, kinds = mined.lemmas, mined.table[mined.kept], mined.listed_kinds[mined.kept]
     count = len(phrase_odds)
-    phrases, words, is_compound = table[:count], table[count:], kinds[:count] == Kind.WORD
-    spellings = mined.printed[0][count:] if mined.printed else expressions_of(mined, mined.kept[count:])
+    phrases, words, is_compound = (
+        table[:count],
+        mined.candidates[mined.kept[count:]].fetch(),
+        kinds[:count] == Kind.WORD,
+    )
+    spellings = (
+        mined.printed[count:].fetch().tolist() if mined.printed else expressions_of(mined, mined.kept[count:])
+    )
     by_lemma = weirdness(lemmas, dict(zip(words.words[:, 0].tolist(), spellings, strict=True)), reference)
     is_content = table.is_word & lemmas.is_content[table.words]
     mean = (by_lemma[table.words] * is_content).sum(axis=1) / np.maximum(is_content.sum(axis=1), 1)
@@ -78,7 +84,7 @@ def termhood(mined: Mined, phrase_odds: Floats, reference: Lemmas | None) -> tup
     return log_odds, features
 
 
-def _nesting(lemmas: Lemmas, words: Candidates, hosts: Candidates) -> Features:
+def _nesting(lemmas: Lemmas, words: Candidates, hosts: Counted) -> Features:
     rows, places = np.nonzero(hosts.is_word)
     inside, lemma = hosts.words[rows, places], words.words[:, 0]
     most: Ints = np.zeros(lemmas.frequent, np.int64)

@@ -12,11 +12,11 @@ from mwe_align.base.arrays import Ints, run_bounds
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import FRAME_KIND, Mining
 from mwe_align.frames.stages import frames_in
-from mwe_align.frames.store import FrameStore
-from mwe_align.mining.pool import build_pool
+from mwe_align.mining.mined import Mined, expressions_of, pattern_at
 from mwe_align.mining.prune import Verdict
-from mwe_align.mining.stages import Mined, expressions_of, mine_store, pattern_at
+from mwe_align.mining.stages import mine_store
 from mwe_align.mining.store import LocalStore
+from mwe_align.mining.stream import build_stream
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.words import Words
 from mwe_align.ranking.measures import log_dice
@@ -31,18 +31,15 @@ def rows_holding(
     corpus: Corpus, parts: Sequence[int], pos: int, settings: Mining, workers: Workers
 ) -> Iterator[Collocation]:
     """The rows that pruning has no doubt about. `parts` is the word's lemma, or several if it has hyphens."""
-    pool = build_pool(corpus, settings, workers, sentences=sentences_with(corpus, [parts[-1]]))
-    ids = np.array([pool.lemmas.ids[corpus.lemmas.strings[part]] for part in parts])
-    if ids.max() >= pool.lemmas.frequent:
+    lemmas, stream = build_stream(corpus, settings, workers, sentences=sentences_with(corpus, [parts[-1]]))
+    ids = np.array([lemmas.ids[corpus.lemmas.strings[part]] for part in parts])
+    if ids.max() >= lemmas.frequent:
         return
-    for_frames = replace(settings, frames=True)
-    frames = workers.start(
-        lambda: frames_in(FrameStore(corpus, for_frames, workers, pool), for_frames, holding=ids[-1])
-    )
-    yield from _collocations(
-        EXPRESSION, pool.words, mine_store(LocalStore(corpus, settings, workers, pool), settings), ids, pos
-    )
-    yield from _collocations(FRAME_KIND, pool.words, frames(), ids, pos)
+    of_frames = LocalStore(corpus, replace(settings, frames=True), workers, (lemmas, stream.as_sentences()))
+    frames = workers.start(lambda: frames_in(of_frames, holding=ids[-1]))
+    phrases = mine_store(LocalStore(corpus, settings, workers, (lemmas, stream)))
+    yield from _collocations(EXPRESSION, stream.words, phrases, ids, pos)
+    yield from _collocations(FRAME_KIND, stream.words, frames(), ids, pos)
 
 
 def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int) -> Iterator[Collocation]:
@@ -58,6 +55,6 @@ def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int
     matches = Matcher(patterns, Vocabulary(lemmas.strings)).find(words)
     matches = matches[np.lexsort((matches.positions[:, 0], matches.reordered, matches.pattern))]
     tokens = np.split(words.token[np.sort(matches.positions)], run_bounds(matches.pattern)[1:-1])
-    scores = log_dice(table.count, mined.word_counts(rows)).tolist()
+    scores = log_dice(table.count, lemmas.word_counts(table)).tolist()
     for at, text in enumerate(expressions_of(mined, rows)):
         yield Collocation(relation, at, text, int(table.count[at]), scores[at], tokens[at])

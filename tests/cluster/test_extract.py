@@ -59,6 +59,13 @@ def test_the_output_is_that_of_a_local_run(mwe, cluster, flags):
     assert "skipped as empty" in remote.stderr
 
 
+@pytest.mark.parametrize("flags", ["", "--range --reference other.txt --rank-by cvalue"])
+def test_frames_are_those_of_a_local_run(mwe, cluster, flags):
+    arguments = "extract", "shards", "--frames", "--min-count", "3", *flags.split()
+    local, remote = mwe(*arguments), mwe(*arguments, "--scheduler", cluster.address)
+    assert local.stdout.count("[…]") > 20 and remote.stdout_bytes == local.stdout_bytes
+
+
 def test_a_long_file_and_an_index_are_cut_into_parts(mwe, cluster, shared, monkeypatch):
     monkeypatch.setattr("mwe_align.cluster.store.PART_CHARACTERS", 1_000_000)
     with gzip.open(shared / "data/corpus/oanc-144k.txt.gz") as file:
@@ -67,6 +74,9 @@ def test_a_long_file_and_an_index_are_cut_into_parts(mwe, cluster, shared, monke
     expected = mwe("extract", "long.txt").stdout
     for name in "long.txt", Path("long.mwi").absolute().as_uri():
         assert mwe("extract", name, "--scheduler", cluster.address).stdout == expected
+    frames = mwe("extract", "long.mwi", "--frames").stdout
+    assert "not only […] but" in frames
+    assert mwe("extract", "long.mwi", "--frames", "--scheduler", cluster.address).stdout == frames
 
 
 def test_the_client_reads_nothing(mwe, cluster, folder, monkeypatch):

@@ -90,7 +90,7 @@ def test_the_statistics_equal_plain_counting(stream):
     rows = (
         TrieMatcher(table_of([((0, 1), 1)]), owner=9).find_packed(words, starts)[0][:, [1, 2, 3, 1]].copy("C")
     )
-    text = Text(words.lemma, words.tag, words.lemma, np.zeros(len(stream), np.uint8))
+    text = Text(words.lemma, words.tag, np.zeros(len(stream), np.uint32))
     citing = Citing(head_last=True, base_form_votes=3, declines=False, any_possessive=False)
     shape = np.zeros((0, 2), np.int32), np.array([0, len(rows)]), np.array([2], np.int32)
     (stats,) = gather_statistics(text, rows, *shape, citing).stats

@@ -3,15 +3,14 @@
 import pytest
 from candidates import CORPUS_WORDS, candidate, tables
 
-from mwe_align.base.parallel import Workers
 from mwe_align.mining.kinds import classify
-from mwe_align.mining.prune import Verdict, prune
+from mwe_align.mining.prune import Verdict, judge, prune
 
 
 def verdicts(*candidates, **corpus):
     """Each verdict's name, followed by the row that caused it if there is one."""
     lemmas, table = tables(*candidates, **corpus)
-    verdict, cause = prune(lemmas, table, classify(lemmas, table), Workers(1))
+    verdict, cause = prune(lemmas, judge(lemmas, table, classify(lemmas, table)))
     return [Verdict(one).name + f" {row}" * int(row >= 0) for one, row in zip(verdict, cause, strict=True)]
 
 

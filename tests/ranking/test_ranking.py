@@ -19,7 +19,7 @@ from mwe_align.mining.stages import mine
 from mwe_align.ranking.association import Association
 from mwe_align.ranking.features import doubt_feature, features_of
 from mwe_align.ranking.model import built_in_forest, model_name
-from mwe_align.ranking.score import general_score, term_score
+from mwe_align.ranking.score import general_score, mixed, term_score
 
 SAMPLE = (Path(__file__).parents[2] / "data" / "sample.txt").read_text("utf-8")
 WINE = ["We buy red wine", "We buy red wine", "They sell red wine", "Red wine stains", "red cars and red ink"]
@@ -28,7 +28,7 @@ WINE = ["We buy red wine", "We buy red wine", "They sell red wine", "Red wine st
 def features_in(texts, lang="en"):
     corpus = analyse_passages(passages_from_texts(texts), Analysis(lang), Workers(1))
     mined = mine(corpus, Mining(min_count=3), Workers(1))
-    return features_of(mined, Association(mined))
+    return features_of(Association(mined))
 
 
 def test_features_are_those_of_plain_counting():
@@ -64,14 +64,8 @@ def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, size=10**6, 
     log_odds, kinds = np.broadcast_to(log_odds, len(kinds)), np.array(kinds)
     if score is term_score:
         return score(log_odds, features, kinds, True)
-    return score(
-        log_odds,
-        None if phrase_odds is None else np.array(phrase_odds),
-        features,
-        kinds,
-        profile_of(lang),
-        size,
-    )
+    phrase_odds = None if phrase_odds is None else np.array(phrase_odds)
+    return mixed(score(log_odds, phrase_odds, features, kinds, profile_of(lang), size), kinds)
 
 
 def test_a_score_is_a_probability_times_the_sixth_root_of_the_evidence():
