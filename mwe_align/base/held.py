@@ -9,7 +9,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.parallel import Result
-from mwe_align.base.rows import Choice, Rows, joined, rows_of
+from mwe_align.base.rows import AnyRows, Choice, join_rows, rows_of
 
 Value = TypeVar("Value", covariant=True)
 
@@ -49,18 +49,18 @@ def _call(job: Callable[..., Result], arguments: Sequence[Any]) -> Result:
 
 
 @dataclass(frozen=True)
-class HeldRows(Generic[Rows]):
+class HeldRows(Generic[AnyRows]):
     """Rows that are held in one or more parts. Work on them goes to the parts."""
 
     start: Start
-    parts: Sequence[Held[Rows]]
+    parts: Sequence[Held[AnyRows]]
     bounds: Ints  # of the parts, if they were laid end to end
     places: Ints  # where each row would then be
 
     @staticmethod
     def of(
-        start: Start, parts: Sequence[Held[Rows]], sizes: Sequence[int], order: Ints | None = None
-    ) -> "HeldRows[Rows]":
+        start: Start, parts: Sequence[Held[AnyRows]], sizes: Sequence[int], order: Ints | None = None
+    ) -> "HeldRows[AnyRows]":
         """All rows of the parts, which have these sizes. `order` gives each row its number."""
         places = np.arange(sum(sizes), dtype=np.int32)
         if order is not None:
@@ -68,7 +68,7 @@ class HeldRows(Generic[Rows]):
         return HeldRows(start, parts, bounds_of(np.array(sizes)), places)
 
     @staticmethod
-    def whole(start: Start, parts: Sequence[Held[Rows]]) -> "HeldRows[Rows]":
+    def whole(start: Start, parts: Sequence[Held[AnyRows]]) -> "HeldRows[AnyRows]":
         """All rows of the parts, in their order. It waits for the parts, to learn their sizes."""
         sizes = [start(len, part) for part in parts]
         return HeldRows.of(start, parts, [size.result() for size in sizes])
@@ -76,10 +76,10 @@ class HeldRows(Generic[Rows]):
     def __len__(self) -> int:
         return len(self.places)
 
-    def __getitem__(self, rows: Choice) -> "HeldRows[Rows]":
+    def __getitem__(self, rows: Choice) -> "HeldRows[AnyRows]":
         return replace(self, places=self.places[rows])
 
-    def then(self, later: "HeldRows[Rows]") -> "HeldRows[Rows]":
+    def then(self, later: "HeldRows[AnyRows]") -> "HeldRows[AnyRows]":
         """These rows, followed by those."""
         size = int(self.bounds[-1])
         bounds, places = (
@@ -100,17 +100,17 @@ class HeldRows(Generic[Rows]):
             chosen.append(rows)
         return HeldRows.of(self.start, results, list(map(len, chosen)), np.concatenate(chosen))
 
-    def gather(self) -> Held[Rows]:
+    def gather(self) -> Held[AnyRows]:
         """Bring the rows together in one place, which on a cluster is a worker."""
         order, taken = self._take()
         return self.start(_in_order, order, *taken)
 
-    def fetch(self) -> Rows:
+    def fetch(self) -> AnyRows:
         """Bring the rows to this process."""
         order, taken = self._take()
         return _in_order(order, *(each.result() for each in taken))
 
-    def _take(self) -> tuple[Ints | None, list[Held[Rows]]]:
+    def _take(self) -> tuple[Ints | None, list[Held[AnyRows]]]:
         """The rows of each part, and where each row stands once those are joined, if not in its own place."""
         taken, chosen = [], []
         for part, rows, places in self._by_part():
@@ -119,7 +119,7 @@ class HeldRows(Generic[Rows]):
         rows = np.concatenate(chosen)
         return (np.argsort(rows).astype(np.int32) if (np.diff(rows) < 0).any() else None), taken
 
-    def _by_part(self) -> Iterator[tuple[Held[Rows], Ints, Ints | None]]:
+    def _by_part(self) -> Iterator[tuple[Held[AnyRows], Ints, Ints | None]]:
         """Each part that has rows, or else the first, with their numbers and places (None for all)."""
         for number, rows in group_rows(self.bounds, self.places):
             low, high = self.bounds[number : number + 2].tolist()
@@ -145,5 +145,5 @@ def _on_rows(job: Callable[..., Result], part: Any, places: Ints | None, *argume
     return job(part if places is None else rows_of(part, places), *arguments)
 
 
-def _in_order(order: Ints | None, *parts: Rows) -> Rows:
-    return joined(parts) if order is None else rows_of(joined(parts), order)
+def _in_order(order: Ints | None, *parts: AnyRows) -> AnyRows:
+    return join_rows(parts) if order is None else rows_of(join_rows(parts), order)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 
-Rows = TypeVar("Rows")
+AnyRows = TypeVar("AnyRows")
 Choice = Ints | Flags | slice
 
 
@@ -31,14 +31,14 @@ class Table:
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         """One or more tables as one."""
-        return cls(*map(joined, zip(*(part.columns for part in parts), strict=True)))
+        return cls(*map(join_rows, zip(*(part.columns for part in parts), strict=True)))
 
     @property
     def columns(self) -> list[Any]:
         return [getattr(self, field.name) for field in fields(self)]
 
 
-def rows_of(rows: Rows, chosen: Choice) -> Rows:
+def rows_of(rows: AnyRows, chosen: Choice) -> AnyRows:
     """Some of the rows."""
     table: Any = rows
     taken: Any = (
@@ -47,7 +47,7 @@ def rows_of(rows: Rows, chosen: Choice) -> Rows:
     return taken  # type: ignore[no-any-return]
 
 
-def joined(parts: Sequence[Rows]) -> Rows:
+def join_rows(parts: Sequence[AnyRows]) -> AnyRows:
     """The rows of one or more parts, end to end."""
     first: Any = parts[0]
     if len(parts) == 1:

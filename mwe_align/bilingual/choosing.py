@@ -25,7 +25,7 @@ SHARED_SHARE, LONGER_MERIT = 0.9, 0.3
 LONE_VOTE = 0.6  # the least for a translation that only one segment has
 
 
-class Counted(NamedTuple):
+class CountedPattern(NamedTuple):
     """The matches of a pattern in the whole target half."""
 
     matches: Matches
@@ -62,7 +62,7 @@ def leading_proposals(votes: Sequence[Mapping[Pattern, float]]) -> dict[Pattern,
 
 def count_proposals(
     half: Half, lemmas: Sequence[str], wanted: set[Pattern], is_first: Flags
-) -> dict[Pattern, Counted]:
+) -> dict[Pattern, CountedPattern]:
     """Match patterns in the target half, whose words have the ids of `lemmas`."""
     distinct = {(each.words, each.slots): each for each in sorted(wanted)}
     matches = Matcher(list(distinct.values()), Vocabulary(lemmas)).find(half.words)
@@ -72,14 +72,14 @@ def count_proposals(
         own = matches[np.arange(low, high)]
         segments = half.segment[own.positions[:, 0]]
         is_verb = 2 * (half.words.tag[own.positions] == Tag.VERB).any(axis=1).sum() > len(own)
-        counted[key] = Counted(own, segments, is_verb, int(is_first[np.unique(segments)].sum()))
+        counted[key] = CountedPattern(own, segments, is_verb, int(is_first[np.unique(segments)].sum()))
     return {each: counted[each.words, each.slots] for each in wanted}
 
 
 def choose_renderings(
     search: EntrySearch,
     proposals: Mapping[Pattern, Vote],
-    counted: Mapping[Pattern, Counted],
+    counted: Mapping[Pattern, CountedPattern],
     is_first: Flags,
 ) -> None:
     """Take the best proposal as the translation or, if there is one, the good ones as alternatives."""
@@ -110,7 +110,7 @@ def choose_renderings(
 def _usual(
     proposals: Mapping[Pattern, Vote],
     together: Mapping[Pattern, int],
-    counted: Mapping[Pattern, Counted],
+    counted: Mapping[Pattern, CountedPattern],
     size: int,
 ) -> list[Pattern]:
     """The translation, if there is a good one. `together` of the entry's `size` segments have each.
@@ -136,7 +136,9 @@ def _usual(
 
 
 def _alternatives(
-    proposals: Mapping[Pattern, Vote], together: Mapping[Pattern, int], counted: Mapping[Pattern, Counted]
+    proposals: Mapping[Pattern, Vote],
+    together: Mapping[Pattern, int],
+    counted: Mapping[Pattern, CountedPattern],
 ) -> list[Pattern]:
     """Those that some occurrence is sure of, and that seldom stand without the entry."""
     merits = {

@@ -11,7 +11,7 @@ from mwe_align.base.entry import LIST_SEPARATOR, Equivalent
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_GAP, Gaps, Mining
 from mwe_align.bilingual.choosing import (
-    Counted,
+    CountedPattern,
     EntrySearch,
     choose_renderings,
     count_proposals,
@@ -52,7 +52,7 @@ def find_equivalents(
     proposer = Proposer(source_half, target_half, pool.lemmas, links)
     may_vote = links.knows(np.arange(len(is_first))).tolist()
     searches = [EntrySearch(entry, entry.occurrences, []) for entry in found]
-    counted: dict[Pattern, Counted] = {}
+    counted: dict[Pattern, CountedPattern] = {}
     for label in "translating", "finding alternatives":
         votes = [
             proposer.votes(

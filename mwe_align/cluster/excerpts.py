@@ -10,7 +10,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints, positions_within
 from mwe_align.base.parallel import Result
-from mwe_align.base.rows import joined
+from mwe_align.base.rows import join_rows
 from mwe_align.base.settings import Mining
 from mwe_align.kernels.stream import rows_around
 from mwe_align.mining.lemmas import Lemmas
@@ -47,7 +47,7 @@ def on_bucket(
 ) -> Result:
     """The results of `job` for the shares of a bucket, joined."""
     pool = _pool(lemmas, settings, parts).indexed(None if settings.frames else lemmas_in(bucket))
-    return joined([job(pool, share, *given) for share in bucket])
+    return join_rows([job(pool, share, *given) for share in bucket])
 
 
 def on_sample(

@@ -29,7 +29,7 @@ def list_words(lemma: Ints, tag: Ints, bounds: Ints, copies: Ints) -> tuple[Ints
         np.full(room, -1, np.int32),
         np.full(room, -1, np.int32),
         np.full(room, _PUNCT, np.uint8),
-        np.zeros(room, np.int32),
+        np.zeros(room, copies.dtype),
         np.zeros(room, np.uint16),
     )
     size = _list(lemma, tag, bounds, copies, columns)

@@ -13,7 +13,7 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.base.held import Held, HeldRows, Start, ready, start_now, start_on_threads
 from mwe_align.base.parallel import Result, Workers, available_cores
-from mwe_align.base.rows import joined
+from mwe_align.base.rows import join_rows
 from mwe_align.base.settings import Mining
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool, pool_of
@@ -105,7 +105,7 @@ class LocalStore:
 
         jobs = (each for bucket in self.buckets for each in jobs_of(bucket))
         results = self.workers.map(lambda each: job(*each), jobs, label, sum(map(len, self.buckets)))
-        parts = [ready(joined(list(islice(results, len(bucket))))) for bucket in self.buckets]
+        parts = [ready(join_rows(list(islice(results, len(bucket))))) for bucket in self.buckets]
         next(results, None)  # which ends the progress bar
         return parts
 

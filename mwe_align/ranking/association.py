@@ -8,7 +8,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints, find
 from mwe_align.base.held import Held, HeldRows
-from mwe_align.base.rows import Rows
+from mwe_align.base.rows import AnyRows
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.mined import Mined
 from mwe_align.mining.nesting import nestings
@@ -78,7 +78,7 @@ class Association:
         self.rankratio = self.by_row(store.start(_rankratio, self.table, mined.ngrams.gather()))
         self.in_order = self.by_row(store.start(_by_place, self.table, count_held(store, reductions)))
 
-    def by_row(self, rows: Held[Rows]) -> HeldRows[Rows]:
+    def by_row(self, rows: Held[AnyRows]) -> HeldRows[AnyRows]:
         """The result of a job on `table`, ready to be cut up."""
         return HeldRows.of(self.mined.store.start, [rows], [len(self._rows)])
 

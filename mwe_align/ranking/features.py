@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints, blocks
-from mwe_align.base.rows import joined, rows_of
+from mwe_align.base.rows import join_rows, rows_of
 from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.kernels.statistics import FIRST, LAST, LEFT, RIGHT, WHOLE, Stat
 from mwe_align.mining.function_words import LEXICAL_TAGS
@@ -77,7 +77,7 @@ def _in_blocks(
         features["as one word"] = own.joined / own.count
         features = {name: column.astype(np.float32) for name, column in features.items()}
         results.append(job(features, kinds, lemmas))
-    return joined(results)
+    return join_rows(results)
 
 
 def doubt_feature(verdict: Verdict) -> str:
