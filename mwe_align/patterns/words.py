@@ -68,7 +68,7 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
     """
     bounds = corpus.sentence_bounds
     copies = np.ones(len(bounds) - 1, np.int64) if copies is None else copies
-    weights = copies.astype(np.uint16 if copies.max(initial=0) < 1 << 16 else np.int32)
+    weights: Ints = copies.astype(np.uint16 if copies.max(initial=0) < 1 << 16 else np.int32)
     parts = parts_of(corpus)
     grammar = grammar_of(gaps, corpus.lang) if gaps.repair and has_tags(corpus) else None
     profile = profile_of(corpus.lang)
