@@ -3,22 +3,25 @@
 
     python bin/bench_annotator.py CORPUS
 
-CORPUS is a text file with one sentence a line. Needs the extra `dev`.
+Then it times the command with a lexicon of 500,000 entries, as a table and as a plain list, on one line
+and on a million words. CORPUS is a text file with one sentence a line. Needs the extra `dev`.
 """
 
 import argparse
 import statistics
 import tempfile
 import time
+from itertools import accumulate
 from pathlib import Path
 
 from gensim.models.phrases import Phrases
-from measuring import MWE, run
+from measuring import MWE, medians, run
 from xopen import xopen
 
 from mwe_align import Annotator, extract, write_lexicon
 
 ENTRIES, SINGLE_CALLS, REPEATS = 10_000, 5_000, 3
+LARGE_ENTRIES, LARGE_WORDS = 500_000, 1_000_000
 
 
 def timed(job, *arguments):
@@ -55,6 +58,26 @@ def main(corpus, folder):
         print(
             f"{method.__name__}, a new sentence: median {statistics.median(times):.2f} ms, 99% {slow:.2f} ms"
         )
+    with_large_lexicon(corpus, texts, folder)
+
+
+def with_large_lexicon(corpus, texts, folder):
+    table, plain, line, long = (folder / name for name in ("large.tsv", "large.txt", "line.txt", "long.txt"))
+    run([*MWE, "extract", corpus, "--min-count", "2", "--unpruned", "--top", str(LARGE_ENTRIES), "-q"], table)
+    with table.open(encoding="utf-8") as file:
+        _, *entries = (row.partition("\t")[0] for row in file)
+    plain.write_text("\n".join(entries), "utf-8")
+    totals = [total for total in accumulate(len(text.split()) for text in texts) if total <= LARGE_WORDS]
+    line.write_text(texts[0], "utf-8")
+    long.write_text("".join(texts[: len(totals)]), "utf-8")
+    commands = {
+        f"{form}, {size}": [*MWE, "annotate", lexicon, text, "--layout", "lines", "--format", "joined", "-q"]
+        for form, lexicon in (("table", table), ("list", plain))
+        for size, text in (("one line", line), (f"{totals[-1]:,} words", long))
+    }
+    print(f"mwe annotate with {len(entries):,} entries")
+    for name, usage in medians(commands, REPEATS).items():
+        print(f"{name:26}{usage.seconds:6.2f} s {usage.cpu_seconds:6.2f} s CPU {usage.megabytes:5.0f} MB")
 
 
 if __name__ == "__main__":

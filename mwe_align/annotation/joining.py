@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from mwe_align.analysis.unwrapping import HIDDEN, hide_breaks_in_words
 from mwe_align.annotation.marked import MarkedPassage
+from mwe_align.annotation.written import Written
 from mwe_align.base.tags import Tag
 from mwe_align.formats.corpora import STRINGS_NAME
 from mwe_align.languages.profile import profile_of
@@ -15,14 +16,13 @@ from mwe_align.languages.profile import profile_of
 Edit = tuple[int, int, str]  # the start and end of a stretch of text, and what replaces it
 
 
-def joined(passages: Iterable[MarkedPassage], close_gaps: bool = False) -> Iterator[str]:
+def joined(passages: Iterable[MarkedPassage], written: Written, close_gaps: bool) -> Iterator[str]:
     """Each passage's text with its matches joined. `close_gaps` makes `gave it up` into `gave_up it`."""
-    line_is_open = False
     for marked in passages:
         passage, edits = marked.passage, edits_of(marked, close_gaps)
-        yield "\n" * (line_is_open and not passage.offset)  # the file before had no last line end
+        yield "\n" * (written.line_is_open and not passage.offset)  # the file before had no last line end
         yield "".join(_rows(marked, edits)) if passage.line_numbers else apply_edits(passage.text, edits)
-        line_is_open = not passage.text.endswith("\n")
+        written.line_is_open = not passage.text.endswith("\n")
 
 
 def _rows(marked: MarkedPassage, edits: list[Edit]) -> Iterator[str]:

@@ -38,7 +38,7 @@ class Marker:
             else ListedFinder(lexicon.entries, lang, gaps, min_length)
         )
         self.unusable = self._finder.unusable
-        self.counts = np.zeros(len(lexicon.entries), np.int64)  # matches so far, by entry
+        self.counts: Ints = np.zeros(len(lexicon.entries), np.int64)  # matches so far, by entry
 
     def matches(self, corpus: Corpus) -> list[TokenMatch]:
         """The matches that stand in a corpus, in the order of the text. They are added to `counts`."""

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from mwe_align.analysis.unwrapping import plain_text
 from mwe_align.annotation.marked import MarkedPassage, MarkedSentence
-from mwe_align.base.errors import InputError, notices
+from mwe_align.annotation.written import Written, cupt_columns
+from mwe_align.base.errors import InputError
 from mwe_align.base.tags import Tag
-from mwe_align.formats.conllu import COLUMNS, DECLARATION, read_rows
+from mwe_align.formats.conllu import DECLARATION, read_rows
 from mwe_align.formats.cupt import MWE_COLUMN, UNMARKED
 from mwe_align.formats.escaping import printable
 from mwe_align.text.corpus import ConlluSentence
@@ -20,29 +21,27 @@ _TEXT_OR_WORD = re.compile(r"^(?:#\s*text\s*=|[^#])", re.MULTILINE)
 _UNIVERSAL = [{Tag.HYPHEN: "PUNCT", Tag.WORD: "_", Tag.STOP: "_"}.get(tag, tag.name) for tag in Tag]
 
 
-def cupt(passages: Iterable[MarkedPassage]) -> Iterator[str]:
+def cupt(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
     """Yield the text of a .cupt file. All sentences must have the columns of the first."""
-    columns: tuple[str, ...] = ()
-    number = 0
     for marked in passages:
         passage = marked.passage
         for at, sentence in enumerate(marked.sentences()):
             given = passage.conllu[at] if passage.conllu else None
-            own = tuple(dict.fromkeys((*(given.columns if given else COLUMNS), MWE_COLUMN)))
-            if not columns:
-                columns = own
+            columns = cupt_columns(given)
+            if not written.columns:
+                written.columns = columns
                 yield f"# global.columns = {' '.join(columns)}\n"
-            if own != columns:
+            if columns != written.columns:
                 raise InputError(
                     f"{passage.source}: has other columns than the text before it; annotate it on its own"
                 )
-            number += 1
+            written.sentences += 1
             codes = _codes(sentence)
             if given:
                 rows = "".join(_given_rows(passage.source, given, columns, codes))
             else:
                 rows = _new_rows(marked, sentence, codes)
-            yield _with_source(rows, passage.source, number)
+            yield _with_source(rows, passage.source, written.sentences)
             yield "\n"
 
 
@@ -98,17 +97,16 @@ def _new_rows(marked: MarkedPassage, sentence: MarkedSentence, codes: list[str])
     return f"# text = {text}\n{''.join(rows)}"
 
 
-def bio(passages: Iterable[MarkedPassage]) -> Iterator[str]:
+def bio(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
     """Yield text in DiMSUM's nine columns, with a line for each token."""
-    number = left_out = 0
     for marked in passages:
         source = _one_word(marked.passage.source)
         for sentence in marked.sentences():
-            number += 1
+            number = written.sentences = written.sentences + 1
             low, high = sentence.tokens.start, sentence.tokens.stop
             labels, previous = ["O"] * (high - low), [0] * (high - low)
             for match in sentence.matches:
-                left_out += not _label([token - low for token in match.tokens], labels, previous)
+                written.left_out += not _label([token - low for token in match.tokens], labels, previous)
             cells = zip(
                 marked.forms[low:high],
                 marked.lemmas[low:high],
@@ -122,11 +120,6 @@ def bio(passages: Iterable[MarkedPassage]) -> Iterator[str]:
                 for place, (form, lemma, tag, label, link) in enumerate(cells, 1)
             ]
             yield f"{''.join(rows)}\n"
-    if left_out:
-        notices.warning(
-            f"left out {left_out:,} matches that DiMSUM cannot show (one word, or a gap within a gap); "
-            "--format cupt keeps them"
-        )
 
 
 def _label(places: list[int], labels: list[str], previous: list[int]) -> bool:
@@ -144,7 +137,7 @@ def _label(places: list[int], labels: list[str], previous: list[int]) -> bool:
     return True
 
 
-def jsonl(passages: Iterable[MarkedPassage]) -> Iterator[str]:
+def jsonl(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
     """Yield a line of JSON for each sentence, with its matches as character offsets."""
     for marked in passages:
         passage, start, end = marked.passage, marked.start, marked.end
@@ -171,8 +164,8 @@ def jsonl(passages: Iterable[MarkedPassage]) -> Iterator[str]:
                 "text": text,
                 "expressions": expressions,
             }
-            written = json.dumps(row, ensure_ascii=False)
-            yield f"{written if written.isprintable() else json.dumps(row)}\n"
+            plain = json.dumps(row, ensure_ascii=False)
+            yield f"{plain if plain.isprintable() else json.dumps(row)}\n"
 
 
 ANNOTATION_WRITERS = {"cupt": cupt, "bio": bio, "jsonl": jsonl}

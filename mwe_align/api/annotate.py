@@ -1,15 +1,17 @@
 """The run behind `mwe annotate` and `Annotator.write`: a lexicon marked in a whole corpus, as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from mwe_align.annotation.joining import joined
 from mwe_align.annotation.marked import mark
-from mwe_align.annotation.marker import Marker
-from mwe_align.annotation.writers import ANNOTATION_WRITERS
-from mwe_align.api.corpus import CorpusSource, Loader
-from mwe_align.base.errors import UsageError, notices
-from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, Mining, check_choice
-from mwe_align.formats.lexicons import Lexicon
+from mwe_align.annotation.marking import Marking, marker_of, tell_left_out
+from mwe_align.annotation.written import Written
+from mwe_align.api.corpus import CorpusFiles, CorpusSource, Loader, check_files
+from mwe_align.base.arrays import Ints
+from mwe_align.base.errors import UsageError
+from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
+from mwe_align.formats.lexicons import Lexicon, read_lexicon
+from mwe_align.formats.reading import is_url
 from mwe_align.formats.suffixes import format_by_suffix
 
 _BY_SUFFIX = dict.fromkeys(("cupt", "conllu", "tsv"), "cupt") | {
@@ -21,41 +23,41 @@ _BY_SUFFIX = dict.fromkeys(("cupt", "conllu", "tsv"), "cupt") | {
 }
 
 
-def annotation_format(chosen: str | None, output: str, close_gaps: bool) -> str:
-    """The chosen format, or else the one that the output's suffix names, or else cupt."""
+def marking_of(gaps: Gaps, min_length: int, chosen: str | None, output: str, close_gaps: bool) -> Marking:
+    """The settings, with the chosen format, or else the one that the output's suffix names, or else cupt."""
     output_format = chosen or format_by_suffix(output, _BY_SUFFIX, "cupt")
     check_choice("format", output_format, ANNOTATION_FORMATS)
     if close_gaps and output_format != "joined":
         raise UsageError("--close-gaps needs --format joined")
-    return output_format
+    return Marking(gaps, min_length, output_format, close_gaps)
 
 
-def marker_of(lexicon: Lexicon, lang: str, gaps: Gaps, min_length: int) -> Marker:
-    """A Marker, with a notice if some entries can never match."""
-    marker = Marker(lexicon, lang, gaps, min_length)
-    if unusable := marker.unusable:
-        too_few = "one word" if min_length == Mining.min_length else "too few words"
-        remedy = "; --min-length 1 marks single words" * (min_length == Mining.min_length)
-        notices.warning(
-            f"{lexicon.name}: {len(unusable):,} entries, such as {unusable[0].expression[:60]!r}, "
-            f"cannot match: they have {too_few}, too many, or punctuation inside{remedy}"
-        )
-    return marker
+@contextmanager
+def annotated_files(
+    lexicon: str, paths: Sequence[str], output: str, loader: Loader, marking: Marking, scheduler: str | None
+) -> Iterator[tuple[Iterator[str], Ints]]:
+    """`annotated_text` for files, here or on a cluster. `output` is only checked."""
+    # The client of a cluster may have no access to what its workers read.
+    check_files(output, [each for each in (lexicon, *paths) if not (scheduler and is_url(each))])
+    if scheduler is None:
+        yield annotated_text(read_lexicon(lexicon, loader.reading), loader, CorpusFiles(paths), marking)
+        return
+    from mwe_align.cluster.annotating import AnnotationJob, annotate_on_cluster
+
+    job = AnnotationJob.for_workers(lexicon, loader.reading, loader.analysis, marking)
+    with annotate_on_cluster(scheduler, loader.workers, job, paths) as annotated:
+        yield annotated
 
 
 def annotated_text(
-    lexicon: Lexicon,
-    loader: Loader,
-    source: CorpusSource,
-    gaps: Gaps,
-    min_length: int,
-    output_format: str,
-    close_gaps: bool,
-) -> tuple[Iterator[str], Marker]:
-    """The output in pieces, made as they are taken, and the Marker, which counts the matches meanwhile."""
+    lexicon: Lexicon, loader: Loader, source: CorpusSource, marking: Marking
+) -> tuple[Iterator[str], Ints]:
+    """The output in pieces, made as they are taken, and the entries' counts, which grow with it."""
     lang, parts = loader.in_parts(source)
-    marker = marker_of(lexicon, lang, gaps, min_length)
-    marked = mark(parts, marker)
-    if output_format == "joined":
-        return joined(marked, close_gaps), marker
-    return ANNOTATION_WRITERS[output_format](marked), marker
+    marker, written = marker_of(lexicon, lang, marking.gaps, marking.min_length), Written()
+
+    def texts() -> Iterator[str]:
+        yield from marking.text(mark(parts, marker), written)
+        tell_left_out(written.left_out)
+
+    return texts(), marker.counts

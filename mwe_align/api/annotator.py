@@ -12,7 +12,8 @@ from typing import Any, Unpack
 from mwe_align.analysis.analyser import Analyser
 from mwe_align.annotation.joining import Edit, apply_edits, edits_of
 from mwe_align.annotation.marked import MarkedPassage, mark
-from mwe_align.api.annotate import annotated_text, annotation_format, marker_of
+from mwe_align.annotation.marking import marker_of
+from mwe_align.api.annotate import annotated_text, marking_of
 from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
 from mwe_align.api.inputs import FilePath, LexiconLike, lexicon_of, texts_of
 from mwe_align.api.keywords import (
@@ -96,12 +97,9 @@ class Annotator:
     ) -> None:
         """Write a whole corpus with its matches. `format` is "cupt", "bio", "jsonl" or "joined"."""
         output, engine = fspath(path), self._engine
-        format = annotation_format(format, output, close_gaps)
+        marking = marking_of(engine.gaps, engine.min_length, format, output, close_gaps)
         check_files(output, paths_of(corpus))
-        loader = Loader.of(engine.keywords)
-        texts, _ = annotated_text(
-            engine.lexicon, loader, corpus, engine.gaps, engine.min_length, format, close_gaps
-        )
+        texts, _ = annotated_text(engine.lexicon, Loader.of(engine.keywords), corpus, marking)
         with seldom_collecting(), open_output(output) as file:
             file.writelines(texts)
 

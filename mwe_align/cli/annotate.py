@@ -11,6 +11,7 @@ from mwe_align.base.settings import ANNOTATION_FORMATS, Analysis, Gaps
 from mwe_align.cli.console import jobs_option, output_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options, lexicon_options
 from mwe_align.cli.mining_options import GroupedCommand, gap_options, min_length_option
+from mwe_align.cli.scheduler_option import scheduler_option
 from mwe_align.formats.escaping import printable
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class _Command(GroupedCommand):
 @lexicon_options
 @corpus_options
 @jobs_option
+@scheduler_option
 @quiet_option
 def command(
     lexicon: str,
@@ -52,26 +54,22 @@ def command(
     reading: "Reading",
     analysis: Analysis,
     jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Mark a lexicon's expressions in text.
 
     LEXICON is the output of extract, a list with one expression on each line, or a .cupt file.
     Of two matches that overlap, the one with more words wins, then the one with less gap, then the first.
     """
-    from mwe_align.api.annotate import annotated_text, annotation_format
-    from mwe_align.api.corpus import CorpusFiles, Loader, check_files
-    from mwe_align.formats.lexicons import read_lexicon
+    from mwe_align.api.annotate import annotated_files, marking_of
+    from mwe_align.api.corpus import Loader
     from mwe_align.formats.writing import STDOUT, open_output
 
-    output_format = annotation_format(output_format, output, close_gaps)
-    check_files(output, [lexicon, *corpus])
-    listed, loader = read_lexicon(lexicon, reading), Loader(reading, analysis, workers(jobs))
-    texts, marker = annotated_text(
-        listed, loader, CorpusFiles(corpus), gaps, min_length, output_format, close_gaps
-    )
-    if output == STDOUT and sys.stdout.isatty():
-        texts = (re.sub(r"[^\t\n]+(?<!\r)", lambda found: printable(found[0]), text) for text in texts)
-    with open_output(output) as file:
-        file.writelines(texts)
-    counts = marker.counts
+    marking = marking_of(gaps, min_length, output_format, output, close_gaps)
+    loader = Loader(reading, analysis, workers(jobs))
+    with annotated_files(lexicon, corpus, output, loader, marking, scheduler) as (texts, counts):
+        if output == STDOUT and sys.stdout.isatty():
+            texts = (re.sub(r"[^\t\n]+(?<!\r)", lambda found: printable(found[0]), text) for text in texts)
+        with open_output(output) as file:
+            file.writelines(texts)
     notices.info(f"{(counts > 0).sum():,} of {len(counts):,} entries matched, {counts.sum():,} times in all")

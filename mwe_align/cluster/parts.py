@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from mwe_align.analysis.analyser import Analyser, analyse_passages
+from mwe_align.analysis.analyser import Analyser
 from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Result, Workers
 from mwe_align.base.settings import Analysis
@@ -55,7 +55,12 @@ def count_parts(batch: Batch) -> int:
 
 
 def read_part(batch: Batch, number: int) -> Corpus:
-    """Part `number` of a batch, analysed.
+    """Part `number` of a batch, analysed."""
+    return join_corpora(stream_part(batch, number))
+
+
+def stream_part(batch: Batch, number: int) -> Iterable[Corpus]:
+    """`read_part`, in pieces that share their vocabularies and have one analyser each.
 
     A compressed or quoted file can only be read from its start, so each thread keeps its last one open.
     """
@@ -64,7 +69,7 @@ def read_part(batch: Batch, number: int) -> Corpus:
         parts = enumerate(_parts(batch))
     part = next(part for at, part in parts if at == number)
     _open.reader = batch, number, parts
-    return join_corpora(part) if batch.index else analyse_passages(part, batch.analysis, Workers(1))
+    return part if batch.index else Analyser(batch.analysis).stream(part, Workers(1))
 
 
 def with_notices(job: Callable[..., Result], *arguments: Any) -> tuple[Result, list[Notice]]:

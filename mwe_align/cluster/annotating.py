@@ -1,0 +1,271 @@
+"""`mwe annotate` on a Dask cluster.
+
+A worker analyses a part and keeps it. From an outline of its passages, the client works out where a local run
+would cut its stretches, and what it would have written by then. The worker then marks the whole stretches and
+writes their text, and the passages after the last cut go on to the next part.
+"""
+
+import functools
+import threading
+import uuid
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from mwe_align.annotation.marked import MarkedPassage, mark
+from mwe_align.annotation.marker import Marker
+from mwe_align.annotation.marking import Marking, marker_of, tell_left_out
+from mwe_align.annotation.written import Written
+from mwe_align.base.arrays import Ints
+from mwe_align.base.errors import notices
+from mwe_align.base.garbage import seldom_collecting
+from mwe_align.base.parallel import Item, Workers
+from mwe_align.base.settings import Analysis, language_code
+from mwe_align.cluster.connection import connect, worker_path
+from mwe_align.cluster.given_names import given_names
+from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, stream_part, with_notices
+from mwe_align.formats.corpora import Reading, no_text_error
+from mwe_align.formats.lexicons import Lexicon, read_lexicon
+from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.stretches import (
+    Cutter,
+    check_same_language,
+    in_vocabularies,
+    join_small_parts,
+    passages_between,
+)
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+MARKED_CHARACTERS = 4_000_000  # of a part; its output may be eight times as long, and the client holds that
+_PARTS_AHEAD = 2  # for each of the workers' threads, both to be read and to be marked
+
+
+@dataclass(frozen=True)
+class AnnotationJob:
+    """All that a worker must know, with paths as it must spell them."""
+
+    run: str  # sets it apart from an earlier run, whose lexicon may have changed since
+    lexicon: str
+    reading: Reading
+    analysis: Analysis
+    marking: Marking
+
+    @staticmethod
+    def for_workers(lexicon: str, reading: Reading, analysis: Analysis, marking: Marking) -> "AnnotationJob":
+        if analysis.model and Path(analysis.model).exists():
+            analysis = replace(analysis, model=worker_path(analysis.model))
+        analysis = replace(analysis, lang=language_code(analysis.lang))  # a folder's path becomes absolute
+        gaps = replace(marking.gaps, grammar=marking.gaps.grammar and worker_path(marking.gaps.grammar))
+        return AnnotationJob(
+            uuid.uuid4().hex, worker_path(lexicon), reading, analysis, replace(marking, gaps=gaps)
+        )
+
+
+class _Piece(NamedTuple):
+    """The outline of some passages of one analyser. The lists have a cell for each."""
+
+    name: str
+    lang: str
+    analyser: str
+    tokens: list[int]
+    written: list[Written]
+
+
+@dataclass(frozen=True)
+class _Part:
+    pieces: list[Corpus]
+    said: list[Notice]
+
+
+@dataclass(frozen=True)
+class _Output:
+    texts: list[str]
+    matched: Ints  # the numbers of the entries
+    counts: Ints  # for each of those
+    left_out: int
+
+
+@contextmanager
+def annotate_on_cluster(
+    address: str, workers: Workers, job: AnnotationJob, paths: Sequence[str]
+) -> Iterator[tuple[Iterator[str], Ints]]:
+    """A local run's output in pieces, from a cluster, and the entries' counts, which grow with it."""
+    remote = list(map(worker_path, paths))
+    with connect(address, workers.jobs) as client:
+        try:
+            run = _Run(client, workers, job, paths, remote)
+            yield run.texts(), run.counts
+        finally:
+            if client.status == "running":
+                client.run(_forget, job, on_error="ignore")
+
+
+class _Run:
+    """The client's side. Bad files and a bad lexicon are refused before there is any output."""
+
+    def __init__(
+        self, client: "Client", workers: Workers, job: AnnotationJob, paths: Sequence[str], remote: list[str]
+    ) -> None:
+        self._client, self._workers, self._job, self._paths = client, workers, job, paths
+        self._submit = functools.partial(client.submit, pure=False)
+        self._said: set[Notice] = set()
+        entries = self._submit(with_notices, _count_entries, job)
+        listed = self._submit(
+            with_notices, find_batches, job.run, remote, job.reading, job.analysis, MARKED_CHARACTERS
+        )
+        self.counts = np.zeros(self._told(entries), np.int64)
+        batches = [replace(batch, is_alone=False) for batch in self._told(listed)]  # nothing is sorted here
+        self._names = given_names((source for batch in batches for source in batch.sources), paths)
+        counted = [self._submit(with_notices, count_parts, batch) for batch in batches]
+        sizes = workers.track(map(self._told, counted), "reading", len(batches))
+        self._parts = [(batch, at) for batch, size in zip(batches, sizes, strict=True) for at in range(size)]
+
+    def texts(self) -> Iterator[str]:
+        left_out = 0
+        for future in self._ahead(self._marked()):
+            output: _Output = self._told(future)
+            self.counts[output.matched] += output.counts
+            left_out += output.left_out
+            yield from output.texts
+        tell_left_out(left_out)
+
+    def _marked(self) -> Iterator["Future"]:
+        """Yield a task for each part in which a stretch ends, and one for what is left after the last."""
+        cutter, lang = Cutter(), ""
+        held: list[Future] = []  # the passages since the last cut
+        written = before_held = Written()
+        read = self._workers.track(self._ahead(self._read()), "marking", len(self._parts))
+        for part, outline in read:
+            last_cut, before_rest = None, written
+            for number, piece in enumerate(self._told(outline)):
+                check_same_language(piece.name, piece.lang, lang := lang or piece.lang)
+                states = list(accumulate(piece.written, Written.followed_by, initial=written))
+                if cuts := cutter.cuts(piece.analyser, piece.tokens):
+                    last_cut, before_rest = (number, cuts[-1]), states[cuts[-1]]
+                written = states[-1]
+            if last_cut:
+                is_whole = last_cut == (number, len(piece.tokens))
+                rest = [] if is_whole else [self._submit(_after, part, last_cut, priority=1)]
+                yield self._submit(with_notices, _output, self._job, before_held, last_cut, *held, part)
+                held, before_held = rest, before_rest
+            else:
+                held.append(part)
+        if not written.sentences:
+            raise no_text_error(self._paths)
+        if held:
+            yield self._submit(with_notices, _output, self._job, before_held, None, *held)
+
+    def _read(self) -> Iterator[tuple["Future", "Future"]]:
+        """Yield each part and its outline. Earlier ones go first, so that no worker opens a file twice."""
+        for at, (batch, number) in enumerate(self._parts):
+            names = {source.path: self._names.get(source.path, source.path) for source in batch.sources}
+            part = self._submit(_analyse, batch, number, names, priority=-at)
+            yield part, self._submit(_outline, part, priority=1)
+
+    def _ahead(self, tasks: Iterable[Item]) -> Iterator[Item]:
+        """Yield the tasks, with just enough later ones under way to keep the workers busy."""
+        running: deque[Item] = deque()
+        for task in tasks:
+            running.append(task)
+            if len(running) > _PARTS_AHEAD * sum(self._client.nthreads().values()):
+                yield running.popleft()
+        while running:
+            yield running.popleft()
+
+    def _told(self, future: "Future") -> Any:
+        """The result of a task that comes with notices, each of which is passed on once."""
+        result, said = future.result()
+        for notice in said:
+            if notice not in self._said:
+                self._said.add(notice)
+                notices.log(*notice)
+        return result
+
+
+class _WorkerLexicon:
+    """A worker's one copy of a run's lexicon, which its threads take turns at."""
+
+    def __init__(self, job: AnnotationJob) -> None:
+        self._job, self._lock = job, threading.Lock()
+        self._lexicon: Lexicon | None = None
+        self._marker: Marker | None = None
+
+    def read(self) -> Lexicon:
+        with self._lock:
+            self._lexicon = self._lexicon or read_lexicon(self._job.lexicon, self._job.reading)
+            return self._lexicon
+
+    def mark(self, stretch: Corpus, counts: Ints) -> list[MarkedPassage]:
+        """The stretch's passages with their matches, which are added to `counts`."""
+        lexicon, marking = self.read(), self._job.marking
+        with self._lock:
+            self._marker = self._marker or marker_of(lexicon, stretch.lang, marking.gaps, marking.min_length)
+            self._marker.counts = counts
+            return list(mark([stretch], self._marker))
+
+
+_lexicons: dict[AnnotationJob, _WorkerLexicon] = {}
+_MOST_LEXICONS = 4  # since a client that is killed cannot have its own forgotten
+
+
+def _lexicon_of(job: AnnotationJob) -> _WorkerLexicon:
+    held = _lexicons.setdefault(job, _WorkerLexicon(job))
+    for old in list(_lexicons)[:-_MOST_LEXICONS]:
+        _forget(old)
+    return held
+
+
+def _forget(job: AnnotationJob) -> None:
+    _lexicons.pop(job, None)
+
+
+@seldom_collecting()
+def _count_entries(job: AnnotationJob) -> int:
+    return len(_lexicon_of(job).read().entries)
+
+
+def _analyse(batch: Batch, number: int, names: Mapping[str, str]) -> _Part:
+    def renamed(piece: Corpus) -> Corpus:
+        passages = [replace(each, source=names.get(each.source, each.source)) for each in piece.passages]
+        return replace(piece, passages=passages)
+
+    return _Part(*with_notices(lambda: list(map(renamed, stream_part(batch, number)))))
+
+
+def _outline(part: _Part) -> tuple[list[_Piece], list[Notice]]:
+    def outline(piece: Corpus) -> _Piece:
+        sentences = np.diff(piece.sentence_bounds.searchsorted(piece.passage_bounds)).tolist()
+        tokens, written = (
+            np.diff(piece.passage_bounds).tolist(),
+            list(map(Written.of, piece.passages, sentences)),
+        )
+        return _Piece(piece.passages[0].source, piece.lang, piece.analyser, tokens, written)
+
+    return list(map(outline, part.pieces)), part.said
+
+
+def _after(part: _Part, cut: tuple[int, int]) -> _Part:
+    """What follows a cut, which is the number of a piece and of a passage in that."""
+    piece, *later = part.pieces[cut[0] :]
+    return _Part([*passages_between(piece, cut[1], len(piece.passages)), *later], [])
+
+
+@seldom_collecting()
+def _output(job: AnnotationJob, written: Written, cut: tuple[int, int] | None, *parts: _Part) -> _Output:
+    """The text of the parts, and of the last one only as far as `cut`."""
+    *pieces, last = (part.pieces for part in parts)
+    if cut:
+        last = [*last[: cut[0]], *passages_between(last[cut[0]], 0, cut[1])]
+    lexicon, written = _lexicon_of(job), replace(written)
+    counts = np.zeros(len(lexicon.read().entries), np.int64)
+    stretches = join_small_parts(in_vocabularies(chain(*pieces, last), Vocabulary(), Vocabulary()))
+    texts = ["".join(job.marking.text(lexicon.mark(each, counts), written)) for each in stretches]
+    return _Output(texts, np.flatnonzero(counts), counts[counts > 0], written.left_out)
