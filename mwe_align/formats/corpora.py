@@ -21,7 +21,16 @@ from mwe_align.formats.documents.catalogue import (
 )
 from mwe_align.formats.documents.document import Document, DocumentError
 from mwe_align.formats.documents.passages import prose_passages
-from mwe_align.formats.folders import entries_at, is_binary, is_file, is_hidden, leads_to, size_of, start_of
+from mwe_align.formats.folders import (
+    START_BYTES,
+    entries_at,
+    is_binary,
+    is_file,
+    is_hidden,
+    leads_to,
+    size_of,
+    start_of,
+)
 from mwe_align.formats.layout import is_wrapped, text_passages
 from mwe_align.formats.own_output import is_own_output, plain_name
 from mwe_align.formats.reading import (
@@ -75,6 +84,7 @@ class Source(NamedTuple):
     path: str
     in_folder: bool
     may_be_table: bool  # whether --text-field is meant for it
+    content: bytes | None = None  # of a small file that was read to its end already
 
     @property
     def size(self) -> int:
@@ -99,7 +109,9 @@ def read_passages(paths: Iterable[str], reading: Reading = _DEFAULT) -> Iterator
     """
     paths = list(paths)
     has_text = False
-    for passage in read_sources(find_sources(paths, reading), reading):
+    # To look at each file only when its turn comes spares a small one a second reading.
+    sources = find_sources(paths, reading) if reading.text_field else _text_files(paths, reading.encoding)
+    for passage in read_sources(sources, reading):
         has_text = has_text or not passage.text.isspace()
         yield passage
     if not has_text:
@@ -112,15 +124,14 @@ def no_text_error(paths: Sequence[str]) -> InputError:
 
 def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
     """The files to read for these paths, in order. In folders, hidden, binary and own files are skipped."""
-    files = _text_files(paths, reading.encoding)
-    tables: set[str] = set()
-    if reading.text_field:  # not meant for documents nor, beside files that are plainly tables, for others
-        tables = {file for file, _ in files if format_suffix(file) in TABLE_SUFFIXES}
-        tables = tables or {file for file, _ in files if not document_format(file)}
+    files = [(source.path, source.in_folder) for source in _text_files(paths, reading.encoding)]
+    # --text-field is not meant for documents nor, beside files that are plainly tables, for any others.
+    tables = {file for file, _ in files if format_suffix(file) in TABLE_SUFFIXES}
+    tables = tables or {file for file, _ in files if not document_format(file)}
     return [Source(file, in_folder, file in tables) for file, in_folder in files]
 
 
-def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Passage]:
+def read_sources(sources: Iterable[Source], reading: Reading) -> Iterator[Passage]:
     """Yield the passages of each file, in whichever format it has."""
     empty, joined, lacking = [], [], set[str]()
     for source in sources:
@@ -163,43 +174,46 @@ def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[
 
 def _entries(
     paths: Iterable[str], encoding: str | None, same_as: os.stat_result | None = None
-) -> Iterator[tuple[str, bool, str]]:
-    """Each file, whether it lies in a folder, and any reason to skip it. Binary ones need `encoding`."""
+) -> Iterator[tuple[str, bytes | None, str]]:
+    """Each file, its start if it lies in a folder, and any reason to skip it.
+
+    Only with `encoding` are binary files told from others, and is a missing one refused.
+    """
     listed = [(path, entries_at(path)) for path in paths]
+    for path, entries in listed if encoding else ():  # now, and not after the work on the files before it
+        if entries is None and not (path == STDIN or is_url(path) or Path(path).exists()):
+            raise InputError(f"{path}: No such file or directory; check the path")
     names = {plain_name(file) for path, entries in listed for file in entries or [path]}
     for path, entries in listed:
         if entries is None:
-            yield path, False, ""
+            yield path, None, ""
         for entry in entries or ():
             if same_as and not leads_to(entry.removeprefix("file://"), same_as):
                 continue
             if is_hidden(entry):
-                yield entry, True, "hidden"
+                yield entry, b"", "hidden"
             elif is_own_output(entry, start := start_of(entry), names):
-                yield entry, True, "mwe's own output"
+                yield entry, start, "mwe's own output"
             elif encoding and is_binary(start, encoding) and not _is_document(entry, start):
-                yield entry, True, "binary"
+                yield entry, start, "binary"
             else:
-                yield entry, True, ""
+                yield entry, start, ""
 
 
 def _is_document(entry: str, start: bytes) -> bool:
     return bool(document_format(entry, start)) and is_file(entry)
 
 
-def _text_files(paths: Sequence[str], encoding: str) -> list[tuple[str, bool]]:
-    files = []
+def _text_files(paths: Sequence[str], encoding: str) -> Iterator[Source]:
     skipped = defaultdict(list)
-    for file, in_folder, reason in _entries(paths, encoding):
+    for file, start, reason in _entries(paths, encoding):
         if reason:
             skipped[reason].append(file)
-        elif in_folder or file == STDIN or is_url(file) or Path(file).exists():
-            files.append((file, in_folder))
-        else:  # now, and not after the work on the files before it
-            raise InputError(f"{file}: No such file or directory; check the path")
+        else:
+            is_whole = start is not None and len(start) < START_BYTES
+            yield Source(file, start is not None, False, start if is_whole else None)
     for reason, names in skipped.items():
         notices.warning(f"skipped as {reason}: {_listing(names)}")
-    return files
 
 
 def _listing(names: Sequence[str], most: int = 3) -> str:
@@ -231,7 +245,7 @@ def _open_source(source: Source, reading: Reading, lacking: set[str]) -> tuple[s
             return form, list(passages)
         except InputError as error:  # such as a budget among the texts, which lacks the field
             raise DocumentError(str(error)) from None
-    start, pieces = peek_bytes(path)
+    start, pieces = peek_bytes(path) if source.content is None else (source.content, iter([source.content]))
     form = (document_format(path, start) or form) if form == "auto" else form
     if form in DOCUMENT_FORMATS and DOCUMENT_FORMATS[form].is_text and lacks_extra(form):
         if form not in lacking:

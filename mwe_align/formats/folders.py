@@ -21,7 +21,7 @@ from mwe_align.formats.reading import (
     split_chain,
 )
 
-_SAMPLE_BYTES = 8192
+START_BYTES = 8192
 _GLOB = re.compile(r"[*?[]")
 _FROM_GLOB = re.compile(r"(?<![^/])[^/]*[*?[].*")  # from the first name that has a wildcard
 _CONTROL = bytes(
@@ -95,8 +95,8 @@ def is_hidden(entry: str) -> bool:
 
 
 def start_of(entry: str) -> bytes:
-    """The first bytes of a folder's entry. What is no plain file is not opened, and gives a NUL."""
-    return first_bytes(entry, _SAMPLE_BYTES) if is_file(entry) else b"\0" * 4
+    """The first START_BYTES of a folder's entry. What is no plain file is not opened, and gives a NUL."""
+    return first_bytes(entry, START_BYTES) if is_file(entry) else b"\0" * 4
 
 
 def is_file(entry: str) -> bool:

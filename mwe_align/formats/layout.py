@@ -26,7 +26,7 @@ _CUTS = (
 def is_wrapped(text: str) -> bool:
     """Whether text is prose whose lines were broken at a margin. In doubt, it is not."""
     sample = normalize("NFC", text[:_SAMPLE_CHARACTERS])
-    lines = [line.rstrip() for line in sample.split("\n")]
+    lines = list(map(str.rstrip, sample.split("\n")))
     breaks = [(line, after.lstrip()) for line, after in pairwise(lines) if line and after]
     if len(breaks) < 2:
         return False

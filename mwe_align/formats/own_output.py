@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -49,5 +50,5 @@ def is_own_output(path: str, start: bytes, names: Collection[str]) -> bool:
         if source in names and source != plain_name(path):
             return True
     with suppress(OSError):
-        return leads_to(path, os.fstat(1))
+        return stat.S_ISREG((stdout := os.fstat(1)).st_mode) and leads_to(path, stdout)
     return False

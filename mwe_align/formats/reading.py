@@ -96,7 +96,7 @@ def read_bytes(path: str, size: int = BLOCK_BYTES) -> Iterator[bytes]:
 
 def first_bytes(path: str, size: int) -> bytes:
     """The first piece of `read_bytes`, for a file that can be opened again."""
-    with suppress(OSError), open(path, "rb", buffering=0) as file:
+    with suppress(OSError), open(path, "rb", io.DEFAULT_BUFFER_SIZE) as file:
         if not _may_be_compressed(path, start := file.read(size)):
             return start
     return next(read_bytes(path, size), b"")

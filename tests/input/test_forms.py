@@ -13,6 +13,8 @@ from prose import COUNTS, PARAGRAPHS, SENTENCES, TEXT, counts_of
 from xopen import xopen
 
 from mwe_align.formats import reading
+from mwe_align.formats.corpora import read_passages
+from mwe_align.formats.folders import START_BYTES
 
 
 def wrapped(width, indent=""):
@@ -113,6 +115,14 @@ def test_a_folder(extract, clean, save, tmp_path):
     result = extract(tmp_path)
     assert result.stdout == clean.stdout == extract(*files).stdout
     assert all(f"skipped as {reason}" in result.stderr for reason in ("hidden", "binary", "empty"))
+
+
+@pytest.mark.parametrize("size", [START_BYTES - 1, START_BYTES, START_BYTES + 1])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_file_in_a_folder_is_read_to_its_end(save, size, pack):
+    text = "a b\n" * (size // 4) + "c" * (size % 4)
+    folder = save("folder/a", pack(text.encode())).parent
+    assert "".join(passage.text for passage in read_passages([str(folder)])) == text
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 4), ("utf-16", 1), ("utf-16-le", 1)])
