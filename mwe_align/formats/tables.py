@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
+from encodings import utf_8
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -11,7 +12,8 @@ from mwe_align.base.errors import InputError, notices
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, peek, quoted_cells, tab_cells
 from mwe_align.formats.documents.catalogue import document_format, read_with
 from mwe_align.formats.documents.document import Document
-from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes
+from mwe_align.formats.json_lines import NumberedObject, lines_with_cr, objects_in_lines, objects_in_utf8
+from mwe_align.formats.reading import BLOCK_BYTES, display_name, format_suffix, make_decoder, peek_bytes
 from mwe_align.formats.several_texts import SeveralTexts
 from mwe_align.formats.table_shape import (
     column_number,
@@ -24,7 +26,6 @@ from mwe_align.formats.table_shape import (
 TABLE_SUFFIXES = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl", "csv": "csv", "tsv": "tsv"}
 TABLE_SUFFIXES |= {"xlsx": "xlsx", "xlsm": "xlsx", "parquet": "parquet"}
 
-_JSON = json.JSONDecoder(strict=False)
 _JSON_INDEX = re.compile(r"\[(-?[0-9]+)\]")
 
 
@@ -63,12 +64,15 @@ def read_table(
     if form == "xlsx":
         yield from _workbook_rows(Document(name, pieces), wanted, header)
         return
-    blocks = decode_blocks(name, pieces, encoding, lf_only=True)
-    sample, lines = peek(line for block in blocks for line in block.removesuffix("\n").split("\n"))
+    table_format = table_format or TABLE_SUFFIXES.get(format_suffix(path))
+    if table_format in (None, "jsonl") and _is_long_utf8_jsonl(start, encoding):
+        yield from _object_rows(name, objects_in_utf8(name, pieces, encoding), wanted, lists)
+        return
+    sample, lines = peek(lines_with_cr(name, pieces, encoding))
     filled = [line for line in sample if line.strip()]
     if not filled and len(sample) < SAMPLE_LINES:
         return
-    table_format = table_format or TABLE_SUFFIXES.get(format_suffix(path)) or _format_of(filled)
+    table_format = table_format or _format_of(filled)
     if len(sample) == 1 and sample[0].endswith("\r") and sample[0].count("\r") > 1:
         raise InputError(f"{name}:1: its lines end in CR alone; save it with LF or CRLF line ends")
     if table_format == "jsonl":
@@ -98,6 +102,12 @@ def _workbook_rows(document: Document, wanted: Sequence[str], header: bool) -> I
         notices.warning(f"{document.name}: skipped the sheets without those columns: {title_listing(errors)}")
 
 
+def _is_long_utf8_jsonl(start: bytes, encoding: str) -> bool:
+    """Whether a file with this first piece is worth the import of a faster parser."""
+    is_utf8 = isinstance(make_decoder(encoding), utf_8.IncrementalDecoder)
+    return is_utf8 and len(start) == BLOCK_BYTES and start.startswith(b'{"') and start.count(b"\n") > 1
+
+
 def _format_of(lines: list[str]) -> str:
     """The format of a table whose name does not tell it, from its first lines that are not empty."""
     if lines and re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', lines[0]):
@@ -109,19 +119,14 @@ def json_rows(
     name: str, lines: Iterator[str], wanted: Sequence[str], lists: Collection[str] = ()
 ) -> Iterator[TableRow]:
     """Yield the rows of JSONL text. `wanted` and `lists` are as for `read_table`."""
+    return _object_rows(name, objects_in_lines(name, lines), wanted, lists)
+
+
+def _object_rows(
+    name: str, objects: Iterator[NumberedObject], wanted: Sequence[str], lists: Collection[str]
+) -> Iterator[TableRow]:
     keys = None
-    for number, line in enumerate(lines, 1):
-        if not line or line.isspace():
-            continue
-        try:
-            fields = _JSON.decode(line.removeprefix("\ufeff"))
-        except (ValueError, RecursionError) as error:
-            cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-            raise InputError(
-                f"{name}:{number}: not JSON ({cause}); JSONL has one whole object on each line"
-            ) from None
-        if not isinstance(fields, dict):
-            raise InputError(f"{name}:{number}: not a JSON object; JSONL has one {{…}} on each line")
+    for number, fields in objects:
         if keys is None:  # a number is a place in the first row, as later rows may be in another order
             numbered = {str(place): key for place, key in enumerate(fields, 1)}
             keys = [

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from mwe_align import InputError
+from mwe_align.formats import json_lines
+from mwe_align.formats.json_lines import lines_with_cr, objects_in_lines, objects_in_utf8
+from mwe_align.formats.tables import read_table
+
+STRICT = [
+    b'"a\\n\\ud83d\\ude00"',
+    '"é\u2028"'.encode(),
+    b"1" * 30,
+    b"-0",
+    b"-0.0",
+    b"1E2",
+    b"1e-999",
+    b"[{}]",
+]
+LENIENT = [b"NaN", b"-Infinity", b"1e999", b'"\\ud800"', b'"\\udc00x"', b'"a\tb"', b'"a\rb"']
+FAULTY = [b'"\xff"', b'"\xed\xa0\x80"', b'"\0"', b"01", b"1.", b"[1,]", b"1" * 5000, b"[" * 50_000]
+VALUE = (
+    st.sampled_from(STRICT + LENIENT + FAULTY)
+    | st.from_regex(r"-?[0-9]{1,25}(\.[0-9]{1,25})?(e-?[0-9]{1,3})?", fullmatch=True).map(str.encode)
+    | st.text().map(lambda text: json.dumps(text, ensure_ascii=False).encode())
+)
+LINE = VALUE.map(b'{"a": 1, "b": %s, "a": 2}'.__mod__) | st.sampled_from(
+    [b"", b"\xc2\xa0", b"[]", b"{} {}", b"{}\r", b"{}\x0c", b"\xef\xbb\xbf{}", b'{"\xff": 1}']
+)
+
+
+def outcome(objects):
+    try:
+        return repr(list(objects))
+    except InputError as error:
+        return str(error)
+
+
+@settings(max_examples=600)
+@given(st.lists(LINE, max_size=4), st.integers(0, 40), st.booleans(), st.sampled_from([7, 64, 100_000]))
+@example([b'{"b": %s}' % value for value in STRICT], 0, True, 100_000)
+def test_the_fast_parser_gives_the_same_objects_and_errors(lines, plain_lines, is_ended, size):
+    content = b"\n".join([b"{}"] * (1 + plain_lines) + lines) + b"\n" * is_ended
+    pieces = [content[at : at + size] for at in range(0, len(content), size)]
+    expected = outcome(objects_in_lines("t", lines_with_cr("t", pieces, "utf-8")))
+    assert outcome(objects_in_utf8("t", iter(pieces), "utf-8")) == expected
+
+
+@pytest.fixture
+def long_file(tmp_path):
+    path = tmp_path / "pairs"
+    path.write_bytes((b'{"source": "%s", "target": "\xc3\xa9"}\n' % (b"a" * 1000)) * 2500)
+    return path
+
+
+def test_a_long_strict_file_needs_no_other_parser(long_file, monkeypatch):
+    monkeypatch.setattr(json_lines, "objects_in_lines", None)
+    monkeypatch.setattr(json_lines, "decode_blocks", None)
+    assert [row[:2] for row in read_table(str(long_file), ["2"])] == [(n + 1, ("é",)) for n in range(2500)]
+
+
+def test_a_long_file_is_read_in_its_encoding(long_file):
+    assert next(read_table(str(long_file), ["target"], encoding="cp1252")).texts == ("Ã©",)
