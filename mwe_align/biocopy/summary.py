@@ -1,6 +1,7 @@
 """How much of a data set's targets is copied. Summaries of its parts merge by adding."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from operator import add
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Summary:
     unsupported: int = 0
 
     def __add__(self, other: "Summary") -> "Summary":
-        return Summary(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+        return Summary(*map(add, vars(self).values(), vars(other).values()))
 
     def lines(self, labels: bool = True) -> list[str]:
         """The summary as sentences for stderr. Without `labels`, it speaks of whole words alone."""

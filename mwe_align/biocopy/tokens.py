@@ -9,15 +9,22 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from mwe_align.base.arrays import Int32s
 from mwe_align.biocopy.labels import Side, comparable, number_pairs, sequence_bounds
 from mwe_align.biocopy.words import UNSPACED_LETTERS
-from mwe_align.kernels.pair_splitting import Bounds, Codes, number_tokens, split_at_spaces
+from mwe_align.kernels.pair_splitting import (
+    Bounds,
+    Codes,
+    SplitTexts,
+    blank_wide_spaces,
+    number_tokens,
+    split_at_spaces,
+)
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")
 _CHARACTER = regex.compile(r"(?!\s)\X")
 _BLANK, _SINGLE, _JOINING = range(3)
 _SPACES = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the highest
+_BYTE_SPACES = _SPACES[:0x81]  # no byte past ASCII is a space by itself
 _NO_LIMIT = 1 << 40
 _ATTACHED_MARK = regex.compile(r"\w\w[,.;:!?](?!\S)")
 _FREE_MARK = regex.compile(r"(?<!\S)[,.;:!?](?!\S)")
@@ -61,17 +68,21 @@ def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets
     source_numbers, target_numbers = number_tokens(source, target)
 
     def details(pair: int) -> tuple[TextTokens, TextTokens]:
-        # Split anew, since folding case can change a text's length.
-        return TextTokens(_split([sources[pair]], most)[2]), TextTokens(_split([targets[pair]], _NO_LIMIT)[2])
+        return _offsets(sources[pair], most), _offsets(targets[pair], _NO_LIMIT)
 
     return Tokenized(Side(source_numbers, source[3]), Side(target_numbers, target[3]), details)
 
 
-def _split(texts: Sequence[str], most: int, fold: bool = False) -> tuple[Codes, Bounds, Int32s, Bounds]:
-    if fold:
-        texts = [text.casefold() for text in texts]
-    codes, text_bounds = _codes("".join(texts)), sequence_bounds(texts)
-    return codes, text_bounds, *split_at_spaces(codes, text_bounds, _SPACES, most)
+def _split(texts: Sequence[str], most: int, fold: bool) -> SplitTexts:
+    """A side for `number_tokens`, in bytes of UTF-8, which take far less room than code points."""
+    encoded = [(text.casefold() if fold else text).encode("utf-8", "surrogatepass") for text in texts]
+    codes, text_bounds = np.frombuffer(bytearray().join(encoded), np.uint8), sequence_bounds(encoded)
+    blank_wide_spaces(codes, _SPACES)
+    return codes, text_bounds, *split_at_spaces(codes, text_bounds, _BYTE_SPACES, most)
+
+
+def _offsets(text: str, most: int) -> TextTokens:
+    return TextTokens(split_at_spaces(_codes(text), np.array([0, len(text)]), _SPACES, most)[0])
 
 
 def _codes(text: str) -> Codes:
@@ -98,12 +109,10 @@ def _details(
 
 
 def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
-    def side(texts: Sequence[str], most: int) -> tuple[Codes, Bounds, Int32s, Bounds]:
+    def side(texts: Sequence[str], most: int) -> SplitTexts:
         codes, offsets = zip(*(_characters(text, most, ignore_case) for text in texts), strict=True)
-        joined = np.concatenate(codes)
-        joined.flags.writeable = False  # as those of `_split` are, so that the kernel is compiled once
         return (
-            joined,
+            np.concatenate(codes),
             sequence_bounds(codes),
             np.concatenate(offsets, dtype=np.int32),
             sequence_bounds(offsets),

@@ -238,3 +238,10 @@ def test_a_word_with_an_unknown_letter_is_no_whole_copy():
 def test_what_is_unknown_is_counted_and_not_copied(name):
     assert set(label(tokenizer(name), "☃ ☃", "☃ ☃")[2]) == {"O"}
     assert tokenizer(name)(["☃", "a"], ["☃", "a"]).unspelled == 1
+
+
+def test_every_character_splits_as_in_str_split():
+    characters = list(map(chr, [*range(0x3100), 0xFFFF, 0x20000, 0x10FFFF]))
+    tokenized = tokenizer("whitespace")([f"a{each}b" for each in characters], ["b"] * len(characters))
+    tags = tag_strings(find_spans(tokenized.sources, tokenized.targets, "lcs"), tokenized.targets)
+    assert tags == ["B" if each.isspace() else "O" for each in characters]
