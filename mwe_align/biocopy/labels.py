@@ -161,17 +161,14 @@ def find_spans(
     among the tokens of all sources. `name_pair` gives a pair's place for a message.
     """
     positions = _match(sources, targets, method, name_pair)
-    continues = np.zeros(len(positions) + 1, bool)
-    continues[1:-1] = (positions[:-1] >= 0) & (positions[1:] == positions[:-1] + 1)
-    continues[targets.bounds] = False
-    if breaks:
-        continues[:-1] &= ~np.isin(
-            positions + np.repeat(sources.bounds[:-1], np.diff(targets.bounds)), breaks
-        )
-    starts = np.flatnonzero((positions >= 0) & ~continues[:-1])
-    lengths = np.flatnonzero((positions >= 0) & ~continues[1:]) + 1 - starts
-    kept = lengths >= min_span
-    return SpanColumns(starts[kept], positions[starts[kept]], lengths[kept])
+    is_break = np.zeros(len(sources.numbers), np.bool_)
+    is_break[list(breaks)] = True
+    (starts, lengths), origins = np.empty((2, len(positions)), np.int64), np.empty_like(positions)
+    least = min(min_span, len(positions) + 1)  # a kernel takes no integer past 64 bits
+    count = copy_matching.cut_spans(
+        positions, sources.bounds, targets.bounds, is_break, least, starts, origins, lengths
+    )
+    return SpanColumns(starts[:count], origins[:count], lengths[:count])
 
 
 def check_method(method: str) -> None:

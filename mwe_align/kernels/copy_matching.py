@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Int32s
-from mwe_align.kernels.jit import inline, kernel
+from mwe_align.kernels.jit import inline, kernel, lean
 
 LCS, REFERENCE, FRAGMENTS = range(3)
 
@@ -39,6 +39,40 @@ def match_pairs(
         else:
             _trace_reference(_fill_moves(source, target, 0), source, target, found)
     return positions
+
+
+@lean
+def cut_spans(
+    positions: Int32s,
+    source_bounds: NDArray[np.int64],
+    target_bounds: NDArray[np.int64],
+    is_break: NDArray[np.bool_],
+    min_span: int,
+    starts: NDArray[np.int64],
+    origins: Int32s,
+    lengths: NDArray[np.int64],
+) -> int:
+    """Write each run of `positions` that rises by one to the last three arrays, and return their number.
+
+    A run stays in its pair, and ends before a source token for which `is_break` is set.
+    """
+    count = 0
+    for pair in range(len(target_bounds) - 1):
+        start, end = target_bounds[pair], target_bounds[pair + 1]
+        while start < end:
+            origin, length = positions[start], 1
+            while (
+                origin >= 0
+                and start + length < end
+                and positions[start + length] == origin + length
+                and not is_break[source_bounds[pair] + origin + length]
+            ):
+                length += 1
+            if origin >= 0 and length >= min_span:
+                starts[count], origins[count], lengths[count] = start, origin, length
+                count += 1
+            start += length
+    return count
 
 
 @kernel
