@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.analysis.dictionary import NO_LEMMA, Dictionary
-from mwe_align.analysis.suffix_rules import EditFinder, SuffixRules, edit_finder, edited
+from mwe_align.analysis.suffix_rules import SuffixRules, edited, edits_for
 from mwe_align.analysis.tagger import damaged_tagger, weights_in
 from mwe_align.analysis.word_features import WORD_ROWS, WordFeatures, look_up, word_features
 from mwe_align.base.arrays import Flags, Ints, bounds_of
@@ -93,11 +93,11 @@ class Morphology:
         listed = np.where(first != NO_LEMMA, first, second)
         lemmas, by_tag, open_rows, guesses = self.dictionary.spell(listed), self._by_tag, [], []
         for row, (word, tag) in enumerate(zip(words, tags, strict=True)):
-            given, find_edits = by_tag[tag]
-            if find_edits is None or word in given or forms[row][1:] == ".":
+            given, rules = by_tag[tag]
+            if rules is None or word in given or forms[row][1:] == ".":
                 own, listed[row] = [given.get(word, word)], NO_LEMMA
             else:
-                edits = find_edits(word)
+                edits = edits_for(word, rules)
                 if edits and lemmas[row] == word[: len(word) - edits[0][0]] + edits[0][1] != "":
                     continue  # the likeliest rule and the dictionary agree
                 own = [word[: len(word) - cut] + added or word for cut, added in edits] or [word]
@@ -163,10 +163,9 @@ class Morphology:
         return overrules
 
     @cached_property
-    def _by_tag(self) -> list[tuple[dict[str, str], EditFinder | None]]:
+    def _by_tag(self) -> list[tuple[dict[str, str], SuffixRules | None]]:
         """For each tag, the lemmas that the profile gives, and the rules for other words."""
-        finders = {name: edit_finder(rules) for name, rules in self.fitted.rules.items()}
-        return [(self._given(tag), finders.get(INFLECTING.get(tag, ""))) for tag in Tag]
+        return [(self._given(tag), self.fitted.rules.get(INFLECTING.get(tag, ""))) for tag in Tag]
 
     def _given(self, tag: Tag) -> dict[str, str]:
         profile = self.profile

@@ -1,16 +1,13 @@
 """Rules that turn one form of a word into another by its ending, and how they are learned from pairs."""
 
-import functools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 SuffixEdit = tuple[int, str]  # how many letters to cut from the end, and what to add
 SuffixRules = Mapping[str, Sequence[SuffixEdit]]  # by ending, the likeliest first
-EditFinder = Callable[[str], Sequence[SuffixEdit]]
 
 _WHOLE = "^"  # before an ending that is a whole word
 _LONGEST_ENDING = 5
-_REMEMBERED_ENDINGS = 4096
 _MOST_EDITS = 5
 _LEAST_CHANCE = 0.002
 _INHERITED = 3  # examples' worth of trust in the shorter ending
@@ -18,16 +15,11 @@ _INHERITED = 3  # examples' worth of trust in the shorter ending
 
 def edited(word: str, rules: SuffixRules) -> list[str]:
     """What the rules for the word's longest known ending make of it, if any, the likeliest first."""
-    return [word[: len(word) - cut] + added for cut, added in _edits(word, rules)]
+    return [word[: len(word) - cut] + added for cut, added in edits_for(word, rules)]
 
 
-def edit_finder(rules: SuffixRules) -> EditFinder:
-    """A function from a word to its edits, for many words: it remembers the common endings."""
-    by_ending = functools.lru_cache(_REMEMBERED_ENDINGS)(lambda ending: _edits(f" {ending}", rules))
-    return lambda word: rules.get(_WHOLE + word) or by_ending(word[1:][-_LONGEST_ENDING:])
-
-
-def _edits(word: str, rules: SuffixRules) -> Sequence[SuffixEdit]:
+def edits_for(word: str, rules: SuffixRules) -> Sequence[SuffixEdit]:
+    """The rules for the word's longest known ending."""
     if edits := rules.get(_WHOLE + word):
         return edits
     for start in range(max(len(word) - _LONGEST_ENDING, 1), len(word) + 1):
@@ -61,10 +53,10 @@ def learn_rules(pairs: Iterable[tuple[str, str]]) -> SuffixRules:
         total, likeliest = sum(weights.values()), sorted(weights, key=lambda edit: -weights[edit])
         chances[ending] = {edit: weights[edit] / total for edit in likeliest[:_MOST_EDITS]}
         edits = [edit for edit, chance in chances[ending].items() if chance >= _LEAST_CHANCE]
-        if edits != _edits(f" {ending[1:]}", rules):
+        if edits != edits_for(f" {ending[1:]}", rules):
             rules[ending] = edits
     for word, counts in by_word.items():
         ((edit, _),) = counts.most_common(1)
-        if [edit] != _edits(word, rules)[:1]:
+        if [edit] != edits_for(word, rules)[:1]:
             rules[_WHOLE + word] = [edit]
     return rules

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from simplemma.strategies import DefaultDictionaryFactory
 
 from mwe_align.analysis.dictionary import NO_LEMMA, Dictionary, as_lines, read_entries, simplemma_file
-from mwe_align.analysis.suffix_rules import edit_finder, edited, learn_rules
+from mwe_align.analysis.suffix_rules import edited, learn_rules
 from mwe_align.kernels.dictionary import PREFIXES, SUFFIXES, fold_table, hash_affixes, hash_lines
 from mwe_align.kernels.softmax import CLASSES, learn_softmax, sum_weights
 from mwe_align.languages.profile import profile_of
@@ -79,11 +79,3 @@ def test_rules_carry_over_by_ending_and_keep_exceptions():
 def test_rules_give_back_what_they_learned(results):
     rules = learn_rules(results.items())
     assert {word: edited(word, rules)[0] for word in results} == results
-
-
-@given(st.dictionaries(*[st.text("ab", min_size=1, max_size=8)] * 2), st.lists(st.text("abc", min_size=1)))
-def test_remembering_endings_changes_no_edit(results, words):
-    rules = learn_rules(results.items())
-    find_edits = edit_finder(rules)
-    for word in [*words, *results]:
-        assert [word[: len(word) - cut] + added for cut, added in find_edits(word)] == edited(word, rules)
