@@ -12,6 +12,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from itertools import chain
 from typing import Any, BinaryIO
 
+from xopen import xopen
+
 from mwe_align.base.errors import InputError, install_command
 
 STDIN = "-"
@@ -134,9 +136,7 @@ def _may_be_compressed(path: str, start: bytes) -> bool:
 
 def _uncompressed(path: str, raw: BinaryIO) -> BinaryIO:
     if isinstance(raw, io.BufferedReader) and not _may_be_compressed(path, raw.peek()):
-        return raw  # as xopen would find, but later than a small file is read
-    from xopen import xopen
-
+        return raw  # xopen takes longer to find that out than a small file takes to read
     return xopen(raw, "rb", threads=0)
 
 
