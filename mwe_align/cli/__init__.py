@@ -29,6 +29,7 @@ _WITH_OWN_THREADS = ("bio-tag", "train", "generate")  # their libraries would wa
 _INTERRUPTED = 128 + signal.SIGINT
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _SECONDS_TO_STOP = 1
+_NEW_OBJECTS = 400_000  # between collections: more than the imports make, none of which are garbage
 
 
 class _Commands(click.Group):
@@ -114,7 +115,7 @@ def run() -> NoReturn:
     _enforce_interrupts()
     sys.setswitchinterval(0.001)  # a thread that leaves a kernel should not idle while another holds the GIL
     try:
-        with seldom_collecting():
+        with seldom_collecting(_NEW_OBJECTS):
             main(prog_name="mwe")
     except SystemExit as stop:
         for stream in (sys.stdout, sys.stderr):
