@@ -27,9 +27,9 @@ from mwe_align.formats.corpora import STRINGS_NAME
 from mwe_align.formats.lexicons import Lexicon
 from mwe_align.formats.reading import display_name, is_url
 from mwe_align.formats.writing import STDOUT
-from mwe_align.frames.stages import frames_in, mine_frames
+from mwe_align.frames.stages import frames_in
 from mwe_align.mining.mined import Mined, pattern_at
-from mwe_align.mining.stages import mine, mine_store
+from mwe_align.mining.stages import mine_store
 from mwe_align.mining.store import LocalStore, Store
 from mwe_align.mining.stream import as_mined, gaps_of
 from mwe_align.patterns.words import grammar_of
@@ -135,32 +135,32 @@ class Extraction:
         return as_mined(self.loader.load_for_mining(self.source), self.mining)
 
     @contextmanager
-    def run(self, default_top: int | None = None) -> Iterator[Listing]:
+    def run(self, default_top: int | None = None, for_report: bool = False) -> Iterator[Listing]:
         """Mine and rank. `default_top` limits the entries if the ranking has no `top`.
 
         A cluster holds their texts only until the block ends.
         """
         ranking = replace(self.ranking, top=self.ranking.top or default_top)
+        has_variants = ranking.terms or (self.mining.min_length == 1 and not self.mining.bundles)
         with ExitStack() as stack:
             if self.scheduler is not None:
                 from mwe_align.cluster.connection import connect
 
                 self._client = stack.enter_context(connect(self.scheduler, self.loader.workers.jobs))
-            mined = self.mine()
+            store = None if for_report else self._store(self.source, self.mining)
+            if isinstance(store, LocalStore) and not (has_variants or ranking.range or ranking.min_range):
+                store.forget_lemmas()
+            mined = self.mine(store)
             listing = Listing.of(mined, ranking, lambda: self.rank(mined, ranking))
-            if ranking.terms or (self.mining.min_length == 1 and not self.mining.bundles):
+            if has_variants:
                 cells = variant_cells(mined, listing.ranked.rows, listing.expressions.fetch().tolist())
                 listing = listing.adding("variants", cells)
             yield listing
 
-    def mine(self) -> Mined:
-        """All candidates, pruned. The run's signature goes out as a notice."""
-        if self._client:
-            mined = (frames_in if self.mining.frames else mine_store)(self._store(self.source, self.mining))
-        else:
-            mined = (mine_frames if self.mining.frames else mine)(
-                self.corpus, self.mining, self.loader.workers
-            )
+    def mine(self, store: Store | None = None) -> Mined:
+        """All candidates, pruned, by default of `corpus`. The run's signature goes out as a notice."""
+        store = store or LocalStore(self.corpus, self.mining, self.loader.workers)
+        mined = frames_in(store) if self.mining.frames else mine_store(store)
         notices.info(self._signature(mined))
         return mined
 
@@ -174,7 +174,7 @@ class Extraction:
         return rank(mined, ranking, compared, glossary)
 
     def write_report(self, listing: Listing, file: TextIO) -> None:
-        """Write the result of `run` as an HTML page."""
+        """Write the result of `run`, with `for_report`, as an HTML page."""
         from mwe_align.exploration.matches import match_each
         from mwe_align.report.page import Report, write_report
 

@@ -72,7 +72,8 @@ def command(
     loader, compared = Loader(reading, analysis, workers(jobs)), CorpusFiles(reference) if reference else None
     extraction = Extraction(loader, CorpusFiles(corpus), mining, ranking, known, compared, scheduler)
     extraction.check(output)
-    with extraction.run(default_top := _DEFAULT_ROWS.get(output_format)) as listing:
+    default_top = _DEFAULT_ROWS.get(output_format)
+    with extraction.run(default_top, for_report=output_format == "html") as listing:
         mined = listing.mined
         if output_format in RESULT_FORMATS:
             save_result(listing.batches(), output, output_format, loader.stated_language(mined.lemmas.lang))

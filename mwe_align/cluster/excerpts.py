@@ -46,7 +46,8 @@ def on_bucket(
     *parts: Stream,
 ) -> Result:
     """The results of `job` for the shares of a bucket, joined."""
-    pool = _pool(lemmas, settings, parts).indexed(None if settings.frames else lemmas_in(bucket))
+    pool = _pool(lemmas, settings, parts)
+    pool = pool.indexed() if settings.frames else pool.indexed_for(lemmas_in(bucket), lemmas.occurrences)
     return join_rows([job(pool, share, *given) for share in bucket])
 
 

@@ -76,6 +76,22 @@ def mark_words(token: Ints, corpus: tuple[Ints, Ints, Ints], form_marks: Ints, s
     return marks
 
 
+def positions_by_lemma(lemma: Ints, first: int, bounds: Ints) -> Ints:
+    """The positions of the lemma `first + k` at `bounds[k]:bounds[k + 1]`, as far as that has room."""
+    positions = np.empty(bounds[-1], np.int32)
+    _place(lemma, first, bounds[:-1].copy(), bounds[1:], positions)
+    return positions
+
+
+@lean
+def _place(lemma: Ints, first: int, cursor: Ints, end: Ints, positions: Ints) -> None:
+    for at in range(len(lemma)):
+        own = np.uint32(lemma[at] - first)  # so one comparison rules out both sides
+        if own < len(cursor) and cursor[own] < end[own]:
+            positions[cursor[own]] = at
+            cursor[own] += 1
+
+
 def rows_around(lemma: Ints, links: Ints, positions: Ints) -> Ints:
     """Row 0, then the rows of each clause that holds one of these ascending positions.
 

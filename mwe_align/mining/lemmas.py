@@ -93,7 +93,7 @@ class Lemmas:
         """The length of each frequent lemma."""
         return np.fromiter(map(len, self.strings[: self.frequent]), np.int64)
 
-    @property
+    @cached_property
     def occurrences(self) -> Ints:
         """How often each frequent lemma stands in the distinct sentences. OWNER itself does not."""
         occurrences: Ints = self.tags.sum(axis=1) * (np.arange(self.frequent) != self.owner)

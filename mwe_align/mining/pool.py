@@ -13,6 +13,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.kernels.links import ALWAYS, HEAD, IF_SLOT, IS_OWNER, TO_EARLIER, TO_LATER
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.statistics import Text
+from mwe_align.kernels.stream import positions_by_lemma
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.shares import Share
 from mwe_align.mining.stream import Stream, build_stream
@@ -31,7 +32,7 @@ class Seeding(NamedTuple):
 
 @dataclass(frozen=True)
 class Pool:
-    """Make one with `pool_of`, and call `indexed` for the lemmas whose positions are wanted."""
+    """Make one with `pool_of`, and index the lemmas whose positions are wanted."""
 
     lemmas: Lemmas
     stream: Stream
@@ -48,15 +49,19 @@ class Pool:
         words = self.words
         return Text(words.lemma, words.tag, self.stream.marks)
 
-    def indexed(self, share: Share | None = None) -> "Pool":
-        """The pool with the positions of a range of lemmas, or else of all frequent ones."""
-        lemma, frequent = self.words.lemma, self.lemmas.frequent
-        if share is None:
-            order, bounds = group_by_value(lemma, frequent)
-            return replace(self, positions=order, position_bounds=bounds)
-        positions = positions_within(lemma, *share)
-        order, bounds = group_by_value(lemma[positions], frequent)
-        return replace(self, positions=positions[order], position_bounds=bounds)
+    def indexed(self) -> "Pool":
+        """The pool with the positions of all frequent lemmas."""
+        positions, bounds = group_by_value(self.words.lemma, self.lemmas.frequent)
+        return replace(self, positions=positions, position_bounds=bounds)
+
+    def indexed_for(self, share: Share, occurrences: Ints) -> "Pool":
+        """The pool with the positions of a range of lemmas. `occurrences` says how many each lemma has."""
+        low, high = share
+        bounds = bounds_of(occurrences[low:high])
+        positions = positions_by_lemma(self.words.lemma, low, bounds)
+        return replace(
+            self, positions=positions, position_bounds=np.pad(bounds, (low, len(occurrences) - high), "edge")
+        )
 
     def positions_of(self, lemmas: Ints) -> tuple[Ints, Ints]:
         """Where each of these lemmas occurs, and the bounds of each one's run."""

@@ -35,27 +35,31 @@ def mine(
     With `first_words`, only patterns that start with one of these lemmas are found. Their words, slots and
     counts are those of a whole run, but a verdict may lack its cause.
     """
-    store, keys = LocalStore(corpus, settings, workers), None
-    if settings.exhaustive and settings.method == "align":
-        keys = align_everything(store.pool, settings, workers)
+    store = LocalStore(corpus, settings, workers)
     if first_words is None:
-        return mine_store(store, keys)
+        return mine_store(store)
     ids, frequent = store.lemmas.ids, store.lemmas.frequent
     wanted = sorted({ids[word] for word in first_words if ids.get(word, frequent) < frequent})
     store.buckets = [[(lemma, lemma + 1)] for lemma in wanted] or [[(0, 0)]]
-    found = store.map_shares(partial(mine_share, settings=settings, aligned_keys=keys), "aligning")
-    return _finished(_pruned(store, found))
+    return _finished(_pruned(store, _aligned(store)))
 
 
-def mine_store(store: Store, aligned_keys: Ints | None = None) -> Mined:
-    """`mine`, for a corpus that is in a Store already. `mine_share` explains `aligned_keys`."""
-    return _finished(_pruned(store, _find(store, aligned_keys)))
+def mine_store(store: Store) -> Mined:
+    """`mine`, for a corpus that is in a Store already."""
+    return _finished(_pruned(store, _find(store)))
 
 
-def _find(store: Store, aligned_keys: Ints | None) -> list[Held[Found]]:
+def _aligned(store: Store) -> list[Held[Found]]:
+    settings, keys = store.settings, None
+    if settings.exhaustive and settings.method == "align":
+        assert isinstance(store, LocalStore)
+        keys = align_everything(store.pool, settings, store.workers)
+    return store.map_shares(partial(mine_share, settings=settings, aligned_keys=keys), "aligning")
+
+
+def _find(store: Store) -> list[Held[Found]]:
     """Mine every share. If alignment finds only what is too long for an expression, list n-grams."""
-    settings = store.settings
-    found = store.map_shares(partial(mine_share, settings=settings, aligned_keys=aligned_keys), "aligning")
+    settings, found = store.settings, _aligned(store)
     is_strict = settings.min_score > Mining.min_score  # then it may be the flag that left nothing
     if settings.method == "ngram" or is_strict:
         return found

@@ -20,7 +20,7 @@ from mwe_align.mining.pool import Pool, pool_of
 from mwe_align.mining.shares import Bucket, Share, buckets_of, lemmas_in
 from mwe_align.mining.stream import Stream, build_stream
 from mwe_align.mining.table import Candidates
-from mwe_align.text.corpus import Corpus
+from mwe_align.text.corpus import Corpus, Vocabulary
 
 _BUCKETS = 12  # each takes a pass over the words, and its index a twelfth of the room of a whole one
 
@@ -76,12 +76,12 @@ class LocalStore:
         self.lemmas, self.stream = built or build_stream(corpus, settings, workers)
         self.held_lemmas = ready(self.lemmas)
         lemma, frequent = self.stream.words.lemma, self.lemmas.frequent
-        occurrences = (
+        self._occurrences = (
             np.bincount(lemma + 1, minlength=frequent + 1)[1 : frequent + 1]
             if built
             else self.lemmas.occurrences
         )
-        self.buckets = buckets_of(occurrences, _BUCKETS)
+        self.buckets = buckets_of(self._occurrences, _BUCKETS)
         threads = workers.jobs or available_cores()
         self.start: Start = start_now if threads == 1 else start_on_threads(threads)
         # Quoting is Python code, which a second thread would not speed up.
@@ -99,7 +99,7 @@ class LocalStore:
         pool = self.pool.indexed() if self.settings.frames else self.pool
 
         def jobs_of(bucket: Bucket) -> Iterator[Sequence[Any]]:
-            own = pool if self.settings.frames else pool.indexed(lemmas_in(bucket))
+            own = pool if self.settings.frames else pool.indexed_for(lemmas_in(bucket), self._occurrences)
             more = [given(lemmas_in(bucket)).result()] if given else []
             return ((own, share, *more) for share in bucket)
 
@@ -119,7 +119,12 @@ class LocalStore:
         return replace(quoted, start=self.start)
 
     def map_text(self, job: Callable[[Corpus], Result]) -> list[Result]:
+        assert len(self.corpus.lemma) == len(self.corpus.form), "called after `forget_lemmas`"
         return [job(self.corpus)]
+
+    def forget_lemmas(self) -> None:
+        """Free the corpus's lemmas, which only `map_text` needs, since the stream has its own."""
+        self.corpus = replace(self.corpus, lemmas=Vocabulary(), lemma=np.zeros(0, np.int32))
 
 
 def evenly_spaced(words: int, most: int) -> Ints:

@@ -72,8 +72,8 @@ class Association:
 
     def __init__(self, mined: Mined) -> None:
         self.mined, store = mined, mined.store
-        self._rows = mined.candidates[mined.kept].apply(Counted.counted)
-        self.table = self._rows.gather()
+        self._rows = mined.candidates[mined.kept]
+        self.table = mined.candidates.apply(Counted.counted)[mined.kept].gather()
         reductions = store.start(_reductions, self.table)
         self.rankratio = self.by_row(store.start(_rankratio, self.table, mined.ngrams.gather()))
         self.in_order = self.by_row(store.start(_by_place, self.table, count_held(store, reductions)))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.links import CROSSED
 from mwe_align.kernels.statistics import AFTER_HYPHEN, IN_TOKEN, IS_LEMMA
-from mwe_align.kernels.stream import mark_words, rows_around
+from mwe_align.kernels.stream import mark_words, positions_by_lemma, rows_around
 
 tokens = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.sampled_from([Tag.NOUN, Tag.HYPHEN])))
 
@@ -36,3 +36,14 @@ def test_the_rows_around_words_are_their_whole_clauses(text):
     cells = np.array(list(text))
     lemma, links = np.int32(np.isin(cells, ["w", "W"])) - 1, np.uint16(CROSSED * (cells == "+"))
     assert rows_around(lemma, links, np.int32(np.flatnonzero(cells == "W"))).tolist() == expected
+
+
+@given(st.lists(st.integers(-1, 5)), st.integers(0, 5), st.integers(0, 3))
+def test_the_positions_of_a_range_of_lemmas(lemma, first, size):
+    expected = [
+        [at for at, own in enumerate(lemma) if own == wanted] for wanted in range(first, first + size)
+    ]
+    bounds = np.cumsum([0, *map(len, expected)])
+    assert positions_by_lemma(np.int32(lemma), first, bounds).tolist() == [
+        at for own in expected for at in own
+    ]
