@@ -103,7 +103,7 @@ class HeldRows(Generic[AnyRows]):
     def gather(self) -> Held[AnyRows]:
         """Bring the rows together in one place, which on a cluster is a worker."""
         order, taken = self._take()
-        return self.start(_in_order, order, *taken)
+        return taken[0] if order is None and len(taken) == 1 else self.start(_in_order, order, *taken)
 
     def fetch(self) -> AnyRows:
         """Bring the rows to this process."""

@@ -1,6 +1,6 @@
 """What a worker does with one analysed part of a corpus. Everything is keyed by content, never by its ids."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,10 +40,9 @@ class Shard:
 
     def __sizeof__(self) -> int:
         corpus = self.corpus
-        arrays = (getattr(corpus, field.name) for field in fields(corpus))
         strings = 150 * (len(corpus.forms) + len(corpus.lemmas))
         texts = sum(len(passage.text) for passage in corpus.passages)
-        return sum(array.nbytes for array in arrays if isinstance(array, np.ndarray)) + strings + texts
+        return 14 * len(corpus.form) + strings + texts
 
     @staticmethod
     def of(corpus: Corpus, said: list[Notice]) -> "Shard":

@@ -5,8 +5,7 @@ Nothing is scattered: every value is the result of a task, so the scheduler can 
 
 import operator
 import uuid
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,14 +20,12 @@ from mwe_align.base.parallel import Result, Workers
 from mwe_align.base.settings import Analysis, Mining, language_code
 from mwe_align.cluster import shards
 from mwe_align.cluster.connection import worker_path
-from mwe_align.cluster.excerpts import excerpt_at, excerpt_of_lemmas, on_bucket, on_sample
 from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, read_part, with_notices
+from mwe_align.cluster.sections import Sections
 from mwe_align.cluster.shards import Outline, Shard
 from mwe_align.formats.corpora import Reading, no_text_error
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool, pool_of
-from mwe_align.mining.shares import Bucket, Share, buckets_of, lemmas_in
-from mwe_align.mining.store import evenly_spaced
 from mwe_align.mining.stream import Stream, as_mined, gaps_of
 from mwe_align.mining.table import Candidates
 from mwe_align.text.corpus import Corpus, name_order
@@ -39,9 +36,8 @@ if TYPE_CHECKING:
 
 PART_CHARACTERS = 8_000_000
 MAX_CLUSTER_WORDS = 2_000_000_000  # positions, with a barrier after each clause, must fit 31 bits
-BUCKETS = 64  # more would not help: one preposition can hold a fortieth of the words
 _MERGED_AT_ONCE = 4
-_WAYS = 8
+_WAYS = 4
 
 
 class ClusterStore:
@@ -78,34 +74,30 @@ class ClusterStore:
         gaps = gaps_of(settings)
         repair = gaps.repair and all(outline.tagged for outline in outlines)
         gaps = replace(gaps, repair=repair, grammar=gaps.grammar and worker_path(gaps.grammar))
-        self._streams = [
+        streams = [
             self.start(Shard.stream, shard, its_copies, self.held_lemmas, gaps, settings.frames)
             for shard, its_copies in zip(self._shards, copies, strict=True)
         ]
-        sizes = self._results([self.start(len, stream) for stream in self._streams], "merging")
+        sizes = self._results([self.start(len, stream) for stream in streams], "merging")
         self._offsets = bounds_of(np.array(sizes) - 1)  # neighbours share a barrier
         if self._offsets[-1] > MAX_CLUSTER_WORDS:
             raise InputError(
                 f"{', '.join(paths)}: the corpus is past the limit of {MAX_CLUSTER_WORDS:,} tokens on a "
                 "cluster; split it and run on each part"
             )
+        self._sections = Sections(client, streams, self._offsets, self.held_lemmas, settings)
         self.lemmas: Lemmas = self.held_lemmas.result()
 
-    def map_shares(
-        self, job: Callable[..., Result], label: str, given: Callable[[Share], Held[Any]] | None = None
-    ) -> list[Held[Result]]:
-        def submit(bucket: Bucket) -> "Future":
-            parts = self._excerpts(excerpt_of_lemmas, lemmas_in(bucket))
-            more = [given(lemmas_in(bucket))] if given else []
-            return self.start(on_bucket, job, self.held_lemmas, self.settings, bucket, more, *parts)
+    def map_shares(self, job: Callable[..., Result], label: str, *held: Held[Any]) -> list[Held[Result]]:
+        results, total = self._sections.map_shares(job, self.lemmas.occurrences, held)
+        return list(self.workers.track(results, label, total))
 
-        buckets = buckets_of(self.lemmas.occurrences, BUCKETS)
-        return list(self.workers.track(self._few_at_a_time(map(submit, buckets)), label, len(buckets)))
+    def add_up(self, job: Callable[..., Ints], *held: Held[Any]) -> Held[Ints]:
+        total: Held[Ints] = self._merged(_add, self._sections.map_pools(job, held))
+        return total
 
     def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
-        positions = self.start(evenly_spaced, int(self._offsets[-1]) + 1, size)
-        parts = self._excerpts(excerpt_at, positions)
-        sampled: Held[Result] = self.start(on_sample, job, self.held_lemmas, self.settings, positions, *parts)
+        sampled: Held[Result] = self._sections.sample(job, size)
         return sampled
 
     def quote(
@@ -118,13 +110,9 @@ class ClusterStore:
         on_way = HeldRows.of(self.start, [rows[way].gather() for way in ways], list(map(len, ways)))
         results = []
         for (at, own), low in zip(by_shard, bounds_of(np.array(sizes)).tolist(), strict=False):
-            held = (
-                on_way[low : low + len(own)].gather(),
-                self._shards[at],
-                self._streams[at],
-                self.held_lemmas,
-            )
-            facts = self.settings, int(self._offsets[at]), *(each[own] for each in more)
+            stream, offset = self._sections.holding(int(self._offsets[at]))
+            held = on_way[low : low + len(own)].gather(), self._shards[at], stream, self.held_lemmas
+            facts = self.settings, offset, *(each[own] for each in more)
             results.append(self.start(_quote, job, *held, *facts))
         return HeldRows.of(self.start, results, sizes, order)
 
@@ -153,26 +141,12 @@ class ClusterStore:
             )
         return analysed, outlines
 
-    def _excerpts(self, cut: Callable[..., Stream], wanted: Any) -> list["Future"]:
-        every = self._streams, self._offsets[:-1].tolist(), [wanted] * len(self._streams)
-        parts: list[Future] = self._client.map(cut, *every, pure=False)
-        return parts
-
     def _merged(self, merge: Callable[..., Any], parts: Iterable["Future"]) -> "Future":
         level = list(parts)
         while len(level) > 1:
             starts = range(0, len(level), _MERGED_AT_ONCE)
             level = [self.start(merge, *level[low : low + _MERGED_AT_ONCE]) for low in starts]
         return level[0]
-
-    def _few_at_a_time(self, futures: Iterable["Future"]) -> Iterator["Future"]:
-        """Each once it is done. Excerpts add up to several times the corpus, so they are made as needed."""
-        running: deque[Future] = deque()
-        for future in futures:
-            running.append(future)
-            while sum(not each.done() for each in running) > sum(self._client.nthreads().values()):
-                yield _done(running.popleft())
-        yield from map(_done, running)
 
     def _results(self, futures: Sequence["Future"], label: str) -> list[Any]:
         return list(self.workers.track((future.result() for future in futures), label, len(futures)))
@@ -200,10 +174,9 @@ def _outline(shard: Shard) -> tuple[Outline, list[Notice]]:
     return shard.outline(), shard.said
 
 
-def _done(future: "Future") -> "Future":
-    if error := future.exception():
-        raise error
-    return future
+def _add(*counts: Ints) -> Ints:
+    total: Ints = np.sum(counts, axis=0)
+    return total
 
 
 def _first_of(table: Candidates, column: str) -> Ints:

@@ -39,12 +39,12 @@ def frames_in(store: Store, aligns: bool = True, holding: int | None = None) -> 
     """`mine_frames`, for a Store. With the lemma `holding`, only the phrases that have it are seeds."""
     settings, rates = store.settings, store.sample(rates_after_tags, TAG_SAMPLE)
     job = partial(_frames_of_share, scoring=settings.scoring if aligns else None, holding=holding)
-    found = FrameSeeds.join([each.result() for each in store.map_shares(job, "aligning", lambda _: rates)])
+    found = FrameSeeds.join([each.result() for each in store.map_shares(job, "aligning", rates)])
     # Several seeds may lead to one frame, and the strongest speaks for it.
     found = found[np.argsort(-_score(found, found.hits), kind="stable")]
     found = found[np.sort(np.unique(found.patterns.keys, return_index=True)[1])]
     frames = store.start(Patterns, *found.patterns.columns)
-    matched = store.start(in_own_order, *store.map_shares(match_share, "matching", lambda _: frames))
+    matched = store.start(in_own_order, *store.map_shares(match_share, "matching", frames))
     candidates = HeldRows.whole(store.start, [store.start(attrgetter("table"), matched)])
     table = candidates.apply(Counted.counted).fetch()
     scores = _score(found[store.start(attrgetter("rows"), matched).result()], table.distinct)

@@ -1,13 +1,15 @@
 """A stream of words with an index from lemma to positions: what the stages of mining work on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from mwe_align.base.arrays import Ints, blocks, bounds_of, expand_ranges, positions_within
-from mwe_align.base.parallel import Workers, once
+from mwe_align.base.parallel import Result, Workers, once
+from mwe_align.base.rows import join_rows
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.links import ALWAYS, HEAD, IF_SLOT, IS_OWNER, TO_EARLIER, TO_LATER
@@ -15,7 +17,7 @@ from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.statistics import Text
 from mwe_align.kernels.stream import positions_by_lemma
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.shares import Share
+from mwe_align.mining.shares import Bucket, Share, lemmas_in
 from mwe_align.mining.stream import Stream, build_stream
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Corpus
@@ -32,10 +34,12 @@ class Seeding(NamedTuple):
 
 @dataclass(frozen=True)
 class Pool:
-    """Make one with `pool_of`, and index the lemmas whose positions are wanted."""
+    """Make one with `pool_of`. It has positions only once it is indexed, as in `map_shares`."""
 
     lemmas: Lemmas
     stream: Stream
+    settings: Mining
+    occurrences: Ints  # of each frequent lemma
     seeding: Callable[[], Seeding]  # worked out when it is first needed
     positions: Ints  # of the indexed words, ordered by lemma
     position_bounds: Ints  # for each frequent lemma
@@ -54,14 +58,24 @@ class Pool:
         positions, bounds = group_by_value(self.words.lemma, self.lemmas.frequent)
         return replace(self, positions=positions, position_bounds=bounds)
 
-    def indexed_for(self, share: Share, occurrences: Ints) -> "Pool":
-        """The pool with the positions of a range of lemmas. `occurrences` says how many each lemma has."""
+    def map_shares(
+        self, job: Callable[["Pool", Share], Result], buckets: Sequence[Bucket], workers: Workers, label: str
+    ) -> list[Result]:
+        """Run `job` for each share, on this pool with its lemmas indexed. Each bucket's rows are joined."""
+        whole = self.indexed() if self.settings.frames else None  # a frame is looked for by its rarest word
+        pools = (whole or self._indexed_for(lemmas_in(bucket)) for bucket in buckets)
+        jobs = ((pool, share) for pool, bucket in zip(pools, buckets, strict=True) for share in bucket)
+        results = workers.map(lambda each: job(*each), jobs, label, sum(map(len, buckets)))
+        parts = [join_rows(list(islice(results, len(bucket)))) for bucket in buckets]
+        next(results, None)  # which ends the progress bar
+        return parts
+
+    def _indexed_for(self, share: Share) -> "Pool":
         low, high = share
-        bounds = bounds_of(occurrences[low:high])
+        bounds = bounds_of(self.occurrences[low:high])
         positions = positions_by_lemma(self.words.lemma, low, bounds)
-        return replace(
-            self, positions=positions, position_bounds=np.pad(bounds, (low, len(occurrences) - high), "edge")
-        )
+        bounds = np.pad(bounds, (low, self.lemmas.frequent - high), "edge")
+        return replace(self, positions=positions, position_bounds=bounds)
 
     def positions_of(self, lemmas: Ints) -> tuple[Ints, Ints]:
         """Where each of these lemmas occurs, and the bounds of each one's run."""
@@ -74,13 +88,21 @@ class Pool:
 
     def in_corpus(self, positions: Ints) -> Ints:
         """Positions in this pool as positions among the words of the whole corpus."""
-        return positions if self.stream.origin is None else self.stream.origin[positions]
+        return self.words.token[positions] if self.stream.is_excerpt else positions
 
 
-def pool_of(lemmas: Lemmas, stream: Stream, settings: Mining) -> Pool:
-    """A Pool in which no lemma is indexed yet."""
-    none = np.zeros(0, np.int32)
-    return Pool(lemmas, stream, once(lambda: _seeding(lemmas, stream.words, settings)), none, none)
+def pool_of(lemmas: Lemmas, stream: Stream, settings: Mining, occurrences: Ints | None = None) -> Pool:
+    """A Pool in which no lemma is indexed yet. One that lacks some of the corpus needs `occurrences`."""
+    seeding, none = once(lambda: _seeding(lemmas, stream.words, settings)), np.zeros(0, np.int32)
+    return Pool(
+        lemmas,
+        stream,
+        settings,
+        lemmas.occurrences if occurrences is None else occurrences,
+        seeding,
+        none,
+        none,
+    )
 
 
 def build_pool(corpus: Corpus, settings: Mining, workers: Workers) -> Pool:

@@ -1,32 +1,29 @@
 """Counts any patterns in a Store, once mining is over: the parts of expressions, or another corpus's."""
 
-from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, positions_within
+from mwe_align.base.arrays import Ints
 from mwe_align.base.held import Held
-from mwe_align.base.rows import Table
+from mwe_align.base.parallel import Workers
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.mining.count import count_frames, count_patterns
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool
-from mwe_align.mining.shares import Share
+from mwe_align.mining.shares import Share, buckets_of
 from mwe_align.mining.store import Store
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
-@dataclass(frozen=True)
-class _Asked(Table):
-    rows: Ints  # among all the patterns
-    patterns: Patterns
+class _Asked(NamedTuple):
+    """Some patterns, each once."""
 
-
-@dataclass(frozen=True)
-class _Answered(Table):
-    rows: Ints
-    counts: Ints
+    longer: Patterns  # those of two words or more, sorted by their first
+    single: Ints  # the lemmas of the others
+    places: Ints  # of each pattern as it was given, among `longer` and then `single`
 
 
 def count_held(store: Store, patterns: Held[Patterns], any_order: bool = False) -> Held[Ints]:
@@ -34,9 +31,9 @@ def count_held(store: Store, patterns: Held[Patterns], any_order: bool = False) 
 
     Reordered matches count only with `any_order`.
     """
-    job = partial(_count_share, frames=store.settings.frames, any_order=any_order)
-    answered = store.map_shares(job, "counting", partial(store.start, _starting_in, patterns))
-    return store.start(_in_own_order, store.held_lemmas, patterns, *answered)
+    asked = store.start(_distinct, patterns)
+    counts = store.add_up(partial(_count_in, any_order=any_order), store.start(attrgetter("longer"), asked))
+    return store.start(_as_given, asked, counts, store.held_lemmas)
 
 
 def count_any(store: Store, patterns: Patterns, any_order: bool = False) -> Ints:
@@ -56,22 +53,24 @@ def keep_words(patterns: Patterns, kept: int) -> Patterns:
     return Patterns(words, patterns.slots >> first & (1 << end - first - 1) - 1)
 
 
-def _starting_in(patterns: Patterns, share: Share) -> _Asked:
-    rows = positions_within(patterns.words[:, 0], *share)
-    rows = rows[patterns.words[rows, 1] != NO_WORD]
-    return _Asked(rows, patterns[rows])
+def _distinct(patterns: Patterns) -> _Asked:
+    _, first, inverse = np.unique(patterns.keys, return_index=True, return_inverse=True)
+    is_single = patterns.words[first, 1] == NO_WORD
+    order = np.lexsort((patterns.words[first, 0], is_single))
+    longer, single = np.split(first[order], [np.count_nonzero(~is_single)])
+    return _Asked(patterns[longer], patterns.words[single, 0], np.argsort(order).astype(np.int32)[inverse])
 
 
-def _count_share(pool: Pool, share: Share, asked: _Asked, frames: bool, any_order: bool) -> _Answered:
-    asked = asked[positions_within(asked.patterns.words[:, 0], *share)]
-    _, first, inverse = np.unique(asked.patterns.keys, return_index=True, return_inverse=True)
-    distinct = asked.patterns[first]
-    counts = count_frames(pool, distinct) if frames else count_patterns(pool, distinct, any_order)
-    return _Answered(asked.rows, counts[inverse])
+def _count_in(pool: Pool, workers: Workers, patterns: Patterns, any_order: bool) -> Ints:
+    first_words = patterns.words[:, 0].copy()
+
+    def job(pool: Pool, share: Share) -> Ints:
+        own = patterns[slice(*first_words.searchsorted(np.array(share, first_words.dtype)))]
+        return count_frames(pool, own) if pool.settings.frames else count_patterns(pool, own, any_order)
+
+    counts = np.concatenate(pool.map_shares(job, buckets_of(pool.occurrences), workers, "counting"))
+    return np.pad(counts, (0, len(patterns) - len(counts)))  # for any that start with a rare OWNER
 
 
-def _in_own_order(lemmas: Lemmas, patterns: Patterns, *answered: _Answered) -> Ints:
-    counts = np.where(patterns.words[:, 1] == NO_WORD, lemmas.count[patterns.words[:, 0]], 0)
-    for each in answered:
-        counts[each.rows] = each.counts
-    return counts
+def _as_given(asked: _Asked, counts: Ints, lemmas: Lemmas) -> Ints:
+    return np.append(counts, lemmas.count[asked.single])[asked.places]

@@ -3,12 +3,13 @@
 from mwe_align.base.arrays import Ints, bounds_of, split_groups
 
 SHARE_WORDS = 100_000  # a tenth of a second of work, so that Ctrl-C and progress bars get their turn
+_BUCKETS = 12  # each takes a pass over the words, and its index a twelfth of the room of a whole one
 
 Share = tuple[int, int]  # a range of frequent lemmas, which is one job
 Bucket = list[Share]  # neighbours, whose occurrences are found together and whose results stay together
 
 
-def buckets_of(occurrences: Ints, most: int) -> list[Bucket]:
+def buckets_of(occurrences: Ints, most: int = _BUCKETS) -> list[Bucket]:
     """Shares of lemmas that occur so often, in buckets of about one size. `most` changes no share."""
     words_before = bounds_of(occurrences)
     shares = split_groups(words_before, SHARE_WORDS)

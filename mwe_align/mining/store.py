@@ -3,9 +3,8 @@
 This file has the interface, and the Store in one process.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,16 +12,13 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.base.held import Held, HeldRows, Start, ready, start_now, start_on_threads
 from mwe_align.base.parallel import Result, Workers, available_cores
-from mwe_align.base.rows import join_rows
 from mwe_align.base.settings import Mining
 from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool, pool_of
-from mwe_align.mining.shares import Bucket, Share, buckets_of, lemmas_in
+from mwe_align.mining.shares import buckets_of
 from mwe_align.mining.stream import Stream, build_stream
 from mwe_align.mining.table import Candidates
 from mwe_align.text.corpus import Corpus, Vocabulary
-
-_BUCKETS = 12  # each takes a pass over the words, and its index a twelfth of the room of a whole one
 
 
 class Store(Protocol):
@@ -38,14 +34,14 @@ class Store(Protocol):
     def start(self) -> Start:
         """Begins a job where the corpus is."""
 
-    def map_shares(
-        self, job: Callable[..., Result], label: str, given: Callable[[Share], Held[Any]] | None = None
-    ) -> list[Held[Result]]:
-        """Run `job(pool, share)` for each share, on a pool that holds and indexes all its occurrences.
+    def map_shares(self, job: Callable[..., Result], label: str, *held: Held[Any]) -> list[Held[Result]]:
+        """Run `job(pool, share, *held)` for each share, on a pool that indexes all its occurrences.
 
-        The results are rows, and those of each bucket are joined. With `given`, the job also gets what that
-        makes of the bucket's range of lemmas.
+        The results are rows, and those of each bucket are joined.
         """
+
+    def add_up(self, job: Callable[..., Ints], *held: Held[Any]) -> Held[Ints]:
+        """The sum of `job(pool, workers, *held)` over pools that together hold each word once."""
 
     def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
         """Begin `job(pool, positions)` for at most so many evenly spaced words, on a pool that holds them."""
@@ -75,13 +71,8 @@ class LocalStore:
         self.corpus, self.settings, self.workers, self.analyser = corpus, settings, workers, corpus.analyser
         self.lemmas, self.stream = built or build_stream(corpus, settings, workers)
         self.held_lemmas = ready(self.lemmas)
-        lemma, frequent = self.stream.words.lemma, self.lemmas.frequent
-        self._occurrences = (
-            np.bincount(lemma + 1, minlength=frequent + 1)[1 : frequent + 1]
-            if built
-            else self.lemmas.occurrences
-        )
-        self.buckets = buckets_of(self._occurrences, _BUCKETS)
+        self._occurrences = self.stream.occurrences(self.lemmas) if built else self.lemmas.occurrences
+        self.buckets = buckets_of(self._occurrences)
         threads = workers.jobs or available_cores()
         self.start: Start = start_now if threads == 1 else start_on_threads(threads)
         # Quoting is Python code, which a second thread would not speed up.
@@ -90,24 +81,15 @@ class LocalStore:
     @property
     def pool(self) -> Pool:
         """A new Pool, so that what it works out for one pass is freed after it."""
-        return pool_of(self.lemmas, self.stream, self.settings)
+        return pool_of(self.lemmas, self.stream, self.settings, self._occurrences)
 
-    def map_shares(
-        self, job: Callable[..., Result], label: str, given: Callable[[Share], Held[Any]] | None = None
-    ) -> list[Held[Result]]:
-        # A frame is looked for by its rarest word, and not by its first.
-        pool = self.pool.indexed() if self.settings.frames else self.pool
+    def map_shares(self, job: Callable[..., Result], label: str, *held: Held[Any]) -> list[Held[Result]]:
+        values = [each.result() for each in held]
+        parts = self.pool.map_shares(lambda *own: job(*own, *values), self.buckets, self.workers, label)
+        return list(map(ready, parts))
 
-        def jobs_of(bucket: Bucket) -> Iterator[Sequence[Any]]:
-            own = pool if self.settings.frames else pool.indexed_for(lemmas_in(bucket), self._occurrences)
-            more = [given(lemmas_in(bucket)).result()] if given else []
-            return ((own, share, *more) for share in bucket)
-
-        jobs = (each for bucket in self.buckets for each in jobs_of(bucket))
-        results = self.workers.map(lambda each: job(*each), jobs, label, sum(map(len, self.buckets)))
-        parts = [ready(join_rows(list(islice(results, len(bucket))))) for bucket in self.buckets]
-        next(results, None)  # which ends the progress bar
-        return parts
+    def add_up(self, job: Callable[..., Ints], *held: Held[Any]) -> Held[Ints]:
+        return start_now(job, self.pool, self.workers, *held)
 
     def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
         return self.start(job, self.pool, evenly_spaced(len(self.stream), size))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from operator import itemgetter, methodcaller
 
@@ -37,7 +37,7 @@ class Stream:
 
     words: Words  # with the ids of the corpus's Lemmas
     marks: Ints  # those of `kernels.statistics`
-    origin: Ints | None = None  # in excerpts: each word's position in the whole corpus's stream
+    is_excerpt: bool = False  # then `words.token` has each word's position in the whole corpus's stream
 
     def __len__(self) -> int:
         return len(self.marks)
@@ -45,6 +45,20 @@ class Stream:
     def __sizeof__(self) -> int:
         """By this Dask decides what to move and what to spill."""
         return sum(column.nbytes for column in (*self.words.columns, self.marks))
+
+    @staticmethod
+    def join(parts: Sequence["Stream"]) -> "Stream":
+        """One or more streams as one, in which neighbours share a barrier."""
+        every = zip(*([*part.words.columns, part.marks] for part in parts), strict=True)
+        *columns, marks = (np.concatenate([first, *(each[1:] for each in later)]) for first, *later in every)
+        return replace(parts[0], words=parts[0].words.with_columns(columns), marks=marks)
+
+    def occurrences(self, lemmas: Lemmas) -> Ints:
+        """How often each frequent lemma stands here."""
+        lemma, counts = self.words.lemma, np.zeros(lemmas.frequent + 2, np.int64)
+        for block in blocks(len(lemma), 1 << 20):
+            counts += np.bincount(np.minimum(lemma[block], lemmas.frequent) + 1, minlength=len(counts))
+        return counts[1:-1]
 
     def as_sentences(self) -> "Stream":
         """The stream with barriers only between sentences, which is how frames see it."""

@@ -13,7 +13,7 @@ from mwe_align.mining.mined import Mined, Texts, held_examples, held_expressions
 from mwe_align.ranking.order import Ranked
 
 _LEAST_BATCH = 8192
-_MOST_BATCHES = 24  # each is a visit to every part that holds texts
+_MOST_BATCHES = 12  # each is a visit to every part that holds texts
 
 
 @dataclass(frozen=True)
