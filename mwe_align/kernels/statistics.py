@@ -186,7 +186,7 @@ def _gather(
                 best_example, chosen[pattern, 1] = merit, low + member
 
 
-@lean
+@plain
 def _observe(
     text: Text,
     found: Ints,
@@ -299,7 +299,7 @@ def _votes(text: Text, first: int, last: int, citing: Citing) -> int:
     return votes * (1 if marks[first] & CAPITALISED and lemma[first - 1] < 0 else 64)
 
 
-@lean
+@plain
 def _elect(ballots: Ints, size: int, table: Ints) -> tuple[int, int, int]:
     """The value with most votes (the first to get them), its members, and how many values have a vote."""
     cells = 4
