@@ -116,9 +116,7 @@ class ListTable:
         wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "reordered", "status")
         places = [column, *(lower.index(each) if each in lower else -1 for each in wanted)]
         chosen, empty = itemgetter(*places), 0
-        padding = [""] * (
-            max(places) + 1
-        )  # for short rows, and its last cell for the columns that are absent
+        padding = [""] * (max(places) + 1)  # for short rows, and for the place -1 of an absent column
         for _, cells in islice(self.all_rows(), header + 1, None):
             if cells != header_cells:  # files that were joined repeat their header
                 entry = chosen(cells + padding)

@@ -211,7 +211,7 @@ def _entry(
 def _cleaned(cell: str) -> str:
     """With single spaces, and without the apostrophe that keeps a spreadsheet from running it."""
     text = " ".join(cell.split())
-    return text[1:] if text.startswith(("'=", "'+", "'@", "'-")) else text
+    return text[1:] if "'" in text and text.startswith(("'=", "'+", "'@", "'-")) else text
 
 
 _kind = lru_cache(maxsize=100)(_cleaned)  # so that rows of one kind share its string

@@ -42,7 +42,6 @@ _NUMBERING_OR_NOTE = re.compile(r"^(?:\d+[.)]|[-•*])\s+|(?<=\S)\s+\([^()]*\)$"
 # Most entries have nothing for the searches above to find, and these tell so much sooner.
 _SIGN_OF_MARK = re.compile(r"[.*<_\[\]]")
 _SIGN_OF_EDIT = re.compile(r"[.*<_\[\])•]|- |'s|sb|sth|smb|smt|some|self")
-_SPLIT_AT_ONCE = 10_000  # texts
 
 
 class ExpressionTokens(NamedTuple):
@@ -143,15 +142,13 @@ def split_words(text: str) -> Pattern:
     return Pattern(tuple(words), slots, frame=WIDE_SLOT in text)
 
 
-def split_all(texts: Sequence[str], vocabulary: Vocabulary) -> PatternColumns:
+def split_all(texts: Iterable[str], vocabulary: Vocabulary) -> PatternColumns:
     """`split_words` for many texts, none of which has the slot of a frame."""
-    starts = range(0, len(texts) + 1, _SPLIT_AT_ONCE)
-    batches = (list(map(str.split, texts[start : start + _SPLIT_AT_ONCE])) for start in starts)
-    pieces = Ragged.join([Ragged.of(batch, vocabulary) for batch in batches])
+    pieces = Ragged.of(map(str.split, texts), vocabulary)
     is_slot = among(pieces.values, [SLOT], vocabulary)
     words = pieces.without(is_slot)
     slots = words.bits(_followed_by(is_slot, ~is_slot))
-    return PatternColumns.for_each_row(vocabulary, words, slots, np.zeros(len(texts), np.bool_))
+    return PatternColumns.for_each_row(vocabulary, words, slots, np.zeros(len(words), np.bool_))
 
 
 def parse_pattern(pattern: str) -> Pattern:

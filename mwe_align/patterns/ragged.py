@@ -1,8 +1,9 @@
 """Rows of any length, such as the words of a lexicon's entries, in one flat array."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,17 @@ class Ragged:
     bounds: Ints
 
     @staticmethod
-    def of(rows: Sequence[Sequence[str]], vocabulary: Vocabulary) -> "Ragged":
+    def of(rows: Iterable[Sequence[str]], vocabulary: Vocabulary) -> "Ragged":
         """Rows of words, as their ids."""
-        vocabulary.add_all(dict.fromkeys(chain.from_iterable(rows)))
-        ids = np.fromiter(map(vocabulary.ids.__getitem__, chain.from_iterable(rows)), np.int32)
-        return Ragged(ids, bounds_of(np.fromiter(map(len, rows), np.int64)))
+        numbers, lengths = defaultdict[str, int](count().__next__), []
+
+        def measured(row: Sequence[str]) -> Sequence[str]:
+            lengths.append(len(row))
+            return row
+
+        values = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(measured, rows))), np.int32)
+        ids = np.array(vocabulary.add_all(numbers), np.int32)
+        return Ragged(ids[values], bounds_of(np.array(lengths, np.int64)))
 
     @staticmethod
     def join(parts: Sequence["Ragged"]) -> "Ragged":

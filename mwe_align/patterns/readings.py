@@ -37,7 +37,7 @@ from mwe_align.patterns.parser import (
     with_possessive,
     words_in,
 )
-from mwe_align.patterns.pattern import OWNER, Needs, Pattern, keys_of
+from mwe_align.patterns.pattern import OWNER, SLOT, Needs, Pattern, keys_of
 from mwe_align.patterns.ragged import Ragged, among, for_each_word
 from mwe_align.text.spelling import LINKS
 
@@ -86,8 +86,9 @@ class LexiconReader:
         self._tokens = as_verbs_in_a_list_of_verbs(tokens) if moves and profile.omits_slots else tokens
         self._vocabulary = tokens.vocabulary
         self._frame = self._of_kind(FRAME_KIND) | is_long_as_frame(tokens.tags.length, tokens.broken)
-        self._frame |= _flags([has_wide_slot(f"{each.pattern} {each.expression}") for each in entries])
-        cells = [each.pattern and plain_pattern(each.pattern) for each in entries]
+        both = (f"{each.pattern} {each.expression}" for each in entries)
+        self._frame |= _flags(["[" in text and has_wide_slot(text) for text in both])
+        cells = (each.pattern and plain_pattern(each.pattern) for each in entries)
         self._own = replace(split_all(cells, self._vocabulary), frame=self._frame)
         self._is_typed = self._own.words.length == 0
         self.is_settled = _flags([settles and each.is_extracted for each in entries])
@@ -209,11 +210,22 @@ class LexiconReader:
             rows = rows[_flags([bool(_LINK.search(entries[row].expression)) for row in rows.tolist()])]
         for row in rows[self._has_owner[rows]].tolist():
             lines[row] = mark_slots(entries[row].expression)
+        if self._foreign and not self._profile.lower_case:
+            rows = rows[~self._is_cut_at_spaces(rows, lines)]
         spaced = split_all([lines[row] for row in rows.tolist()], self._vocabulary)
         spaced = replace(spaced, row=rows, frame=self._frame[rows])
         yield spaced.respelled(str.lower)
         if self._foreign:
             yield spaced.respelled(partial(dictionary_lemma, self._language))
+
+    def _is_cut_at_spaces(self, rows: Ints, lines: Sequence[str]) -> Flags:
+        """Whether each of these rows has plain words, one to a token, so that its spellings are all there."""
+        plain = self._tokens.plain
+        has_parts = plain.any(for_each_word(plain.values, self._vocabulary, lambda word: " " in word) > 0)
+        pieces = (lines[row].replace(SLOT, "").split() for row in rows.tolist())
+        words = np.array([len(each) if "".join(each).isalpha() else -1 for each in pieces], np.int64)
+        is_cut: Flags = (plain.length[rows] == words) & ~has_parts[rows]
+        return is_cut
 
     def _with_verbs_in_parts(self, found: PatternColumns) -> PatternColumns:
         """The patterns with their separable verbs in two parts, before or in place of the others."""

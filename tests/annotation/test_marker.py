@@ -46,6 +46,12 @@ def test_a_guessed_slot_needs_a_verb():
     assert listed("The plan this year out", "plan out") == []
 
 
+def test_an_entry_matches_tokens_that_keep_its_words_whole():
+    sentence = cupt("they/they/PRON cannot/cannot/AUX plan/plan/VERB long-term/long-term/ADJ aid/aid/NOUN")
+    lexicon = Lexicon("list", [LexiconRow("cannot plan"), LexiconRow("long-term aid")])
+    assert words_marked(lexicon, conllu_passages("test", sentence)) == ["cannot plan", "long-term aid"]
+
+
 def test_entries_that_cannot_match_are_named_and_matches_are_counted():
     rows = list(map(LexiconRow, ["wine", "red wine", "red, white"]))
     marker = Marker(Lexicon("list", rows), "en", Gaps())
