@@ -79,8 +79,9 @@ def file_system(url: str) -> Iterator[tuple[Any, str]]:
         raise InputError(f"{url}: cannot be opened ({cause}); check the URL and its credentials") from None
 
 
-def read_bytes(path: str, size: int = BLOCK_BYTES) -> Iterator[bytes]:
-    """Yield the uncompressed content in pieces of `size`."""
+def read_bytes(path: str, size: int | None = None) -> Iterator[bytes]:
+    """Yield the uncompressed content in pieces of `size`, by default BLOCK_BYTES."""
+    size = size or BLOCK_BYTES
     with _open(path) as raw:
         try:
             file = _uncompressed(path, raw)

@@ -3,7 +3,6 @@
 import csv
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any, TextIO
 
 from wcwidth import wcswidth
@@ -17,7 +16,6 @@ from mwe_align.formats.workbooks import check_workbook_output
 
 _DIGITS = ".6g"
 _LEAST_EXAMPLE_WIDTH = 20
-_ROWS_AT_ONCE = 4096
 
 _Escape = Callable[[Sequence[str]], Sequence[str]]  # of a whole column
 
@@ -36,16 +34,17 @@ def result_format(chosen: str | None, path: str, formats: tuple[str, ...] = ENTR
 
 def write_tsv(batches: Iterable[Entries], file: TextIO) -> None:
     """Write entries under a header. No cell holds a tab or a line end, so none is quoted, and `cut` works."""
-    rows = _rows(batches, tsv_column)
-    while lines := list(map("\t".join, islice(rows, _ROWS_AT_ONCE))):
-        file.write("\n".join(lines) + "\n")
+    for rows in _batches_of_rows(batches, tsv_column):
+        if lines := "\n".join(map("\t".join, rows)):
+            file.write(f"{lines}\n")
 
 
 def write_csv(batches: Iterable[Entries], file: TextIO) -> None:
     """Write entries under a header, with no cell that a spreadsheet would run as a formula."""
-    csv.writer(file, lineterminator="\n").writerows(
-        _rows(batches, lambda texts: [spreadsheet_text(printable(text)) for text in texts])
-    )
+    for rows in _batches_of_rows(
+        batches, lambda texts: [spreadsheet_text(printable(text)) for text in texts]
+    ):
+        csv.writer(file, lineterminator="\n").writerows(rows)
 
 
 def write_jsonl(batches: Iterable[Entries], file: TextIO) -> None:
@@ -92,11 +91,12 @@ def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
         file.write(shortened(line.rstrip(), width) + "\n")
 
 
-def _rows(batches: Iterable[Entries], escape: _Escape) -> Iterator[Sequence[str]]:
+def _batches_of_rows(batches: Iterable[Entries], escape: _Escape) -> Iterator[Iterable[Sequence[str]]]:
+    """The header, and then the cells of each batch."""
     for number, entries in enumerate(batches):
         if not number:
-            yield list(entries.columns)
-        yield from zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
+            yield [list(entries.columns)]
+        yield zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
 
 
 def _cells(values: Sequence[Any], escape: _Escape, digits: str) -> Sequence[str]:

@@ -43,8 +43,9 @@ def expressions(table: Candidates, corpus: Corpus, pool: Pool, kinds: Ints) -> l
     # A last `du` or `d'` is printed as `de`.
     last = table.at_end(table.model)
     is_cut = (words.token[last + 1] == words.token[last]) & (words.tag[last] == Tag.ADP)
-    elided = [number for each in profile.elisions if (number := corpus.forms.ids.get(each)) is not None]
-    is_cut |= np.isin(corpus.form[words.token[last]], elided)
+    if profile.elisions:
+        spellings = map(corpus.forms.strings.__getitem__, corpus.form[words.token[last]].tolist())
+        is_cut |= np.fromiter(map(profile.elisions.__contains__, spellings), np.bool_)
     for has_lemma, places, rewrites in (
         (verb != NO_VERB, verb, profile.infinitive),
         (is_cut, table.length - 1, ()),

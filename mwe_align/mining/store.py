@@ -106,6 +106,7 @@ class LocalStore:
 
     def forget_lemmas(self) -> None:
         """Free the corpus's lemmas, which only `map_text` needs, since the stream has its own."""
+        self.corpus.forms.shrink()
         self.corpus = replace(self.corpus, lemmas=Vocabulary(), lemma=np.zeros(0, np.int32))
 
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
-from operator import itemgetter, methodcaller
+from operator import itemgetter
 
 import numpy as np
 
@@ -155,7 +155,7 @@ def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
 
 def hashes_of(strings: Sequence[str]) -> Ints:
     """32 bits for each string, which are the same in every process."""
-    encoded = map(methodcaller("encode", "utf-8", "surrogatepass"), strings)
+    encoded = [each.encode("utf-8", "surrogatepass") for each in strings]
     return np.fromiter(map(zlib.crc32, encoded), np.uint32, len(strings))
 
 

@@ -76,10 +76,16 @@ class Patterns(Table):
     def spell(self, lemmas: Sequence[str], slot: str = SLOT) -> list[str]:
         """Each pattern as text, such as `take … into account`. `lemmas` has the string for each id."""
         used, words = np.unique(self.words, return_inverse=True)
-        plain = np.array([f"{lemmas[word]} " if word >= 0 else "" for word in used.tolist()], object)
+        plain = np.array([lemmas[word] if word >= 0 else "" for word in used.tolist()], object)
         has_slot = self.slots[:, None] >> np.arange(self.words.shape[1]) & 1
-        cells = np.append(plain, plain + f"{slot} ")[words.reshape(self.words.shape) + len(used) * has_slot]
-        return [text[:-1] for text in map("".join, cells.tolist())]
+        cells = np.append(plain, plain + f" {slot}")
+        words, length = words.reshape(self.words.shape) + len(used) * has_slot, self.length
+        texts = np.full(len(self), "", object)
+        for size in np.unique(length[length > 0]).tolist():
+            rows = np.flatnonzero(length == size)
+            texts[rows] = list(map(" ".join, zip(*cells[words[rows, :size].T].tolist(), strict=True)))
+        spelled: list[str] = texts.tolist()
+        return spelled
 
 
 def keys_of(words: Ints) -> Ints:

@@ -82,7 +82,7 @@ def test_a_long_file_and_an_index_are_cut_into_parts(mwe, cluster, shared, monke
 def test_the_client_reads_nothing(mwe, cluster, folder, monkeypatch):
     expected = mwe("extract", "shards").stdout
     monkeypatch.delattr("mwe_align.formats.corpora.entries_at")
-    monkeypatch.delattr("mwe_align.formats.reading.xopen")
+    monkeypatch.delattr("mwe_align.formats.reading._may_be_compressed")
     assert mwe("extract", (folder / "shards").as_uri(), "--scheduler", cluster.address).stdout == expected
 
 
