@@ -16,7 +16,7 @@ from mwe_align.api.keywords import (
     with_keywords,
     workers_of,
 )
-from mwe_align.api.streaming import join_small_parts, stream_files
+from mwe_align.api.streaming import stream_files
 from mwe_align.base.errors import InputError, UsageError
 from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.parallel import Workers
@@ -27,6 +27,7 @@ from mwe_align.formats.reading import STDIN, is_url
 from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
+from mwe_align.text.stretches import join_small_parts
 
 _MANY_TOKENS = 100_000  # fewer leave too little memory behind to be worth the tidying
 

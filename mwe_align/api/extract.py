@@ -160,7 +160,7 @@ class Extraction:
     def mine(self, store: Store | None = None) -> Mined:
         """All candidates, pruned, by default of `corpus`. The run's signature goes out as a notice."""
         store = store or LocalStore(self.corpus, self.mining, self.loader.workers)
-        mined = frames_in(store) if self.mining.frames else mine_store(store)
+        mined = frames_in(store) if self.mining.frames else mine_store(store, for_ranking=True)
         notices.info(self._signature(mined))
         return mined
 

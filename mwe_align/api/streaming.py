@@ -12,9 +12,7 @@ from mwe_align.formats.folders import size_of
 from mwe_align.formats.index import is_index, open_index
 from mwe_align.formats.reading import BLOCK_BYTES
 from mwe_align.text.corpus import Corpus, by_passage
-from mwe_align.text.stretches import check_same_language, in_vocabularies, join_small_parts
-
-__all__ = ["join_small_parts", "stream_files"]
+from mwe_align.text.stretches import check_same_language, in_vocabularies
 
 
 def stream_files(

@@ -67,7 +67,9 @@ def worker_path(path: str) -> str:
 @contextmanager
 def _without_dask_messages() -> Iterator[None]:
     """Dask logs tracebacks for what it recovers from, and for what it also raises."""
-    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", "asyncio")]
+    loggers = [
+        logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado", "asyncio")
+    ]
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", module="distributed")

@@ -40,6 +40,7 @@ class Mined:
     joined: dict[int, str]  # by row, each separable verb as one word; its count includes that word's
     scores: Floats | None = None  # of frames and bundles, which no model ranks
     printed: HeldRows[Texts] | None = None  # the expression of each kept row
+    reductions: HeldRows[Ints] | None = None  # `count_reductions` of the phrases, if it has begun
     phrases: "Mined | None" = None  # if single words follow in the table, all that comes before them
 
     @property

@@ -1,5 +1,6 @@
 """Counts any patterns in a Store, once mining is over: the parts of expressions, or another corpus's."""
 
+from collections.abc import Iterator
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.arrays import Ints
-from mwe_align.base.held import Held
+from mwe_align.base.held import Held, HeldRows
 from mwe_align.base.parallel import Workers
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.mining.count import count_frames, count_patterns
@@ -15,6 +16,7 @@ from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.pool import Pool
 from mwe_align.mining.shares import Share, buckets_of
 from mwe_align.mining.store import Store
+from mwe_align.mining.table import Candidates
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
@@ -26,19 +28,19 @@ class _Asked(NamedTuple):
     places: Ints  # of each pattern as it was given, among `longer` and then `single`
 
 
-def count_held(store: Store, patterns: Held[Patterns], any_order: bool = False) -> Held[Ints]:
+def count_any(store: Store, patterns: Patterns, any_order: bool = False) -> Ints:
     """The count of each pattern. They may repeat, and may be single words.
 
     Reordered matches count only with `any_order`.
     """
-    asked = store.start(_distinct, patterns)
-    counts = store.add_up(partial(_count_in, any_order=any_order), store.start(attrgetter("longer"), asked))
-    return store.start(_as_given, asked, counts, store.held_lemmas)
+    return _count_held(store, store.start(Patterns, patterns.words, patterns.slots), any_order).result()
 
 
-def count_any(store: Store, patterns: Patterns, any_order: bool = False) -> Ints:
-    """`count_held`, for patterns that are in this process."""
-    return count_held(store, store.start(Patterns, patterns.words, patterns.slots), any_order).result()
+def count_reductions(store: Store, rows: HeldRows[Candidates]) -> HeldRows[Ints]:
+    """Begin to count each pattern of three words or more without its word i, in order, for column i."""
+    patterns = rows.apply(attrgetter("patterns")).gather()
+    counts = _count_held(store, store.start(_reductions, patterns), False)
+    return HeldRows.of(store.start, [store.start(_by_place, patterns, counts)], [len(rows)])
 
 
 def keep_words(patterns: Patterns, kept: int) -> Patterns:
@@ -51,6 +53,34 @@ def keep_words(patterns: Patterns, kept: int) -> Patterns:
     for place in range(first, end):
         words[:, place - first] = patterns.words[:, place] if kept >> place & 1 else ANY_WORD
     return Patterns(words, patterns.slots >> first & (1 << end - first - 1) - 1)
+
+
+def _places(patterns: Patterns) -> Iterator[tuple[Ints, int, int]]:
+    """The rows of each length from three on, once for each place, with the bits of all the other places."""
+    lengths = patterns.length
+    for length in range(3, patterns.words.shape[1] + 1):
+        rows = np.flatnonzero(lengths == length)
+        yield from ((rows, place, (1 << length) - 1 - (1 << place)) for place in range(length))
+
+
+def _reductions(patterns: Patterns) -> Patterns:
+    return Patterns.join(
+        [patterns[:0], *(keep_words(patterns[rows], kept) for rows, _, kept in _places(patterns))]
+    )
+
+
+def _by_place(patterns: Patterns, counts: Ints) -> Ints:
+    by_place, low = np.zeros(patterns.words.shape, np.int32), 0
+    for rows, place, _ in _places(patterns):
+        by_place[rows, place] = counts[low : low + len(rows)]
+        low += len(rows)
+    return by_place
+
+
+def _count_held(store: Store, patterns: Held[Patterns], any_order: bool) -> Held[Ints]:
+    asked = store.start(_distinct, patterns)
+    counts = store.add_up(partial(_count_in, any_order=any_order), store.start(attrgetter("longer"), asked))
+    return store.start(_as_given, asked, counts, store.held_lemmas)
 
 
 def _distinct(patterns: Patterns) -> _Asked:

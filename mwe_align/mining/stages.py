@@ -20,6 +20,7 @@ from mwe_align.mining.kinds import Kind, classify, joined_lemmas
 from mwe_align.mining.lemmas import Lemmas, passes_filters
 from mwe_align.mining.mined import Mined
 from mwe_align.mining.prune import Judged, Verdict, judge, prune
+from mwe_align.mining.recount import count_reductions
 from mwe_align.mining.single_words import count_words
 from mwe_align.mining.store import LocalStore, Store
 from mwe_align.mining.stream import gaps_of
@@ -44,9 +45,12 @@ def mine(
     return _finished(_pruned(store, _aligned(store)))
 
 
-def mine_store(store: Store) -> Mined:
-    """`mine`, for a corpus that is in a Store already."""
-    return _finished(_pruned(store, _find(store)))
+def mine_store(store: Store, for_ranking: bool = False) -> Mined:
+    """`mine`, for a corpus that is in a Store already.
+
+    With `for_ranking`, a second core makes the counts that the ranking needs while the rows are spelled.
+    """
+    return _finished(_pruned(store, _find(store), for_ranking))
 
 
 def _aligned(store: Store) -> list[Held[Found]]:
@@ -105,7 +109,7 @@ def _joined(lemmas: Lemmas, table: Counted, kinds: Ints, settings: Mining) -> di
     return joined_lemmas(lemmas, table, kinds) if gaps_of(settings).moves else {}
 
 
-def _pruned(store: Store, found: list[Held[Found]]) -> Mined:
+def _pruned(store: Store, found: list[Held[Found]], for_ranking: bool = False) -> Mined:
     settings = store.settings
     parts = [store.start(_classified, each, store.held_lemmas, settings) for each in found]
     found.clear()
@@ -117,6 +121,8 @@ def _pruned(store: Store, found: list[Held[Found]]) -> Mined:
     mined = Mined(
         store, table, candidates, ngrams, kinds, verdict, cause, _joined(store.lemmas, table, kinds, settings)
     )
+    if for_ranking:
+        mined = replace(mined, reductions=count_reductions(store, candidates))
     return mined if settings.unpruned else without_alike(mined)
 
 

@@ -89,7 +89,7 @@ class LocalStore:
         return list(map(ready, parts))
 
     def add_up(self, job: Callable[..., Ints], *held: Held[Any]) -> Held[Ints]:
-        return start_now(job, self.pool, self.workers, *held)
+        return self.start(job, self.pool, self.workers, *held)
 
     def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
         return self.start(job, self.pool, evenly_spaced(len(self.stream), size))

@@ -25,6 +25,7 @@ _CONDITIONS = ("", "slot", "long")
 _NO_CLASS = GOVERNED + 1
 _MARKS = {",": ",", "QUOTE": "\" ' „ “ ” « » ‚ ‘ ’"}
 _BASE_FORM = "BASE"
+_NOT_SEEN = -2
 _ENDING, _FORM = "-", "'"
 
 
@@ -46,6 +47,10 @@ class Moves:
         self._rules, classes = _compile(profile)
         self._of_lemma = np.full(len(corpus.lemmas) + 1, _NO_CLASS, np.uint8)
         self._of_form = np.full(len(corpus.forms), _NO_CLASS, np.uint8)
+        self._of_ending = np.zeros(len(corpus.forms), np.uint8)
+        self._same_lemma = np.full(
+            len(corpus.forms), _NOT_SEEN, np.int32
+        )  # the one that is spelled like a form
         self._endings = {name[1:]: number for name, number in classes.items() if name.startswith(_ENDING)}
         self._base_form = classes.get(_BASE_FORM, _NO_CLASS)
         sets = {name: marks.split() for name, marks in _MARKS.items()} | _word_sets(profile)
@@ -72,22 +77,15 @@ class Moves:
 
     def _verb_classes(self, tokens: Ints) -> Ints:
         """By form and lemma together, as `meeting` is the base form in one place and not in another."""
-        corpus = self._corpus
-        pairs, pair = np.unique(
-            corpus.form[tokens].astype(np.int64) << 32 | corpus.lemma[tokens], return_inverse=True
+        corpus, forms = self._corpus, self._corpus.form[tokens]
+        for form in np.unique(forms[self._same_lemma[forms] == _NOT_SEEN]).tolist():
+            lower = corpus.forms.strings[form].lower()
+            endings = (each for ending, each in self._endings.items() if lower.endswith(ending))
+            self._of_ending[form] = next(endings, _NO_CLASS)
+            self._same_lemma[form] = corpus.lemmas.ids.get(lower, -1)  # last, as another thread may look
+        return np.where(
+            self._same_lemma[forms] == corpus.lemma[tokens], self._base_form, self._of_ending[forms]
         )
-        classes = [
-            self._verb_class(
-                corpus.forms.strings[each >> 32].lower(), corpus.lemmas.strings[each & 0xFFFFFFFF]
-            )
-            for each in pairs.tolist()
-        ]
-        return np.array(classes, np.uint8)[pair]
-
-    def _verb_class(self, form: str, lemma: str) -> int:
-        if form == lemma:
-            return self._base_form
-        return next((each for ending, each in self._endings.items() if form.endswith(ending)), _NO_CLASS)
 
 
 def ids_in_any_case(forms: Vocabulary, words: Iterable[str]) -> list[int]:

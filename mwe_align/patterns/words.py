@@ -18,7 +18,7 @@ from mwe_align.text.corpus import Corpus
 
 BARRIER = -1
 PLAIN_GAP = 2  # the longest filler where no grammar decides
-_PART_TOKENS = 500_000
+_PART_TOKENS = 150_000
 
 
 @dataclass(frozen=True)

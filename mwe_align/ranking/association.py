@@ -1,6 +1,6 @@
 """Gathers the counts that the association measures need."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from mwe_align.mining.lemmas import Lemmas
 from mwe_align.mining.mined import Mined
 from mwe_align.mining.nesting import nestings
 from mwe_align.mining.pmi import pmi
-from mwe_align.mining.recount import count_any, count_held, keep_words
+from mwe_align.mining.recount import count_any, count_reductions, keep_words
 from mwe_align.mining.table import Counted
 from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
 from mwe_align.ranking import measures
@@ -27,7 +27,7 @@ class RowMeasures:
 
     table: Counted
     lemmas: Lemmas
-    in_order: Ints  # column i counts the pattern without word i, where it has three words or more
+    in_order: Ints  # from `count_reductions`
 
     @cached_property
     def word_counts(self) -> Ints:
@@ -74,9 +74,10 @@ class Association:
         self.mined, store = mined, mined.store
         self._rows = mined.candidates[mined.kept]
         self.table = mined.candidates.apply(Counted.counted)[mined.kept].gather()
-        reductions = store.start(_reductions, self.table)
+        self.in_order = (
+            mined.reductions[mined.kept] if mined.reductions else count_reductions(store, self._rows)
+        )
         self.rankratio = self.by_row(store.start(_rankratio, self.table, mined.ngrams.gather()))
-        self.in_order = self.by_row(store.start(_by_place, self.table, count_held(store, reductions)))
 
     def by_row(self, rows: Held[AnyRows]) -> HeldRows[AnyRows]:
         """The result of a job on `table`, ready to be cut up."""
@@ -113,29 +114,6 @@ class Association:
 def _row_measures(table: Counted, lemmas: Lemmas, in_order: Ints, names: Iterable[str]) -> dict[str, Floats]:
     own = RowMeasures(table, lemmas, in_order)
     return {name: getattr(own, name) for name in names}
-
-
-def _places(table: Counted) -> Iterator[tuple[Ints, int, int]]:
-    """The rows of each length from three on, once for each place, with the bits of all the other places."""
-    for length in range(3, table.words.shape[1] + 1):
-        rows = np.flatnonzero(table.length == length)
-        yield from ((rows, place, (1 << length) - 1 - (1 << place)) for place in range(length))
-
-
-def _reductions(table: Counted) -> Patterns:
-    patterns = table.patterns
-    return Patterns.join(
-        [patterns[:0], *(keep_words(patterns[rows], kept) for rows, _, kept in _places(table))]
-    )
-
-
-def _by_place(table: Counted, counts: Ints) -> Ints:
-    """The counts of `_reductions`, as [row, place]."""
-    by_place, low = np.zeros(table.words.shape, np.int32), 0
-    for rows, place, _ in _places(table):
-        by_place[rows, place] = counts[low : low + len(rows)]
-        low += len(rows)
-    return by_place
 
 
 def _cvalue(table: Counted) -> Floats:
