@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from mwe_align.base.arrays import Ints
+from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.held import Held, HeldRows, Start, ready, start_now, start_on_threads
 from mwe_align.base.parallel import Result, Workers, available_cores
 from mwe_align.base.settings import Mining
@@ -86,6 +87,7 @@ class LocalStore:
     def map_shares(self, job: Callable[..., Result], label: str, *held: Held[Any]) -> list[Held[Result]]:
         values = [each.result() for each in held]
         parts = self.pool.map_shares(lambda *own: job(*own, *values), self.buckets, self.workers, label)
+        release_free_memory()
         return list(map(ready, parts))
 
     def add_up(self, job: Callable[..., Ints], *held: Held[Any]) -> Held[Ints]:
@@ -108,6 +110,7 @@ class LocalStore:
         """Free the corpus's lemmas, which only `map_text` needs, since the stream has its own."""
         self.corpus.forms.shrink()
         self.corpus = replace(self.corpus, lemmas=Vocabulary(), lemma=np.zeros(0, np.int32))
+        release_free_memory()
 
 
 def evenly_spaced(words: int, most: int) -> Ints:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mwe_align.analysis.written_words import as_written
 from mwe_align.base.arrays import Flags, Ints, blocks
+from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import NO_GAPS, Gaps, Mining
 from mwe_align.base.tags import Tag
@@ -92,6 +93,7 @@ def build_stream(
     counted = workers.start(count_words)
     facts = form_facts(corpus)
     words, counts = counted()
+    release_free_memory()
     marked = workers.start(lambda: marks_of(corpus, facts, words))
     lemmas, new_id = rank_lemmas(*counts, corpus.lang, settings)
     renumber(words, new_id)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mwe_align.base.arrays import Floats, Ints, find
+from mwe_align.base.arrays import Finder, Floats, Ints, blocks
 from mwe_align.base.held import Held, HeldRows
 from mwe_align.base.rows import AnyRows
 from mwe_align.mining.lemmas import Lemmas
@@ -15,8 +15,9 @@ from mwe_align.mining.nesting import nestings
 from mwe_align.mining.pmi import pmi
 from mwe_align.mining.recount import count_any, count_reductions, keep_words
 from mwe_align.mining.table import Counted
-from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
+from mwe_align.patterns.pattern import Patterns, keys_of
 from mwe_align.ranking import measures
+from mwe_align.ranking.rank_ratio import rank_ratio
 
 _SUBSETS_AT_ONCE = 1 << 21
 
@@ -123,7 +124,6 @@ def _cvalue(table: Counted) -> Floats:
 
 def _rankratio(table: Counted, ngrams: Ints) -> Floats:
     """Ranks are taken among the candidates and all pairs and triples that reach the minimum count."""
-    ngrams = ngrams[find(keys_of(ngrams[:, :3]), keys_of(table.words)) < 0]
-    words = np.full((len(table) + len(ngrams), max(table.words.shape[1], 3)), NO_WORD, np.int32)
-    words[: len(table), : table.words.shape[1]], words[len(table) :, :3] = table.words, ngrams[:, :3]
-    return measures.rank_ratio(words, np.append(table.count, ngrams[:, 3]))[: len(table)].copy()
+    find = Finder(keys_of(table.words))
+    ngrams = ngrams[np.concatenate([find(keys_of(ngrams[block, :3])) < 0 for block in blocks(len(ngrams))])]
+    return rank_ratio(table.words, table.count, (ngrams[:, :3], ngrams[:, 3]))

@@ -5,18 +5,8 @@ import numpy as np
 from mwe_align.base.arrays import (
     Floats,
     Ints,
-    blocks,
-    bounds_of,
-    end_to_end,
-    positions_within,
-    run_bounds,
-    split_groups,
 )
-from mwe_align.kernels.search import ANY_WORD
 from mwe_align.mining.pmi import pmi
-from mwe_align.patterns.pattern import NO_WORD, keys_of
-
-_RANKED_IN_PARTS = 16
 
 
 def tmi(count: Ints, word_counts: Ints, size: int) -> Floats:
@@ -70,54 +60,3 @@ def c_value(count: Ints, length: Ints, longer: Ints, shorter: Ints) -> Floats:
     nested = np.bincount(shorter, count[longer], len(count)) / np.maximum(hosts, 1)
     value: Floats = np.log2(length) * (count - nested)
     return value
-
-
-def rank_ratio(words: Ints, count: Ints) -> Floats:
-    """Deane's mutual rank ratio for each row of a table of distinct word sequences.
-
-    A context's frequency is the sum of the counts of the rows that fill it.
-    """
-    total, length = np.zeros(len(words)), np.count_nonzero(words != NO_WORD, axis=1)
-    contexts = (_contexts(words, count, place) for place in range(words.shape[1]))
-    log_ratios = _log_ratios(*end_to_end(contexts, int(length.sum())))
-    low = 0
-    for column in words.T:
-        rows = np.flatnonzero(column != NO_WORD)
-        total[rows] += log_ratios[low : low + len(rows)]
-        low += len(rows)
-    ratio: Floats = np.exp(total / length)
-    return ratio
-
-
-def _contexts(words: Ints, count: Ints, place: int) -> tuple[Ints, Ints, Ints]:
-    """For each row with a word at this place: that word, the row's count, and its context's frequency."""
-    rows = np.flatnonzero(words[:, place] != NO_WORD)
-    keys = np.empty(len(rows), np.int64)
-    for block in blocks(len(rows)):
-        blanked = words[rows[block]]
-        blanked[:, place] = ANY_WORD
-        keys[block] = keys_of(blanked)
-    order = np.argsort(keys)
-    bounds, frequency = run_bounds(keys[order]), np.empty(len(rows), np.int32)
-    frequency[order] = np.repeat(np.diff(bounds_of(count[rows[order]])[bounds]), np.diff(bounds))
-    return words[rows, place], count[rows], frequency
-
-
-def _log_ratios(filler: Ints, count: Ints, context_count: Ints) -> Floats:
-    """The logarithm of each context's rank by frequency over its rank by count, among those of its filler."""
-    logs = np.empty(len(filler))
-    # A few fillers at a time, as sorting all would take many times their room.
-    for low, high in split_groups(bounds_of(np.bincount(filler)), len(filler) // _RANKED_IN_PARTS + 1):
-        own = positions_within(filler, low, high)
-        logs[own] = np.log(_ranks(filler[own], context_count[own]) / _ranks(filler[own], count[own]))
-    return logs
-
-
-def _ranks(group: Ints, value: Ints) -> Floats:
-    """Each value's rank in its group, from 1 for the largest. Ties share the middle of their ranks."""
-    key = (group.astype(np.int64) << 32) - value
-    order = np.argsort(key)
-    ties = run_bounds(key[order])
-    ranks = np.empty(len(order))
-    ranks[order] = np.repeat((ties[:-1] + ties[1:] + 1) / 2, np.diff(ties))
-    return ranks - bounds_of(np.bincount(group))[group]

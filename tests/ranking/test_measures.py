@@ -6,6 +6,7 @@ from pytest import approx
 from mwe_align import extract
 from mwe_align.mining.pmi import pmi
 from mwe_align.ranking import measures
+from mwe_align.ranking.rank_ratio import rank_ratio
 
 
 def row(*values):
@@ -52,7 +53,7 @@ def test_mutual_expectation_of_a_gapped_pattern_in_text():
 def test_rank_ratio():
     east, end, side, the, west = range(5)
     pairs = np.array([[east, end], [east, side], [the, east], [the, end], [the, side], [west, side]])
-    found = measures.rank_ratio(pairs, np.array([3, 2, 2, 6, 8, 1]))
+    found = rank_ratio(pairs, np.array([3, 2, 2, 6, 8, 1]))
     assert found == approx([1.732051, 0.894427, 0.632456, 1, 1, 1], abs=1e-6)
 
 
