@@ -41,6 +41,11 @@ def hoard_less_memory() -> None:
     whole process, so only the command line calls it.
     """
     _call_glibc("mallopt", _M_ARENA_MAX, 1)
+    reuse_small_blocks()
+
+
+def reuse_small_blocks() -> None:
+    """From now on keep freed blocks of a few megabytes for reuse, and give back only larger ones."""
     _call_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGE_BLOCK)
     _call_glibc("mallopt", _M_TRIM_THRESHOLD, 4 * _LARGE_BLOCK)
 

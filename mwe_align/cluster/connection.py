@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
 from mwe_align.base.errors import InputError, install_command, notices
+from mwe_align.base.garbage import reuse_small_blocks
 from mwe_align.base.parallel import available_cores
 from mwe_align.formats.reading import is_url, split_chain
 
@@ -38,6 +39,8 @@ def connect(address: str, jobs: int | None) -> Iterator["Client"]:
             client = stack.enter_context(_join(address))
             _check_workers(client, address)
         try:
+            # Dask has its workers give back all but tiny blocks, so each new array costs page faults.
+            client.run(reuse_small_blocks)
             yield client
         except distributed.KilledWorker as error:
             raise InputError(

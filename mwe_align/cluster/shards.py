@@ -40,13 +40,14 @@ class Shard:
 
     def __sizeof__(self) -> int:
         corpus = self.corpus
-        strings = 150 * (len(corpus.forms) + len(corpus.lemmas))
+        strings = 120 * (len(corpus.forms) + len(corpus.lemmas))
         texts = sum(len(passage.text) for passage in corpus.passages)
         return 14 * len(corpus.form) + strings + texts
 
     @staticmethod
     def of(corpus: Corpus, said: list[Notice]) -> "Shard":
         """The Shard of a corpus. Of its passages, only the text is kept."""
+        corpus.forms.shrink()
         passages = [replace(passage, sentences=None, conllu=None) for passage in corpus.passages]
         return Shard(replace(corpus, passages=passages), said)
 

@@ -21,7 +21,7 @@ from mwe_align.base.settings import Analysis, Mining, language_code
 from mwe_align.cluster import shards
 from mwe_align.cluster.connection import worker_path
 from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, read_part, with_notices
-from mwe_align.cluster.sections import Sections
+from mwe_align.cluster.passes import Passes
 from mwe_align.cluster.shards import Outline, Shard
 from mwe_align.formats.corpora import Reading, no_text_error
 from mwe_align.mining.lemmas import Lemmas
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from distributed import Client, Future
 
 
-PART_CHARACTERS = 8_000_000
+PART_CHARACTERS = 32_000_000  # each part works out the lemmas of its own vocabulary, so small ones are slow
 MAX_CLUSTER_WORDS = 2_000_000_000  # positions, with a barrier after each clause, must fit 31 bits
 _MERGED_AT_ONCE = 4
 _WAYS = 4
@@ -74,30 +74,30 @@ class ClusterStore:
         gaps = gaps_of(settings)
         repair = gaps.repair and all(outline.tagged for outline in outlines)
         gaps = replace(gaps, repair=repair, grammar=gaps.grammar and worker_path(gaps.grammar))
-        streams = [
+        self._streams = [
             self.start(Shard.stream, shard, its_copies, self.held_lemmas, gaps, settings.frames)
             for shard, its_copies in zip(self._shards, copies, strict=True)
         ]
-        sizes = self._results([self.start(len, stream) for stream in streams], "merging")
+        sizes = self._results([self.start(len, stream) for stream in self._streams], "merging")
         self._offsets = bounds_of(np.array(sizes) - 1)  # neighbours share a barrier
         if self._offsets[-1] > MAX_CLUSTER_WORDS:
             raise InputError(
                 f"{', '.join(paths)}: the corpus is past the limit of {MAX_CLUSTER_WORDS:,} tokens on a "
                 "cluster; split it and run on each part"
             )
-        self._sections = Sections(client, streams, self._offsets, self.held_lemmas, settings)
+        self._passes = Passes(client, self._streams, self._offsets, self.held_lemmas, settings)
         self.lemmas: Lemmas = self.held_lemmas.result()
 
     def map_shares(self, job: Callable[..., Result], label: str, *held: Held[Any]) -> list[Held[Result]]:
-        results, total = self._sections.map_shares(job, self.lemmas.occurrences, held)
+        results, total = self._passes.map_shares(job, self.lemmas.occurrences, held)
         return list(self.workers.track(results, label, total))
 
     def add_up(self, job: Callable[..., Ints], *held: Held[Any]) -> Held[Ints]:
-        total: Held[Ints] = self._merged(_add, self._sections.map_pools(job, held))
+        total: Held[Ints] = self._merged(_add, self._passes.map_pools(job, held))
         return total
 
     def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
-        sampled: Held[Result] = self._sections.sample(job, size)
+        sampled: Held[Result] = self._passes.sample(job, size)
         return sampled
 
     def quote(
@@ -110,9 +110,13 @@ class ClusterStore:
         on_way = HeldRows.of(self.start, [rows[way].gather() for way in ways], list(map(len, ways)))
         results = []
         for (at, own), low in zip(by_shard, bounds_of(np.array(sizes)).tolist(), strict=False):
-            stream, offset = self._sections.holding(int(self._offsets[at]))
-            held = on_way[low : low + len(own)].gather(), self._shards[at], stream, self.held_lemmas
-            facts = self.settings, offset, *(each[own] for each in more)
+            held = (
+                on_way[low : low + len(own)].gather(),
+                self._shards[at],
+                self._streams[at],
+                self.held_lemmas,
+            )
+            facts = self.settings, int(self._offsets[at]), *(each[own] for each in more)
             results.append(self.start(_quote, job, *held, *facts))
         return HeldRows.of(self.start, results, sizes, order)
 

@@ -12,7 +12,6 @@ from mwe_align.base.arrays import (
     bounds_of,
     end_to_end,
     positions_within,
-    run_bounds,
     split_groups,
 )
 from mwe_align.kernels.search import ANY_WORD
@@ -35,12 +34,14 @@ def rank_ratio(words: Ints, count: Ints, *others: tuple[Ints, Ints]) -> Floats:
     # A few fillers at a time, as sorting all would take many times their room.
     for low, high in split_groups(bounds_of(uses), int(uses.sum()) // _SORTED_IN_PARTS + 1):
         rows = [positions_within(column.filler, low, high) for column in columns]
-        cells = ([each[own] for each in column[1:]] for column, own in zip(columns, rows, strict=True))
-        filler, own_count, frequency = map(np.concatenate, zip(*cells, strict=True))
-        ratios = np.log(_ranks(filler - low, frequency) / _ranks(filler - low, own_count))
-        for column, own, start in zip(columns, rows, bounds_of(np.array(list(map(len, rows)))), strict=False):
-            if column.place is not None:
-                logs[own, column.place] = ratios[start : start + len(own)]
+        cells = [
+            _Column(each.place, *(values[own] for values in each[1:]))
+            for each, own in zip(columns, rows, strict=True)
+        ]
+        by_row, by_context = (_Ranks(cells, name) for name in ("of_row", "of_context"))
+        for own, each in zip(rows, cells, strict=True):
+            if each.place is not None:
+                logs[own, each.place] = np.log(by_context(each) / by_row(each))
     ratio: Floats = np.exp(sum(logs.T) / np.count_nonzero(words != NO_WORD, axis=1))
     return ratio
 
@@ -86,11 +87,22 @@ def _sums_by_key(keys: Ints, values: Ints) -> Ints:
     return sums
 
 
-def _ranks(group: Ints, value: Ints) -> Floats:
-    """Each value's rank in its group, from 1 for the largest. Ties share the middle of their ranks."""
-    key = (group.astype(np.int64) << 32) - value
-    order = np.argsort(key)
-    ties = run_bounds(key[order])
-    ranks = np.empty(len(order))
-    ranks[order] = np.repeat((ties[:-1] + ties[1:] + 1) / 2, np.diff(ties))
-    return ranks - bounds_of(np.bincount(group))[group]
+class _Ranks:
+    """Ranks cells by one of their counts, among those with the same filler, from 1 for the largest."""
+
+    def __init__(self, cells: Sequence[_Column], count: str) -> None:
+        self._count = count
+        self._sorted = np.sort(np.concatenate(list(map(self._keys, cells))))
+
+    def __call__(self, cells: _Column) -> Floats:
+        """Ties share the middle of their ranks."""
+        keys, place = np.unique(self._keys(cells), return_inverse=True)
+        before = self._sorted.searchsorted(keys >> 32 << 32)
+        ranks: Floats = (
+            self._sorted.searchsorted(keys) + self._sorted.searchsorted(keys, "right") + 1
+        ) / 2 - before
+        return ranks[place]
+
+    def _keys(self, cells: _Column) -> Ints:
+        keys: Ints = (cells.filler.astype(np.int64) + 1 << 32) - getattr(cells, self._count)
+        return keys

@@ -1,16 +1,17 @@
-"""A corpus's stream of words, in a few large sections on the workers, and the passes over it.
+"""The passes over a corpus's words, which the workers hold as one stream for each shard.
 
-A job that needs all occurrences of some lemmas gets an excerpt: their clauses, gathered from every section.
+A job that needs all occurrences of some lemmas gets an excerpt: their clauses, gathered from every stream.
 """
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, positions_within, split_groups
+from mwe_align.base.arrays import Ints, positions_within
 from mwe_align.base.parallel import Result, Workers
 from mwe_align.base.settings import Mining
 from mwe_align.kernels.stream import rows_around
@@ -23,73 +24,64 @@ from mwe_align.mining.stream import Stream
 if TYPE_CHECKING:
     from distributed import Client, Future
 
-SECTION_WORDS = 6_000_000
-_MOST_SECTIONS = 64  # each one builds the trie of all patterns that are counted
 _MOST_BUCKETS = 256
-# The excerpts of all buckets hold each word about 12 times, and a word takes 40 bytes while they are joined.
-_EXCERPT_BYTES = 12 * 40
-_MEMORY_SHARE = 0.3  # of what a worker's thread has, for one excerpt
+_BUCKETS_A_THREAD = 4  # at the least, so that the threads end together
+_COPIES = 12  # the excerpts of all buckets hold each word about so many times
+_WORD_BYTES = 40  # while streams are joined
+_MEMORY_SHARE = 0.3  # of what a thread has, for the words of one job
 _UNSTATED_MEMORY = 4e9
 
 
-class Sections:
-    """The shards' streams, joined with their neighbours. `offsets` says where each shard's starts."""
+class Passes:
+    """`offsets` says where each stream starts in the whole, and then where the last ends."""
 
     def __init__(
         self, client: "Client", streams: Sequence["Future"], offsets: Ints, lemmas: "Future", settings: Mining
     ) -> None:
         self._client, self._start = client, partial(client.submit, pure=False)
-        self._facts, self._size = (lemmas, settings), int(offsets[-1]) + 1
-        size = max(min(SECTION_WORDS, self._size // (2 * self._threads())), self._size // _MOST_SECTIONS)
-        groups = split_groups(offsets, size + 1)
-        self._streams = [self._start(Stream.join, streams[low:high]) for low, high in groups]
-        self._offsets = offsets[[low for low, _ in groups]]
-
-    def holding(self, position: int) -> tuple["Future", int]:
-        """The section with this word, and where it starts."""
-        at = int(self._offsets.searchsorted(position, "right")) - 1
-        return self._streams[at], int(self._offsets[at])
+        self._streams, self._offsets, self._facts = streams, offsets[:-1].tolist(), (lemmas, settings)
+        self._size = int(offsets[-1]) + 1
 
     def map_shares(
         self, job: Callable[..., Any], occurrences: Ints, held: Sequence[Any]
     ) -> tuple[Iterator["Future"], int]:
         """The result for each bucket, once it is there, and their number. See `Store.map_shares`."""
+        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        room = _MEMORY_SHARE * min(
+            ((each["memory_limit"] or _UNSTATED_MEMORY) / each["nthreads"] for each in workers.values()),
+            default=_UNSTATED_MEMORY,
+        )
+        parts = _WORD_BYTES * self._size / room
+        # If all the words fit, each worker takes them once, which is far less to copy than excerpts are.
+        whole = self._start(Stream.join, self._streams) if parts <= 1 else None
+        wanted = max(_BUCKETS_A_THREAD * self._threads(), 0 if whole else int(_COPIES * parts))
+        buckets = buckets_of(occurrences, min(wanted, _MOST_BUCKETS))
 
-        def submit(bucket: Bucket) -> "Future":
-            parts = self._excerpts(_with_lemmas, lemmas_in(bucket))
-            return self._start(_on_bucket, job, *self._facts, bucket, list(held), *parts)
+        def submit(bucket: Bucket, worker: str | None) -> "Future":
+            words = whole or self._excerpt(_with_lemmas, lemmas_in(bucket))
+            # Left to itself, Dask would run every job on the one worker that has the whole.
+            place = {"workers": worker, "allow_other_workers": True} if whole and worker else {}
+            return self._start(_on_bucket, job, words, *self._facts, bucket, *held, **place)
 
-        buckets = buckets_of(occurrences, self._buckets_that_fit())
-        return self._few_at_a_time(map(submit, buckets)), len(buckets)
+        return self._few_at_a_time(map(submit, buckets, cycle(workers or [None]))), len(buckets)
 
     def map_pools(self, job: Callable[..., Any], held: Sequence[Any]) -> list["Future"]:
-        """Begin `job(pool, workers, *held)` for each section."""
-        return [self._start(_on_section, job, stream, *self._facts, *held) for stream in self._streams]
+        """Begin `job(pool, workers, *held)` for each stream."""
+        return [self._start(_on_stream, job, stream, *self._facts, *held) for stream in self._streams]
 
     def sample(self, job: Callable[[Pool, Ints], Any], size: int) -> "Future":
         """See `Store.sample`."""
         positions = self._start(evenly_spaced, self._size, size)
         return self._start(
-            _on_sample, job, *self._facts, positions, *self._excerpts(_with_positions, positions)
+            _on_sample, job, self._excerpt(_with_positions, positions), *self._facts, positions
         )
 
     def _threads(self) -> int:
         return max(sum(self._client.nthreads().values()), 1)
 
-    def _buckets_that_fit(self) -> int:
-        """The fewer the buckets, the less is copied. But each must fit, and every thread wants a few."""
-        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
-        memory = min(
-            ((each["memory_limit"] or _UNSTATED_MEMORY) / each["nthreads"] for each in workers),
-            default=_UNSTATED_MEMORY,
-        )
-        needed = int(_EXCERPT_BYTES * self._size / (_MEMORY_SHARE * memory)) + 1
-        return min(max(needed, 4 * self._threads()), _MOST_BUCKETS)
-
-    def _excerpts(self, cut: Callable[..., Stream], wanted: Any) -> list["Future"]:
-        every = self._streams, self._offsets.tolist(), [wanted] * len(self._streams)
-        parts: list[Future] = self._client.map(cut, *every, pure=False)
-        return parts
+    def _excerpt(self, cut: Callable[..., Stream], wanted: Any) -> "Future":
+        parts = self._client.map(cut, self._streams, self._offsets, [wanted] * len(self._streams), pure=False)
+        return self._start(Stream.join, parts)
 
     def _few_at_a_time(self, futures: Iterable["Future"]) -> Iterator["Future"]:
         """Each once it is done. Excerpts add up to several times the corpus, so they are made as needed."""
@@ -127,25 +119,20 @@ def _around(stream: Stream, offset: int, positions: Ints) -> Stream:
 
 
 def _on_bucket(
-    job: Callable[..., Result],
-    lemmas: Lemmas,
-    settings: Mining,
-    bucket: Bucket,
-    held: list[Any],
-    *parts: Stream,
+    job: Callable[..., Result], stream: Stream, lemmas: Lemmas, settings: Mining, bucket: Bucket, *held: Any
 ) -> Result:
-    pool = pool_of(lemmas, Stream.join(parts), settings)
+    pool = pool_of(lemmas, stream, settings)
     return pool.map_shares(lambda *own: job(*own, *held), [bucket], Workers(1), "")[0]
 
 
-def _on_section(
+def _on_stream(
     job: Callable[..., Result], stream: Stream, lemmas: Lemmas, settings: Mining, *held: Any
 ) -> Result:
     return job(pool_of(lemmas, stream, settings, stream.occurrences(lemmas)), Workers(1), *held)
 
 
 def _on_sample(
-    job: Callable[[Pool, Ints], Result], lemmas: Lemmas, settings: Mining, positions: Ints, *parts: Stream
+    job: Callable[[Pool, Ints], Result], excerpt: Stream, lemmas: Lemmas, settings: Mining, positions: Ints
 ) -> Result:
-    pool = pool_of(lemmas, Stream.join(parts), settings)
-    return job(pool, np.flatnonzero(np.isin(pool.words.token, positions)).astype(np.int32))
+    places = np.flatnonzero(np.isin(excerpt.words.token, positions)).astype(np.int32)
+    return job(pool_of(lemmas, excerpt, settings), places)
