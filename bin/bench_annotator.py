@@ -3,7 +3,7 @@
 
     python bin/bench_annotator.py CORPUS
 
-Then it times the command with a lexicon of 500,000 entries, as a table and as a plain list, on one line
+It also times the command with a lexicon of 500,000 entries, as a table and as a plain list, on one line
 and on a million words. CORPUS is a text file with one sentence a line. Needs the extra `dev`.
 """
 
@@ -14,7 +14,6 @@ import time
 from itertools import accumulate
 from pathlib import Path
 
-from gensim.models.phrases import Phrases
 from measuring import MWE, medians, run
 from xopen import xopen
 
@@ -33,6 +32,9 @@ def timed(job, *arguments):
 def main(corpus, folder):
     with xopen(corpus, "rt", encoding="utf-8") as file:
         texts = list(file)
+    with_large_lexicon(corpus, texts, folder)  # first, since a child's peak memory starts from its parent's
+    from gensim.models.phrases import Phrases
+
     lexicon, output = folder / "lexicon.tsv", folder / "joined.txt"
     write_lexicon(extract(texts, top=ENTRIES), lexicon)
     frozen = Phrases(map(str.split, texts)).freeze()
@@ -58,7 +60,6 @@ def main(corpus, folder):
         print(
             f"{method.__name__}, a new sentence: median {statistics.median(times):.2f} ms, 99% {slow:.2f} ms"
         )
-    with_large_lexicon(corpus, texts, folder)
 
 
 def with_large_lexicon(corpus, texts, folder):

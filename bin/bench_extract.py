@@ -140,18 +140,22 @@ class Bench:
         if not find_spec("distributed"):
             print("On a cluster: left out, as it needs the extra `cluster`")
             return
+        for memory in WORKER_MEMORY, "auto":  # the second shares out the machine's
+            self._on_workers(memory)
+
+    def _on_workers(self, memory):
         from distributed import Client, LocalCluster
 
         usages, output = {"in one process": self.larger_run}, self.folder / "cluster.tsv"
         loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-        options = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": WORKER_MEMORY, "silence_logs": 50}
+        options = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": memory, "silence_logs": 50}
         with LocalCluster(**options, **loopback) as cluster, Client(cluster) as client:
             before = client.run(_worker_usage)
             usages["the client"] = run(
                 [*EXTRACT, self.larger, "--scheduler", cluster.scheduler_address], output
             )
             after = client.run(_worker_usage)
-        show(f"The spliced corpus, on two workers of {WORKER_MEMORY}", usages)
+        show(f"The spliced corpus, on two workers with the memory limit {memory}", usages)
         for address, (cpu_seconds, megabytes) in after.items():
             restarted = "" if address in before else ", after a restart"
             print(f"  {'a worker':52}{cpu_seconds:7.2f} s CPU {megabytes:5.0f} MB{restarted}")

@@ -40,7 +40,7 @@ def connect(address: str, jobs: int | None) -> Iterator["Client"]:
             _check_workers(client, address)
         try:
             # Dask has its workers give back all but tiny blocks, so each new array costs page faults.
-            client.run(reuse_small_blocks)
+            client.run(reuse_small_blocks, on_error="ignore")
             yield client
         except distributed.KilledWorker as error:
             raise InputError(

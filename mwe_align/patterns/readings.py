@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -44,20 +43,14 @@ from mwe_align.text.spelling import LINKS
 _LINK = re.compile("|".join(map(re.escape, LINKS)))
 
 
-class RowReadings(NamedTuple):
-    """The patterns that a row may stand for, its own one first."""
-
-    patterns: list[Pattern]
-
-
 def readings_of(
     entries: Sequence[LexiconRow], language: Language, min_length: int = Mining.min_length
-) -> list[RowReadings]:
-    """`LexiconReader.patterns` for any analyser's lemmas, row by row."""
+) -> list[list[Pattern]]:
+    """`LexiconReader.patterns` for any analyser's lemmas, row by row, with each row's own pattern first."""
     columns = LexiconReader(entries, language).patterns(min_length)
     patterns = [pattern for _, pattern in columns.numbered()]
     bounds = columns.row.searchsorted(np.arange(len(entries) + 1)).tolist()
-    return [RowReadings(patterns[low:high]) for low, high in pairwise(bounds)]
+    return [patterns[low:high] for low, high in pairwise(bounds)]
 
 
 class LexiconReader:

@@ -54,7 +54,7 @@ def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
         return {
             pattern.words
             for entry, row in zip(entries, rows, strict=True)
-            for pattern in row.patterns[: 1 if entry.status and entry.pattern else None]
+            for pattern in row[: 1 if entry.status and entry.pattern else None]
         }
 
     known = [each for each in lexicon.entries if each.status] if lexicon.decided else lexicon.entries

@@ -52,4 +52,4 @@ def test_a_row_has_the_patterns_that_it_has_alone(lang, expressions):
     rows.append(LexiconRow("made a decision", "make … decision"))
     together = readings_of(rows, language_of(lang))
     assert together == [readings_of([row], language_of(lang))[0] for row in rows]
-    assert sum(len(each.patterns) > 1 for each in together) >= 3
+    assert sum(len(each) > 1 for each in together) >= 3

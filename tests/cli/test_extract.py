@@ -111,7 +111,14 @@ def test_the_words_that_may_not_stand_at_an_edge(sample, tmp_path):
 def test_chunks_and_threads_change_no_byte(sample, monkeypatch):
     expected = sample("--jobs", 1).stdout
     monkeypatch.setattr(shares, "SHARE_WORDS", 50)
+    monkeypatch.setattr("mwe_align.ranking.features._ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("mwe_align.ranking.entries._LEAST_BATCH", 1)
     assert sample("--jobs", 3).stdout == expected
+
+
+def test_a_sentence_that_is_repeated_more_often_than_16_bits_count(mwe):
+    result = mwe("extract", "-", stdin="We drink red wine.\n" * 70_000 + "Red wine stains.\n")
+    assert counts_of(result, "pattern")["red wine"] == 70_001
 
 
 def test_keyness_is_a_ratio_of_smoothed_rates(sample, tmp_path):

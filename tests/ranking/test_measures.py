@@ -1,5 +1,10 @@
+from collections import Counter
+from statistics import geometric_mean
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from nltk.metrics import BigramAssocMeasures, TrigramAssocMeasures
 from pytest import approx
 
@@ -77,3 +82,37 @@ def test_a_run_gives_the_measures_the_right_counts(measure, oracle):
     ]
     (entry,) = (each for each in extract(texts, min_count=3, rank_by=measure) if each.pattern == "red wine")
     assert getattr(entry, measure) == approx(oracle(3, (4, 5), 15))
+
+
+@given(
+    st.dictionaries(
+        st.lists(st.integers(0, 3), min_size=2, max_size=4).map(tuple), st.integers(1, 4), min_size=1
+    )
+)
+def test_rank_ratio_equals_its_definition(counts):
+    def context(words, place):
+        return place, words[:place] + words[place + 1 :]
+
+    def rank(value, values):
+        return sum(each > value for each in values) + (values.count(value) + 1) / 2
+
+    cells = [
+        (words[at], context(words, at), count) for words, count in counts.items() for at in range(len(words))
+    ]
+    frequency = Counter()
+    for _, own, count in cells:
+        frequency[own] += count
+
+    def ratio(words, place):
+        rivals = [(frequency[own], count) for word, own, count in cells if word == words[place]]
+        expected, actual = map(list, zip(*rivals, strict=True))
+        return rank(frequency[context(words, place)], expected) / rank(counts[words], actual)
+
+    def table(rows, width):
+        words = np.array([[*each, -1, -1][:width] for each in rows], np.int32).reshape(-1, width)
+        return words, np.array([counts[each] for each in rows], np.int32)
+
+    others = [words for words in list(counts)[1::2] if len(words) < 4]
+    listed = [words for words in counts if words not in others]
+    expected = [geometric_mean(ratio(words, at) for at in range(len(words))) for words in listed]
+    assert rank_ratio(*table(listed, 4), table(others, 3)) == approx(expected)
