@@ -55,11 +55,11 @@ class Stream:
         return replace(parts[0], words=parts[0].words.with_columns(columns), marks=marks)
 
     def occurrences(self, lemmas: Lemmas) -> Ints:
-        """How often each frequent lemma stands here."""
+        """`Lemmas.occurrences`, for just these words."""
         lemma, counts = self.words.lemma, np.zeros(lemmas.frequent + 2, np.int64)
         for block in blocks(len(lemma), 1 << 20):
             counts += np.bincount(np.minimum(lemma[block], lemmas.frequent) + 1, minlength=len(counts))
-        return counts[1:-1]
+        return np.where(lemmas.occurrences, counts[1:-1], 0)
 
     def as_sentences(self) -> "Stream":
         """The stream with barriers only between sentences, which is how frames see it."""
