@@ -114,11 +114,11 @@ def _seeding(lemmas: Lemmas, words: Words, settings: Mining) -> Seeding:
     general, skips = words.lemma, words.fill
     if lemmas.tagged and not settings.unpruned and not settings.frames:
         general, skips = general.copy(), skips & 1
-        general[_flagged(words.links, IS_OWNER)] = lemmas.owner
+        general[positions_with(words.links, IS_OWNER)] = lemmas.owner
         # An expression has a slot only after a verb, so other gaps are not worth aligning.
         after_verbs = positions_within(words.tag, Tag.VERB, Tag.VERB + 1) + 1
         skips[after_verbs] = words.fill[after_verbs]
-    heads = _flagged(words.links, HEAD)
+    heads = positions_with(words.links, HEAD)
     return Seeding(general, skips, heads, _verb_links(lemmas, words, heads))
 
 
@@ -128,14 +128,14 @@ def _verb_links(lemmas: Lemmas, words: Words, heads: Ints) -> Ints:
     is_wanted = lemmas.listed(profile.particles) if profile.verb_last else lemmas.usual_tag == Tag.NOUN
     is_wanted = is_wanted & lemmas.may_end & (np.arange(len(is_wanted)) < lemmas.frequent)
     for shift, side, step in (TO_EARLIER, "left", -1), (TO_LATER, "right", 0):
-        at = _flagged(words.links, holds << shift)
+        at = positions_with(words.links, holds << shift)
         at = at[is_wanted[words.lemma[at]]]
         verbs = heads[heads.searchsorted(at, side) + step]  # type: ignore[call-overload]
         keys.append(words.lemma[verbs].astype(np.int64) << 32 | words.lemma[at])
     return np.sort(np.concatenate(keys))
 
 
-def _flagged(links: Ints, flag: int) -> Ints:
+def positions_with(links: Ints, flag: int) -> Ints:
     """The positions of the words that have a flag."""
     found = (np.flatnonzero(links[block] & flag > 0) + block.start for block in blocks(len(links)))
     return np.concatenate([each.astype(np.int32) for each in found])

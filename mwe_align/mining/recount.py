@@ -10,13 +10,15 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.base.held import Held, HeldRows
 from mwe_align.base.parallel import Workers
+from mwe_align.kernels.links import IS_OWNER
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.mining.count import count_frames, count_patterns
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.pool import Pool
+from mwe_align.mining.pool import Pool, positions_with
 from mwe_align.mining.shares import Share, buckets_of
 from mwe_align.mining.store import Store
 from mwe_align.mining.table import Candidates
+from mwe_align.patterns.matcher import TrieMatcher
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
@@ -99,7 +101,12 @@ def _count_in(pool: Pool, workers: Workers, patterns: Patterns, any_order: bool)
         return count_frames(pool, own) if pool.settings.frames else count_patterns(pool, own, any_order)
 
     counts = np.concatenate(pool.map_shares(job, buckets_of(pool.occurrences), workers, "counting"))
-    return np.pad(counts, (0, len(patterns) - len(counts)))  # for any that start with a rare OWNER
+    counts = np.pad(counts, (0, len(patterns) - len(counts)))  # for any that start with a rare OWNER
+    # A part such as `one's own` starts at every possessive, whichever share its lemma is in.
+    if (is_owned := first_words == pool.lemmas.owner).any() and not pool.settings.frames:
+        matcher = TrieMatcher(patterns[is_owned], pool.lemmas.owner)
+        counts[is_owned] = matcher.count_in_order(pool.words, positions_with(pool.words.links, IS_OWNER))
+    return counts
 
 
 def _as_given(asked: _Asked, counts: Ints, lemmas: Lemmas) -> Ints:

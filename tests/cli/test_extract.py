@@ -116,6 +116,14 @@ def test_chunks_and_threads_change_no_byte(sample, monkeypatch):
     assert sample("--jobs", 3).stdout == expected
 
 
+def test_a_part_that_opens_with_a_possessive_is_counted_at_each_of_them(mwe):
+    lines = "Why did Kim lose {0} temper?\nLose {0} temper now.\nWe like {0} temper.\n"
+    result = mwe("extract", "-", stdin="".join(map(lines.format, "his her their our my your".split())))
+    (row,) = (each for each in rows_of(result) if each["pattern"] == "like one's temper")
+    # `one's temper` occurs 18 times, and the other two parts 6 times, in 84 words.
+    assert float(row["me"]) == pytest.approx(6 / 84 * 6 / 10, rel=1e-5)
+
+
 def test_a_sentence_that_is_repeated_more_often_than_16_bits_count(mwe):
     result = mwe("extract", "-", stdin="We drink red wine.\n" * 70_000 + "Red wine stains.\n")
     assert counts_of(result, "pattern")["red wine"] == 70_001
