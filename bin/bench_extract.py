@@ -225,7 +225,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("--parts", default=",".join(PARTS))
-    parser.add_argument("--repeats", type=int, default=5, help="of our short runs; the median counts")
+    parser.add_argument("--repeats", type=int, default=3, help="of our short runs; the median counts")
     parser.add_argument("--peer", action="append", default=[], help="a command, to which CORPUS is added")
     parser.add_argument("--words", default="decision say", help="to sketch: a usual and a very common one")
     parser.add_argument("--more-text", nargs="*", default=[], help="files or folders to add, for growth")
