@@ -1,6 +1,6 @@
 """Types and small operations for the flat arrays that every stage passes on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -65,9 +65,17 @@ def end_to_end(parts: Iterable[Sequence[Ints]], room: int) -> list[Ints]:
 
 def positions_within(values: Ints, low: int, high: int) -> Int32s:
     """Where the values are in `range(low, high)`."""
+    return _positions_where(values, lambda block: (block >= low) & (block < high))
+
+
+def positions_with(flags: Ints, flag: int) -> Int32s:
+    """Where the values have a bit of `flag`."""
+    return _positions_where(flags, lambda block: block & flag > 0)
+
+
+def _positions_where(values: Ints, test: Callable[[Ints], Flags]) -> Int32s:
     found = (
-        np.flatnonzero((values[block] >= low) & (values[block] < high)).astype(np.int32) + block.start
-        for block in blocks(len(values))
+        np.flatnonzero(test(values[block])).astype(np.int32) + block.start for block in blocks(len(values))
     )
     return np.concatenate(list(found))
 

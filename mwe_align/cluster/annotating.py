@@ -13,7 +13,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -23,13 +22,12 @@ from mwe_align.annotation.marker import Marker
 from mwe_align.annotation.marking import Marking, marker_of, tell_left_out
 from mwe_align.annotation.written import Written
 from mwe_align.base.arrays import Ints
-from mwe_align.base.errors import notices
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Item, Workers
-from mwe_align.base.settings import Analysis, language_code
-from mwe_align.cluster.connection import connect, worker_path
+from mwe_align.base.settings import Analysis
+from mwe_align.cluster.connection import connect, worker_analysis, worker_path
 from mwe_align.cluster.given_names import given_names
-from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, stream_part, with_notices
+from mwe_align.cluster.parts import Batch, Notice, Relay, count_parts, find_batches, stream_part, with_notices
 from mwe_align.formats.corpora import Reading, no_text_error
 from mwe_align.formats.lexicons import Lexicon, read_lexicon
 from mwe_align.text.corpus import Corpus, Vocabulary
@@ -60,9 +58,7 @@ class AnnotationJob:
 
     @staticmethod
     def for_workers(lexicon: str, reading: Reading, analysis: Analysis, marking: Marking) -> "AnnotationJob":
-        if analysis.model and Path(analysis.model).exists():
-            analysis = replace(analysis, model=worker_path(analysis.model))
-        analysis = replace(analysis, lang=language_code(analysis.lang))  # a folder's path becomes absolute
+        analysis = worker_analysis(analysis)
         gaps = replace(marking.gaps, grammar=marking.gaps.grammar and worker_path(marking.gaps.grammar))
         return AnnotationJob(
             uuid.uuid4().hex, worker_path(lexicon), reading, analysis, replace(marking, gaps=gaps)
@@ -116,7 +112,7 @@ class _Run:
     ) -> None:
         self._client, self._workers, self._job, self._paths = client, workers, job, paths
         self._submit = functools.partial(client.submit, pure=False)
-        self._said: set[Notice] = set()
+        self._relay = Relay()
         entries = self._submit(with_notices, _count_entries, job)
         listed = self._submit(
             with_notices, find_batches, job.run, remote, job.reading, job.analysis, MARKED_CHARACTERS
@@ -182,12 +178,7 @@ class _Run:
 
     def _told(self, future: "Future") -> Any:
         """The result of a task that comes with notices, each of which is passed on once."""
-        result, said = future.result()
-        for notice in said:
-            if notice not in self._said:
-                self._said.add(notice)
-                notices.log(*notice)
-        return result
+        return self._relay(future.result())
 
 
 class _WorkerLexicon:

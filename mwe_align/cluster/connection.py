@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from mwe_align import __version__
 from mwe_align.base.errors import InputError, install_command, notices
 from mwe_align.base.garbage import reuse_small_blocks
 from mwe_align.base.parallel import available_cores
+from mwe_align.base.settings import Analysis, language_code
 from mwe_align.formats.reading import is_url, split_chain
 
 if TYPE_CHECKING:
@@ -65,6 +67,13 @@ def worker_path(path: str) -> str:
             "save it where they can, or leave out --scheduler"
         )
     return str(Path(path).absolute())
+
+
+def worker_analysis(analysis: Analysis) -> Analysis:
+    """The settings with a model's or a language's folder as a worker must spell it."""
+    if analysis.model and Path(analysis.model).exists():
+        analysis = replace(analysis, model=worker_path(analysis.model))
+    return replace(analysis, lang=language_code(analysis.lang))
 
 
 @contextmanager

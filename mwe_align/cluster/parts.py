@@ -90,6 +90,21 @@ def with_notices(job: Callable[..., Result], *arguments: Any) -> tuple[Result, l
         notices.removeFilter(keep)
 
 
+class Relay:
+    """The client's end of `with_notices`. It passes each notice on once, however many jobs gave it."""
+
+    def __init__(self) -> None:
+        self._said: set[Notice] = set()
+
+    def __call__(self, outcome: tuple[Result, list[Notice]]) -> Result:
+        result, said = outcome
+        for notice in said:
+            if notice not in self._said:
+                self._said.add(notice)
+                notices.log(*notice)
+        return result
+
+
 def _parts(batch: Batch) -> Iterator[list[Any]]:
     if batch.index:
         corpus = open_index(batch.index, batch.analysis)

@@ -8,19 +8,18 @@ import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mwe_align.base.arrays import Ints, bounds_of
-from mwe_align.base.errors import InputError, notices
+from mwe_align.base.errors import InputError
 from mwe_align.base.held import Held, HeldRows, group_rows
 from mwe_align.base.parallel import Result, Workers
-from mwe_align.base.settings import Analysis, Mining, language_code
+from mwe_align.base.settings import Analysis, Mining
 from mwe_align.cluster import shards
-from mwe_align.cluster.connection import worker_path
-from mwe_align.cluster.parts import Batch, Notice, count_parts, find_batches, read_part, with_notices
+from mwe_align.cluster.connection import worker_analysis, worker_path
+from mwe_align.cluster.parts import Batch, Notice, Relay, count_parts, find_batches, read_part, with_notices
 from mwe_align.cluster.passes import Passes
 from mwe_align.cluster.shards import Outline, Shard
 from mwe_align.formats.corpora import Reading, no_text_error
@@ -54,10 +53,8 @@ class ClusterStore:
     ) -> None:
         self._client, self.workers, self.settings = client, workers, settings
         self.start: Callable[..., Future] = partial(client.submit, pure=False)
-        self._said: set[Notice] = set()
-        if analysis.model and Path(analysis.model).exists():
-            analysis = replace(analysis, model=worker_path(analysis.model))
-        analysis = replace(analysis, lang=language_code(analysis.lang))  # a folder's path becomes absolute
+        self._relay = Relay()
+        analysis = worker_analysis(analysis)
         self._shards, outlines = self._read(paths, reading, analysis)
         self.analyser = " + ".join(dict.fromkeys(outline.analyser for outline in outlines))
 
@@ -157,12 +154,7 @@ class ClusterStore:
 
     def _told(self, futures: Sequence["Future"], label: str) -> list[Any]:
         """Results that come with notices, each of which is passed on once."""
-        results = self._results(futures, label)
-        for notice in (notice for _, said in results for notice in said):
-            if notice not in self._said:
-                self._said.add(notice)
-                notices.log(*notice)
-        return [result for result, _ in results]
+        return list(map(self._relay, self._results(futures, label)))
 
 
 def _analyse(batch: Batch, number: int, settings: Mining) -> Shard:

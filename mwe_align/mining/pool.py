@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, blocks, bounds_of, expand_ranges, positions_within
+from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, positions_with, positions_within
 from mwe_align.base.parallel import Result, Workers, once
 from mwe_align.base.rows import join_rows
 from mwe_align.base.settings import Mining
@@ -133,9 +133,3 @@ def _verb_links(lemmas: Lemmas, words: Words, heads: Ints) -> Ints:
         verbs = heads[heads.searchsorted(at, side) + step]  # type: ignore[call-overload]
         keys.append(words.lemma[verbs].astype(np.int64) << 32 | words.lemma[at])
     return np.sort(np.concatenate(keys))
-
-
-def positions_with(links: Ints, flag: int) -> Ints:
-    """The positions of the words that have a flag."""
-    found = (np.flatnonzero(links[block] & flag > 0) + block.start for block in blocks(len(links)))
-    return np.concatenate([each.astype(np.int32) for each in found])

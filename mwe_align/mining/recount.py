@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Ints, positions_with
 from mwe_align.base.held import Held, HeldRows
 from mwe_align.base.parallel import Workers
 from mwe_align.kernels.links import IS_OWNER
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.mining.count import count_frames, count_patterns
 from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.pool import Pool, positions_with
+from mwe_align.mining.pool import Pool
 from mwe_align.mining.shares import Share, buckets_of
 from mwe_align.mining.store import Store
 from mwe_align.mining.table import Candidates
