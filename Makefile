@@ -14,7 +14,7 @@ ALSO ?= $(foreach lang,de fr es ru,--also $(lang) $(MWE_SHARED)/data/corpus/$(la
 	$(MWE_SHARED)/yardstick/gold-$(lang)-mixed.tsv)
 PEERS ?= $(foreach script,$(wildcard $(MWE_SHARED)/yardstick/peers.py),--peer "$(BIN)/python $(script) nltk")
 FIT := $(BIN)/python bin/fit_ranking.py $(CORPUS)
-MODELS := mwe_align/ranking/models
+MODELS := mwe_align/extraction/ranking/models
 
 .PHONY: setup demo test lint bench experiments models
 
@@ -45,18 +45,18 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 
 bench: $(VENV)/.dev $(VENV)/.cluster
-	$(BIN)/python bin/bench_extract.py $(CORPUS) $(PEERS) --more-text $(MORE_TEXT)
-	$(BIN)/python bin/bench_alignment.py $(CORPUS)
-	$(BIN)/python bin/bench_annotator.py $(CORPUS)
-	$(if $(wildcard $(MWE_SHARED)/data/bitext),$(BIN)/python bin/bench_equivalents.py $(MWE_SHARED))
-	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench_bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
+	$(BIN)/python bin/bench/extract.py $(CORPUS) $(PEERS) --more-text $(MORE_TEXT)
+	$(BIN)/python bin/bench/alignment.py $(CORPUS)
+	$(BIN)/python bin/bench/annotator.py $(CORPUS)
+	$(if $(wildcard $(MWE_SHARED)/data/bitext),$(BIN)/python bin/bench/equivalents.py $(MWE_SHARED))
+	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench/bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
 
 experiments: $(VENV)/.dev
-	$(BIN)/python bin/experiments.py $(CORPUS) $(GOLD) $(PHRASES) --plot docs/growth.png
+	$(BIN)/python bin/experiments/extraction.py $(CORPUS) $(GOLD) $(PHRASES) --plot docs/growth.png
 
 # Refits all that ships, but for the English tagger.
 models: $(VENV)/.dev
-	$(BIN)/python bin/bench_languages.py $(MWE_SHARED) taggers --refit
+	$(BIN)/python bin/bench/languages.py $(MWE_SHARED) taggers --refit
 	$(FIT) $(GOLD),$(PHRASES) $(ALSO) -o $(MODELS)/general.json
 	$(FIT) $(GOLD) --size large -o $(MODELS)/few-formulas.json
 	$(FIT) $(PHRASES) --size small -o $(MODELS)/phrases.json

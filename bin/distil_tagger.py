@@ -12,11 +12,11 @@ import spacy
 from fit_tagger import Training, fit_context
 from spacy.tokens import Doc
 
-from mwe_align.analysis.builtin import BuiltinAnalyser
-from mwe_align.analysis.language import load_language
 from mwe_align.base.tags import Tag
 from mwe_align.formats.reading import read_lines
 from mwe_align.kernels.tokens import OPENS_SENTENCE
+from mwe_align.text.analysis.builtin import BuiltinAnalyser
+from mwe_align.text.analysis.language import load_language
 from mwe_align.text.corpus import Passage, Vocabulary
 
 HAVE_AND_DO = ("have", "has", "had", "having", "do", "does", "did", "doing", "done")

@@ -23,18 +23,18 @@ from mwe_align.api.corpus import CorpusFiles, Loader
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.evaluation.keys import Key, key_of
-from mwe_align.formats.corpora import Reading
-from mwe_align.formats.lexicons import read_lexicon
+from mwe_align.extraction.mining.mined import expressions_of
+from mwe_align.extraction.mining.stages import mine
+from mwe_align.extraction.ranking.association import Association
+from mwe_align.extraction.ranking.features import features_of
+from mwe_align.extraction.ranking.model import Forest
+from mwe_align.extraction.ranking.score import general_score, is_written_as_one, mixed
+from mwe_align.extraction.ranking.standing import Features
+from mwe_align.formats.corpora.sources import Reading
+from mwe_align.formats.lists.lexicons import read_lexicon
 from mwe_align.formats.writing import open_output
 from mwe_align.languages.profile import profile_of
-from mwe_align.mining.mined import expressions_of
-from mwe_align.mining.stages import mine
-from mwe_align.ranking.association import Association
-from mwe_align.ranking.features import features_of
-from mwe_align.ranking.model import Forest
-from mwe_align.ranking.score import general_score, is_written_as_one, mixed
-from mwe_align.ranking.standing import Features
+from mwe_align.marking.evaluation.keys import Key, key_of
 from mwe_align.text.corpus import Corpus
 
 FOLDS = 5

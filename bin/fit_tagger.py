@@ -27,14 +27,6 @@ from treebank import (
     with_participles_as_adjectives,
 )
 
-from mwe_align.analysis.agreement import AGREEING, CELLS, cell_of, rules_names
-from mwe_align.analysis.builtin import BuiltinAnalyser
-from mwe_align.analysis.dictionary import Dictionary
-from mwe_align.analysis.language import TEXTBLOB, Language, load_language, untrained_language
-from mwe_align.analysis.morphology import INFLECTING, SCALE, Fitted, Morphology, tagger_columns
-from mwe_align.analysis.suffix_rules import edit_between, learn_rules
-from mwe_align.analysis.tagger import TAGGER_FORMAT_VERSION, WordTagger
-from mwe_align.analysis.word_features import WORD_ROWS, look_up, without_accents, word_features
 from mwe_align.base.arrays import expand_ranges
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
@@ -45,6 +37,14 @@ from mwe_align.kernels.softmax import CLASSES, learn_softmax
 from mwe_align.kernels.tagger import TAG_COLUMNS, WORD, learn_tags
 from mwe_align.kernels.tokens import OPENS_CLAUSE
 from mwe_align.languages.profile import BUILT_IN, TAGGER_FILE
+from mwe_align.text.analysis.agreement import AGREEING, CELLS, cell_of, rules_names
+from mwe_align.text.analysis.builtin import BuiltinAnalyser
+from mwe_align.text.analysis.dictionary import Dictionary
+from mwe_align.text.analysis.language import TEXTBLOB, Language, load_language, untrained_language
+from mwe_align.text.analysis.morphology import INFLECTING, SCALE, Fitted, Morphology, tagger_columns
+from mwe_align.text.analysis.suffix_rules import edit_between, learn_rules
+from mwe_align.text.analysis.tagger import TAGGER_FORMAT_VERSION, WordTagger
+from mwe_align.text.analysis.word_features import WORD_ROWS, look_up, without_accents, word_features
 from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import tag_by_spelling
 
@@ -224,7 +224,7 @@ def accuracy(sentences: list[Sentence], language: Language, model: str | None) -
     analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), pretokenized=False)
     parts = {"": next(analyser.stream([given_passage(sentences)], Workers(1)))}
     if model:
-        from mwe_align.analysis.model import Model
+        from mwe_align.text.analysis.model import Model
 
         parts["spaCy "] = next(Model(model).stream([parts[""]], Workers(1)))
     words, profile = [word for sentence in sentences for word in sentence.words], language.profile

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.analysis.builtin import BuiltinAnalyser, UntaggedTokens
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.formats.conllu import conllu_passages, read_rows
+from mwe_align.formats.corpora.conllu import conllu_passages, read_rows
 from mwe_align.formats.reading import read_lines
+from mwe_align.text.analysis.builtin import BuiltinAnalyser, UntaggedTokens
 from mwe_align.text.corpus import GivenToken, Passage
 from mwe_align.text.spelling import normalise
 

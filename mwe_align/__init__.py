@@ -12,7 +12,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mwe_align.alignment.comparison import Alignment as Alignment
     from mwe_align.api.align import align as align
     from mwe_align.api.annotator import Annotator as Annotator
     from mwe_align.api.annotator import Match as Match
@@ -31,37 +30,38 @@ if TYPE_CHECKING:
     from mwe_align.base.entry import Entry as Entry
     from mwe_align.base.entry import Equivalent as Equivalent
     from mwe_align.base.errors import InputError as InputError
-    from mwe_align.biocopy.attribution import Attribution as Attribution
-    from mwe_align.biocopy.attribution import copy_spans as copy_spans
-    from mwe_align.biocopy.labels import bio_tags as bio_tags
-    from mwe_align.biocopy.labels import bio_tags_batch as bio_tags_batch
-    from mwe_align.biocopy.mask import allowed_tokens as allowed_tokens
-    from mwe_align.exploration.explanation import Explanation as Explanation
-    from mwe_align.formats.concordances import ConcordanceLine as ConcordanceLine
+    from mwe_align.formats.results.concordances import ConcordanceLine as ConcordanceLine
+    from mwe_align.spans.attribution import Attribution as Attribution
+    from mwe_align.spans.attribution import copy_spans as copy_spans
+    from mwe_align.spans.labels import bio_tags as bio_tags
+    from mwe_align.spans.labels import bio_tags_batch as bio_tags_batch
+    from mwe_align.spans.mask import allowed_tokens as allowed_tokens
+    from mwe_align.workbench.align import Alignment as Alignment
+    from mwe_align.workbench.exploration.explanation import Explanation as Explanation
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that `mwe --help` does not wait for NumPy and Numba.
 _HOMES = {
-    "Alignment": "alignment.comparison",
+    "Alignment": "workbench.align",
     "AnalysedCorpus": "api.corpus",
     "Annotator": "api.annotator",
-    "Attribution": "biocopy.attribution",
+    "Attribution": "spans.attribution",
     "Collocate": "base.entry",
-    "ConcordanceLine": "formats.concordances",
+    "ConcordanceLine": "formats.results.concordances",
     "Entry": "base.entry",
     "Equivalent": "base.entry",
-    "Explanation": "exploration.explanation",
+    "Explanation": "workbench.exploration.explanation",
     "InputError": "base.errors",
     "Match": "api.annotator",
     "Sketch": "api.sketch",
     "align": "api.align",
-    "allowed_tokens": "biocopy.mask",
+    "allowed_tokens": "spans.mask",
     "analyse": "api.corpus",
-    "bio_tags": "biocopy.labels",
-    "bio_tags_batch": "biocopy.labels",
+    "bio_tags": "spans.labels",
+    "bio_tags_batch": "spans.labels",
     "concordance": "api.explore",
-    "copy_spans": "biocopy.attribution",
+    "copy_spans": "spans.attribution",
     "equivalents": "api.equivalents",
     "evaluate": "api.evaluate",
     "explain": "api.explore",

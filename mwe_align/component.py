@@ -12,7 +12,7 @@ from mwe_align.base.errors import InputError
 from mwe_align.base.settings import ANY_LANGUAGE, Gaps
 
 if TYPE_CHECKING:
-    from mwe_align.annotation.docs import DocMarker
+    from mwe_align.marking.docs import DocMarker
 
 COMPONENT_FORMAT_VERSION = 2
 _FILE = "lexicon.json"
@@ -55,8 +55,8 @@ def _register_extension() -> None:
 
 def _field_of_version_1(name: str, lines: list[str]) -> str | None:
     """The column that version 1 read, where a lexicon now has to name it."""
-    from mwe_align.formats.lexicon_tables import UnclearColumnError
-    from mwe_align.formats.lexicons import parse_lexicon
+    from mwe_align.formats.lists.lexicon_tables import UnclearColumnError
+    from mwe_align.formats.lists.lexicons import parse_lexicon
 
     try:
         parse_lexicon(name, lines)
@@ -71,8 +71,8 @@ class Component:
     def __init__(
         self, lang: str, path: str | None, gaps: Gaps, field: str | None = None, encoding: str = "utf-8"
     ) -> None:
-        from mwe_align.formats.corpora import Reading
-        from mwe_align.formats.lexicons import read_list_lines
+        from mwe_align.formats.corpora.sources import Reading
+        from mwe_align.formats.lists.lexicons import read_list_lines
 
         _register_extension()
         self._lang, self._gaps, self._name, self._field = lang, gaps, path or "", field
@@ -86,8 +86,8 @@ class Component:
 
     def __call__(self, doc: Doc) -> Doc:
         if self._marker is None:
-            from mwe_align.annotation.docs import DocMarker
-            from mwe_align.formats.lexicons import parse_lexicon
+            from mwe_align.formats.lists.lexicons import parse_lexicon
+            from mwe_align.marking.docs import DocMarker
 
             lexicon = parse_lexicon(self._name, self._lexicon(), self._field)
             self._marker = DocMarker(lexicon, self._lang, self._gaps)

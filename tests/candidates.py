@@ -3,9 +3,9 @@
 import numpy as np
 
 from mwe_align.base.tags import Tag
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.table import Candidates
 from mwe_align.kernels.statistics import LAST, LEFT, RIGHT, WHOLE, Stat
-from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.table import Candidates
 
 WIDTH = 5
 CORPUS_WORDS = 2**20

@@ -1,8 +1,8 @@
 """What must hold for any bytes given to a reader. The quick tests and bin/fuzz.py share it."""
 
 from mwe_align.base.errors import InputError
-from mwe_align.formats.corpora import Reading, read_passages
-from mwe_align.formats.lexicons import read_lexicon
+from mwe_align.formats.corpora.sources import Reading, read_passages
+from mwe_align.formats.lists.lexicons import read_lexicon
 
 CUPT = """\
 # global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE

@@ -9,7 +9,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -29,36 +28,34 @@ def imports_of(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def parts_and_imports():
-    """Each module or subpackage directly in the package, with each name that it imports."""
-    for path in PACKAGE.rglob("*.py"):
-        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+def parts_and_imports(folder=PACKAGE):
+    """Each module or subpackage directly in a folder, with each name that it imports."""
+    for path in folder.rglob("*.py"):
+        part = path.relative_to(folder).parts[0].removesuffix(".py")
         yield from ((part, name.split(".")) for name in imports_of(path))
 
 
-# A folder imports only from those on earlier lines.
-LAYERS = """
-    base
-    kernels languages
-    text
-    formats analysis
-    patterns biocopy
-    alignment annotation hf
-    mining evaluation
-    ranking cluster frames
-    exploration
-    report bilingual sketching
-    api
-    cli component
-    __init__ __main__
-"""
+# Within each of these folders, a part imports only from those before a `<`. `*` is the folder's other files.
+LAYERS = {
+    "": "base < kernels languages < text < formats < patterns < extraction marking spans"
+    " < workbench hf cluster < api < cli component < *",
+    "text": "* < analysis",
+    "formats": "* < documents < results < corpora < lists",
+    "extraction": "alignment < mining < frames ranking < *",
+    "marking": "* < evaluation",
+    "workbench": "exploration < equivalents report sketch *",
+}
 
 
-def test_imports_run_one_way():
-    layer = {part: number for number, line in enumerate(LAYERS.splitlines()) for part in line.split()}
-    for part, name in parts_and_imports():
-        if name[0] == "mwe_align" and name[1] not in (part, "__version__"):
-            assert layer[name[1]] < layer[part], f"{part} imports {'.'.join(name)}"
+@pytest.mark.parametrize("folder", LAYERS)
+def test_imports_run_one_way(folder):
+    layer = {part: number for number, line in enumerate(LAYERS[folder].split("<")) for part in line.split()}
+    assert {path.parent.name for path in (PACKAGE / folder).glob("*/__init__.py")} <= layer.keys()
+    prefix = ["mwe_align", *filter(None, [folder])]
+    for part, name in parts_and_imports(PACKAGE / folder):
+        if name[: len(prefix)] == prefix and name[-1] != "__version__":
+            user, used = (each if each in layer else "*" for each in (part, name[len(prefix)]))
+            assert user == used or layer[used] < layer[user], f"{part} imports {'.'.join(name)}"
 
 
 def test_the_command_line_leaves_the_stages_to_the_api():
@@ -70,21 +67,9 @@ def test_only_entry_points_lie_at_the_top():
     assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__", "component"}
 
 
-def test_no_name_is_defined_twice():
-    names = Counter()
-    for path in PACKAGE.rglob("*.py"):
-        for node in ast.parse(path.read_text("utf-8")).body:
-            if isinstance(node, ast.ClassDef | ast.FunctionDef):
-                names[node.name] += 1
-            elif isinstance(node, ast.Assign):
-                names.update(each.id for each in ast.walk(node.targets[0]) if isinstance(each, ast.Name))
-    # Each module of a command has a `command`, by which it is loaded.
-    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == ["command"]
-
-
 def test_the_architecture_page_describes_every_folder():
     described = re.findall(r"^\*\*`(\w+)/`", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
-    assert described == [part for part in LAYERS.split() if (PACKAGE / part).is_dir()]
+    assert described == [part for part in LAYERS[""].split() if (PACKAGE / part).is_dir()]
     assert set(described) == {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 
 

@@ -4,8 +4,6 @@ import shutil
 from collections.abc import Iterable, Sequence
 from typing import Unpack
 
-from mwe_align.alignment.comparison import Alignment, Comparison
-from mwe_align.analysis.analyser import analyse_passages
 from mwe_align.api.inputs import texts_of
 from mwe_align.api.keywords import (
     GapKeywords,
@@ -19,8 +17,10 @@ from mwe_align.api.keywords import (
 from mwe_align.base.errors import UsageError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import ALIGNMENT_METHODS, Analysis, Mining, check_choice
-from mwe_align.mining.pool import build_pool
+from mwe_align.extraction.mining.pool import build_pool
+from mwe_align.text.analysis.analyser import analyse_passages
 from mwe_align.text.corpus import Passage
+from mwe_align.workbench.align import Alignment, Comparison
 
 
 class AlignKeywords(LanguageKeywords, GapKeywords, ScoreKeywords, total=False):

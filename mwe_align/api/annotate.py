@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from mwe_align.annotation.marked import mark
-from mwe_align.annotation.marking import Marking, marker_of, tell_left_out
-from mwe_align.annotation.written import Written
 from mwe_align.api.corpus import CorpusFiles, CorpusSource, Loader, check_files
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import UsageError
 from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
-from mwe_align.formats.lexicons import Lexicon, read_lexicon
+from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
 from mwe_align.formats.reading import is_url
 from mwe_align.formats.suffixes import format_by_suffix
+from mwe_align.marking.marked import mark
+from mwe_align.marking.marking import Marking, marker_of, tell_left_out
+from mwe_align.marking.written import Written
 
 _BY_SUFFIX = dict.fromkeys(("cupt", "conllu", "tsv"), "cupt") | {
     "bio": "bio",

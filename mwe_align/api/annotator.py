@@ -9,10 +9,6 @@ from os import fspath
 from pathlib import Path
 from typing import Any, Unpack
 
-from mwe_align.analysis.analyser import Analyser
-from mwe_align.annotation.joining import Edit, apply_edits, edits_of
-from mwe_align.annotation.marked import MarkedPassage, mark
-from mwe_align.annotation.marking import marker_of
 from mwe_align.api.annotate import annotated_text, marking_of
 from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
 from mwe_align.api.inputs import FilePath, LexiconLike, lexicon_of, texts_of
@@ -30,10 +26,14 @@ from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Gaps, Mining, language_code
-from mwe_align.formats.corpora import Reading, passages_from_texts
-from mwe_align.formats.lexicons import Lexicon, LexiconRow, cupt_lexicon
+from mwe_align.formats.corpora.sources import Reading, passages_from_texts
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.writing import open_output
+from mwe_align.marking.joining import Edit, apply_edits, edits_of
+from mwe_align.marking.marked import MarkedPassage, mark
+from mwe_align.marking.marking import marker_of
 from mwe_align.patterns.words import grammar_of
+from mwe_align.text.analysis.analyser import Analyser
 
 ANNOTATOR_FORMAT_VERSION = 1  # of what a pickle holds
 

@@ -8,13 +8,13 @@ from typing import Any
 from mwe_align.api.signature import pair_signature
 from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Workers
-from mwe_align.biocopy.page import CHUNK_NUMBER
-from mwe_align.biocopy.subwords import unspelled_notice
-from mwe_align.biocopy.summary import Summary
-from mwe_align.biocopy.tagging import Tagged, Tagger, default_method, read_chunks
-from mwe_align.formats.pairs import PairFiles
-from mwe_align.formats.web_pages import page_ends
+from mwe_align.formats.corpora.pairs import PairFiles
+from mwe_align.formats.results.web_pages import page_ends
 from mwe_align.formats.writing import open_output
+from mwe_align.spans.page import CHUNK_NUMBER
+from mwe_align.spans.subwords import unspelled_notice
+from mwe_align.spans.summary import Summary
+from mwe_align.spans.tagging import Tagged, Tagger, default_method, read_chunks
 
 _DISPLAY = ("output_format", "previewed_pairs", "coloured")
 
@@ -29,7 +29,7 @@ def write_copy_labels(
     tagger, total = Tagger(**settings), Summary()
     preview: list[str] = []
     is_page = tagger.output_format == "html"
-    start, end = page_ends("mwe_align.biocopy") if is_page else ("", "")
+    start, end = page_ends("mwe_align.spans") if is_page else ("", "")
     with _tagged_chunks(files, tagger, workers, scheduler) as results, open_output(output) as file:
         for number, tagged in enumerate(results):
             if tagged.advice and not total.pairs:

@@ -12,10 +12,10 @@ from typing import Any
 from mwe_align.api.signature import pair_signature
 from mwe_align.base.errors import InputError, install_command, notices
 from mwe_align.base.parallel import Workers
+from mwe_align.formats.corpora.pairs import PairFiles
+from mwe_align.formats.corpora.prompts import Prompt
+from mwe_align.formats.corpora.several_texts import SeveralTexts
 from mwe_align.formats.escaping import json_line, printable
-from mwe_align.formats.pairs import PairFiles
-from mwe_align.formats.prompts import Prompt
-from mwe_align.formats.several_texts import SeveralTexts
 from mwe_align.formats.writing import draft_of, open_output
 
 _WINDOW = 2048  # sources that are read, and sorted by length, at a time
@@ -58,10 +58,10 @@ def train(
     _require_model_extra()
     if options["lora_rank"] and not find_spec("peft"):
         raise InputError(f"--lora needs peft; {install_command('model')}")
-    from mwe_align.biocopy.tagging import default_method
     from mwe_align.hf.fine_tuning import choose_weights, encode_pairs, fine_tune
     from mwe_align.hf.head import has_tag_head
     from mwe_align.hf.text_model import TextModel
+    from mwe_align.spans.tagging import default_method
 
     model = TextModel(options["base"], jobs, options["seed"], trains=True)
     model.configure(options, trains=True)

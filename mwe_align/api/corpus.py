@@ -21,8 +21,8 @@ from mwe_align.base.errors import InputError, UsageError
 from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, language_code
-from mwe_align.formats.corpora import Reading, corpus_files, passages_from_texts
-from mwe_align.formats.index import is_index, open_index, write_index
+from mwe_align.formats.corpora.index import is_index, open_index, write_index
+from mwe_align.formats.corpora.sources import Reading, corpus_files, passages_from_texts
 from mwe_align.formats.reading import STDIN, is_url
 from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
@@ -143,7 +143,7 @@ class Loader:
             return stream_files(source.paths, self.reading, self.analysis, self.workers)
         if isinstance(source, AnalysedCorpus):
             return by_passage(source._corpus)
-        from mwe_align.analysis.analyser import Analyser  # an index needs none of its tools
+        from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
         passages = passages_from_texts(texts_of(source), self.reading.layout)
         return Analyser(self.analysis).stream(passages, self.workers)

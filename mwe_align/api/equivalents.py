@@ -15,9 +15,9 @@ from mwe_align.base.entry import Equivalent
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.settings import Gaps
-from mwe_align.bilingual.stages import find_equivalents
-from mwe_align.formats.bitexts import Bitext, Segment
-from mwe_align.formats.lexicons import Lexicon
+from mwe_align.formats.corpora.bitexts import Bitext, Segment
+from mwe_align.formats.lists.lexicons import Lexicon
+from mwe_align.workbench.equivalents.stages import find_equivalents
 
 
 class EquivalentsKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):

@@ -10,9 +10,9 @@ from mwe_align.api.inputs import LexiconLike, lexicon_of
 from mwe_align.api.keywords import GapKeywords, LexiconKeywords, TextKeywords, mining_of, with_keywords
 from mwe_align.base.errors import InputError, UsageError, notices
 from mwe_align.base.settings import PRECISION_DEPTHS, Gaps, Mining, check_range, language_code
-from mwe_align.evaluation.parseme import score_cupt
-from mwe_align.formats.lexicons import LexiconRow, is_cupt, parse_lexicon, read_list_lines
+from mwe_align.formats.lists.lexicons import LexiconRow, is_cupt, parse_lexicon, read_list_lines
 from mwe_align.formats.reading import display_name
+from mwe_align.marking.evaluation.parseme import score_cupt
 
 Figures = dict[str, dict[str, float]]  # by the scope, and then by the column of the command
 
@@ -90,8 +90,8 @@ class Evaluation:
 
     def _of_list(self, gold: LexiconLike, ranked: Sequence[LexiconRow]) -> Figures:
         # These load a lemmatiser, which marked text does without.
-        from mwe_align.evaluation.gold import attested, gold_of, read_wordnet
-        from mwe_align.evaluation.ranked import score_list
+        from mwe_align.marking.evaluation.gold import attested, gold_of, read_wordnet
+        from mwe_align.marking.evaluation.ranked import score_list
 
         lexicon = read_wordnet() if _is_wordnet(gold) else lexicon_of(gold, self.loader.reading, "gold", True)
         if self.corpus is None:

@@ -16,21 +16,21 @@ from mwe_align.base.settings import (
     check_choice,
     check_range,
 )
-from mwe_align.exploration.concordance import lines_of
-from mwe_align.exploration.explanation import Explanation, explanation_of
-from mwe_align.exploration.lookup import (
+from mwe_align.extraction.frames.stages import mine_frames
+from mwe_align.extraction.mining.stages import mine
+from mwe_align.extraction.mining.stream import as_mined, gaps_of
+from mwe_align.formats.results.concordances import ConcordanceLine
+from mwe_align.text.corpus import in_name_order
+from mwe_align.workbench.exploration.concordance import lines_of
+from mwe_align.workbench.exploration.explanation import Explanation, explanation_of
+from mwe_align.workbench.exploration.lookup import (
     as_typed,
     is_ambiguous,
     may_be_cited_otherwise,
     pattern_choices,
     resolve,
 )
-from mwe_align.exploration.matches import PatternMatches
-from mwe_align.formats.concordances import ConcordanceLine
-from mwe_align.frames.stages import mine_frames
-from mwe_align.mining.stages import mine
-from mwe_align.mining.stream import as_mined, gaps_of
-from mwe_align.text.corpus import in_name_order
+from mwe_align.workbench.exploration.matches import PatternMatches
 
 
 @with_keywords

@@ -22,22 +22,22 @@ from mwe_align.base.settings import (
     Mining,
     Ranking,
 )
-from mwe_align.exploration.other_spellings import variant_cells
-from mwe_align.formats.corpora import STRINGS_NAME
-from mwe_align.formats.lexicons import Lexicon
+from mwe_align.extraction.frames.stages import frames_in
+from mwe_align.extraction.mining.mined import Mined, pattern_at
+from mwe_align.extraction.mining.stages import mine_store
+from mwe_align.extraction.mining.store import LocalStore, Store
+from mwe_align.extraction.mining.stream import as_mined, gaps_of
+from mwe_align.extraction.ranking.entries import Listing
+from mwe_align.extraction.ranking.glossary import glossary_of
+from mwe_align.extraction.ranking.keyness import reference_settings
+from mwe_align.extraction.ranking.order import Ranked, rank
+from mwe_align.formats.corpora.sources import STRINGS_NAME
+from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.formats.reading import display_name, is_url
 from mwe_align.formats.writing import STDOUT
-from mwe_align.frames.stages import frames_in
-from mwe_align.mining.mined import Mined, pattern_at
-from mwe_align.mining.stages import mine_store
-from mwe_align.mining.store import LocalStore, Store
-from mwe_align.mining.stream import as_mined, gaps_of
 from mwe_align.patterns.words import grammar_of
-from mwe_align.ranking.entries import Listing
-from mwe_align.ranking.glossary import glossary_of
-from mwe_align.ranking.keyness import reference_settings
-from mwe_align.ranking.order import Ranked, rank
 from mwe_align.text.corpus import Corpus
+from mwe_align.workbench.exploration.other_spellings import variant_cells
 
 KnownExpressions = Iterable[str | Entry] | PathLike[str]
 
@@ -175,8 +175,8 @@ class Extraction:
 
     def write_report(self, listing: Listing, file: TextIO) -> None:
         """Write the result of `run`, with `for_report`, as an HTML page."""
-        from mwe_align.exploration.matches import match_each
-        from mwe_align.report.page import Report, write_report
+        from mwe_align.workbench.exploration.matches import match_each
+        from mwe_align.workbench.report.page import Report, write_report
 
         mined = listing.mined
         patterns = [pattern_at(mined, row) for row in listing.ranked.rows.tolist()]

@@ -7,8 +7,8 @@ from typing import Any
 
 from mwe_align.base.entry import Entry
 from mwe_align.base.errors import InputError
-from mwe_align.formats.corpora import Reading
-from mwe_align.formats.lexicons import Lexicon, LexiconRow, read_lexicon
+from mwe_align.formats.corpora.sources import Reading
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, read_lexicon
 
 FilePath = str | PathLike[str]
 LexiconLike = FilePath | Iterable[str | Entry]

@@ -13,9 +13,9 @@ from typing import Any, ParamSpec, TypedDict, get_args
 from mwe_align.api.inputs import FilePath, texts_of
 from mwe_align.base.parallel import Result, Workers, progress_bar
 from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking, Scoring, check_range, edge_words
-from mwe_align.formats.corpora import Reading
-from mwe_align.formats.lexicon_tables import ListTable
-from mwe_align.formats.lexicons import read_list_lines
+from mwe_align.formats.corpora.sources import Reading
+from mwe_align.formats.lists.lexicon_tables import ListTable
+from mwe_align.formats.lists.lexicons import read_list_lines
 from mwe_align.formats.reading import display_name
 from mwe_align.text.spelling import normalise
 

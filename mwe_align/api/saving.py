@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import language_code
-from mwe_align.formats.results import TEXT_WRITERS
-from mwe_align.formats.tbx import TermSide, write_tbx
-from mwe_align.formats.workbooks import write_workbook
+from mwe_align.formats.results.tbx import TermSide, write_tbx
+from mwe_align.formats.results.workbooks import write_workbook
+from mwe_align.formats.results.writers import TEXT_WRITERS
 from mwe_align.formats.writing import open_output
 
 

@@ -15,15 +15,15 @@ from mwe_align.api.signature import analysis_signature
 from mwe_align.base.entry import Collocate, Entries
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import PARTS_OF_SPEECH, SKETCH_FORMATS, Mining, check_choice, check_range
-from mwe_align.formats.results import result_format
+from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.words import has_tags
-from mwe_align.sketching.collocates import Collocations
-from mwe_align.sketching.compounds import parts_of_compound, with_compounds
-from mwe_align.sketching.holding import rows_holding
-from mwe_align.sketching.node import find_node
-from mwe_align.sketching.showing import Sketched
-from mwe_align.sketching.sketch import grouped, usual_min_count
+from mwe_align.workbench.sketch.collocates import Collocations
+from mwe_align.workbench.sketch.compounds import parts_of_compound, with_compounds
+from mwe_align.workbench.sketch.holding import rows_holding
+from mwe_align.workbench.sketch.node import find_node
+from mwe_align.workbench.sketch.showing import Sketched
+from mwe_align.workbench.sketch.sketch import grouped, usual_min_count
 
 SCREEN_ROWS, PAGE_ROWS = 10, 25  # of each group, unless `top` is given
 

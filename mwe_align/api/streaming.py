@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis
-from mwe_align.formats.corpora import Reading, read_passages
+from mwe_align.formats.corpora.index import is_index, open_index
+from mwe_align.formats.corpora.sources import Reading, read_passages
 from mwe_align.formats.folders import size_of
-from mwe_align.formats.index import is_index, open_index
 from mwe_align.formats.reading import BLOCK_BYTES
 from mwe_align.text.corpus import Corpus, by_passage
 from mwe_align.text.stretches import check_same_language, in_vocabularies
@@ -39,7 +39,7 @@ def _sources(
         if indexed:
             yield from ((path, by_passage(open_index(path, analysis))) for path in group)
         else:
-            from mwe_align.analysis.analyser import Analyser  # an index needs none of its tools
+            from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
             files, analyser = list(group), Analyser(analysis)
             passages = read_passages(

@@ -12,14 +12,14 @@ from mwe_align.api.signature import analysis_signature
 from mwe_align.base.entry import Entries, Entry, Equivalent
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Analysis, Gaps, check_choice, check_range
-from mwe_align.exploration.matches import PatternMatches, match_each
-from mwe_align.formats.results import result_format
+from mwe_align.extraction.mining.stream import as_mined, gaps_of
+from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
-from mwe_align.mining.stream import as_mined, gaps_of
 from mwe_align.patterns.parser import split_words
 from mwe_align.patterns.pattern import Pattern
-from mwe_align.report.page import Report, write_report
 from mwe_align.text.corpus import Corpus
+from mwe_align.workbench.exploration.matches import PatternMatches, match_each
+from mwe_align.workbench.report.page import Report, write_report
 
 
 @with_keywords

@@ -15,7 +15,7 @@ from mwe_align.cli.scheduler_option import scheduler_option
 from mwe_align.formats.escaping import printable
 
 if TYPE_CHECKING:
-    from mwe_align.formats.corpora import Reading
+    from mwe_align.formats.corpora.sources import Reading
 
 
 class _Command(GroupedCommand):

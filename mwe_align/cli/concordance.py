@@ -15,7 +15,7 @@ from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import GroupedCommand, mining_options
 
 if TYPE_CHECKING:
-    from mwe_align.formats.corpora import Reading
+    from mwe_align.formats.corpora.sources import Reading
 
 
 class _Command(GroupedCommand):
@@ -74,8 +74,8 @@ def command(
     """
     from mwe_align.api.corpus import CorpusFiles, Loader, check_files
     from mwe_align.api.explore import concordance_in
-    from mwe_align.formats.concordances import ConcordanceLine, in_columns
-    from mwe_align.formats.grid import write_rows
+    from mwe_align.formats.results.concordances import ConcordanceLine, in_columns
+    from mwe_align.formats.results.grid import write_rows
     from mwe_align.formats.suffixes import format_by_suffix
     from mwe_align.formats.writing import STDOUT, open_output
 

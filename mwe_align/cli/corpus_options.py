@@ -46,7 +46,7 @@ def corpus_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def gather(*arguments: Any, lang: str | None, model: str | None, pretokenized: bool, **rest: Any) -> Any:
-        from mwe_align.formats.corpora import Reading
+        from mwe_align.formats.corpora.sources import Reading
 
         analysis = Analysis(lang or Analysis.lang, model, pretokenized)
         rest["lang"] = analysis.lang

@@ -69,9 +69,9 @@ def command(
     from mwe_align.api.equivalents import equivalents_in
     from mwe_align.api.saving import save_result
     from mwe_align.base.entry import Entries, Equivalent
-    from mwe_align.formats.bitexts import Bitext
-    from mwe_align.formats.lexicons import read_lexicon
-    from mwe_align.formats.results import result_format, write_equivalents_table
+    from mwe_align.formats.corpora.bitexts import Bitext
+    from mwe_align.formats.lists.lexicons import read_lexicon
+    from mwe_align.formats.results.writers import result_format, write_equivalents_table
     from mwe_align.formats.writing import STDOUT, open_output
 
     on_screen = output == STDOUT and sys.stdout.isatty() and not output_format

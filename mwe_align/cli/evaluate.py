@@ -12,7 +12,7 @@ from mwe_align.cli.corpus_options import corpus_options, lexicon_options
 from mwe_align.cli.mining_options import GroupedCommand, gap_options, min_length_option
 
 if TYPE_CHECKING:
-    from mwe_align.formats.corpora import Reading
+    from mwe_align.formats.corpora.sources import Reading
 
 
 class _Command(GroupedCommand):
@@ -76,7 +76,7 @@ def command(
     """
     from mwe_align.api.corpus import CorpusFiles, Loader, check_files
     from mwe_align.api.evaluate import Evaluation
-    from mwe_align.formats.grid import aligned, tsv_line
+    from mwe_align.formats.results.grid import aligned, tsv_line
     from mwe_align.formats.suffixes import format_by_suffix
     from mwe_align.formats.writing import STDOUT, open_output
 

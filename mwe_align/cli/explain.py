@@ -16,7 +16,7 @@ from mwe_align.cli.mining_options import (
 )
 
 if TYPE_CHECKING:
-    from mwe_align.formats.corpora import Reading
+    from mwe_align.formats.corpora.sources import Reading
 
 
 @click.command("explain", cls=GroupedCommand)

@@ -20,7 +20,7 @@ from mwe_align.cli.mining_options import (
 from mwe_align.cli.scheduler_option import scheduler_option
 
 if TYPE_CHECKING:
-    from mwe_align.formats.corpora import Reading
+    from mwe_align.formats.corpora.sources import Reading
 
 _DEFAULT_ROWS = {"table": 40, "html": REPORT_ROWS}
 
@@ -63,7 +63,7 @@ def command(
     from mwe_align.api.extract import Extraction
     from mwe_align.api.head_start import head_start
     from mwe_align.api.saving import save_result
-    from mwe_align.formats.results import result_format, write_table
+    from mwe_align.formats.results.writers import result_format, write_table
     from mwe_align.formats.writing import STDOUT, open_output
 
     on_screen = output == STDOUT and sys.stdout.isatty()

@@ -8,7 +8,7 @@ import click
 from mwe_align.api.copy_models import generate
 from mwe_align.base.settings import TAG_RULES
 from mwe_align.cli import console, pair_options
-from mwe_align.formats.prompts import Prompt
+from mwe_align.formats.corpora.prompts import Prompt
 
 _FORMATS = ("text", "jsonl")
 _COUNT = click.IntRange(1)

@@ -10,7 +10,7 @@ from mwe_align.cli.console import jobs_option, quiet_option, workers
 from mwe_align.cli.corpus_options import corpus_options
 
 if TYPE_CHECKING:
-    from mwe_align.formats.corpora import Reading
+    from mwe_align.formats.corpora.sources import Reading
 
 
 @click.command("index")

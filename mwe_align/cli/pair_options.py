@@ -9,10 +9,10 @@ import click
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import TABLE_FORMATS
 from mwe_align.cli.console import encoding_option
-from mwe_align.formats.pairs import PairFiles
+from mwe_align.formats.corpora.pairs import PairFiles
+from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
 from mwe_align.formats.reading import STDIN, format_suffix
 from mwe_align.formats.suffixes import format_by_suffix
-from mwe_align.formats.tables import TABLE_SUFFIXES
 from mwe_align.formats.writing import STDOUT, check_output
 
 _Decorated = TypeVar("_Decorated", bound=Callable[..., Any])

@@ -11,7 +11,7 @@ from mwe_align.cli.corpus_options import corpus_options
 from mwe_align.cli.mining_options import GroupedCommand
 
 if TYPE_CHECKING:
-    from mwe_align.formats.corpora import Reading
+    from mwe_align.formats.corpora.sources import Reading
 
 _POS_BY_TAG = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
 
@@ -66,7 +66,7 @@ def command(
     """
     from mwe_align.api.corpus import CorpusFiles, Loader, check_files
     from mwe_align.api.sketch import sketch_in
-    from mwe_align.formats.results import result_format
+    from mwe_align.formats.results.writers import result_format
     from mwe_align.formats.writing import STDOUT, open_output
 
     check_files(output, corpus)

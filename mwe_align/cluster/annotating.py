@@ -17,10 +17,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from mwe_align.annotation.marked import MarkedPassage, mark
-from mwe_align.annotation.marker import Marker
-from mwe_align.annotation.marking import Marking, marker_of, tell_left_out
-from mwe_align.annotation.written import Written
 from mwe_align.base.arrays import Ints
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Item, Workers
@@ -28,8 +24,12 @@ from mwe_align.base.settings import Analysis
 from mwe_align.cluster.connection import connect, worker_analysis, worker_path
 from mwe_align.cluster.given_names import given_names
 from mwe_align.cluster.parts import Batch, Notice, Relay, count_parts, find_batches, stream_part, with_notices
-from mwe_align.formats.corpora import Reading, no_text_error
-from mwe_align.formats.lexicons import Lexicon, read_lexicon
+from mwe_align.formats.corpora.sources import Reading, no_text_error
+from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
+from mwe_align.marking.marked import MarkedPassage, mark
+from mwe_align.marking.marker import Marker
+from mwe_align.marking.marking import Marking, marker_of, tell_left_out
+from mwe_align.marking.written import Written
 from mwe_align.text.corpus import Corpus, Vocabulary
 from mwe_align.text.stretches import (
     Cutter,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mwe_align.base.errors import InputError
 from mwe_align.cluster.connection import worker_path
-from mwe_align.formats.corpora import Source
+from mwe_align.formats.corpora.sources import Source
 from mwe_align.formats.reading import is_url, split_chain
 
 

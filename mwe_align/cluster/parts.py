@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from mwe_align.analysis.analyser import Analyser
 from mwe_align.base.errors import notices
 from mwe_align.base.parallel import Result, Workers
 from mwe_align.base.settings import Analysis
-from mwe_align.formats.corpora import Reading, Source, find_sources, read_sources
-from mwe_align.formats.index import is_index, open_index
+from mwe_align.formats.corpora.index import is_index, open_index
+from mwe_align.formats.corpora.sources import Reading, Source, find_sources, read_sources
+from mwe_align.text.analysis.analyser import Analyser
 from mwe_align.text.corpus import Corpus, Passage, by_passage, in_name_order, join_corpora
 
 Notice = tuple[int, str]

@@ -14,12 +14,12 @@ import numpy as np
 from mwe_align.base.arrays import Ints, positions_within
 from mwe_align.base.parallel import Result, Workers
 from mwe_align.base.settings import Mining
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.pool import Pool, pool_of
+from mwe_align.extraction.mining.shares import Bucket, Share, buckets_of, lemmas_in
+from mwe_align.extraction.mining.store import evenly_spaced
+from mwe_align.extraction.mining.stream import Stream
 from mwe_align.kernels.stream import rows_around
-from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.pool import Pool, pool_of
-from mwe_align.mining.shares import Bucket, Share, buckets_of, lemmas_in
-from mwe_align.mining.store import evenly_spaced
-from mwe_align.mining.stream import Stream
 
 if TYPE_CHECKING:
     from distributed import Client, Future

@@ -8,9 +8,17 @@ import numpy as np
 from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.settings import NO_GAPS, Gaps, Mining
 from mwe_align.cluster.parts import Notice
+from mwe_align.extraction.mining.lemmas import Lemmas, rank_lemmas
+from mwe_align.extraction.mining.stream import (
+    Stream,
+    copies_of,
+    form_facts,
+    hashes_of,
+    lemma_counts,
+    marks_of,
+    renumber,
+)
 from mwe_align.kernels.stream import hash_sentences
-from mwe_align.mining.lemmas import Lemmas, rank_lemmas
-from mwe_align.mining.stream import Stream, copies_of, form_facts, hashes_of, lemma_counts, marks_of, renumber
 from mwe_align.patterns.words import BARRIER, has_tags, words_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 

@@ -22,11 +22,11 @@ from mwe_align.cluster.connection import worker_analysis, worker_path
 from mwe_align.cluster.parts import Batch, Notice, Relay, count_parts, find_batches, read_part, with_notices
 from mwe_align.cluster.passes import Passes
 from mwe_align.cluster.shards import Outline, Shard
-from mwe_align.formats.corpora import Reading, no_text_error
-from mwe_align.mining.lemmas import Lemmas
-from mwe_align.mining.pool import Pool, pool_of
-from mwe_align.mining.stream import Stream, as_mined, gaps_of
-from mwe_align.mining.table import Candidates
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.pool import Pool, pool_of
+from mwe_align.extraction.mining.stream import Stream, as_mined, gaps_of
+from mwe_align.extraction.mining.table import Candidates
+from mwe_align.formats.corpora.sources import Reading, no_text_error
 from mwe_align.text.corpus import Corpus, name_order
 
 if TYPE_CHECKING:

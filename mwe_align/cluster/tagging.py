@@ -15,9 +15,9 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mwe_align.biocopy.tagging import Chunk, Tagged, Tagger, read_chunks
 from mwe_align.cluster.connection import connect, worker_path
-from mwe_align.formats.pairs import PairFiles
+from mwe_align.formats.corpora.pairs import PairFiles
+from mwe_align.spans.tagging import Chunk, Tagged, Tagger, read_chunks
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -7,9 +7,9 @@ import torch
 from transformers import BatchEncoding, DataCollatorForSeq2Seq
 
 from mwe_align.base.errors import InputError
-from mwe_align.biocopy.labels import OUTSIDE, comparable, find_spans, number_pairs, tag_ids
 from mwe_align.hf.encoding import layout_of, subwords_of, vocabulary_of
 from mwe_align.hf.head import copy_settings, keep_head_with_adapter
+from mwe_align.spans.labels import OUTSIDE, comparable, find_spans, number_pairs, tag_ids
 
 IGNORED = -100  # a label that has no loss
 

@@ -12,11 +12,11 @@ from transformers import LogitsProcessor
 
 from mwe_align.base.errors import InputError
 from mwe_align.base.settings import TAG_RULES, check_choice
-from mwe_align.biocopy.labels import BEGIN, INSIDE, OUTSIDE
-from mwe_align.biocopy.mask import SourceIndex
-from mwe_align.biocopy.vocabulary import SubwordVocabulary
 from mwe_align.hf.encoding import layout_of, vocabulary_of
 from mwe_align.hf.head import copy_settings, tag_head
+from mwe_align.spans.labels import BEGIN, INSIDE, OUTSIDE
+from mwe_align.spans.mask import SourceIndex
+from mwe_align.spans.vocabulary import SubwordVocabulary
 
 
 class CopiedSpan(NamedTuple):

@@ -3,10 +3,10 @@
 import functools
 from typing import Any, NamedTuple
 
-from mwe_align.biocopy.subwords import Subwords
-from mwe_align.biocopy.token_texts import TokenTexts, fast_token_texts, token_texts
-from mwe_align.biocopy.vocabulary import SubwordVocabulary, Surroundings
 from mwe_align.hf.head import CopySettings
+from mwe_align.spans.subwords import Subwords
+from mwe_align.spans.token_texts import TokenTexts, fast_token_texts, token_texts
+from mwe_align.spans.vocabulary import SubwordVocabulary, Surroundings
 
 _SOURCE, _TARGET = "SOURCE-TEXT", "TARGET-TEXT"
 

@@ -11,11 +11,11 @@ import torch
 import transformers
 
 from mwe_align.base.errors import InputError
-from mwe_align.biocopy.labels import chunks, find_spans, tag_ids
 from mwe_align.hf import head
 from mwe_align.hf.collating import BioCopyCollator, PairCollator
 from mwe_align.hf.text_model import TextModel
 from mwe_align.hf.training import BioCopyTrainer, TokenMeanTrainer
+from mwe_align.spans.labels import chunks, find_spans, tag_ids
 
 
 def encode_pairs(

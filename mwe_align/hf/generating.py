@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 import torch
 
 from mwe_align.base.errors import InputError, notices
-from mwe_align.biocopy.quotes import closed_quotes, find_quote
-from mwe_align.biocopy.subwords import encodable
-from mwe_align.biocopy.tokens import TextTokens
-from mwe_align.formats.prompts import Prompt
-from mwe_align.formats.several_texts import SeveralTexts, separate_texts, source_place
+from mwe_align.formats.corpora.prompts import Prompt
+from mwe_align.formats.corpora.several_texts import SeveralTexts, separate_texts, source_place
 from mwe_align.hf.collating import padded, padding_id
 from mwe_align.hf.decoding import BioCopyLogitsProcessor, CopiedSpan
 from mwe_align.hf.encoding import shorten
 from mwe_align.hf.quotes import QuoteLogitsProcessor
 from mwe_align.hf.text_model import TextModel
+from mwe_align.spans.quotes import closed_quotes, find_quote
+from mwe_align.spans.subwords import encodable
+from mwe_align.spans.tokens import TextTokens
 
 
 class Generated(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from mwe_align.base.errors import InputError
-from mwe_align.biocopy.labels import COPY_TAGS, check_method
+from mwe_align.spans.labels import COPY_TAGS, check_method
 
 HEAD_FORMAT_VERSION = 1
 HEAD_NAME = "biocopy_head"

@@ -8,8 +8,8 @@ import torch
 from transformers import LogitsProcessor
 
 from mwe_align.base.errors import InputError
-from mwe_align.biocopy.quotes import UNQUOTED, QuoteRules, QuoteState, Spellings
 from mwe_align.hf.encoding import token_texts_of
+from mwe_align.spans.quotes import UNQUOTED, QuoteRules, QuoteState, Spellings
 
 
 class QuoteLogitsProcessor(LogitsProcessor):

@@ -11,7 +11,10 @@ import torch
 import transformers
 
 from mwe_align.base.errors import InputError, notices
-from mwe_align.biocopy.subwords import (
+from mwe_align.hf import head
+from mwe_align.hf.encoding import Layout, layout_of, subwords_of, token_texts_of
+from mwe_align.hf.loading import find_model_file, load_generator
+from mwe_align.spans.subwords import (
     LANGUAGE_TOKEN,
     Subwords,
     check_language,
@@ -19,9 +22,6 @@ from mwe_align.biocopy.subwords import (
     first_line,
     unspelled_notice,
 )
-from mwe_align.hf import head
-from mwe_align.hf.encoding import Layout, layout_of, subwords_of, token_texts_of
-from mwe_align.hf.loading import find_model_file, load_generator
 
 _ADAPTER_LIMITS = "mwe_align.json"  # an adapter's folder has no config.json
 _FORMAT_VERSION = 1

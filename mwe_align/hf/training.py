@@ -6,10 +6,10 @@ import torch
 from transformers import LogitsProcessorList, Seq2SeqTrainer
 
 from mwe_align.base.errors import InputError
-from mwe_align.biocopy.labels import COPY_TAGS
 from mwe_align.hf.collating import IGNORED, BioCopyCollator, padded, padding_id
 from mwe_align.hf.decoding import BioCopyLogitsProcessor
 from mwe_align.hf.head import keep_head_with_adapter, tag_head
+from mwe_align.spans.labels import COPY_TAGS
 
 
 class TokenMeanTrainer(Seq2SeqTrainer):

@@ -13,7 +13,7 @@ HEAD = 1  # a verb, or an auxiliary that serves no other verb
 ALWAYS, IF_SLOT, IF_LONG = 1, 2, 4  # for which patterns a link holds: all, those with a slot, with 3 words
 TO_EARLIER, TO_LATER = 1, 4  # those three are shifted by one of these
 OPENS = 128  # a match in another order may have its pattern's first word here
-IS_OWNER = 256  # a possessive
+IS_POSSESSIVE = 256  # a possessive
 OVERLAPS = 2048  # a match may start here though one of the same pattern has not ended
 # The flags of a barrier.
 INNER = 512  # it is punctuation inside a sentence

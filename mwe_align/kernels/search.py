@@ -15,7 +15,7 @@ from mwe_align.kernels.links import (
     HEAD,
     IF_LONG,
     IF_SLOT,
-    IS_OWNER,
+    IS_POSSESSIVE,
     LEAD,
     OPENS,
     OVERLAPS,
@@ -23,10 +23,10 @@ from mwe_align.kernels.links import (
     TO_LATER,
 )
 
-ANY_WORD, ANY_OWNER = -2, -3  # in a pattern, after its first word: any word, and any possessive
+ANY_WORD, ANY_POSSESSIVE = -2, -3  # in a pattern, after its first word: any word, and any possessive
 GAP_BITS = 3
 # Six kinds of edge, a bit each: a lemma, any word or any possessive, each either at once or after a slot.
-_LEMMA, _WILD, _OWNED = 0b000011, 0b001100, 0b110000
+_LEMMA, _WILD, _POSSESSIVE = 0b000011, 0b001100, 0b110000
 _PLAIN, _SLOT = 0b010101, 0b101010
 _AHEAD = 16  # starts whose words are on their way from memory
 _UNLINKED = 8  # beside IF_SLOT and IF_LONG: what no pattern has
@@ -117,7 +117,7 @@ def walk_reordered(trie: Trie, stream: WordStream, starts: Ints, in_order: Ints,
 
 @plain
 def _key(node: int, word: int, slot: int) -> int:
-    return (np.int64(node) << 32 | (word - ANY_OWNER) << 1 | slot) + 1  # type: ignore[return-value]
+    return (np.int64(node) << 32 | (word - ANY_POSSESSIVE) << 1 | slot) + 1  # type: ignore[return-value]
 
 
 @plain
@@ -131,13 +131,15 @@ def _cell(edges: Ints, key: int) -> int:
 @plain
 def _kinds_taking(leaving: int, sieve: int, lemma: int, links: int) -> int:
     """Of the kinds of edge that leave a node, those that may take a word."""
-    return leaving & (_LEMMA * (sieve >> (lemma & 63) & 1) | _WILD | _OWNED * (links & IS_OWNER > 0))
+    return leaving & (
+        _LEMMA * (sieve >> (lemma & 63) & 1) | _WILD | _POSSESSIVE * (links & IS_POSSESSIVE > 0)
+    )
 
 
 @plain
 def _child(edges: Ints, node: int, lemma: int, kind: int) -> int:
     """The node that an edge of one kind leads to, or 0."""
-    word = lemma if kind & _LEMMA else ANY_WORD if kind & _WILD else ANY_OWNER
+    word = lemma if kind & _LEMMA else ANY_WORD if kind & _WILD else ANY_POSSESSIVE
     return edges[_cell(edges, _key(node, word, kind & _SLOT > 0)), 1]  # type: ignore[no-any-return]
 
 
@@ -151,7 +153,7 @@ def _insert(words: Ints, slots: Ints, edges: Ints, leaving: Ints, sieve: Ints, e
             if word == -1:
                 break
             slot = slots[pattern] << 1 >> place & 1
-            kind = _WILD if word == ANY_WORD else _OWNED if word == ANY_OWNER else _LEMMA
+            kind = _WILD if word == ANY_WORD else _POSSESSIVE if word == ANY_POSSESSIVE else _LEMMA
             leaving[node] |= kind & (_SLOT if slot else _PLAIN)
             sieve[node] |= 1 << (word & 63)
             key = _key(node, word, slot)

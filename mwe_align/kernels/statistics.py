@@ -11,7 +11,7 @@ from mwe_align.kernels.instructions import prefetch
 from mwe_align.kernels.jit import lean, plain
 
 # The marks of a word in the stream.
-CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE = 1, 2, 4, 8
+CAPITALISED, IS_LEMMA, AFTER_HYPHEN, POSSESSIVE_FORM = 1, 2, 4, 8
 ENDING = 16  # times four bits of the last letter, which tell most inflections apart whatever their case
 REFLEXIVE, PERSONAL_REFLEXIVE = 256, 512  # on a verb that has one of the third person, or of another
 ARTICLE = 1024
@@ -59,7 +59,7 @@ class Stat(IntEnum):
     RIGHT_TOP = 21
     SETTING_TOP = 22  # the two words before and the two after
     FIRST_FORM_TOP = 23
-    OWNER_TOP = 24  # the possessive among its words
+    POSSESSIVE_TOP = 24  # the possessive among its words
     DETERMINER_TOP = 25  # of the gaps, counting none as one
     SPELLING_TOP = 26  # among those with the commonest determiners
     # For the first three of those: the number of values.
@@ -68,7 +68,7 @@ class Stat(IntEnum):
     SETTING_KINDS = 29
 
 
-_LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _OWNER, _DETERMINERS, _SPELLING = range(7)
+_LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _POSSESSIVE, _DETERMINERS, _SPELLING = range(7)
 
 
 class Text(NamedTuple):
@@ -95,7 +95,7 @@ class Statistics(NamedTuple):
     tags: Ints  # each word's commonest tag
     edge_tags: Ints  # [pattern, LEFT or FIRST or LAST or RIGHT, tag], in parts of WHOLE
     chosen: Ints  # two occurrences: the model for the spelling, and an example
-    owner: Ints  # the commonest possessive among its words
+    possessive: Ints  # the commonest possessive among its words
 
 
 def gather_statistics(
@@ -146,7 +146,7 @@ def _gather(
     table: Ints,
 ) -> None:
     """`tag_counts` has a row per edge, then per word; `ballots` is [question, value or votes, member]."""
-    stats, usual_tags, edge_tags, chosen, owner = statistics
+    stats, usual_tags, edge_tags, chosen, possessive = statistics
     for pattern in range(len(lengths)):
         low, size, length = bounds[pattern], bounds[pattern + 1] - bounds[pattern], lengths[pattern]
         stat = stats[pattern]
@@ -171,8 +171,8 @@ def _gather(
             stat[Stat.LEFT_TOP.value + question] = top
             if question <= _SETTING:
                 stat[Stat.LEFT_KINDS.value + question] = kinds
-            if question == _OWNER:
-                owner[pattern] = winner
+            if question == _POSSESSIVE:
+                possessive[pattern] = winner
 
         wants_gap = 8 * stat[Stat.DISTINCT_GAPPED.value] >= size
         shortest, best_example = 1 << 30, -1
@@ -208,7 +208,7 @@ def _observe(
         prefetch(tag, soon)
         prefetch(marks, soon)
     first, last, gaps, moved = found[row, 0], found[row, 1], max(found[row, 2], 0), -1 - found[row, 2]
-    end, owner, is_plain = max(first, last), -1, True
+    end, possessive, is_plain = max(first, last), -1, True
     at, determiners, spelling, hyphens = first, 0, marks[first] & SPELLING, 0
     all_marks = marks[first]
     tag_counts[4, tag[first]] += 1
@@ -217,15 +217,15 @@ def _observe(
         opening, determiner = at + 1, 0
         at = at + gap + 1 if moved < 0 else places[moved, place]
         end = max(end, at)
-        if marks[at] & POSSESSIVE:
-            owner = lemma[at]
+        if marks[at] & POSSESSIVE_FORM:
+            possessive = lemma[at]
         if gap and tag[opening] == _DET:
-            is_plain &= marks[opening] & (ARTICLE | POSSESSIVE) > 0
-            determiner = 1 if marks[opening] & POSSESSIVE else 2 + lemma[opening]
+            is_plain &= marks[opening] & (ARTICLE | POSSESSIVE_FORM) > 0
+            determiner = 1 if marks[opening] & POSSESSIVE_FORM else 2 + lemma[opening]
         if gap and opening == first + place:
             stat[Stat.GAP_DETERMINER.value] += tag[opening] == _DET
-            stat[Stat.GAP_POSSESSIVE.value] += marks[opening] & POSSESSIVE > 0
-            stat[Stat.GAP_ARTICLE.value] += marks[opening] & (ARTICLE | POSSESSIVE) > 0
+            stat[Stat.GAP_POSSESSIVE.value] += marks[opening] & POSSESSIVE_FORM > 0
+            stat[Stat.GAP_ARTICLE.value] += marks[opening] & (ARTICLE | POSSESSIVE_FORM) > 0
             stat[Stat.GAP_PRONOUN.value] += (gap == 1) & (tag[opening] == _PRON)
             stat[Stat.GAP_NOUN.value] += (tag[at - 1] == _NOUN) | (tag[at - 1] == _PROPN)
         hyphen = marks[at] & AFTER_HYPHEN * (gap == 0)
@@ -233,7 +233,7 @@ def _observe(
         all_marks |= marks[at]
         determiners = determiners * _MIX + determiner
         spelling = (spelling * 1_000_003 + hyphen) * _MIX + (marks[at] & SPELLING) * (
-            not (citing.any_possessive and marks[at] & POSSESSIVE)
+            not (citing.any_possessive and marks[at] & POSSESSIVE_FORM)
         )
         tag_counts[4 + place, tag[at]] += 1
     tag_counts[LEFT, tag[first - 1]] += 1
@@ -274,7 +274,7 @@ def _observe(
         determiners,
         (moved < 0) * (1 + is_plain),
     )
-    ballots[_OWNER, 0, member], ballots[_OWNER, 1, member] = owner, owner >= 0
+    ballots[_POSSESSIVE, 0, member], ballots[_POSSESSIVE, 1, member] = possessive, possessive >= 0
     ballots[_SPELLING, 0, member], ballots[_SPELLING, 1, member] = spelling, votes
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.jit import lean
-from mwe_align.kernels.links import CROSSED, INNER, IS_OWNER
+from mwe_align.kernels.links import CROSSED, INNER, IS_POSSESSIVE
 from mwe_align.kernels.statistics import AFTER_HYPHEN, IN_TOKEN, IS_LEMMA
 
 _PUNCT, _HYPHEN, _VERB = int(Tag.PUNCT), int(Tag.HYPHEN), int(Tag.VERB)
@@ -56,13 +56,13 @@ def measure_phrases(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts:
     return phrases
 
 
-def count_lemmas(stream: tuple[Ints, Ints, Ints, Ints], lemmas: int, owner: int) -> tuple[Ints, Ints]:
+def count_lemmas(stream: tuple[Ints, Ints, Ints, Ints], lemmas: int, possessive: int) -> tuple[Ints, Ints]:
     """Weighted counts, [lemma, in all or as a verb], and unweighted: [lemma, its tag or the next one, tag].
 
-    `stream` is (lemma, tag, weight, links). Each possessive also counts for the lemma `owner`.
+    `stream` is (lemma, tag, weight, links). Each possessive also counts for the lemma `possessive`.
     """
     count, by_tag = np.zeros((lemmas, 2), np.int64), np.zeros((lemmas, 2, len(Tag)), np.int32)
-    _count(*stream, owner, count, by_tag)
+    _count(*stream, possessive, count, by_tag)
     return count, by_tag
 
 
@@ -183,10 +183,12 @@ def _measure(lemma: Ints, tag: Ints, literal: Ints, moves: Ints, accepts: Flags,
 
 
 @lean
-def _count(lemma: Ints, tag: Ints, weight: Ints, links: Ints, owner: int, count: Ints, by_tag: Ints) -> None:
+def _count(
+    lemma: Ints, tag: Ints, weight: Ints, links: Ints, possessive: int, count: Ints, by_tag: Ints
+) -> None:
     for at in range(len(lemma)):
-        for turn in range((lemma[at] >= 0) + (links[at] & IS_OWNER > 0)):
-            word = owner if turn else lemma[at]
+        for turn in range((lemma[at] >= 0) + (links[at] & IS_POSSESSIVE > 0)):
+            word = possessive if turn else lemma[at]
             count[word, 0] += weight[at]
             count[word, 1] += weight[at] * (tag[at] == _VERB)
             by_tag[word, 0, tag[at]] += 1

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mwe_align.analysis.language import Language
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.languages.profile import Profile
@@ -14,6 +13,7 @@ from mwe_align.patterns.columns import PatternColumns, TokenColumns
 from mwe_align.patterns.parser import ExpressionTokens, dictionary_lemma
 from mwe_align.patterns.pattern import NO_WORD, Needs, Pattern
 from mwe_align.patterns.ragged import Ragged, among, for_each_word
+from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Vocabulary
 
 _VERBS = (Tag.VERB, Tag.AUX)

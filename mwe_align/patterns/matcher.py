@@ -11,7 +11,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.kernels.frame_search import find_frames
 from mwe_align.kernels.links import INNER
 from mwe_align.kernels.search import (
-    ANY_OWNER,
+    ANY_POSSESSIVE,
     GAP_BITS,
     WordStream,
     build_trie,
@@ -20,7 +20,7 @@ from mwe_align.kernels.search import (
     walk_trie,
 )
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.patterns.pattern import OWNER, Pattern, Patterns
+from mwe_align.patterns.pattern import POSSESSIVE, Pattern, Patterns
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Vocabulary
 
@@ -77,12 +77,14 @@ class Matches:
 class TrieMatcher:
     """Matches distinct patterns: each leftmost, shortest, without overlap, and whatever the others do.
 
-    Where the words have links, it finds each in other orders too. `owner` is the id of OWNER.
+    Where the words have links, it finds each in other orders too. `possessive` is the id of POSSESSIVE.
     """
 
-    def __init__(self, patterns: Patterns, owner: int) -> None:
+    def __init__(self, patterns: Patterns, possessive: int) -> None:
         self._patterns, self._shapes = patterns, np.column_stack([patterns.length, patterns.slots])
-        self._trie = build_trie(np.where(patterns.words == owner, ANY_OWNER, patterns.words), patterns.slots)
+        self._trie = build_trie(
+            np.where(patterns.words == possessive, ANY_POSSESSIVE, patterns.words), patterns.slots
+        )
 
     @cached_property
     def _is_first(self) -> Flags:
@@ -119,7 +121,7 @@ class Matcher:
         is_frame = np.array([pattern.frame for pattern in patterns], np.bool_)
         self._phrases, self._frames = np.flatnonzero(~is_frame), np.flatnonzero(is_frame)
         phrases = Patterns.of([each for each in patterns if not each.frame], vocabulary.add)
-        self._trie = TrieMatcher(phrases, vocabulary.add(OWNER))
+        self._trie = TrieMatcher(phrases, vocabulary.add(POSSESSIVE))
         self._frame_table = Patterns.of([each for each in patterns if each.frame], vocabulary.add)
         joined = {vocabulary.add(each.joined): row for row, each in enumerate(patterns) if each.joined}
         self._pattern_of_joined = np.full(max(joined, default=-1) + 2, -1)

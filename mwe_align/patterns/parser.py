@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.analysis.builtin import BuiltinAnalyser
-from mwe_align.analysis.language import Language, bare_language, load_language
-from mwe_align.analysis.symbols import has_symbol
 from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_FRAME_WORDS, language_code
 from mwe_align.base.tags import Tag
-from mwe_align.formats.lexicons import LexiconRow
+from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.columns import PatternColumns, TokenColumns
 from mwe_align.patterns.pattern import SLOT, SPELLED, WIDE_SLOT, Pattern
 from mwe_align.patterns.ragged import Ragged, among
+from mwe_align.text.analysis.builtin import BuiltinAnalyser
+from mwe_align.text.analysis.language import Language, bare_language, load_language
+from mwe_align.text.analysis.symbols import has_symbol
 from mwe_align.text.corpus import Corpus, Passage, Vocabulary
 from mwe_align.text.spelling import normalise, tag_by_spelling
 
@@ -31,7 +31,7 @@ _MAX_CHARACTERS = 1000
 # A star is a letter in `A* search`, and at the very end after a capital, a digit or a single letter.
 _STAR_AS_LETTER = r"(?<=[^\W_])\*\s|(?:(?<=[A-Z0-9])|(?<=\b[^\W_]))\*$"
 _MARK = re.compile(rf"\[?(?:…|\.{{2,}}|\. \. \.|(?!{_STAR_AS_LETTER})\*+)\]?|<[^<>]{{0,20}}>|(?<!\S)_+(?!\S)")
-_TYPED_OWNER = re.compile(r"(?<=\S\s)one['’]s(?=\s\S)", re.IGNORECASE)
+_TYPED_POSSESSIVE = re.compile(r"(?<=\S\s)one['’]s(?=\s\S)", re.IGNORECASE)
 _WIDE_MARK = re.compile(r"\[(?:…|\.{2,}|\. \. \.)\]")
 _STAND_IN = re.compile(
     r"(?<!\S)[(\[]?(?:(?:one|someone|somebody|sb)'s|(?:sb|sth|smb|smth)\.?(?:/(?:sb|sth)\.?)?)[)\]]?(?!\S)"
@@ -106,7 +106,7 @@ def with_possessive(text: str, profile: Profile) -> tuple[str, str]:
     if not profile.possessives or ("'" not in text and "’" not in text):
         return text, ""
     possessive = min(profile.possessives)
-    replaced, count = _TYPED_OWNER.subn(possessive, text)
+    replaced, count = _TYPED_POSSESSIVE.subn(possessive, text)
     return replaced, possessive * bool(count)
 
 

@@ -12,7 +12,7 @@ from mwe_align.base.rows import Table
 from mwe_align.kernels.alignment import KEY_BASE
 
 SLOT, WIDE_SLOT = "…", "[…]"
-OWNER = "one's"  # the word of a pattern that any possessive matches
+POSSESSIVE = "one's"  # the word of a pattern that any possessive matches
 SPELLED = " "  # before a word that is a spelling, not a lemma; no lemma starts with it
 NO_WORD = -1
 

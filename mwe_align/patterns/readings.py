@@ -8,11 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mwe_align.analysis.language import Language
 from mwe_align.base.arrays import Flags, Ints, find
 from mwe_align.base.settings import FRAME_KIND, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.formats.lexicons import LexiconRow
+from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.patterns.columns import PatternColumns
 from mwe_align.patterns.guesses import (
     all_loosened,
@@ -36,8 +35,9 @@ from mwe_align.patterns.parser import (
     with_possessive,
     words_in,
 )
-from mwe_align.patterns.pattern import OWNER, SLOT, Needs, Pattern, keys_of
+from mwe_align.patterns.pattern import POSSESSIVE, SLOT, Needs, Pattern, keys_of
 from mwe_align.patterns.ragged import Ragged, among, for_each_word
+from mwe_align.text.analysis.language import Language
 from mwe_align.text.spelling import LINKS
 
 _LINK = re.compile("|".join(map(re.escape, LINKS)))
@@ -121,7 +121,7 @@ class LexiconReader:
             np.array([each >> 32 << 32 | part for each in wholes for part in parts[each & 0xFFFFFFFF]], int),
         )
         is_given = find(own.row << 32 | own.values, given) >= 0
-        return ~own.any(~is_given & ~among(own.values, [OWNER], self._vocabulary))
+        return ~own.any(~is_given & ~among(own.values, [POSSESSIVE], self._vocabulary))
 
     def _shown(self, words: Ragged) -> PatternColumns:
         """A pattern for each row, of one spelling of its tokens."""
@@ -132,7 +132,7 @@ class LexiconReader:
         return [tokens.lemmas, tokens.plain, tokens.forms] if self._foreign else [tokens.lemmas]
 
     def _with_owner(self) -> Iterator[PatternColumns]:
-        """The patterns with OWNER in place of its stand-in, and a slot after it: `his own mind`."""
+        """The patterns with POSSESSIVE in place of its stand-in, and a slot after it: `his own mind`."""
         tokens = self._tokens
         rows = self._has_owner & self._is_typed & ~self._frame & ~tokens.broken
         if not rows.any():
@@ -140,13 +140,13 @@ class LexiconReader:
         is_owner = among(tokens.forms.values, [min(self._profile.possessives)], self._vocabulary)
         slots = tokens.slots | tokens.forms.bits(is_owner)
         for words in self._spellings():
-            owned = words.holding(np.where(is_owner, self._vocabulary.add(OWNER), words.values))
+            owned = words.holding(np.where(is_owner, self._vocabulary.add(POSSESSIVE), words.values))
             yield replace(self._shown(owned), slots=slots)[rows]
 
     def _as_written(self) -> Iterator[PatternColumns]:
         """The patterns of the rows' expressions, by each way of finding their lemmas."""
         tokens, own, profile = self._tokens, self._own.words, self._profile
-        rows = ~self.is_settled & ~own.any(among(own.values, [OWNER], self._vocabulary))
+        rows = ~self.is_settled & ~own.any(among(own.values, [POSSESSIVE], self._vocabulary))
         rows &= self._frame | ~(self._has_owner | tokens.broken)
         typed, needs = rows & self._is_typed, self._needs()
         # As in `fait divers` and `été indien`.

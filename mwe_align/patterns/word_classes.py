@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from mwe_align.analysis.builtin import BuiltinAnalyser
 from mwe_align.base.parallel import Workers
 from mwe_align.base.tags import Tag
 from mwe_align.patterns.parser import language_of, tokenise_expressions
+from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.corpus import Passage, Vocabulary
 
 _OF_KIND = {"noun": "noun", "name": "properNoun"}

@@ -9,11 +9,11 @@ from mwe_align.base.arrays import Ints, bounds_of, end_to_end, expand_ranges, sp
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.links import IS_OWNER, OVERLAPS
+from mwe_align.kernels.links import IS_POSSESSIVE, OVERLAPS
 from mwe_align.kernels.stream import list_words, measure_phrases, measure_reach
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.grammar import Automaton, load_grammar
-from mwe_align.patterns.moves import Moves, ids_in_any_case
+from mwe_align.patterns.reordering import ReorderingRules, ids_in_any_case
 from mwe_align.text.corpus import Corpus
 
 BARRIER = -1
@@ -72,7 +72,7 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
     parts = parts_of(corpus)
     grammar = grammar_of(gaps, corpus.lang) if gaps.repair and has_tags(corpus) else None
     profile = profile_of(corpus.lang)
-    moves = Moves(corpus, profile) if grammar and gaps.moves else None
+    moves = ReorderingRules(corpus, profile) if grammar and gaps.moves else None
     is_possessive = np.zeros(len(corpus.forms), np.bool_)
     is_possessive[ids_in_any_case(corpus.forms, profile.possessives)] = True
 
@@ -81,7 +81,7 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
         listed = list_words(corpus.lemma, corpus.tag, bounds[low : high + 1], weights[low:high])
         token, lemma, tag, weight, links = _split(parts, listed) if parts else listed
         determiners = np.flatnonzero(tag == Tag.DET)
-        links[determiners[is_possessive[corpus.form[token[determiners]]]]] = IS_OWNER
+        links[determiners[is_possessive[corpus.form[token[determiners]]]]] = IS_POSSESSIVE
         if corpus.matches_overlap:
             links |= OVERLAPS
         if moves and len(token) > 1:

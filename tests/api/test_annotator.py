@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mwe_align import Annotator, InputError, Match, write_lexicon
-from mwe_align.analysis.builtin import BuiltinAnalyser
+from mwe_align.text.analysis.builtin import BuiltinAnalyser
 
 LISTED = ["ice cream", "take ... into account", "give up"]
 TEXTS = ["I like ice cream.", "", "They took the costs into account.", "No match", "She gave it up.\n"]

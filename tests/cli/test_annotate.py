@@ -165,8 +165,8 @@ def test_parseme_english(mwe, shared, tmp_path):
 
 @pytest.mark.parametrize("lang", ["fr", "de"])
 def test_parseme_beats_plain_look_up(shared, monkeypatch, lang):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "bin")
-    scores = __import__("bench_parseme").compare(lang, str(shared / f"data/conllu/{lang}-dev.cupt.gz"))
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "bin/bench")
+    scores = __import__("parseme").compare(lang, str(shared / f"data/conllu/{lang}-dev.cupt.gz"))
     assert all(
         scores["annotate"][scope].f > scores["look-up"][scope].f for scope in ("mwe-based", "discontinuous")
     )

@@ -112,8 +112,8 @@ def test_files_keep_the_names_that_were_given(same, folder, monkeypatch):
 def test_the_client_reads_nothing(mwe, cluster, folder, monkeypatch):
     arguments = "annotate", (folder / "lexicon.txt").as_uri(), (folder / "other.txt").as_uri()
     expected = mwe(*arguments).stdout
-    monkeypatch.delattr("mwe_align.formats.corpora.entries_at")
-    monkeypatch.delattr("mwe_align.formats.lexicons.peek_bytes")
+    monkeypatch.delattr("mwe_align.formats.corpora.sources.entries_at")
+    monkeypatch.delattr("mwe_align.formats.lists.lexicons.peek_bytes")
     assert mwe(*arguments, "--scheduler", cluster.address).stdout == expected
 
 

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from mwe_align.cluster import tagging
-from mwe_align.formats.pairs import PairFiles
+from mwe_align.formats.corpora.pairs import PairFiles
 
 pytest.importorskip("distributed", reason="needs the extra cluster")
 
@@ -60,8 +60,8 @@ def test_the_output_is_that_of_a_local_run(mwe, cluster, arguments):
 
 def test_workers_read_urls_and_the_client_reads_nothing(mwe, cluster, folder, monkeypatch):
     expected = mwe("bio-tag", "shards").stdout
-    monkeypatch.delattr("mwe_align.formats.pairs.read_table")
-    monkeypatch.delattr("mwe_align.formats.pairs._files_at")
+    monkeypatch.delattr("mwe_align.formats.corpora.pairs.read_table")
+    monkeypatch.delattr("mwe_align.formats.corpora.pairs._files_at")
     assert mwe("bio-tag", (folder / "shards").as_uri(), "--scheduler", cluster.address).stdout == expected
 
 

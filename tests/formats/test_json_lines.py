@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from mwe_align import InputError
 from mwe_align.formats import json_lines
+from mwe_align.formats.corpora.tables import read_table
 from mwe_align.formats.json_lines import lines_with_cr, objects_in_lines, objects_in_utf8
-from mwe_align.formats.tables import read_table
 
 STRICT = [
     b'"a\\n\\ud83d\\ude00"',

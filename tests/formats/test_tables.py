@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mwe_align import InputError
-from mwe_align.formats.tables import read_table
+from mwe_align.formats.corpora.tables import read_table
 
 NAMES = ["source", "target"]
 PAIRS = [("a, b", "c"), ("d", "e; f")]

@@ -3,7 +3,7 @@ import gc
 import pytest
 
 from mwe_align import InputError, allowed_tokens, bio_tags
-from mwe_align.biocopy.labels import COPY_METHODS
+from mwe_align.spans.labels import COPY_METHODS
 
 hf = pytest.importorskip("mwe_align.hf", reason="needs the extra model")
 

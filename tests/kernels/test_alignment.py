@@ -5,8 +5,8 @@ from Bio.Align import PairwiseAligner
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mwe_align.alignment.ranges import align_star
 from mwe_align.base.settings import Scoring
+from mwe_align.extraction.alignment.ranges import align_star
 from mwe_align.kernels import alignment
 from mwe_align.kernels.agreement import agree_columns
 

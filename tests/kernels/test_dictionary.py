@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from simplemma.strategies import DefaultDictionaryFactory
 
-from mwe_align.analysis.dictionary import NO_LEMMA, Dictionary, as_lines, read_entries, simplemma_file
-from mwe_align.analysis.suffix_rules import edited, learn_rules
 from mwe_align.kernels.dictionary import PREFIXES, SUFFIXES, fold_table, hash_affixes, hash_lines
 from mwe_align.kernels.softmax import CLASSES, learn_softmax, sum_weights
 from mwe_align.languages.profile import profile_of
+from mwe_align.text.analysis.dictionary import NO_LEMMA, Dictionary, as_lines, read_entries, simplemma_file
+from mwe_align.text.analysis.suffix_rules import edited, learn_rules
 
 STEP = 7
 word_lists = st.lists(st.text("aé中😀", max_size=7), max_size=30)

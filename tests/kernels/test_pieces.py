@@ -5,8 +5,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mwe_align.analysis.growing import Numbering
-from mwe_align.analysis.pieces import cut_passages
+from mwe_align.text.analysis.growing import Numbering
+from mwe_align.text.analysis.pieces import cut_passages
 from mwe_align.text.corpus import Passage
 
 PIECE = re.compile(r"(?:[^\s;,]|,(?=[^\s;,]))+|[;,]")

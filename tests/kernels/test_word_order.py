@@ -90,7 +90,9 @@ def test_reordered_matches_equal_their_twin(cells, pattern):
         True,
         True,
     )
-    found = TrieMatcher(Patterns(np.array([pattern], np.int32), np.zeros(1, np.int32)), owner=9).find(words)
+    found = TrieMatcher(Patterns(np.array([pattern], np.int32), np.zeros(1, np.int32)), possessive=9).find(
+        words
+    )
     ours = list(map(tuple, found.positions[found.reordered].tolist()))
     possible = list(
         naive.reordered_matches(pattern, stream, heads, lambda at, verb: cells[at][2 if verb < at else 3])

@@ -1,12 +1,14 @@
 """The terms of a TBX termbase, of the 2008 or the 2019 edition."""
 
+import re
 from collections.abc import Iterator
 
 from mwe_align.base.errors import notices
 from mwe_align.formats.documents.document import Document, Prose
 from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, no_side_error, one_side, side_in
 from mwe_align.formats.documents.xml_stream import XML_LANG, Element, text_within, xml_elements
-from mwe_align.formats.tbx import OWN_NOTE
+
+_OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: (\d+)")  # as `results/tbx.py` writes it
 
 
 def tbx_prose(document: Document) -> Iterator[Prose]:
@@ -40,5 +42,5 @@ def tbx_rows(document: Document) -> Iterator[tuple[str, ...]]:
 
 
 def _row(term: Element) -> tuple[str, ...]:
-    notes = filter(None, (OWN_NOTE.fullmatch(note.text or "") for note in term.itersiblings("{*}note")))
+    notes = filter(None, (_OWN_NOTE.fullmatch(note.text or "") for note in term.itersiblings("{*}note")))
     return text_within(term), *next((found.groups("") for found in notes), ())

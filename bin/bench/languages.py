@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""The tables of docs/languages.md.
+
+    bin/bench/languages.py SHARED taggers [--model LANG PIPELINE ...]
+    bin/bench/languages.py SHARED ranking
+    bin/bench/languages.py SHARED speed
+
+SHARED is the folder of real data that data/README.md describes.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+from measuring import MWE, medians
+
+from mwe_align.extraction.ranking.model import Forest
+from mwe_align.languages.profile import known_profiles
+
+sys.path.append(str(Path(__file__).parents[1]))
+from fit_ranking import FOLDS, fit, fold_forests, load, rank_unseen, training_runs
+
+CORPORA = {"en": "mixed-200k", "de": "de-mixed", "fr": "fr-mixed", "es": "es-mixed", "ru": "ru-mixed"}
+OTHERS = list(CORPORA)[1:]
+REPEATS = 3
+EXAMPLES = Path(__file__).parents[2] / "data" / "tagger-examples"
+
+
+def treebanks(shared: Path, lang: str) -> list[Path]:
+    folder = shared / "data" / "treebanks" / {"nb": "no"}.get(lang, lang)
+    return [
+        *sorted(folder.iterdir()),
+        *shared.glob(f"data/conllu/{lang}_gsdsimp*"),
+        *EXAMPLES.glob(f"{lang}.*"),
+    ]
+
+
+def corpus_of(shared: Path, lang: str) -> Path:
+    return shared / "data" / "corpus" / f"{CORPORA[lang]}.txt.gz"
+
+
+def gold_of(shared: Path, lang: str) -> Path:
+    return shared / "yardstick" / f"gold-{CORPORA[lang]}.tsv"
+
+
+@click.group(help=__doc__)
+@click.argument("shared", type=click.Path(exists=True, path_type=Path))
+@click.pass_context
+def main(context: click.Context, shared: Path) -> None:
+    context.obj = shared
+
+
+@main.command()
+@click.option("--model", "models", nargs=2, multiple=True, metavar="LANG PIPELINE")
+@click.option("--refit", is_flag=True, help="Write each tagger anew, and test none.")
+@click.pass_obj
+def taggers(shared: Path, models: list[tuple[str, str]], refit: bool) -> None:
+    """Each tagger's accuracy on every tenth sentence of its treebanks, fitted on the rest."""
+    for profile in known_profiles():
+        if profile.tagger and not (refit and profile.dictionary == "textblob"):
+            model = [each for lang, path in models if lang == profile.lang for each in ("--model", path)]
+            command = [sys.executable, Path(__file__).parents[1] / "fit_tagger.py", profile.lang]
+            flags = [] if refit else ["--held-out", *model]
+            subprocess.run([*command, *treebanks(shared, profile.lang), *flags], check=True)
+
+
+@main.command()
+@click.pass_obj
+def ranking(shared: Path) -> None:
+    """Each language's scores: cross-validated, and then by a model that was fitted on the other four."""
+    golds = {lang: str(gold_of(shared, lang)) for lang in CORPORA}
+    golds["en"] += f",{shared / 'yardstick' / 'gold-phrases-mixed-200k.tsv'}"
+    runs = {
+        lang: list(training_runs(*load(lang, str(corpus_of(shared, lang)), golds[lang]))) for lang in CORPORA
+    }
+
+    def score(lang: str, forests: list[Forest], method: str) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"{lang}-{method}")
+            path.write_text("\n".join(rank_unseen(runs[lang][0], forests)), "utf-8")
+            scorer = [sys.executable, shared / "yardstick" / "score.py", "--lang", lang]
+            subprocess.run([*scorer, gold_of(shared, lang), path], check=True)
+
+    by_fold = fold_forests([run for own in runs.values() for run in own])
+    for lang in OTHERS:
+        score(lang, by_fold, "cross-validated")
+    for lang in OTHERS:
+        others = [run for other in runs if other != lang for run in runs[other]]
+        score(lang, [Forest.from_data(fit(others))] * FOLDS, "unseen")
+
+
+@main.command()
+@click.pass_obj
+def speed(shared: Path) -> None:
+    """The time of `mwe extract` beside that of NLTK."""
+    for lang in OTHERS:
+        corpus = corpus_of(shared, lang)
+        commands = {
+            "NLTK": [sys.executable, shared / "yardstick" / "peers.py", f"nltk-{lang}", corpus],
+            "mwe": [*MWE, "extract", corpus, "--lang", lang, "--quiet"],
+        }
+        usages = medians(commands, REPEATS)
+        for name, usage in usages.items():
+            print(f"{lang} {name:5}", usage.beside(usages["NLTK"].seconds), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""Star-aligns the sentences of each seed. The columns in which most of them agree are its frame."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, run_bounds
+from mwe_align.base.settings import MAX_FRAME_WORDS, Scoring
+from mwe_align.extraction.alignment.ranges import points_of
+from mwe_align.extraction.frames.seeding import FrameSeeds
+from mwe_align.extraction.mining.count import frame_matches
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.pool import Pool
+from mwe_align.kernels.alignment import star_align
+from mwe_align.patterns.pattern import NO_WORD, Patterns
+
+SENTENCES = 24  # evenly spaced sentences that stand for a seed
+CENTRES = 2  # sentences that compete to be the centre of a star
+CONTEXT = 24  # words on each side of the seed
+AGREEMENT = 0.65
+LONE_AGREEMENT = 0.95  # for function words between two slots, since cheap gaps always find an article
+GAP_DISCOUNT = 8  # a word of a gap costs this many times less than in an expression
+_ANCHOR_POINTS = 100_000
+
+
+def align_frames(sentences: Pool, seeds: FrameSeeds, scoring: Scoring) -> Patterns:
+    """The frame that each seed's sentences share. It has the seed's words, and perhaps more."""
+    lemmas = sentences.lemmas
+    words, slots = (
+        np.full((len(seeds.width), MAX_FRAME_WORDS), NO_WORD, np.int32),
+        np.zeros(len(seeds.width), np.int32),
+    )
+    members = _members(sentences, seeds)
+    if not len(members):
+        return Patterns(words, slots)
+    sets = run_bounds(members[:, 0])
+    positions, bounds = _windows(sentences.words.lemma, members)
+    lemma, member = sentences.words.lemma[positions], np.repeat(np.arange(len(members)), np.diff(bounds))
+    # The seed's own words are given ids of their own and many points, so that they meet.
+    anchored, size = lemma.copy(), len(lemmas.strings)
+    for place in range(members.shape[1] - 1, 0, -1):
+        anchored[bounds[:-1] + members[:, place] - positions[bounds[:-1]]] = size + place
+    points = np.append(
+        GAP_DISCOUNT * points_of(lemmas.is_content, scoring), [_ANCHOR_POINTS] * members.shape[1]
+    )
+    costs = (
+        GAP_DISCOUNT * scoring.mismatch,
+        GAP_DISCOUNT * (scoring.gap_open + scoring.gap_extend),
+        scoring.gap_extend,
+        0,
+    )
+    segments = np.column_stack([bounds[:-1], bounds[1:]])
+    column, _, _ = star_align(anchored, segments, sets, points.astype(np.int32), costs, CENTRES)
+
+    group = np.repeat(np.arange(len(sets) - 1), np.diff(sets))[member]
+    keys, cell, votes = np.unique(
+        (group << 12 | column) << 32 | lemma, return_inverse=True, return_counts=True
+    )
+    share = (votes / np.diff(sets)[keys >> 44]) * ((keys & 0xFFFFFFFF) < lemmas.frequent)
+    agreed = np.flatnonzero(share >= AGREEMENT)
+    at = np.flatnonzero(share[cell] >= AGREEMENT)
+    # Whether an agreed word is followed at once by the next agreed one, where a member has both.
+    number = agreed.searchsorted(cell[at])
+    has_next = (np.diff(number) == 1) & (np.diff(member[at]) == 0)
+    both, next_to = (
+        np.bincount(number[:-1], each, len(agreed)) for each in (has_next, has_next & (np.diff(at) == 1))
+    )
+    is_anchor = np.bincount(number, anchored[at] >= size, len(agreed)) > 0
+    columns = keys[agreed] & 0xFFFFFFFF, share[agreed], 2 * next_to <= both, is_anchor
+    cells, own = list(zip(*(each.tolist() for each in columns), strict=True)), run_bounds(keys[agreed] >> 44)
+    for seed, (low, high) in zip(members[sets[:-1], 0].tolist(), pairwise(own.tolist()), strict=True):
+        runs = _runs(cells[low:high], lemmas)
+        if len(flat := [word for run in runs for word in run]) <= MAX_FRAME_WORDS:
+            words[seed, : len(flat)] = flat
+            slots[seed] = sum(
+                1 << end - 1 for end in bounds_of(np.array(list(map(len, runs))))[1:-1].tolist()
+            )
+    return Patterns(words, slots)
+
+
+def _members(sentences: Pool, seeds: FrameSeeds) -> Ints:
+    """Rows of `frame_matches` for a sample of each seed's matches."""
+    rows = frame_matches(sentences, seeds.patterns)
+    rows = rows[np.diff(rows[:, 1:]).max(axis=1) <= seeds.width[rows[:, 0]] + 1]
+    bounds = run_bounds(rows[:, 0])
+    size = np.diff(bounds)
+    taken = np.minimum(size, SENTENCES) * (size > 1)
+    place, _ = expand_ranges(np.zeros_like(taken), taken)
+    members: Ints = rows[
+        np.repeat(bounds[:-1], taken) + place * np.repeat(size, taken) // np.repeat(taken, taken)
+    ]
+    return members
+
+
+def _windows(lemma: Ints, members: Ints) -> tuple[Ints, Ints]:
+    """The positions of the words around each member, end to end, and the bounds of each one's."""
+    steps = np.arange(1, CONTEXT + 1)
+    before, after = (
+        (lemma.take(edge[:, None] + step * steps, mode="clip") >= 0).cumprod(axis=1).sum(axis=1)
+        for edge, step in ((members[:, 1], -1), (members[:, -1], 1))
+    )
+    low = members[:, 1] - before
+    return expand_ranges(low, members[:, -1] + after + 1 - low)
+
+
+def _runs(cells: list[tuple[int, float, bool, bool]], lemmas: Lemmas) -> list[list[int]]:
+    """The runs between slots. A cell is a lemma, its share, and whether a slot follows or it seeded.
+
+    A run of function words is left out, unless it is long or all the sentences have it between two others.
+    """
+    runs: list[list[tuple[int, float, bool, bool]]] = [[]]
+    for cell in cells:
+        runs[-1].append(cell)
+        runs += [[]] * cell[2]
+    runs = [run for run in runs if run]
+    is_firm = [
+        len(run) > 2 or any(seeded or lemmas.is_content[word] for word, _, _, seeded in run) for run in runs
+    ]
+    first, last = is_firm.index(True), len(runs) - is_firm[::-1].index(True)
+    kept = zip(runs[first:last], is_firm[first:last], strict=True)
+    return [
+        [word for word, *_ in run]
+        for run, firm in kept
+        if firm or min(cell[1] for cell in run) >= LONE_AGREEMENT
+    ]

@@ -1,0 +1,119 @@
+"""Which words of an expression a dictionary prints otherwise than a sentence does, and how."""
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.tags import Tag
+from mwe_align.extraction.mining.kinds import NOMINAL, VERBAL, Kind, ends_in_verb
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.pool import Pool
+from mwe_align.extraction.mining.table import Candidates
+from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
+from mwe_align.languages.profile import Profile
+from mwe_align.text.corpus import Corpus
+
+NO_VERB = -1
+FROZEN_SHARE = 0.9
+FROZEN_COUNT = 20
+VARIED_SHARE = 0.7
+PARTICIPLE_INFINITIVE_SHARE = 0.1
+MOVED_SHARE = 0.2  # a verb that moves so often is no participle
+AUXILIARY_SHARE = 0.25  # with one after it, a participle is no frozen form: `ins Leben gerufen wurde`
+
+
+def verb_places(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Ints:
+    """The place of the verb that is printed in the infinitive, or NO_VERB.
+
+    A verb that keeps one form is printed in it: `based on`, `ehrlich gesagt`.
+    """
+    is_frozen = (table.share(Stat.FIRST_FORM_TOP) >= FROZEN_SHARE) & (table.distinct >= FROZEN_COUNT)
+    varies = table.share(Stat.FIRST_FORM_TOP) < VARIED_SHARE
+    is_first = np.isin(kinds, VERBAL) | ((kinds == Kind.OTHER) & ((table.slots != 0) | varies))
+    is_first &= (table.tags[:, 0] == Tag.VERB) & ((kinds != Kind.VERB_PREPOSITION) | ~is_frozen)
+    is_first |= (table.tags[:, 0] == Tag.VERB) & (table.length == 1) & ~is_frozen
+    is_participle = table.share(Stat.LAST_IS_LEMMA) < PARTICIPLE_INFINITIVE_SHARE
+    is_participle &= (kinds == Kind.OTHER) | (table.share(Stat.SPELLING_TOP) >= FROZEN_SHARE)
+    is_participle &= table.tag_share(RIGHT, Tag.AUX) < AUXILIARY_SHARE
+    is_participle &= (table.at_end(table.tags) != Tag.AUX) & (table.reordered < MOVED_SHARE * table.count)
+    is_last = ends_in_verb(lemmas, table) & (~is_participle | (kinds == Kind.VERB_OBJECT))
+    return np.select([is_last, is_first], [table.length - 1, 0], NO_VERB)
+
+
+REFLEXIVE_SHARE = 0.7
+THIRD_PERSON_SHARE = 0.2  # `me` is an object too: `me gusta`
+
+
+def needs_reflexive(lemmas: Lemmas, table: Candidates) -> Flags:
+    """Whether the verb mostly has a reflexive that is not among the candidate's words."""
+    profile, third_person = lemmas.profile, table.share(Stat.REFLEXIVE)
+    is_usual = third_person + table.share(Stat.PERSONAL_REFLEXIVE) >= REFLEXIVE_SHARE
+    is_listed = lemmas.listed(profile.reflexives | profile.personal_reflexives)[table.words] & table.is_word
+    needs: Flags = is_usual & (third_person >= THIRD_PERSON_SHARE) & ~is_listed.any(axis=1)
+    return needs
+
+
+FIXED_CASE_SHARE = 0.7
+FIXED_CASE_OPENS_SHARE = 0.5
+
+
+def is_declined(profile: Profile, table: Candidates, kinds: Ints) -> Flags:
+    """Whether a candidate is a noun phrase whose spelling may be in another case than a dictionary's.
+
+    One that opens its clauses with one spelling keeps it: `guten Morgen`.
+    """
+    is_fixed = table.share(Stat.SPELLING_TOP) >= FIXED_CASE_SHARE
+    is_fixed &= table.tag_share(LEFT, Tag.PUNCT) >= FIXED_CASE_OPENS_SHARE
+    declined: Flags = (
+        np.isin(kinds, (Kind.NOUN, Kind.NAME)) & ~is_fixed & ~table.holds(Tag.VERB) & profile.declines
+    )
+    declined &= ~(table.holds(Tag.CCONJ) & np.isin(table.tags[:, 0], NOMINAL))  # it has two heads
+    return declined
+
+
+def base_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
+    """For each single word whose model is inflected, its lemma with the model's capitals, or else "".
+
+    A name keeps its form. So does a word that the dictionary lacks, as its lemma is only a guess, unless it
+    is a compound of a known noun.
+    """
+    if not len(table):
+        return []
+    from mwe_align.patterns.parser import language_of
+    from mwe_align.text.analysis.agreement import NounPhrase, respelled  # an index needs these only here
+    from mwe_align.text.analysis.inflecting import inflect
+
+    language, strings = language_of(corpus.lang), pool.lemmas.strings
+    forms = [corpus.forms.strings[each] for each in corpus.form[pool.words.token[table.model[:, 0]]].tolist()]
+    lemmas, knows = [strings[each] for each in table.words[:, 0].tolist()], language.knows or bool
+    is_common = np.isin(table.tags[:, 0], (Tag.NOUN, Tag.ADJ, Tag.WORD)).tolist()
+    cited = [
+        respelled(form, lemma, "", language.profile) if common and form[1:].islower() and knows(lemma) else ""
+        for form, lemma, common in zip(forms, lemmas, is_common, strict=True)
+    ]
+    is_noun = (table.tags[:, 0] == Tag.NOUN) & language.profile.capital_nouns & language.profile.declines
+    rows = [row for row in np.flatnonzero(is_noun).tolist() if not knows(forms[row]) and not cited[row]]
+    compounds = [NounPhrase([forms[row]], [Tag.NOUN], "", "Sing", insists=True) for row in rows]
+    for row, changed in zip(rows, inflect(compounds, language), strict=True):
+        cited[row] = changed.get(0, "")
+    return cited
+
+
+def nominative_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[dict[int, str]]:
+    """For each noun phrase, the words that are otherwise in the nominative than in its model, by place."""
+    if not len(table) or not pool.lemmas.profile.tagger:
+        return [{} for _ in range(len(table))]
+    from mwe_align.text.analysis.agreement import NounPhrase, nominatives  # an index needs these only here
+    from mwe_align.text.analysis.language import load_language
+
+    words, strings, tokens = pool.words, corpus.forms.strings, pool.words.token[table.model]
+    before = table.model[:, 0] - 1
+    determiner = np.where(words.tag[before] == Tag.DET, corpus.form[words.token[before]], -1)
+    # The first part of `военно-морской` does not change.
+    is_bound = corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN
+    columns = corpus.form[tokens], np.where(is_bound, Tag.HYPHEN, table.tags), table.length, determiner
+    phrases = [
+        NounPhrase([strings[each] for each in form[:length]], tag[:length], strings[one] * (one >= 0))
+        for form, tag, length, one in zip(*(each.tolist() for each in columns), strict=True)
+    ]
+    morphology = load_language(corpus.lang).morphology
+    return nominatives(phrases, morphology) if morphology else [{} for _ in phrases]

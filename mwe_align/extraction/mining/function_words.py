@@ -1,0 +1,65 @@
+"""Candidates that the paper's filters refuse, as they open or close with a function word: `of course`."""
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.settings import Mining
+from mwe_align.base.tags import Tag
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.pmi import pmi
+from mwe_align.patterns.pattern import NO_WORD
+
+LONGEST = 5
+LEAST_RATE = 2.4e-6  # per word of the corpus; what works as a function word is common
+LEXICAL_TAGS = (Tag.NOUN, Tag.VERB, Tag.ADJ, Tag.WORD)
+_FOREIGN_TAGS = (Tag.PROPN, Tag.SYM, Tag.X)
+
+# The least PMI for each joint. `of the` has about 2 bits, and the commonest article seldom has 4 with a noun.
+PAIR_BITS = -0.5  # `about to` and `as for` are rarer than chance, since both words are prepositions
+FUNCTION_BITS = 1.0
+WITH_LEXICAL_BITS = 2.5
+AFTER_ARTICLE_BITS = 3.9
+PAIR_COUNT = 4  # times the minimum count, for PAIR_BITS
+
+
+def may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining) -> Flags:
+    """Which n-grams are bound closely enough to act as one function word. They have one lexical word at most.
+
+    None ends in an article or a possessive, which belongs to the noun after it: `of the`, `in a`.
+    """
+    is_word = words != NO_WORD
+    length = np.count_nonzero(is_word, axis=1)
+    first, last, tags = words[:, 0], words[np.arange(len(words)), length - 1], lemmas.usual_tag[words]
+    lexical = (np.isin(tags, LEXICAL_TAGS) & is_word).sum(axis=1)
+    is_foreign = ((np.isin(tags, _FOREIGN_TAGS) | ~lemmas.is_spelled[words]) & is_word).any(axis=1)
+    bits = pmi(counts, lemmas.counts_of(words), max(lemmas.size, 1)) / (length - 1)
+    is_noun_phrase = lemmas.opens_noun[first] & (length == 2) & (tags[:, 1] != Tag.ADJ)
+    least = np.select(
+        [
+            (lexical == 0) & (length == 2) & (counts >= PAIR_COUNT * settings.min_count),
+            lexical == 0,
+            is_noun_phrase,
+        ],
+        [PAIR_BITS, FUNCTION_BITS, AFTER_ARTICLE_BITS],
+        WITH_LEXICAL_BITS,
+    )
+    may: Flags = (lexical <= 1) & ~is_foreign & (bits >= least) & ~lemmas.opens_noun[last]
+    may &= ~_is_grammar(words, length, lemmas)
+    may &= counts >= LEAST_RATE * lemmas.size
+    # A user's own lists hold for these too.
+    may &= (lemmas.may_start[first] | (settings.never_first is None)) & (length <= settings.max_length)
+    may &= lemmas.may_end[last] | (settings.never_last is None)
+    return may
+
+
+def _is_grammar(words: Ints, length: Ints, lemmas: Lemmas) -> Flags:
+    """Whether the words are a verb's form, as `s'occupe` and `gerufen wurde` are, or a stray article."""
+    profile, rows = lemmas.profile, np.arange(len(words))
+    tags = np.where(words == NO_WORD, Tag.PUNCT, lemmas.usual_tag[words])
+    is_reflexive = lemmas.listed(profile.reflexives | profile.personal_reflexives)[words] & (words != NO_WORD)
+    is_verb_form = (tags == Tag.VERB).any(axis=1) & is_reflexive.any(axis=1)
+    is_verb_form |= (tags[rows, length - 2] == Tag.VERB) & (tags[rows, length - 1] == Tag.AUX)
+    is_grammar: Flags = is_verb_form | (
+        lemmas.opens_noun[words[:, 0]] & np.isin(tags[:, 1], (Tag.ADP, Tag.CCONJ))
+    )
+    return is_grammar

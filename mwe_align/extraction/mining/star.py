@@ -1,0 +1,63 @@
+"""Star alignment of each consistent set. Its columns decide the pattern's words and slots."""
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints, expand_ranges
+from mwe_align.base.settings import Mining
+from mwe_align.extraction.alignment.ranges import AGREEMENT_PERCENT, costs_of, points_of
+from mwe_align.extraction.mining.pool import Pool
+from mwe_align.extraction.mining.seed import Seeds
+from mwe_align.kernels.agreement import AS_VERB, FILLED, GAPPED, agree_columns
+from mwe_align.kernels.alignment import star_align
+from mwe_align.patterns.pattern import NO_WORD, Patterns
+
+MEMBERS = 100  # evenly spaced members that stand for a larger set
+JURY = 5  # members that compete to be the centre
+VERB_SLOT_SHARE = 0.05  # an object may stand after a verb, so few gaps there prove a slot
+UNTAGGED_SLOT_SHARE = 0.3
+FIXED_SHARE = 0.05  # elsewhere, this share without a gap makes a fixed expression
+
+
+def star_patterns(pool: Pool, sets: Seeds, settings: Mining) -> Patterns:
+    """Star-align the occurrences of each seed, and return a pattern for each.
+
+    Columns in which most occurrences agree become its words. It has none if they are more than `max_length`.
+    """
+    size = sets.high - sets.low
+    # Where no member has a gap, all members are the same words.
+    gaps = np.append(0, np.cumsum(sets.spans[:, 1] - sets.spans[:, 0] + 1, dtype=np.int64))
+    varied = gaps[sets.high] - gaps[sets.low] > size * np.count_nonzero(sets.words != NO_WORD, axis=1)
+    words, slots = sets.words.copy(), np.zeros(len(size), np.int32)
+    words[varied], slots[varied] = _align_sets(pool, sets[varied], settings)
+    return Patterns(words, slots)
+
+
+def _align_sets(pool: Pool, sets: Seeds, settings: Mining) -> tuple[Ints, Ints]:
+    size = sets.high - sets.low
+    members = np.minimum(size, MEMBERS)
+    place, bounds = expand_ranges(np.zeros_like(members), members)
+    rows = np.repeat(sets.low, members) + place * np.repeat(size, members) // np.repeat(members, members)
+    segments = sets.spans[rows] + np.array([0, 1])
+    lemma, points = pool.seeding().general, points_of(pool.lemmas.is_content, settings.scoring)
+    column, _, _ = star_align(lemma, segments, bounds, points, costs_of(settings.scoring), JURY)
+    # However regular, a determiner stays in its slot, where modifiers may join it: `take a closer look`.
+    words, counts = agree_columns(
+        lemma,
+        pool.words.tag,
+        segments,
+        bounds,
+        column,
+        AGREEMENT_PERCENT,
+        sets.words,
+        pool.lemmas.is_determiner,
+    )
+    share = counts / members[:, None, None]
+    gapless = 1 - share[..., GAPPED]
+    cannot_be_fixed = (gapless < FIXED_SHARE) | (gapless * sets.counts[:, None] < settings.min_count - 1e-9)
+    if pool.lemmas.tagged:
+        flexible = (share[..., AS_VERB] >= 0.5) & (share[..., FILLED] >= VERB_SLOT_SHARE)
+    else:
+        flexible = share[..., GAPPED] >= UNTAGGED_SLOT_SHARE
+    is_slot = (flexible | cannot_be_fixed) & (counts[..., GAPPED] > 0)
+    is_slot = is_slot[:, :-1] & (words[:, 1:] != NO_WORD)
+    return words, (is_slot << np.arange(is_slot.shape[1])).sum(axis=1)

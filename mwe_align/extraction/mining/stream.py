@@ -1,0 +1,189 @@
+"""Text made ready for mining: the words of each distinct sentence, with what is known of their spelling."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import repeat
+from operator import itemgetter
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints, blocks
+from mwe_align.base.garbage import release_free_memory
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import NO_GAPS, Gaps, Mining
+from mwe_align.base.tags import Tag
+from mwe_align.extraction.mining.lemmas import Lemmas, rank_lemmas
+from mwe_align.kernels.statistics import (
+    ARTICLE,
+    CAPITALISED,
+    ENDING,
+    HASH,
+    PERSONAL_REFLEXIVE,
+    POSSESSIVE_FORM,
+    REFLEXIVE,
+)
+from mwe_align.kernels.stream import count_lemmas, hash_sentences, mark_words, measure_reach
+from mwe_align.languages.profile import Profile, profile_of
+from mwe_align.patterns.matcher import without_punctuation
+from mwe_align.patterns.pattern import POSSESSIVE
+from mwe_align.patterns.words import Words, words_of
+from mwe_align.text.analysis.written_words import as_written
+from mwe_align.text.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The words that are mined: a whole corpus, a shard, or the excerpts around some lemmas."""
+
+    words: Words  # with the ids of the corpus's Lemmas
+    marks: Ints  # those of `kernels.statistics`
+    is_excerpt: bool = False  # then `words.token` has each word's position in the whole corpus's stream
+
+    def __len__(self) -> int:
+        return len(self.marks)
+
+    def __sizeof__(self) -> int:
+        """By this Dask decides what to move and what to spill."""
+        return sum(column.nbytes for column in (*self.words.columns, self.marks))
+
+    @staticmethod
+    def join(parts: Sequence["Stream"]) -> "Stream":
+        """One or more streams as one, in which neighbours share a barrier."""
+        every = zip(*([*part.words.columns, part.marks] for part in parts), strict=True)
+        *columns, marks = (np.concatenate([first, *(each[1:] for each in later)]) for first, *later in every)
+        return replace(parts[0], words=parts[0].words.with_columns(columns), marks=marks)
+
+    def occurrences(self, lemmas: Lemmas) -> Ints:
+        """`Lemmas.occurrences`, for just these words."""
+        lemma, counts = self.words.lemma, np.zeros(lemmas.frequent + 2, np.int64)
+        for block in blocks(len(lemma), 1 << 20):
+            counts += np.bincount(np.minimum(lemma[block], lemmas.frequent) + 1, minlength=len(counts))
+        return np.where(lemmas.occurrences, counts[1:-1], 0)
+
+    def as_sentences(self) -> "Stream":
+        """The stream with barriers only between sentences, which is how frames see it."""
+        kept = without_punctuation(self.words)
+        token, lemma, tag, weight, _, links = (column[kept] for column in self.words.columns)
+        words = Words(token, lemma, tag, weight, measure_reach(token, 0), links, False, False)
+        return Stream(words, self.marks[kept])
+
+
+def build_stream(
+    corpus: Corpus,
+    settings: Mining,
+    workers: Workers,
+    merge_repeats: bool = True,
+    sentences: Flags | None = None,
+) -> tuple[Lemmas, Stream]:
+    """A corpus's Lemmas and Stream. With `merge_repeats`, a repeated sentence is there once, with a weight.
+
+    With `sentences`, the stream has only the words of those that are flagged, but the Lemmas are of all.
+    """
+
+    def count_words() -> tuple[Words, tuple[list[str], Ints, Ints]]:
+        hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
+        copies = copies_of(hashes) if merge_repeats else np.ones(len(hashes), np.int64)
+        words = words_of(
+            corpus, gaps_of(settings), copies if sentences is None else copies * sentences, workers.jobs
+        )
+        return words, lemma_counts(corpus, words if sentences is None else words_of(corpus, NO_GAPS, copies))
+
+    # Each step pairs work on arrays with work on strings, so that the two do not both want the GIL.
+    counted = workers.start(count_words)
+    facts = form_facts(corpus)
+    words, counts = counted()
+    release_free_memory()
+    marked = workers.start(lambda: marks_of(corpus, facts, words))
+    lemmas, new_id = rank_lemmas(*counts, corpus.lang, settings)
+    renumber(words, new_id)
+    stream = Stream(words, marked())
+    return lemmas, stream.as_sentences() if settings.frames else stream
+
+
+def renumber(words: Words, new_id: Ints) -> None:
+    """Give each word's lemma its new id, in place."""
+    for block in blocks(len(words.lemma)):
+        words.lemma[block] = new_id[words.lemma[block]]
+
+
+def lemma_counts(corpus: Corpus, words: Words) -> tuple[list[str], Ints, Ints]:
+    """The corpus's lemmas with POSSESSIVE among them, and `count_lemmas` of its words for those."""
+    strings = [*corpus.lemmas.strings, *[POSSESSIVE] * (POSSESSIVE not in corpus.lemmas.ids)]
+    possessive = corpus.lemmas.ids.get(POSSESSIVE, len(strings) - 1)
+    return strings, *count_lemmas(
+        (words.lemma, words.tag, words.weight, words.links), len(strings), possessive
+    )
+
+
+def as_mined(corpus: Corpus, settings: Mining) -> Corpus:
+    """The corpus in the tokens that these settings count."""
+    return as_written(corpus) if settings.bundles else corpus
+
+
+def gaps_of(settings: Mining) -> Gaps:
+    """What may fill a slot under these settings. With "ngram" nothing may, and frames need no rules."""
+    return NO_GAPS if settings.method == "ngram" or settings.frames else settings.gaps
+
+
+def copies_of(hashes: Ints) -> Ints:
+    """A weight for each sentence, from their hashes: `[7, 9, 7]` gives `[2, 1, 0]`."""
+    _, first, count = np.unique(hashes, return_index=True, return_counts=True)
+    copies = np.zeros(len(hashes), np.int64)
+    copies[first] = count
+    return copies
+
+
+def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
+    """For each form, the marks that its spelling gives, and the lemma that is spelled like it or -1."""
+    lower = list(map(str.lower, corpus.forms.strings))
+    profile, ids = profile_of(corpus.lang), corpus.lemmas.ids
+    roles = dict.fromkeys(profile.personal_reflexives, PERSONAL_REFLEXIVE) | dict.fromkeys(
+        profile.reflexives, REFLEXIVE
+    )
+    roles |= {word: roles.get(word, 0) | POSSESSIVE_FORM for word in profile.possessives}
+    roles |= {word: roles.get(word, 0) | ARTICLE for word in profile.articles}
+    if endings := tuple(profile.reflexive_endings):
+        roles = {word: REFLEXIVE for word in lower if word.endswith(endings)} | roles
+
+    def column(values: Iterable[int]) -> Ints:
+        return np.fromiter(values, np.int32, len(lower))
+
+    capitals = column(map(str.isupper, map(itemgetter(slice(1)), corpus.forms.strings)))
+    last_letters = column(ord(form[-1:] or " ") for form in lower) & 15
+    marks = column(map(roles.get, lower, repeat(0))) + CAPITALISED * capitals + ENDING * last_letters
+    return marks.astype(np.uint32) + HASH * hashes_of(corpus.forms.strings), column(
+        map(ids.get, lower, repeat(-1))
+    )
+
+
+def hashes_of(strings: Sequence[str]) -> Ints:
+    """32 bits for each string, which are the same in every process."""
+    encoded = [each.encode("utf-8", "surrogatepass") for each in strings]
+    return np.fromiter(map(zlib.crc32, encoded), np.uint32, len(strings))
+
+
+def marks_of(corpus: Corpus, facts: tuple[Ints, Ints], words: Words) -> Ints:
+    """The marks of each word, from the result of `form_facts`."""
+    marks = mark_words(words.token, (corpus.form, corpus.lemma, corpus.tag), *facts)
+    if (profile := profile_of(corpus.lang)).reflexives:
+        _move_reflexives(marks, words, profile)
+    return marks
+
+
+def _move_reflexives(marks: Ints, words: Words, profile: Profile) -> None:
+    """Move each reflexive's mark to its verb: the one before it if that is in reach, or else the next."""
+    both = REFLEXIVE | PERSONAL_REFLEXIVE
+    is_verb, is_barrier = words.tag == Tag.VERB, words.token < 0
+    found = np.flatnonzero((marks & both > 0) & ~is_verb)
+    taken = marks[found] & both
+    marks[found] ^= taken
+    is_pronoun = np.isin(words.tag[found], (Tag.PRON, Tag.PART))
+    found, taken = found[is_pronoun], taken[is_pronoun]
+    stops = np.flatnonzero(is_verb | is_barrier)
+    place = stops.searchsorted(found)
+    earlier, later = stops[place - 1], stops[place]
+    before, after = profile.reflexive_reach
+    has_earlier = is_verb[earlier] & (found - earlier <= after)
+    has_verb = has_earlier | (is_verb[later] & (later - found <= before))
+    np.bitwise_or.at(marks, np.where(has_earlier, earlier, later)[has_verb], taken[has_verb])

@@ -1,0 +1,75 @@
+"""In how many documents each expression occurs. A file, or a row of a table, is a document."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints, split_groups
+from mwe_align.base.errors import notices
+from mwe_align.base.settings import Gaps
+from mwe_align.extraction.mining.mined import Mined, pattern_at
+from mwe_align.extraction.mining.stream import gaps_of
+from mwe_align.patterns.matcher import Matcher
+from mwe_align.patterns.pattern import Pattern
+from mwe_align.patterns.words import parts_of, words_of
+from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.documents import document_starts
+
+_PART_TOKENS = 300_000
+
+
+class _Spread(NamedTuple):
+    """Where some patterns occur in a stretch of text, which may begin and end inside a document."""
+
+    started: int  # how many documents begin in it
+    in_started: Ints  # for each pattern, how many of those hold it
+    in_unfinished: Flags  # whether it is in the rest of the document that began before
+    in_last: Flags  # whether it is in the document with which the stretch ends
+
+    def then(self, later: "_Spread") -> "_Spread":
+        """The Spread of this stretch and the next together."""
+        is_added = later.in_unfinished & ~self.in_last
+        return _Spread(
+            self.started + later.started,
+            self.in_started + later.in_started + (is_added & bool(self.started)),
+            self.in_unfinished | (is_added & (not self.started)),
+            later.in_last if later.started else self.in_last | is_added,
+        )
+
+
+def ranges_of(mined: Mined) -> Ints:
+    """For each kept candidate, the number of documents that hold it."""
+    patterns = [pattern_at(mined, row) for row in mined.kept.tolist()]
+    if not patterns:
+        return np.zeros(0, np.int64)
+    job = functools.partial(_spread_in, patterns=patterns, gaps=gaps_of(mined.settings))
+    whole = functools.reduce(_Spread.then, mined.store.map_text(job))
+    if whole.started == 1:
+        notices.warning("the corpus is one document, so every range is 1; give several files, or a table")
+    return whole.in_started
+
+
+def _spread_in(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> _Spread:
+    parts_of(corpus)  # which may add lemmas, and must do so before they are copied
+    matcher, starts = Matcher(patterns, Vocabulary(corpus.lemmas.strings)), document_starts(corpus)
+
+    def spread_of(sentences: tuple[int, int]) -> _Spread:
+        bounds = corpus.sentence_bounds[sentences[0] : sentences[1] + 1]
+        is_last = sentences[1] == len(corpus.sentence_bounds) - 1  # which takes any empty documents after it
+        own = starts[starts.searchsorted(bounds[0]) : starts.searchsorted(bounds[-1] + is_last)]
+        words = words_of(replace(corpus, sentence_bounds=bounds), gaps)
+        matches = matcher.find(words)
+        document = own.searchsorted(words.token[matches.positions[:, 0]], "right")  # 0 began before
+        document, pattern = np.divmod(np.unique(document * len(patterns) + matches.pattern), len(patterns))
+
+        def count(chosen: Flags) -> Ints:
+            return np.bincount(pattern[chosen], minlength=len(patterns))
+
+        return _Spread(
+            len(own), count(document > 0), count(document == 0) > 0, count(document == len(own)) > 0
+        )
+
+    return functools.reduce(_Spread.then, map(spread_of, split_groups(corpus.sentence_bounds, _PART_TOKENS)))

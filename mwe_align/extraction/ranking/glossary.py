@@ -1,0 +1,128 @@
+"""Refits the ranking to what a user knows: a glossary, or the decisions of a review."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Floats, find
+from mwe_align.base.logistic import fit_logistic
+from mwe_align.base.settings import Mining
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.table import Counted
+from mwe_align.extraction.ranking.standing import Features
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
+from mwe_align.patterns.pattern import NO_WORD, keys_of
+from mwe_align.text.analysis.written_words import written_key
+from mwe_align.text.spelling import normalise
+
+RIDGE = 30.0  # holds a short glossary near the built-in ranking
+REVIEW_RIDGE = 50.0
+REVIEW_SLOPE = 3.0  # a reviewer's log odds of accepting a row, for each unit of the log of its score
+_MOST_DEVIATIONS = 3
+
+_Words = Collection[tuple[str, ...]]  # lemma sequences
+
+
+class Glossary(NamedTuple):
+    """What a user's lexicon says, as all the lemma sequences that its rows may stand for."""
+
+    known: _Words
+    rejected: _Words
+
+
+class Labels(NamedTuple):
+    """A Glossary as flags for the candidates. None has both."""
+
+    known: Flags
+    rejected: Flags
+
+
+def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
+    """Where a review has decided some rows, the others are not known."""
+    from mwe_align.patterns.parser import language_of  # loads a lemmatiser, which most runs do without
+    from mwe_align.patterns.readings import readings_of
+
+    language = language_of(lang)
+
+    def words_in(entries: Sequence[LexiconRow]) -> _Words:
+        if settings.bundles:
+            texts = (normalise(each.pattern or each.expression) for each in entries)
+            return {tuple(written_key(word, language.profile) for word in text.split()) for text in texts}
+        rows = readings_of(entries, language, min_length=settings.min_length)
+        # A decision on a row of `extract` is on its pattern, and not on all that is spelled like it.
+        return {
+            pattern.words
+            for entry, row in zip(entries, rows, strict=True)
+            for pattern in row[: 1 if entry.status and entry.pattern else None]
+        }
+
+    known = [each for each in lexicon.entries if each.status] if lexicon.decided else lexicon.entries
+    return Glossary(words_in(known), words_in(lexicon.rejected))
+
+
+def labels_of(glossary: Glossary, lemmas: Lemmas, table: Counted) -> Labels:
+    """For each candidate, what the glossary says of its lemmas."""
+    width, ids, keys = table.words.shape[1], lemmas.ids, keys_of(table.words)
+
+    def among(listed: _Words) -> Flags:
+        rows = [
+            [*map(ids.__getitem__, words), *[NO_WORD] * (width - len(words))]
+            for words in listed
+            if len(words) <= width and all(word in ids for word in words)
+        ]
+        return find(keys, keys_of(np.array(rows, np.int64).reshape(-1, width))) >= 0
+
+    rejected = among(glossary.rejected)
+    return Labels(among(glossary.known) & ~rejected, rejected)
+
+
+def refit(log_odds: Floats, features: Features, table: Counted, known: Flags) -> Floats:
+    """The log odds, moved so that those like the `known` ones rise. The rest is unlabelled.
+
+    A ridge logistic regression is added to the model's odds. Besides the features, it sees whether a
+    candidate shares its first or last word with known ones.
+    """
+    if known.all() or not known.any():
+        return log_odds
+    design = _standardised([log_odds, *features.values(), *_kinship(table, known)])
+    # The intercept only says how complete the glossary is, so it is left out of the result.
+    weights = fit_logistic(design, known, log_odds, RIDGE, intercept=True)
+    refitted: Floats = log_odds + np.einsum("f,fr->r", weights, design)
+    return refitted
+
+
+def taught(score: Floats, features: Features, table: Counted, labels: Labels) -> Floats:
+    """The scores, moved so that what resembles the accepted rows rises, and the rejected rows' like sinks.
+
+    Only the decided rows are examples: they come from the top of the list, so all that set them apart from
+    the undecided ones would be their rank. If none was accepted, those that the review passed over stand in.
+    """
+    accepted, rejected = labels
+    if not accepted.any():
+        rank = np.argsort(np.argsort(-score, kind="stable"))
+        accepted = ~rejected & (rank < max(rank[rejected].max(), 2 * rejected.sum()))
+    decided, log_odds = accepted | rejected, REVIEW_SLOPE * np.log(np.maximum(score, 1e-12))
+    design = _standardised([*features.values(), *_kinship(table, accepted), *_kinship(table, rejected)])
+    # Nothing is known of rows that lie far from the examples, so they count as lying at their edge.
+    examples = design[:, decided]
+    design -= examples.mean(axis=1, keepdims=True)
+    design /= np.maximum(examples.std(axis=1, keepdims=True), 1)
+    design.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=design)
+    weights = fit_logistic(design[:, decided], accepted[decided], log_odds[decided], REVIEW_RIDGE, True)
+    moved: Floats = score * np.exp(np.einsum("f,fr->r", weights, design) / REVIEW_SLOPE)
+    return moved
+
+
+def _kinship(table: Counted, chosen: Flags) -> Iterator[Flags | Floats]:
+    """Whether other chosen candidates have each one's first word, and what share do; then the last word."""
+    for word in (table.words[:, 0], table.at_end(table.words)):
+        others_chosen, others = np.bincount(word, chosen)[word] - chosen, np.bincount(word)[word] - 1
+        yield from (others_chosen > 0, others_chosen / (others + 1))
+
+
+def _standardised(columns: Sequence[np.ndarray]) -> Floats:
+    design: Floats = np.stack(columns, dtype=np.float64)
+    design -= design.mean(axis=1, keepdims=True)
+    design /= np.maximum(design.std(axis=1, keepdims=True), 1e-6)
+    return design

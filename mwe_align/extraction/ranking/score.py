@@ -1,0 +1,160 @@
+"""From the model's odds to `score`: the chance of being an expression, times its weight in this corpus."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.logistic import probability
+from mwe_align.extraction.mining.kinds import Kind
+from mwe_align.extraction.mining.prune import DOUBTS, Verdict
+from mwe_align.extraction.ranking.features import doubt_feature
+from mwe_align.extraction.ranking.standing import Features
+from mwe_align.languages.profile import Profile
+
+
+class Offsets(NamedTuple):
+    """What is added to the model's estimate, where the lists that it learned from serve a reader badly."""
+
+    by_kind: Mapping[Kind, float]  # log odds
+    complement: float  # log odds, beside those of a verb and its object, for a phrase like `keep … in mind`
+    bare_verb: float  # log odds, for a verb with no more than a function word after a gap: `use … to`
+    apart: float  # the most that is added to the chance of a verb phrase whose words mostly stand apart
+
+
+# Dictionaries list nearly every phrasal verb, but few verbs with their objects.
+USUAL = Offsets(
+    {Kind.NAME: -0.3, Kind.VERB_OBJECT: 0.5, Kind.PREPOSITIONAL: 0.2, Kind.OTHER: 0.1, Kind.FUNCTION: 0.2},
+    0.0,
+    0.0,
+    0.04,
+)
+FEW_FORMULAS = Offsets(
+    {
+        Kind.NAME: 0.2,
+        Kind.VERB_PARTICLE: 0.8,
+        Kind.VERB_OBJECT: 1.6,
+        Kind.VERB_PREPOSITION: -0.5,
+        Kind.PREPOSITIONAL: -0.5,
+        Kind.OTHER: 0.3,
+        Kind.FUNCTION: 0.8,
+    },
+    0.9,
+    -1.5,
+    0.1,
+)
+APART_HALF = 0.006  # the chance that earns half of `apart`
+PHRASE_LIFT, PHRASE_HALF, PHRASE_WEIGHT = 0.28, 0.04, 0.3
+PREPOSITION_LIFT = 0.15  # neither English list has the plain ones: `according to`, `regardless of`
+DOUBT_ODDS = {verdict: -4.0 if verdict == Verdict.ONE_WORD else -1.0 for verdict in DOUBTS}
+SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which has no such example
+# The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
+NO_ARTICLES_ODDS = -1.5
+COPULA_ODDS = -1.5  # a bilingual dictionary lists `müde sein`, which is no expression to a reader
+NO_TERM_ODDS = -9.0
+# The root of the evidence, for a corpus of so many words. In a small one, the model has less to go by.
+EVIDENCE_POWER = {2**14: 1 / 2, 2**19: 1 / 6}
+# However far a reader goes, at most one row in so many is of this kind.
+ONE_IN = {Kind.FUNCTION: 6, Kind.VERB_PARTICLE: 4}
+
+
+def general_score(
+    log_odds: Floats, phrase_odds: Floats | None, features: Features, kinds: Ints, profile: Profile, size: int
+) -> Floats:
+    """The scores for `mixed`: the chance that each is an expression, times a root of its evidence.
+
+    `log_odds` are those of being in a dictionary, and are shifted for what dictionaries cover too well or too
+    badly. `phrase_odds` are those of being in a list of formulas, for a language whose dictionary has few.
+    `size` is the number of words in the corpus.
+    """
+    offsets, tagged = USUAL if phrase_odds is None else FEW_FORMULAS, "is noun" in features
+    joined_odds = np.where(features["as one word"] > 0, SEPARABLE_ODDS, NEVER_JOINED_ODDS)
+    log_odds = np.where(is_written_as_one(kinds, profile), joined_odds, log_odds)
+    has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)
+    shift = np.array([offsets.by_kind.get(kind, 0.0) for kind in Kind])
+    shift = shift[np.where(has_complement, Kind.VERB_OBJECT, kinds)] + _doubt_odds(features)
+    shift += offsets.complement * has_complement
+    if tagged:
+        is_bare = (kinds == Kind.OTHER) & (features["content words"] == 1) & (features["distinct gapped"] > 0)
+        shift += offsets.bare_verb * features["first VERB"] * is_bare
+    if tagged and not profile.articles:
+        shift[~np.isin(kinds, (Kind.NOUN, Kind.NAME))] += NO_ARTICLES_ODDS
+    if tagged and profile.verb_last:
+        shift += COPULA_ODDS * features["last AUX"] * (kinds == Kind.OTHER)
+    chance, lift = probability(log_odds + shift), np.zeros(len(kinds))
+    if tagged:
+        in_place = (1 - features["distinct gapped"]) * (1 - features["reordered"])
+        is_apart = (in_place <= 0.5) & (
+            features["first VERB"] + features["last VERB"] + features["last AUX"] >= 0.5
+        )
+        is_apart &= (kinds != Kind.VERB_PREPOSITION) | has_complement  # any object may part those two
+        lift += is_apart * _lift(probability(log_odds), offsets.apart, APART_HALF)
+    if phrase_odds is not None:
+        phrase = probability(phrase_odds)
+        chance += PHRASE_WEIGHT * phrase
+        lift += _lift(phrase, PHRASE_LIFT, PHRASE_HALF) + PREPOSITION_LIFT * _as_preposition(features, kinds)
+    power = np.interp(np.log2(size), np.log2(list(EVIDENCE_POWER)), list(EVIDENCE_POWER.values()))
+    # The middle of a small corpus's list is on its first screens, so less is lifted there.
+    chance += lift * (min(EVIDENCE_POWER.values()) / power) ** 3
+    score: Floats = chance * np.exp2(power * features["evidence"], dtype=np.float64)
+    return score
+
+
+def _doubt_odds(features: Features) -> Floats:
+    odds: Floats = np.sum(
+        [odds * features[doubt_feature(verdict)] for verdict, odds in DOUBT_ODDS.items()], axis=0
+    )
+    return odds
+
+
+def _as_preposition(features: Features, kinds: Ints) -> Floats:
+    """For a preposition of several words, the share of its rarest word's uses that are in it. Else 0."""
+    is_one = np.isin(kinds, (Kind.FUNCTION, Kind.PREPOSITIONAL)) & (features["first DET"] < 0.5)
+    share: Floats = np.where(is_one, features["last ADP"] * np.exp2(features["given rarest"]), 0.0)
+    return share
+
+
+def _lift(chance: Floats, most: float, half: float) -> Floats:
+    """What brings a possible candidate into the middle of the list, and no likely one to its top."""
+    return most * chance / (chance + half)
+
+
+def mixed(score: Floats, kinds: Ints) -> Floats:
+    """The scores, lowered just so far that no kind takes more than its share of any top of the list."""
+    others = -np.sort(-score[~np.isin(kinds, list(ONE_IN))])
+    for kind, one_in in ONE_IN.items():
+        rows = np.flatnonzero(kinds == kind)
+        rows = rows[np.argsort(-score[rows], kind="stable")]
+        # Together the other kinds have this many rows for each of this one.
+        each = one_in * (1 - sum(1 / every for every in ONE_IN.values()))
+        places = (np.arange(len(rows)) * each).astype(np.int64)[1:]
+        rows, places = rows[1:][places < len(others)], places[places < len(others)]
+        score[rows] = np.minimum(score[rows], others[places])
+    return score
+
+
+def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
+    """Each candidate's score as a term: the chance that it is one, times its count."""
+    score: Floats = (
+        probability(term_odds(log_odds, features, kinds, tagged)) * np.exp2(features["log count"]).round()
+    )
+    return score
+
+
+def term_odds(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
+    """Each candidate's log odds of having the form of a term."""
+    is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
+    odds: Floats = log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _doubt_odds(features)
+    return odds
+
+
+def _has_content_edges(features: Features) -> Flags:
+    has_them: Flags = (features["first is content"] > 0) & (features["last is content"] > 0)
+    return has_them
+
+
+def is_written_as_one(kinds: Ints, profile: Profile) -> Flags:
+    """Which candidates are separable verbs. Each is printed as one word, so lists lack them."""
+    is_one: Flags = (kinds == Kind.VERB_PARTICLE) & profile.separable_verbs
+    return is_one

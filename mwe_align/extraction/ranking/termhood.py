@@ -1,0 +1,114 @@
+"""Puts single words and phrases on one scale: the log odds of being a term of the corpus's domain.
+
+The odds are a weighted sum of named features. The weights are round numbers, and no model is fitted.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.tags import Tag
+from mwe_align.extraction.mining.kinds import NAME_CAPITAL_SHARE, Kind, capital_share
+from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.mining.mined import Mined, expressions_of
+from mwe_align.extraction.mining.table import Candidates, Counted
+from mwe_align.extraction.ranking.general_language import weirdness
+from mwe_align.extraction.ranking.standing import Features
+from mwe_align.kernels.statistics import LEFT
+
+WORD_WEIGHTS = {
+    "is word": -3.0,
+    "weirdness": 1.0,
+    "log count": 0.1,
+    "log hosts": 0.2,  # many terms are built on it
+    "only in one host": -4.0,
+    "in prose": 1.0,  # unlike the symbols of a formula and the words of a bibliography
+    "acronym": 1.0,
+    "name": 0.5,
+    "symbol": -2.0,
+    "adjective": -0.5,
+    "verb": -2.0,
+    "other part of speech": -3.0,
+}
+PHRASE_WEIGHTS = {"is phrase": -1.0, "model's odds": 0.7, "weirdness": 0.7, "log count": 0.5}
+COMPOUND_ODDS = -1.0  # in place of the model's, which takes `E-Mail` for no phrase
+MOST_WEIRDNESS = 3.5
+NESTED_SHARES = (0.7, 1.0)  # of a word's occurrences in one phrase: from none of the penalty to all of it
+PROSE_SHARE = 0.4  # after an article or a preposition
+
+_ACRONYM = regex.compile(r"\p{Lu}.*\p{Lu}")
+_SYMBOL = regex.compile(r"\p{Cased}\p{Ll}?$|\p{N}|.*[_.]")  # `x`, `Cp`, `1990s`, `P_ref`, `E.1`
+
+
+def termhood(mined: Mined, phrase_odds: Floats, reference: Lemmas | None) -> tuple[Floats, Features]:
+    """The log odds of each kept row, and the features behind them.
+
+    The first rows are the phrases, for which `phrase_odds` has the log odds of being a term by their form.
+    """
+    lemmas, table, kinds = mined.lemmas, mined.table[mined.kept], mined.listed_kinds[mined.kept]
+    count = len(phrase_odds)
+    phrases, words, is_compound = (
+        table[:count],
+        mined.candidates[mined.kept[count:]].fetch(),
+        kinds[:count] == Kind.WORD,
+    )
+    spellings = (
+        mined.printed[count:].fetch().tolist() if mined.printed else expressions_of(mined, mined.kept[count:])
+    )
+    by_lemma = weirdness(lemmas, dict(zip(words.words[:, 0].tolist(), spellings, strict=True)), reference)
+    is_content = table.is_word & lemmas.is_content[table.words]
+    mean = (by_lemma[table.words] * is_content).sum(axis=1) / np.maximum(is_content.sum(axis=1), 1)
+    shared = {"weirdness": np.minimum(mean, MOST_WEIRDNESS), "log count": np.log2(table.distinct)}
+
+    of_phrases: Features = {name: column[:count] for name, column in shared.items()}
+    of_phrases |= {
+        "is phrase": np.ones(count),
+        "model's odds": np.where(is_compound, COMPOUND_ODDS, phrase_odds),
+    }
+    is_host = np.isin(
+        kinds[:count], (Kind.NOUN, Kind.NAME, Kind.WORD) if lemmas.tagged else (Kind.NAME, Kind.OTHER)
+    )
+    of_words: Features = {name: column[count:] for name, column in shared.items()}
+    of_words |= _nesting(lemmas, words, phrases[is_host]) | _shape(lemmas, words, spellings)
+    parts = [
+        ("phrase", of_phrases, PHRASE_WEIGHTS, (0, len(words))),
+        ("word", of_words, WORD_WEIGHTS, (count, 0)),
+    ]
+    features, log_odds = {}, np.zeros(len(table))
+    for part, own, weights, padding in parts:
+        for name, weight in weights.items():
+            features[f"{part}: {name}"] = column = np.pad(own[name].astype(np.float64), padding)
+            log_odds += weight * column
+    return log_odds, features
+
+
+def _nesting(lemmas: Lemmas, words: Candidates, hosts: Counted) -> Features:
+    rows, places = np.nonzero(hosts.is_word)
+    inside, lemma = hosts.words[rows, places], words.words[:, 0]
+    most: Ints = np.zeros(lemmas.frequent, np.int64)
+    np.maximum.at(most, inside, hosts.count[rows])
+    share = most[lemma] / words.count
+    return {
+        "log hosts": np.log2(1 + np.bincount(inside, minlength=lemmas.frequent)[lemma]),
+        "only in one host": np.interp(share, NESTED_SHARES, (0, 1)),
+    }
+
+
+def _shape(lemmas: Lemmas, words: Candidates, spellings: Sequence[str]) -> Features:
+    def matching(pattern: regex.Pattern[str]) -> Flags:
+        return np.array([bool(pattern.match(each)) for each in spellings], np.bool_)
+
+    tag, is_acronym = words.tags[:, 0], matching(_ACRONYM)
+    is_name = tag == Tag.PROPN if lemmas.profile.capital_nouns else capital_share(words) >= NAME_CAPITAL_SHARE
+    return {
+        "is word": np.ones(len(words)),
+        "in prose": np.minimum(words.tag_share(LEFT, Tag.DET, Tag.ADP, Tag.STOP) / PROSE_SHARE, 1),
+        "acronym": is_acronym,
+        "name": is_name & ~is_acronym,
+        "symbol": matching(_SYMBOL),
+        "adjective": tag == Tag.ADJ,
+        "verb": tag == Tag.VERB,
+        "other part of speech": ~np.isin(tag, (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.VERB, Tag.WORD)),
+    }

@@ -1,0 +1,1 @@
+"""Readers of running text: plain and tagged files, tables, pairs, bitexts and indexes."""

@@ -1,0 +1,114 @@
+"""The segments of a translation memory, in any of its forms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from mwe_align.base.errors import InputError, UsageError, notices
+from mwe_align.base.settings import MEMORY_FORMATS, TABLE_FORMATS
+from mwe_align.formats.corpora.pairs import PairFiles
+from mwe_align.formats.corpora.sources import Reading, corpus_files
+from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
+from mwe_align.formats.documents.catalogue import document_format, read_with
+from mwe_align.formats.documents.document import Document, DocumentError
+from mwe_align.formats.documents.sides import UNSTATED, no_side_error, side_in, standard_tag
+from mwe_align.formats.folders import start_of
+from mwe_align.formats.reading import STDIN, display_name, format_suffix, read_bytes
+
+Segment = tuple[str, str]  # a source and its translation
+
+
+@dataclass
+class Bitext:
+    """Memories, tables, folders of them, or two parallel files. The source is in the language of `reading`.
+
+    If `target_lang` is None, reading a memory that has just one other language sets it.
+    """
+
+    paths: Sequence[str]
+    reading: Reading
+    target_lang: str | None = None
+    source_field: str | None = None
+    target_field: str | None = None
+
+    def segments(self) -> Iterator[Segment]:
+        """Every segment, with "" for a translation that is missing."""
+        listed = [(file, file != path) for path in self.paths for file in corpus_files([path])]
+        forms = [self._format(file) for file, _ in listed]
+        if len(self.paths) == 2 and not any(forms):
+            yield from self._of_pairs(PairFiles(self.paths, encoding=self.reading.encoding))
+            return
+        for (file, in_folder), form in zip(listed, forms, strict=True):
+            try:
+                if in_folder and form is None:
+                    raise DocumentError(f"{file}: is no translation memory or table")
+                yield from (
+                    list(self._of_memory(file, form))
+                    if form in MEMORY_FORMATS
+                    else self._of_table(file, form)
+                )
+            except DocumentError as error:
+                if not in_folder:
+                    raise
+                notices.warning(f"skipped {error}")
+
+    def _format(self, path: str) -> str | None:
+        """A memory's format, "table", or None for plain text."""
+        if self.reading.input_format != "auto":
+            return self.reading.input_format
+        form = document_format(path) or (path != STDIN and document_format(path, start_of(path)))
+        is_table = format_suffix(path) in TABLE_SUFFIXES or (self.source_field and len(self.paths) == 1)
+        return form if form in MEMORY_FORMATS else "table" if is_table else None
+
+    def _of_pairs(self, files: PairFiles) -> Iterator[Segment]:
+        if self.target_lang is None:
+            raise UsageError("only TMX, XLIFF and PO files state their languages; give --target-lang")
+        return ((row.texts[0], row.texts[1]) for shard in files.shards() for row in shard.rows())
+
+    def _of_table(self, path: str, form: str | None) -> Iterator[Segment]:
+        """Without fields, the columns are named as the languages are, or else `source` and `target`."""
+        reading, given = self.reading, (self.source_field, self.target_field)
+        files = PairFiles(
+            [path],
+            (),
+            reading.encoding,
+            form if form in TABLE_FORMATS else None,
+            reading.delimiter,
+            reading.header,
+        )
+        usual = replace(
+            files, fields=[name or each for name, each in zip(given, ("source", "target"), strict=True)]
+        )
+        if self.target_lang and not any(given) and path != STDIN:
+            by_language = replace(files, fields=[reading.lang, self.target_lang])
+            try:
+                next(by_language.rows(), None)
+                usual = by_language
+            except InputError:
+                pass  # the usual names will say what is wrong
+        return self._of_pairs(usual)
+
+    def _of_memory(self, path: str, form: str) -> Iterator[Segment]:
+        document = Document(display_name(path), read_bytes(path), self.reading.encoding, self.reading.lang)
+        units = read_with(f"memories.{form}_units", form, document)
+        found, has_source, has_target = set[str](), False, False
+        is_guess = self.target_lang is None
+        for _, sides in units:
+            found.update(side.lang for side in sides)
+            if (source := side_in(sides, document.lang)) is None:
+                continue
+            has_source, others = True, [side.lang for side in sides if side is not source]
+            if is_guess and (len(others) > 1 or UNSTATED in others):
+                raise UsageError(
+                    f"{document.name}: does not show which language is wanted; give --target-lang"
+                )
+            self.target_lang = self.target_lang or next(map(standard_tag, others), None)
+            target = side_in(sides, self.target_lang, source) if self.target_lang else None
+            has_target = has_target or target is not None
+            yield source.text, target.text if target else ""
+        if found and not (has_source and has_target):
+            lang, flag = (
+                (self.target_lang or "another language", "--target-lang")
+                if has_source
+                else (document.lang, "--lang")
+            )
+            raise no_side_error(document.name, lang, found, flag)

@@ -1,0 +1,217 @@
+"""Lists of expressions: the output of `extract`, a list that somebody typed, or those of a .cupt file."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise, starmap
+from typing import NamedTuple
+
+from mwe_align.base.errors import InputError, notices
+from mwe_align.base.settings import ACCEPTED, REJECTED
+from mwe_align.formats.cells import SAMPLE_LINES
+from mwe_align.formats.corpora.conllu import ConlluRow, looks_like_conllu
+from mwe_align.formats.corpora.cupt import read_cupt
+from mwe_align.formats.corpora.sources import Reading
+from mwe_align.formats.corpora.tables import json_rows
+from mwe_align.formats.documents.catalogue import document_format, read_with
+from mwe_align.formats.documents.document import Document
+from mwe_align.formats.lists.lexicon_tables import ListTable
+from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes, split_lines
+
+_TBX_TITLES = ("expression", "pattern", "kind", "reordered")
+_MISREAD_SLOT = ("â€¦", "‚Ä¶")  # UTF-8 opened as Windows or Mac text, then saved again
+
+
+class LexiconRow(NamedTuple):
+    """One entry as its file has it. Only `expression` is never empty."""
+
+    expression: str
+    pattern: str = ""
+    kind: str = ""
+    is_extracted: bool = False  # known to be from `extract`, by a column that the first release lacks
+    status: str = ""  # ACCEPTED, REJECTED, or empty if the row has not been reviewed
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """A list of expressions, and the name by which messages call it."""
+
+    name: str
+    entries: Sequence[LexiconRow]  # in the file's order, without the rejected ones
+    cupt: Sequence[str] = ()  # the file's lines, if its entries are marked in sentences
+    numbers: Mapping[tuple[str, ...], int] = field(default_factory=dict)  # of those, by `lemma_set`
+    rejected: Sequence[LexiconRow] = ()
+
+    @property
+    def decided(self) -> list[LexiconRow]:
+        """The rows that a review accepted or rejected."""
+        return [*(entry for entry in self.entries if entry.status), *self.rejected]
+
+
+_DEFAULT = Reading()
+
+
+def read_lexicon(path: str, reading: Reading = _DEFAULT, among_others: bool = False) -> Lexicon:
+    """The lexicon in a file of any of its formats. Raises InputError if it has no entry.
+
+    If it is read `among_others`, the lexicon field is not meant for a plain list or the output of `extract`.
+    """
+    return parse_lexicon(path, read_list_lines(path, reading), reading.lexicon_field, among_others)
+
+
+def read_list_lines(path: str, reading: Reading) -> list[str]:
+    """The lines of any list, in the encoding for lists. XLSX and TBX become TSV, and Parquet JSONL."""
+    start, pieces = peek_bytes(path)
+    document, form = Document(display_name(path), pieces, lang=reading.lang), document_format(path, start)
+    if form == "parquet":
+        return list(read_with("sheets.parquet_lines", form, document))
+    if form == "xlsx":
+        return _sheet_lines(document)
+    if form == "tbx":
+        return list(map(_tsv_line, [_TBX_TITLES, *read_with("termbase.tbx_rows", form, document)]))
+    encoding = reading.lexicon_encoding or reading.encoding
+    return list(split_lines(decode_blocks(document.name, pieces, encoding, flag="--lexicon-encoding")))
+
+
+def _sheet_lines(document: Document) -> list[str]:
+    """The first sheet that has a column of terms, or else the first."""
+    sheets = {
+        title: [_tsv_line(cells) for _, cells in rows]
+        for title, rows in read_with("sheets.xlsx_sheets", "xlsx", document)
+    }
+    titled = (
+        title for title, lines in sheets.items() if ListTable.of("", lines[:SAMPLE_LINES]).has_usual_title
+    )
+    chosen = next(titled, next(iter(sheets), ""))
+    if len(sheets) > 1:
+        notices.warning(f"{document.name}: read only the sheet {chosen!r}")
+    return sheets.get(chosen, [])
+
+
+def _tsv_line(cells: Sequence[str]) -> str:
+    """It ends in a tab, so that no comma in a lone column is taken for the delimiter."""
+    texts = (" ".join(cell.split()).replace('"', '""') for cell in cells)
+    return "".join(f'"{text}"\t' if '"' in text else f"{text}\t" for text in texts)
+
+
+def is_cupt(path: str, lines: Sequence[str]) -> bool:
+    """Whether a file is CoNLL-U or .cupt, by its suffix or its first lines."""
+    return format_suffix(path) in ("cupt", "conllu", "conllup") or looks_like_conllu(lines[:SAMPLE_LINES])
+
+
+def parse_lexicon(
+    path: str, lines: Sequence[str], field: str | None = None, among_others: bool = False
+) -> Lexicon:
+    """`read_lexicon`, for a file whose lines have been read."""
+    name = display_name(path)
+    if is_cupt(path, lines):
+        return cupt_lexicon(name, lines)
+    for number, line in enumerate(lines, 1):
+        if not line.isascii() and any(map(line.__contains__, _MISREAD_SLOT)):
+            raise InputError(
+                f"{name}:{number}: … is garbled, so the file is or was once opened in the wrong encoding; "
+                "give --lexicon-encoding utf-8, or import the original into the spreadsheet as UTF-8"
+            )
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if first.lower().startswith(("<!doctype html", "<html")):
+        raise InputError(f"{name}: is a web page; in a report, accept rows and download them as a lexicon")
+    is_json = format_suffix(path) == "jsonl" or re.match(r'[\[{]\s*["{]|[\[{]$', first)
+    rows = (_from_json if is_json else _from_table)(name, lines, field, among_others)
+    entries = [entry for entry in rows if entry.expression]
+    if not entries:
+        raise InputError(f"{name}: lists no expression; give one on each line, or the output of mwe extract")
+    return _reviewed(name, entries) if any(entry.status for entry in entries) else Lexicon(name, entries)
+
+
+def _reviewed(name: str, rows: Sequence[LexiconRow]) -> Lexicon:
+    """Set the rejected rows apart. Of two decisions on one row, as in joined files, the later holds."""
+    if others := [row.status for row in rows if row.status not in ("", ACCEPTED, REJECTED)]:
+        notices.warning(
+            f"{name}: ignored the status of {len(others):,} rows, such as {others[0][:30]!r}; "
+            f"only {ACCEPTED} and {REJECTED} have a meaning"
+        )
+    last = {(row.expression, row.pattern): row.status for row in rows if row.status in (ACCEPTED, REJECTED)}
+    rows = [row._replace(status=last.get((row.expression, row.pattern), "")) for row in rows]
+    if rejected := [row for row in rows if row.status == REJECTED]:
+        notices.info(f"{name}: {len(rejected):,} of {len(rows):,} rows are rejected, and so left out")
+    return Lexicon(name, [row for row in rows if row.status != REJECTED], rejected=rejected)
+
+
+def cupt_lexicon(name: str, lines: Sequence[str]) -> Lexicon:
+    """The lexicon of the expressions that a .cupt file marks.
+
+    There is one entry for each set of lemmas, in its commonest order, with a slot wherever that had a gap.
+    """
+    seen: dict[tuple[str, ...], Counter[LexiconRow]] = {}
+    for sentence in read_cupt(name, lines):
+        for category, places in sentence.marked:
+            rows = [sentence.words[place] for place in places]
+            slots = [*(" …" * (after > place + 1) for place, after in pairwise(places)), ""]
+            lemmas = [_lemma(row) for row in rows]
+            pattern = " ".join(lemma + slot for lemma, slot in zip(lemmas, slots, strict=True))
+            seen.setdefault(lemma_set(rows), Counter())[LexiconRow(pattern, pattern, category)] += 1
+    if not seen:
+        raise InputError(f"{name}: marks no expression; give a .cupt file with codes such as 1:VID")
+    entries = [min(each, key=lambda entry: (-each[entry], entry)) for each in seen.values()]
+    return Lexicon(name, entries, lines, {lemmas: number for number, lemmas in enumerate(seen)})
+
+
+def lemma_set(rows: Iterable[ConlluRow]) -> tuple[str, ...]:
+    """The sorted lemmas of some words, by which all orders of an expression are one entry."""
+    return tuple(sorted(map(_lemma, rows)))
+
+
+def _lemma(row: ConlluRow) -> str:
+    lemma = row.get("LEMMA", "_")
+    return (row["FORM"] if lemma in ("_", "") else lemma).lower()
+
+
+def _from_json(
+    name: str, lines: Sequence[str], field: str | None, among_others: bool
+) -> Iterator[LexiconRow]:
+    start = "".join(lines[:SAMPLE_LINES]).lower()
+    own = "expression" if '"expression"' in start else "pattern"
+    key = (
+        own if field is None or (among_others and '"expression"' in start and '"pattern"' in start) else field
+    )
+    for row in json_rows(name, iter(lines), [key]):
+        fields = {title.lower(): value for title, value in row.fields.items() if isinstance(value, str)}
+        yield _entry(
+            row.texts[0],
+            fields.get("pattern", "") * (key.lower() == own),
+            fields.get("kind", ""),
+            str(row.fields.get("reordered", "")),
+            fields.get("status", ""),
+        )
+    notices.info(f"{name}: read field {key!r}")
+
+
+def _from_table(
+    name: str, lines: Sequence[str], field: str | None, among_others: bool
+) -> Iterator[LexiconRow]:
+    table = ListTable.of(name, lines, field)
+    if not table.rows or (among_others and (table.is_plain or table.is_own)):
+        field = None
+    return starmap(_entry, table.entries(field))
+
+
+def _entry(
+    expression: str, pattern: str = "", kind: str = "", reordered: str = "", status: str = ""
+) -> LexiconRow:
+    text = _cleaned(expression)
+    pattern = text if pattern == expression else pattern and _cleaned(pattern)
+    expression, kind = text, kind and _kind(kind)
+    return LexiconRow(
+        expression or pattern, pattern, kind, bool(pattern and reordered), status.strip().lower()
+    )
+
+
+def _cleaned(cell: str) -> str:
+    """With single spaces, and without the apostrophe that keeps a spreadsheet from running it."""
+    text = " ".join(cell.split())
+    return text[1:] if "'" in text and text.startswith(("'=", "'+", "'@", "'-")) else text
+
+
+_kind = lru_cache(maxsize=100)(_cleaned)  # so that rows of one kind share its string

@@ -1,0 +1,43 @@
+"""Keyword-in-context lines, and how they are set in columns on a screen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from wcwidth import wcswidth
+
+from mwe_align.formats.escaping import printable
+from mwe_align.formats.results.grid import clip, pad
+
+_LEAST_CONTEXT = 10
+
+
+@dataclass(frozen=True)
+class ConcordanceLine:
+    """One occurrence of an expression, with the text of its sentence on either side."""
+
+    file: str  # "texts" if the corpus was strings
+    line: int  # from 1; or the number of the string
+    left: str
+    match: str  # with each gap in square brackets
+    right: str
+    filler: str  # what stands in the gaps
+
+
+def in_columns(lines: Sequence[ConcordanceLine], width: int) -> Iterator[tuple[str, str, str]]:
+    """What comes before each match on a screen of this width, the match, and what comes after it."""
+    places = [printable(f"{line.file}:{line.line}") for line in lines]
+    shown = [printable(line.match) for line in lines]
+    place_width = min(max(map(wcswidth, places), default=0), width // 5)
+    match_width = min(max(map(wcswidth, shown), default=0), width // 3)
+    side = max((width - place_width - match_width - 6) // 2, _LEAST_CONTEXT)
+    for line, place, match in zip(lines, places, shown, strict=True):
+        if wcswidth(place) > place_width:
+            place = "…" + clip(place[::-1], max(place_width, len(str(line.line)) + 2) - 1)[::-1]
+        left = clip(printable(line.left)[::-1], side)[::-1]
+        spare = match_width - wcswidth(match)
+        right = clip(printable(line.right), max(side + min(spare, 0), 0))
+        yield (
+            f"{pad(place, place_width, '<')}  {pad(left, side, '>')}  ",
+            match,
+            f"{' ' * spare}  {right}".rstrip(),
+        )

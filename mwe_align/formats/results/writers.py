@@ -1,0 +1,110 @@
+"""Writes a result as TSV, CSV, JSONL or a table for the terminal."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TextIO
+
+from wcwidth import wcswidth
+
+from mwe_align.base.entry import Entries
+from mwe_align.base.settings import BUNDLE_KIND, ENTRY_FORMATS, check_choice
+from mwe_align.formats.escaping import printable, spreadsheet_text
+from mwe_align.formats.results.grid import aligned, pad, shortened, tsv_column
+from mwe_align.formats.results.workbooks import check_workbook_output
+from mwe_align.formats.suffixes import format_by_suffix
+
+_DIGITS = ".6g"
+_LEAST_EXAMPLE_WIDTH = 20
+
+_Escape = Callable[[Sequence[str]], Sequence[str]]  # of a whole column
+
+
+def result_format(chosen: str | None, path: str, formats: tuple[str, ...] = ENTRY_FORMATS) -> str:
+    """The chosen format, or else the suffix's, or else tsv. Refuses one that cannot be written."""
+    suffixes = {name: name for name in formats} | {"htm": "html", "ndjson": "jsonl"}
+    form = chosen or format_by_suffix(
+        path, {key: each for key, each in suffixes.items() if each in formats}, "tsv"
+    )
+    check_choice("format", form, formats)
+    if form == "xlsx":
+        check_workbook_output(path)
+    return form
+
+
+def write_tsv(batches: Iterable[Entries], file: TextIO) -> None:
+    """Write entries under a header. No cell holds a tab or a line end, so none is quoted, and `cut` works."""
+    for rows in _batches_of_rows(batches, tsv_column):
+        if lines := "\n".join(map("\t".join, rows)):
+            file.write(f"{lines}\n")
+
+
+def write_csv(batches: Iterable[Entries], file: TextIO) -> None:
+    """Write entries under a header, with no cell that a spreadsheet would run as a formula."""
+    for rows in _batches_of_rows(
+        batches, lambda texts: [spreadsheet_text(printable(text)) for text in texts]
+    ):
+        csv.writer(file, lineterminator="\n").writerows(rows)
+
+
+def write_jsonl(batches: Iterable[Entries], file: TextIO) -> None:
+    """Write each entry as a line of JSON, with numbers rounded as in the other formats."""
+    for row in (row for entries in batches for row in entries.rows()):
+        rounded = {
+            name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)
+        }
+        line = json.dumps(row | rounded, ensure_ascii=False)
+        file.write(f"{line if line.isprintable() else json.dumps(row | rounded)}\n")
+
+
+TEXT_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
+
+
+def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> None:
+    """Write the main columns for a screen of `width` cells, with as much of the example as fits."""
+    names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
+    names[4:4] = ["reordered"] * any(entries.columns["reordered"])
+    names += ["reference_count", "log_ratio", "range"]
+    if BUNDLE_KIND in entries.columns["kind"]:  # then these say nothing
+        names = [name for name in names if name not in ("kind", "gapped", "score")]
+    names += ["variants"] * any(entries.columns.get("variants", ()))
+    columns = [["#", *map(str, range(1, len(entries) + 1))]]
+    sides = ">"
+    for name in dict.fromkeys(name for name in names if name in entries.columns):
+        values = entries.columns[name]
+        columns.append([name, *_cells(values, lambda texts: list(map(printable, texts)), ".4g")])
+        sides += "<" if name in ("expression", "kind", "new", "variants") else ">"
+    widths = [max(map(wcswidth, column)) for column in columns]
+    room = width - sum(widths) - 2 * len(widths)
+    for *cells, example in zip(*columns, ["example", *entries.columns["example"]], strict=True):
+        line = list(map(pad, cells, widths, sides))
+        if room >= _LEAST_EXAMPLE_WIDTH:
+            line.append(shortened(printable(example), room))
+        file.write("  ".join(line).rstrip() + "\n")
+
+
+def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
+    """Write the result of `equivalents` for a screen of `width` cells, without its examples."""
+    names = ["expression", "translation", "count", "share", "alternatives"]
+    cells = (_cells(entries.columns[name], list, ".2f") for name in names)
+    for line in aligned([names, *zip(*cells, strict=True)], "<<>><"):
+        file.write(shortened(line.rstrip(), width) + "\n")
+
+
+def _batches_of_rows(batches: Iterable[Entries], escape: _Escape) -> Iterator[Iterable[Sequence[str]]]:
+    """The header, and then the cells of each batch."""
+    for number, entries in enumerate(batches):
+        if not number:
+            yield [list(entries.columns)]
+        yield zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
+
+
+def _cells(values: Sequence[Any], escape: _Escape, digits: str) -> Sequence[str]:
+    if None in values:
+        return ["" if value is None else _cells([value], escape, digits)[0] for value in values]
+    first = values[0] if values else ""
+    if isinstance(first, str):
+        return escape(values)
+    if isinstance(first, bool):
+        return ["yes" if value else "no" for value in values]
+    return list(map(f"%{digits}".__mod__ if isinstance(first, float) else str, values))

@@ -1,0 +1,86 @@
+"""Joins the words of each match with `_`, and leaves the rest of the text as it was."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from mwe_align.base.tags import Tag
+from mwe_align.formats.corpora.sources import STRINGS_NAME
+from mwe_align.languages.profile import profile_of
+from mwe_align.marking.marked import MarkedPassage
+from mwe_align.marking.written import Written
+from mwe_align.text.analysis.unwrapping import HIDDEN, hide_breaks_in_words
+
+Edit = tuple[int, int, str]  # the start and end of a stretch of text, and what replaces it
+
+
+def joined(passages: Iterable[MarkedPassage], written: Written, close_gaps: bool) -> Iterator[str]:
+    """Each passage's text with its matches joined. `close_gaps` makes `gave it up` into `gave_up it`."""
+    for marked in passages:
+        passage, edits = marked.passage, edits_of(marked, close_gaps)
+        yield "\n" * (written.line_is_open and not passage.offset)  # the file before had no last line end
+        yield "".join(_rows(marked, edits)) if passage.line_numbers else apply_edits(passage.text, edits)
+        written.line_is_open = not passage.text.endswith("\n")
+
+
+def _rows(marked: MarkedPassage, edits: list[Edit]) -> Iterator[str]:
+    """One line for each row of a table or sentence of a tagged file. A string keeps its own line ends."""
+    passage, low, done = marked.passage, 0, 0
+    lines = zip(passage.line_numbers or (), passage.text.split("\n"), strict=False)
+    for _, own in groupby(lines, itemgetter(0)):
+        high = low + sum(len(line) + 1 for _, line in own)
+        first, done = done, bisect_left(edits, (high,))
+        shifted = [(start - low, end - low, new) for start, end, new in edits[first:done]]
+        text = apply_edits(passage.text[low:high], shifted).rstrip("\n")
+        yield (text if passage.source == STRINGS_NAME else _on_one_line(text, marked)) + "\n"
+        low = high
+
+
+def _on_one_line(text: str, marked: MarkedPassage) -> str:
+    if marked.passage.wrapped:
+        text = hide_breaks_in_words(text, marked.lang).replace(HIDDEN, "")
+    return " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
+def edits_of(marked: MarkedPassage, close_gaps: bool) -> list[Edit]:
+    """The edits that join a passage's matches, in the order of the text."""
+    start, end = marked.start, marked.end
+    edits: list[Edit] = []
+    for _, runs in marked.matches:
+        texts = [_joined_run(marked, *run) for run in runs]
+        for at, (low, high) in enumerate(runs):
+            if not close_gaps:
+                edits.append((start[low], end[high - 1], texts[at]))
+            elif at:
+                edits.append((end[low - 1], end[high - 1], ""))
+            else:
+                edits.append((start[low], end[high - 1], "_".join(texts)))
+    return sorted(edits)
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """The text after these edits, which must be in its order."""
+    parts: list[str] = []
+    done = 0
+    for low, high, new in edits:
+        parts += text[done:low], new
+        done = max(done, high)
+    return "".join([*parts, text[done:]])
+
+
+def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
+    text, start, end = marked.passage.text, marked.start, marked.end
+    spaces = profile_of(marked.lang).spaces
+    parts = [text[start[low] : end[low]]]
+    for token in range(low + 1, high):
+        between = text[end[token - 1] : start[token]]
+        is_hyphenated = marked.tag[token - 1] == Tag.HYPHEN and "\n" in between
+        is_unspaced = not spaces and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
+        parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
+        parts.append(text[max(start[token], end[token - 1]) : end[token]])
+    if "\n" not in (whole := "".join(parts)):
+        return whole
+    whole = "".join(hide_breaks_in_words(part, marked.lang) for part in parts)
+    return re.sub(r"\s*\n\s*", "", whole).replace(HIDDEN, "")

@@ -1,0 +1,73 @@
+"""One passage with its matches, in plain lists, which are quicker than arrays to read a token at a time."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from mwe_align.marking.marker import Marker, TokenMatch
+from mwe_align.text.corpus import Corpus
+
+
+class MarkedSentence(NamedTuple):
+    """The numbers of a sentence's tokens, and the matches in it."""
+
+    tokens: range
+    matches: list[TokenMatch]
+
+
+class MarkedPassage:
+    """Passage `number` of a corpus, with its matches. Tokens are numbered from the passage's start."""
+
+    def __init__(self, corpus: Corpus, number: int, matches: list[TokenMatch]) -> None:
+        low, high = corpus.passage_bounds[number : number + 2].tolist()
+        self._corpus, self._tokens = corpus, slice(low, high)
+        self.lang, self.passage = corpus.lang, corpus.passages[number]
+        self.start: list[int] = corpus.start[low:high].tolist()
+        self.end: list[int] = corpus.end[low:high].tolist()
+        self.tag: list[int] = corpus.tag[low:high].tolist()
+        self.matches = _within(matches, low, high)
+        if low:
+            self.matches = [
+                TokenMatch(entry, [(first - low, last - low) for first, last in runs])
+                for entry, runs in self.matches
+            ]
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return list(map(self._corpus.forms.strings.__getitem__, self._corpus.form[self._tokens].tolist()))
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return list(map(self._corpus.lemmas.strings.__getitem__, self._corpus.lemma[self._tokens].tolist()))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.passage.text))]
+
+    def place_of(self, character: int) -> tuple[int, int]:
+        """A character's line in its file, and its offset in the file's text or, in a table, in its cell."""
+        passage, line = self.passage, bisect_left(self._line_starts, character + 1) - 1
+        if not (numbers := passage.line_numbers):
+            return passage.first_line + line, passage.offset + character
+        return numbers[line], character - self._line_starts[bisect_left(numbers, numbers[line])]
+
+    def sentences(self) -> Iterator[MarkedSentence]:
+        bounds = self._corpus.sentence_bounds
+        first, last = bounds.searchsorted([self._tokens.start, self._tokens.stop])
+        for low, high in pairwise((bounds[first : last + 1] - self._tokens.start).tolist()):
+            yield MarkedSentence(range(low, high), _within(self.matches, low, high))
+
+
+def mark(parts: Iterable[Corpus], marker: Marker) -> Iterator[MarkedPassage]:
+    """Yield each passage of a corpus's parts, with the matches that the marker chooses."""
+    for part in parts:
+        matches = marker.matches(part)
+        yield from (MarkedPassage(part, number, matches) for number in range(len(part.passages)))
+
+
+def _within(matches: list[TokenMatch], low: int, high: int) -> list[TokenMatch]:
+    first, last = (bisect_left(matches, edge, key=lambda match: match.runs[0][0]) for edge in (low, high))
+    return matches[first:last]

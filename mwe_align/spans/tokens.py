@@ -1,0 +1,163 @@
+"""Turns pairs of texts into numbered tokens: at white space, by word or by character."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from mwe_align.kernels.pair_splitting import (
+    Bounds,
+    Codes,
+    SplitTexts,
+    blank_wide_spaces,
+    number_tokens,
+    split_at_spaces,
+)
+from mwe_align.spans.labels import Side, comparable, number_pairs, sequence_bounds
+from mwe_align.spans.words import UNSPACED_LETTERS
+
+_WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")
+_CHARACTER = regex.compile(r"(?!\s)\X")
+_BLANK, _SINGLE, _JOINING = range(3)
+_SPACES = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the highest
+_BYTE_SPACES = _SPACES[:0x81]  # no byte past ASCII is a space by itself
+_NO_LIMIT = 1 << 40
+_ATTACHED_MARK = regex.compile(r"\w\w[,.;:!?](?!\S)")
+_FREE_MARK = regex.compile(r"(?<!\S)[,.;:!?](?!\S)")
+
+
+class TextTokens(NamedTuple):
+    """One text's tokens, for the formats that show more than tags."""
+
+    offsets: NDArray[np.int32] | Sequence[tuple[int, int]]  # each token's start and end, in characters
+    ids: list[int] | None = None  # this and `pieces` come from a model's vocabulary
+    pieces: list[str] | None = None
+
+    def characters(self, text: str, first: int, length: int) -> list[int]:
+        """The start and end in `text` of `length` tokens, without any space that subwords hold there."""
+        start, end = int(self.offsets[first][0]), int(self.offsets[first + length - 1][1])
+        inner = text[start:end].lstrip()
+        return [end - len(inner), end - len(inner) + len(inner.rstrip())]
+
+
+class Tokenized(NamedTuple):
+    """Some pairs as numbered tokens, ready to be matched."""
+
+    sources: Side
+    targets: Side
+    details: Callable[[int], tuple[TextTokens, TextTokens]]  # of one pair; worked out only when asked for
+    added: int = 0  # how many special tokens each text was given
+    unspelled: int = 0  # how many targets have an unknown token
+
+
+Tokenizer = Callable[[Sequence[str], Sequence[str]], Tokenized]
+
+
+def text_tokenizer(name: str, ignore_case: bool, max_source_length: int | None) -> Tokenizer:
+    """The Tokenizer "whitespace", "word" or "char". It cuts sources to `max_source_length` tokens."""
+    split = {"whitespace": _by_whitespace, "word": _by_word, "char": _by_character}[name]
+    return partial(split, ignore_case, min(max_source_length or _NO_LIMIT, _NO_LIMIT))
+
+
+def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
+    source, target = _split(sources, most, ignore_case), _split(targets, _NO_LIMIT, ignore_case)
+    source_numbers, target_numbers = number_tokens(source, target)
+
+    def details(pair: int) -> tuple[TextTokens, TextTokens]:
+        return _offsets(sources[pair], most), _offsets(targets[pair], _NO_LIMIT)
+
+    return Tokenized(Side(source_numbers, source[3]), Side(target_numbers, target[3]), details)
+
+
+def _split(texts: Sequence[str], most: int, fold: bool) -> SplitTexts:
+    """A side for `number_tokens`, in bytes of UTF-8, which take far less room than code points."""
+    encoded = [(text.casefold() if fold else text).encode("utf-8", "surrogatepass") for text in texts]
+    codes, text_bounds = np.frombuffer(bytearray().join(encoded), np.uint8), sequence_bounds(encoded)
+    blank_wide_spaces(codes, _SPACES)
+    return codes, text_bounds, *split_at_spaces(codes, text_bounds, _BYTE_SPACES, most)
+
+
+def _offsets(text: str, most: int) -> TextTokens:
+    return TextTokens(split_at_spaces(_codes(text), np.array([0, len(text)]), _SPACES, most)[0])
+
+
+def _codes(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _by_word(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
+    def keys(text: str, most: int) -> Sequence[object]:
+        return comparable(_WORD.findall(text, concurrent=False)[:most], str.casefold if ignore_case else None)
+
+    pairs = [
+        (keys(source, most), keys(target, _NO_LIMIT)) for source, target in zip(sources, targets, strict=True)
+    ]
+    return Tokenized(*number_pairs(pairs), partial(_details, _WORD, most, sources, targets))
+
+
+def _details(
+    pattern: regex.Pattern[str], most: int, sources: Sequence[str], targets: Sequence[str], pair: int
+) -> tuple[TextTokens, TextTokens]:
+    source, target = (pattern.finditer(texts[pair], concurrent=False) for texts in (sources, targets))
+    return TextTokens([each.span() for each in islice(source, most)]), TextTokens(
+        [each.span() for each in target]
+    )
+
+
+def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
+    def side(texts: Sequence[str], most: int) -> SplitTexts:
+        codes, offsets = zip(*(_characters(text, most, ignore_case) for text in texts), strict=True)
+        return (
+            np.concatenate(codes),
+            sequence_bounds(codes),
+            np.concatenate(offsets, dtype=np.int32),
+            sequence_bounds(offsets),
+        )
+
+    source, target = side(sources, most), side(targets, _NO_LIMIT)
+    source_numbers, target_numbers = number_tokens(source, target)
+    details = partial(_details, _CHARACTER, most, sources, targets)
+    return Tokenized(Side(source_numbers, source[3]), Side(target_numbers, target[3]), details)
+
+
+def _characters(text: str, most: int, fold: bool) -> tuple[Codes, Bounds]:
+    """Code points to compare, and each character's start and end in them."""
+    compared = text.casefold() if fold else text
+    kinds = _character_kinds().take(_codes(text), mode="clip")
+    if len(compared) == len(text) and kinds.max(initial=_BLANK) != _JOINING:
+        starts = kinds.nonzero()[0][:most]
+        return _codes(compared), np.column_stack((starts, starts + 1))
+    found = comparable(_CHARACTER.findall(text, concurrent=False)[:most], str.casefold if fold else None)
+    bounds = sequence_bounds(found)
+    return _codes("".join(found)), np.column_stack((bounds[:-1], bounds[1:]))
+
+
+@cache
+def _character_kinds() -> NDArray[np.uint8]:
+    """Which code points may join a neighbour in one character. The last stands for all past U+FFFF."""
+    joining = "Extend", "ZWJ", "SpacingMark", "Prepend", "L", "V", "T"
+    classes = {_BLANK: r"\s", _JOINING: "".join(rf"\p{{Grapheme_Cluster_Break={name}}}" for name in joining)}
+    every = "".join(map(chr, range(0x10000)))
+    kinds = np.full(len(every) + 1, _SINGLE, np.uint8)
+    for kind, members in classes.items():
+        kinds[_codes("".join(regex.findall(f"[{members}]+", every)))] = kind
+    kinds[-1] = _JOINING
+    return kinds
+
+
+def whitespace_advice(texts: Sequence[str]) -> str | None:
+    """What to tell a user whose texts should not be split at white space alone."""
+    sample = "\n".join(text[:1000].strip() for text in texts[:100])
+    runs = list(map(len, UNSPACED_LETTERS.findall(sample)))
+    unspaced_script = 3 * sum(runs) > len(sample) and sum(runs) > 3 * len(runs)
+    words = sample.split()
+    if unspaced_script or (len(words) == len(sample.splitlines()) and len(sample) > 12 * len(words)):
+        return "this text has few spaces or none, so whole phrases are compared; try --tokenizer char"
+    if len(_ATTACHED_MARK.findall(sample)) > len(_FREE_MARK.findall(sample)):
+        example = next(word for word in words if _ATTACHED_MARK.search(word))
+        return f"punctuation on words, as in {example[-30:]!r}, hides copies; try --tokenizer word"
+    return None

@@ -1,0 +1,117 @@
+"""The built-in analyser's tools for one language, as its profile asks for them."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from zlib import crc32
+
+from mwe_align.base.errors import InputError
+from mwe_align.base.garbage import release_free_memory
+from mwe_align.languages.en.inflection import LemmaChoice, PennLemmatiser
+from mwe_align.languages.en.lexicon import read_word_tags
+from mwe_align.languages.profile import Profile, profile_of
+from mwe_align.text.analysis import outside_tools
+from mwe_align.text.analysis.dictionary import Dictionary, simplemma_file
+from mwe_align.text.analysis.morphology import Fitted, Morphology
+from mwe_align.text.analysis.tagger import WordTagger, describe_by_lexicon, read_tagger, weights_in
+from mwe_align.text.analysis.tokenizer import ProfileTokenizer, Splitter
+
+TEXTBLOB = "textblob"
+
+
+@dataclass(frozen=True)
+class Language:
+    """The tools for one language. The defaults use none, which is enough for input that comes analysed."""
+
+    profile: Profile
+    split_piece: Splitter
+    description: str = "the input's own tokens, lemmas and tags"  # for the run's signature
+    lemmatise: Callable[[str], str | LemmaChoice] = str.lower  # a normalised form, without its tag
+    is_stop_word: Callable[[str, str], bool] = lambda lower, lemma: False
+    knows: Callable[[str], bool] | None = None  # whether its dictionary has a word, in any letter case
+    tagger: WordTagger | None = None
+    morphology: Morphology | None = None  # if there is one, the analyser takes its lemmas
+    lacks: tuple[str, ...] = ()  # of "lemmas" and "stop words"
+
+
+@functools.cache
+def bare_language(lang: str) -> Language:
+    """A language with its profile and our tokenizer, but no other tool."""
+    return Language(profile_of(lang), ProfileTokenizer(profile_of(lang)))
+
+
+@functools.cache
+def load_language(lang: str, needs_tokenizer: bool = True) -> Language:
+    """The tools for a language, loaded once. Raises InputError if there are none.
+
+    Without `needs_tokenizer`, spaCy's tokenizer is not loaded.
+    """
+    if not profile_of(lang).tagger:
+        return _without_tagger(bare_language(lang), needs_tokenizer)
+    return _with_tagger(lang)
+
+
+def untrained_language(lang: str) -> Language:
+    """The tools that a tagger starts from: tokens, and the common words that may open a sentence."""
+    language = bare_language(lang)
+    profile = language.profile
+    if profile.dictionary == outside_tools.JIEBA:
+        language = replace(language, split_piece=outside_tools.jieba_splitter(profile))
+    elif not profile.spaces:
+        language = replace(language, split_piece=outside_tools.spacy_splitter(profile))
+    return replace(language, is_stop_word=lambda lower, lemma: lower in profile.common_words)
+
+
+@functools.cache
+def _with_tagger(lang: str) -> Language:
+    language = untrained_language(lang)
+    profile = language.profile
+    assert profile.tagger
+    arrays = read_tagger(profile.tagger)
+    weights = weights_in(arrays, "weights", profile.tagger)
+    if profile.dictionary == TEXTBLOB:
+        lexicon = read_word_tags()
+        tagger = WordTagger(functools.partial(describe_by_lexicon, lexicon), weights)
+        return replace(
+            language,
+            description="built-in",
+            lemmatise=PennLemmatiser(lexicon),
+            knows=lambda word: word.lower() in lexicon or word.capitalize() in lexicon,
+            tagger=tagger,
+        )
+    morphology = Morphology(profile, Dictionary(profile), Fitted.of(arrays, profile))
+    release_free_memory()  # unpacking a dictionary takes several times its size
+    return replace(
+        language,
+        # An index keeps this, and so a later tagger can tell that the lemmas in it may not be its own.
+        description=f"built-in, tagger {crc32(weights.data):08x}",
+        lemmatise=outside_tools.simplemma_lemmatiser(profile) or str.lower,
+        knows=morphology.knows if simplemma_file(profile) else None,
+        tagger=WordTagger(morphology.describe, weights),
+        morphology=morphology,
+    )
+
+
+def _without_tagger(language: Language, needs_tokenizer: bool) -> Language:
+    profile = language.profile
+    if not (outside_tools.spacy_code(profile) or simplemma_file(profile) or profile.code != profile.lang):
+        raise InputError(
+            f"no tokenizer for the language {profile.lang!r}; give --lang a two-letter code "
+            "such as fr or de, or xx for any language that puts spaces between words"
+        )
+    description = f"spaCy {version('spacy')} tokenizer"
+    if profile.code != profile.lang and profile.spaces:
+        description = "built-in tokenizer"
+    elif needs_tokenizer:
+        language = replace(language, split_piece=outside_tools.spacy_splitter(profile))
+    lemmatise = outside_tools.simplemma_lemmatiser(profile)
+    stop_words = outside_tools.spacy_stop_words(profile) | profile.common_words
+    return replace(
+        language,
+        description=description + (f", simplemma {version('simplemma')}" if lemmatise else ""),
+        lemmatise=lemmatise or str.lower,
+        knows=outside_tools.simplemma_knows(profile),
+        is_stop_word=lambda lower, lemma: lower.lstrip("-") in stop_words or lemma in stop_words,
+        lacks=("lemmas",) * (not lemmatise) + ("stop words",) * (not stop_words),
+    )

@@ -1,0 +1,112 @@
+"""Passages as pieces: the stretches between spaces and plain punctuation."""
+
+import functools
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Flags, Ints, bounds_of
+from mwe_align.kernels import pieces
+from mwe_align.text.analysis.symbols import LONE_STAR, part_emphasis
+from mwe_align.text.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
+from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage, Vocabulary
+
+_SPACES = (
+    " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+    "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
+)
+_ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】' + LONE_STAR
+_BATCH_CHARACTERS = PASSAGE_CHARACTERS // 2  # so that a passage of the full size stands alone
+_SHORT_PIECE = 4  # characters, with its space; prose has longer ones on average
+_AFTER_PASSAGE = "\n\n"
+
+
+class Pieces(NamedTuple):
+    """Passages laid end to end and cut into pieces. The arrays after `offsets` have a cell for each piece."""
+
+    passages: Sequence[Passage]
+    offsets: Ints  # the first character of each passage
+    start: Ints
+    end: Ints
+    opens: Flags  # whether a sentence must open there
+
+
+class HashedPieces(NamedTuple):
+    """Pieces, with the text from which they were cut and a hash of each."""
+
+    pieces: Pieces
+    text: str
+    hashes: Ints
+
+    def strings(self, places: Ints) -> list[str]:
+        """The pieces at these places."""
+        spans = zip(self.pieces.start[places].tolist(), self.pieces.end[places].tolist(), strict=True)
+        return [self.text[start:end] for start, end in spans]
+
+
+def in_batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """Gather passages, so that many short files are as quick as one long file.
+
+    A passage that marks out its own tokens stays alone.
+    """
+    held: list[Passage] = []
+    size = 0
+    for passage in passages:
+        if held and passage.sentences is not None:
+            yield held
+            held, size = [], 0
+        held.append(passage)
+        size += len(passage.text)
+        if size >= _BATCH_CHARACTERS or passage.sentences is not None:
+            yield held
+            held, size = [], 0
+    if held:
+        yield held
+
+
+def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> HashedPieces:
+    """Cut passages at spaces and plain punctuation, or at spaces alone if they are `pretokenized`."""
+    text = "".join([_prepared(passage, lang, pretokenized) + _AFTER_PASSAGE for passage in passages])
+    offsets = bounds_of(np.array([len(passage.text) + len(_AFTER_PASSAGE) for passage in passages]))[:-1]
+    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    for room in len(letters) // _SHORT_PIECE, len(letters):
+        columns: list[Ints] = [np.empty(room, kind) for kind in ("i4", "i4", "i8", "u1")]
+        if (count := pieces.cut_pieces(letters, _character_classes(pretokenized), *columns)) >= 0:
+            break
+    start, end, hashes, breaks = (column[:count] for column in columns)
+    sizes = np.diff(start.searchsorted(offsets := offsets.astype(np.int32)), append=count)
+    opens = breaks > np.repeat(
+        [passage.wrapped for passage in passages], sizes
+    )  # one line end may be a space
+    return HashedPieces(Pieces(passages, offsets, start, end, opens), text, hashes)
+
+
+def _prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
+    """The text as it is to be cut, with every character in its place."""
+    text = hide_colour_codes(passage.text)
+    text = hide_breaks_in_words(text, lang) if passage.wrapped else text
+    return text if pretokenized else part_emphasis(text, passage.wrapped)
+
+
+def given_pieces(passage: Passage) -> tuple[Pieces, Ints, list[str]]:
+    """The tokens that a passage marks out as pieces, the number of each, and the form for each number."""
+    sentences = passage.sentences or ()
+    forms, tokens = Vocabulary(), [token for sentence in sentences for token in sentence]
+    start = np.array([token.start for token in tokens], np.int32)
+    end = np.array([token.end for token in tokens], np.int32)
+    number = np.array(forms.add_all(token.form for token in tokens), np.int32)
+    opens = np.zeros(len(tokens), np.bool_)
+    opens[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = True
+    return Pieces([passage], np.zeros(1, np.int32), start, end, opens), number, forms.strings
+
+
+@functools.cache
+def _character_classes(pretokenized: bool) -> Ints:
+    classes = np.full(sys.maxunicode + 1, pieces.IN_PIECE, np.uint8)
+    if not pretokenized:
+        classes[list(map(ord, _ALWAYS_ALONE))] = pieces.ALONE
+        classes[list(map(ord, ",:"))] = pieces.TRAILING
+    classes[list(map(ord, _SPACES))] = pieces.SPACE
+    return classes

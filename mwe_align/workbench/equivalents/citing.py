@@ -1,0 +1,187 @@
+"""Spells a translation as a termbase would: in the nominative or the infinitive, in the entry's number."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints
+from mwe_align.base.tags import Tag
+from mwe_align.extraction.mining.count import count_candidates
+from mwe_align.extraction.mining.display import expressions
+from mwe_align.extraction.mining.kinds import classify
+from mwe_align.extraction.mining.pool import Pool
+from mwe_align.languages.profile import profile_of, rewrite
+from mwe_align.patterns.matcher import Matches
+from mwe_align.patterns.parser import language_of
+from mwe_align.patterns.pattern import SLOT, Pattern, Patterns
+from mwe_align.text.analysis.agreement import AGREEING, NounPhrase, agreeing_words
+from mwe_align.text.analysis.inflecting import inflect
+from mwe_align.text.analysis.language import Language
+from mwe_align.workbench.equivalents.occurrences import Occurrence, SourceEntry
+from mwe_align.workbench.equivalents.sides import Side
+
+MOST_MODELS = 30
+_PLAIN_VOTES = 4  # against 1, for a model that no word governs
+_EXAMPLE_WORDS = 12
+
+
+class Rendering(NamedTuple):
+    """One way in which an entry is translated."""
+
+    entry: SourceEntry
+    pattern: Pattern
+    occurrences: list[Occurrence]  # of the entry, in the segments that have it
+    matches: Matches  # of the pattern, in the whole target side
+    segments: Ints  # of those
+
+
+class _Model(NamedTuple):
+    """A match that shows how a translation is spelled."""
+
+    occurrence: Occurrence
+    positions: list[int]
+
+
+def cite(renderings: Sequence[Rendering], side: Side, pool: Pool) -> list[tuple[str, Occurrence, int]]:
+    """For each rendering its spelling, and an example: an occurrence, and a position in the target side."""
+    language, models = language_of(side.corpus.lang), list(map(_models, renderings))
+    flat = [(rendering, model) for rendering, own in zip(renderings, models, strict=True) for model in own]
+    spellings = iter(_spellings(flat, side, language))
+    cited, verbal = [], {}
+    for row, (rendering, own) in enumerate(zip(renderings, models, strict=True)):
+        texts, votes = [next(spellings) for _ in own], Counter[str]()
+        for model, text in zip(own, texts, strict=True):
+            votes[text.lower()] += _PLAIN_VOTES if _is_free(model, side) else 1
+        ((usual, _),) = votes.most_common(1)
+        alike = [(text, model) for text, model in zip(texts, own, strict=True) if text.lower() == usual]
+        text, model = Counter(text for text, _ in alike).most_common(1)[0][0], _example(alike, side)
+        if text.isupper() and not rendering.entry.expression.isupper():  # as in a heading
+            text = next(
+                (each for each in (text.lower(), text.capitalize()) if each in side.corpus.forms.ids), text
+            )
+        cited.append((rendering.pattern.joined or text, model.occurrence, model.positions[0]))
+        if (
+            rendering.entry.is_verb
+            and _needs_infinitive(model.positions, side)
+            and not rendering.pattern.joined
+        ):
+            verbal[row] = rendering.pattern
+    for row, text in zip(verbal, _infinitives(list(verbal.values()), side, pool), strict=True):
+        cited[row] = text or cited[row][0], *cited[row][1:]
+    return cited
+
+
+def _models(rendering: Rendering) -> list[_Model]:
+    """Matches in the segments where the entry is as typed, and stands alone, as far as there are any."""
+    best = max((each.is_as_typed, each.is_whole) for each in rendering.occurrences)
+    occurrences = [each for each in rendering.occurrences if (each.is_as_typed, each.is_whole) == best]
+    occurrences = occurrences[:: len(occurrences) // MOST_MODELS + 1]
+    rows = rendering.segments.searchsorted([each.segment for each in occurrences])
+    positions = rendering.matches.positions[rows].tolist()
+    return [_Model(each, sorted(set(own))) for each, own in zip(occurrences, positions, strict=True)]
+
+
+def _example(alike: Sequence[tuple[str, _Model]], side: Side) -> _Model:
+    """The model whose segment is nearest to the length of a short sentence."""
+
+    def distance(model: _Model) -> int:
+        low, high = side.bounds[model.occurrence.segment : model.occurrence.segment + 2]
+        return abs(int(high - low) - _EXAMPLE_WORDS)
+
+    return min((model for _, model in alike), key=distance)
+
+
+def _is_free(model: _Model, side: Side) -> bool:
+    """Whether the words stand together, and no article or preposition before them asks for a case."""
+    first, last = model.positions[0], model.positions[-1]
+    is_governed = (
+        int(side.words.tag[first - 1]) in (Tag.DET, Tag.ADP, Tag.ADJ)
+        and profile_of(side.corpus.lang).declines
+    )
+    return last - first < len(model.positions) and not is_governed
+
+
+def _needs_infinitive(positions: list[int], side: Side) -> bool:
+    """Whether the words open or close with a verb, and are no clause with a subject: `klicken Sie auf OK`."""
+    profile, tags = profile_of(side.corpus.lang), side.words.tag[positions].tolist()
+    forms = zip(side.forms(positions), tags, strict=True)
+    has_subject = any(tag == Tag.PRON and form.lower() not in profile.reflexives for form, tag in forms)
+    return Tag.VERB in (tags[0], tags[-1] if profile.verb_last else None) and not has_subject
+
+
+def _spellings(models: Sequence[tuple[Rendering, _Model]], side: Side, language: Language) -> Iterator[str]:
+    phrases = [_noun_phrase(rendering.entry, model, side) for rendering, model in models]
+    for (rendering, model), phrase, changed in zip(models, phrases, inflect(phrases, language), strict=True):
+        wants_plural = phrase.insists and phrase.number == "Plur" and not language.profile.declines
+        positions = (wants_plural and _in_plural(rendering.matches, phrase, side)) or model.positions
+        is_nominal = phrase.tags[0] in (*AGREEING, Tag.HYPHEN, Tag.WORD) and Tag.VERB not in phrase.tags
+        is_nominal = is_nominal and phrase.tags != [Tag.ADJ]
+        yield _joined(positions, changed if is_nominal else {}, side, language)
+
+
+def _noun_phrase(entry: SourceEntry, model: _Model, side: Side) -> NounPhrase:
+    positions = model.positions
+    before, *tags = side.words.tag[[positions[0] - 1, *positions]].tolist()
+    determiner, *forms = side.forms([positions[0] - 1, *positions])
+    tags = [
+        Tag.HYPHEN if side.is_linked[at + 1] and tag != Tag.ADP else tag
+        for at, tag in zip(positions, tags, strict=True)
+    ]
+    if tags[0] == Tag.DET and forms[0].lower() not in profile_of(side.corpus.lang).articles:
+        tags[0] = Tag.ADJ  # `allen Folien`
+    return NounPhrase(
+        forms, tags, determiner * (before == Tag.DET), entry.number, model.occurrence.plainness < 2
+    )
+
+
+def _in_plural(matches: Matches, phrase: NounPhrase, side: Side) -> list[int]:
+    """The positions of a match whose noun is not spelled as its lemma, if there is one."""
+    agreeing = agreeing_words(phrase, set(), profile_of(side.corpus.lang))
+    nouns = [place for place, tag in agreeing.items() if tag == Tag.NOUN]
+    for positions in (
+        matches.positions[~matches.reordered][:MOST_MODELS, : len(phrase.tags)].tolist() if nouns else ()
+    ):
+        token = side.words.token[positions[nouns[0]]]
+        if side.forms(positions)[nouns[0]].lower() != side.corpus.lemmas.strings[side.corpus.lemma[token]]:
+            return list(positions)
+    return []
+
+
+def _joined(positions: list[int], changed: dict[int, str], side: Side, language: Language) -> str:
+    """The words as the text joins them, with a slot for each gap, and no capital that opens a clause."""
+    corpus, tokens = side.corpus, side.words.token[positions].tolist()
+    text, parts = corpus.passage_of(tokens[0]).text, []
+    for place, (token, form) in enumerate(zip(tokens, side.forms(positions), strict=True)):
+        if place and token == tokens[place - 1]:
+            continue
+        if place:
+            is_next = positions[place] == positions[place - 1] + 1
+            parts.append(
+                text[corpus.end[tokens[place - 1]] : corpus.start[token]] if is_next else f" {SLOT} "
+            )
+        parts.append(changed.get(place, form))
+    tag, lower = int(side.words.tag[positions[0]]), language.profile.lower(parts[0])
+    is_small = tag != Tag.PROPN and (
+        not language.profile.capital_nouns or (tag != Tag.NOUN and lower in corpus.forms.ids)
+    )
+    if side.words.token[positions[0] - 1] < 0 and is_small and parts[0][1:].islower():
+        parts[0] = lower
+    return "".join(parts)
+
+
+def _infinitives(patterns: Sequence[Pattern], side: Side, pool: Pool) -> list[str]:
+    """Each pattern as `extract` would print it."""
+    distinct = sorted({(each.words, each.slots) for each in patterns})
+    if not distinct:
+        return []
+    rows = Patterns.of([Pattern(*each) for each in distinct], pool.lemmas.ids.__getitem__)
+    padded = np.pad(rows.words, ((0, 0), (0, 2)), constant_values=-1)
+    table = count_candidates(pool, Patterns(padded, rows.slots), 1)
+    texts = expressions(table, side.corpus, pool, classify(pool.lemmas, table))
+    by_text = dict(zip(table.patterns.spell(pool.lemmas.strings), texts, strict=True))
+    lone = pool.lemmas.profile.infinitive
+    return [
+        by_text.get(str(each), "") if each.words[1:] else rewrite(each.words[0], lone) for each in patterns
+    ]

@@ -1,0 +1,100 @@
+"""Where the entries of a lexicon stand in the source side of a memory."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.settings import Gaps
+from mwe_align.base.tags import Tag
+from mwe_align.formats.lists.lexicons import LexiconRow
+from mwe_align.marking.listed import ListedFinder
+from mwe_align.patterns.parser import ExpressionTokens, language_of, tokenise_expressions
+from mwe_align.text.corpus import Corpus
+from mwe_align.workbench.equivalents.sides import Side
+
+_NOUNS = (Tag.NOUN, Tag.PROPN)
+_SAMPLE = 20
+
+
+class Occurrence(NamedTuple):
+    """One match of an entry."""
+
+    segment: int
+    positions: list[int]  # ascending
+    is_as_typed: bool  # and so in the entry's own number
+    is_whole: bool  # no noun or adjective beside it makes it part of a longer term
+
+    @property
+    def plainness(self) -> int:
+        """2 if it shows the entry just as it is, down to 0."""
+        return self.is_as_typed + self.is_whole
+
+
+class SourceEntry(NamedTuple):
+    """An entry with its occurrences, in the order of the memory."""
+
+    expression: str
+    number: str  # of its head noun: "Sing", "Plur", or "" if it has none
+    is_verb: bool  # it opens or closes with one in the infinitive
+    occurrences: list[Occurrence]
+
+
+def find_entries(
+    entries: Sequence[LexiconRow], corpus: Corpus, segments: int, gaps: Gaps
+) -> tuple[Side, list[SourceEntry]]:
+    """The source side, and each entry in it. Single words count, and entries may overlap."""
+    words, matches, entry = ListedFinder(entries, corpus.lang, gaps, min_length=1).find_for_each(corpus)
+    side, matches, language = Side(corpus, words, segments), matches.in_text_order(), language_of(corpus.lang)
+    first, last = matches.positions[:, 0], matches.positions[:, -1]
+    order = np.lexsort((last, first, entry))
+    order = order[np.unique(entry[order] * len(words.token) + first[order], return_index=True)[1]]
+    is_part = np.isin(words.tag[first - 1], (*_NOUNS, Tag.ADJ)) | np.isin(words.tag[last + 1], _NOUNS)
+    is_part |= side.is_linked[first] | side.is_linked[last + 1]
+    typed = tokenise_expressions((each.expression for each in entries), language, False)
+    lower = np.array(list(map(language.profile.lower, corpus.forms.strings)), object)
+    forms = lower[corpus.form[words.token[matches.positions]]]
+    found: list[list[Occurrence]] = [[] for _ in entries]
+    columns = entry, side.segment[first], matches.positions, matches.length, forms, is_part
+    for row, segment, positions, length, own, part in zip(
+        *(each[order].tolist() for each in columns), strict=True
+    ):
+        found[row].append(
+            Occurrence(segment, positions[:length], tuple(own[:length]) == typed[row].forms, not part)
+        )
+    readings = (_in_context(each, own, side) for each, own in zip(typed, found, strict=True))
+    return side, [
+        SourceEntry(each.expression, _number(reading, language.profile.head_last), _is_verb(reading), own)
+        for each, reading, own in zip(entries, readings, found, strict=True)
+    ]
+
+
+def _in_context(typed: ExpressionTokens, occurrences: Sequence[Occurrence], side: Side) -> ExpressionTokens:
+    """With the tags and lemmas that it mostly has in sentences. Alone, `text frames` may seem a clause."""
+    words, as_typed = side.words, [each.positions for each in occurrences if each.is_as_typed][:_SAMPLE]
+    readings = Counter(
+        (tuple(words.tag[each].tolist()), tuple(words.lemma[each].tolist())) for each in as_typed
+    )
+    for (tags, lemmas), _ in readings.most_common(1):
+        return typed._replace(tags=tags, lemmas=tuple(side.corpus.lemmas.strings[each] for each in lemmas))
+    return typed
+
+
+def _number(typed: ExpressionTokens, head_last: bool) -> str:
+    nouns = [place for place, tag in enumerate(typed.tags) if tag in _NOUNS]
+    if not nouns:
+        return ""
+    before = next(
+        (place for place, tag in enumerate(typed.tags) if tag == Tag.ADP and place > nouns[0]), None
+    )
+    head = max(place for place in nouns if before is None or place < before) if head_last else nouns[0]
+    if typed.tags[head] == Tag.PROPN:  # which is its own lemma in any number
+        return ""
+    return "Sing" if typed.forms[head] == typed.lemmas[head] else "Plur"
+
+
+def _is_verb(typed: ExpressionTokens) -> bool:
+    return any(
+        typed.tags[at] == Tag.VERB and typed.forms[at] == typed.lemmas[at] for at in (0, -1) if typed.tags
+    )

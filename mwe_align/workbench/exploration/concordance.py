@@ -1,0 +1,80 @@
+"""Keyword-in-context lines."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints
+from mwe_align.formats.results.concordances import ConcordanceLine
+from mwe_align.patterns.pattern import SLOT
+from mwe_align.text.analysis.unwrapping import plain_text
+from mwe_align.workbench.exploration.matches import PatternMatches
+
+_SORTED_TOKENS = 5
+_LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chinese
+
+
+def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> list[ConcordanceLine]:
+    """A line for each match, in the order `sort`, with at most `context` characters on either side."""
+    quoter, corpus = matches.quoter, matches.quoter.corpus
+    first, last = matches.tokens[:, 0], matches.tokens[:, -1]
+    opening, closing = quoter.sentences(first)
+    start, end = corpus.start[first].astype(np.int64), corpus.end[last].astype(np.int64)
+    # Twice as much is read, because wrapped text is padded with spaces that are not shown.
+    lefts = quoter.raw(first, np.maximum(corpus.start[opening], start - 2 * context - 1), start)
+    rights = quoter.raw(first, end, np.minimum(corpus.end[closing], end + 2 * context + 1))
+    lines = [
+        ConcordanceLine(
+            *place,
+            _cut(plain_text(left, corpus.lang)[::-1], context)[::-1],
+            match,
+            _cut(plain_text(right, corpus.lang), context),
+            filler,
+        )
+        for place, left, (match, filler), right in zip(
+            quoter.places(first), lefts, _texts(matches), rights, strict=True
+        )
+    ]
+    if sort == "position":
+        return lines
+    keys = _neighbours(matches, *((first, opening, -1) if sort == "left" else (last, closing, 1)))
+    if sort == "filler":
+        keys = [[line.filler.casefold(), *key] for line, key in zip(lines, keys, strict=True)]
+    return [lines[row] for row in sorted(range(len(lines)), key=keys.__getitem__)]
+
+
+def _texts(matches: PatternMatches) -> Iterator[tuple[str, str]]:
+    """Each occurrence's text, and its fillers."""
+    is_loose = matches.reordered | matches.pattern.frame
+    in_order, loose = matches[~is_loose], iter(matches[is_loose].pieces())
+    wholes = in_order.quoter.tokens(in_order.tokens[:, 0], in_order.tokens[:, -1])
+    fillers = [in_order.fillers(place) for place in matches.slots]
+    rows = zip(wholes, zip(*in_order.runs(), strict=True), *fillers, strict=True)
+    for by_pieces in is_loose.tolist():
+        if by_pieces:
+            pieces = next(loose)
+            whole, runs, own = pieces[0], pieces[::2], pieces[1::2]
+        else:
+            whole, runs, *own = next(rows)
+        if any(own):
+            gaps = [f" [{filler}] " if filler else " " for filler in own]
+            whole = "".join(run + gap for run, gap in zip(runs, [*gaps, ""], strict=True))
+        yield whole, f" {SLOT} ".join(filter(None, own))
+
+
+def _cut(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", max(most - _LONGEST_WORD, 0), most + 1)
+    return text[: most if space < 0 else space]
+
+
+def _neighbours(matches: PatternMatches, edge: Ints, limit: Ints, step: int) -> list[list[str]]:
+    """The forms beside each occurrence, nearest first, as far as its sentence goes."""
+    corpus = matches.quoter.corpus
+    tokens = edge[:, None] + step * np.arange(1, _SORTED_TOKENS + 1)
+    forms = corpus.form[tokens.clip(0, len(corpus.form) - 1)].tolist()
+    return [
+        [corpus.forms.strings[form].casefold() for form in row[:room]]
+        for row, room in zip(forms, np.abs(limit - edge).tolist(), strict=True)
+    ]

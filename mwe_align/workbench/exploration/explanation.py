@@ -1,0 +1,187 @@
+"""The figures of one expression, and the text that `mwe explain` prints of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mwe_align.base.settings import KINDS, Ranking, Scoring
+from mwe_align.extraction.mining.kinds import is_gappy
+from mwe_align.extraction.mining.mined import Mined, expressions_of
+from mwe_align.extraction.mining.prune import DOUBTS, DROPPED, REASONS, Verdict
+from mwe_align.extraction.ranking.order import Ranked
+from mwe_align.formats.escaping import printable
+from mwe_align.formats.results.drawing import BLANK, draw_columns
+from mwe_align.formats.results.grid import aligned
+from mwe_align.patterns.pattern import SLOT
+from mwe_align.workbench.exploration.dropping import why_no_candidate, why_pruned
+from mwe_align.workbench.exploration.matches import PatternMatches
+from mwe_align.workbench.exploration.usage import (
+    Counts,
+    choose_members,
+    files_of,
+    fillers_of,
+    forms_of,
+    orders_of,
+    star_of,
+)
+
+SHOWN = 10  # rows of each list
+_CONTEXT_WORDS = 2
+_STRETCHES = 10
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What is known of one expression in a corpus. `str()` gives the text of `mwe explain`."""
+
+    expression: str | None  # as `extract` prints it; this and `kind` are None if it was never a candidate
+    pattern: str
+    kind: str | None
+    count: int
+    gapped: int
+    rank: int | None  # from 1, in the whole list
+    reason: str | None  # why it is not listed
+    forms: dict[str, int]  # how it is written, commonest first, with counts
+    fillers: dict[str, int]  # likewise, what stands in its slots
+    text: str = field(repr=False)
+    reordered: int = 0
+    orders: dict[str, int] = field(default_factory=dict)  # its lemmas in each order that occurs, with counts
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def explanation_of(
+    matches: PatternMatches,
+    mined: Mined,
+    row: int | None,
+    ranking: Ranking,
+    ranked: Ranked | None,
+    width: int,
+) -> Explanation:
+    """Describe the matches of a pattern, which is candidate `row` of `mined` if it is one at all.
+
+    `ranked` is the whole list, without a top, or None if pruning dropped the pattern. The text is drawn for a
+    screen of `width` cells.
+    """
+    expression = None if row is None else expressions_of(mined, np.array([row]))[0]
+    kind = None if row is None else KINDS[mined.listed_kinds[row]]
+    rank = ranked.rows.tolist().index(row) + 1 if ranked and row in ranked.rows else None
+    reason = _why_not_listed(matches, mined, row, ranking, ranked, rank)
+    verdict = Verdict.KEPT if row is None else Verdict(mined.verdict[row])
+    rate = len(matches) * 1e6 / max(mined.lemmas.size, 1)
+    facts = {
+        "expression": expression,
+        "pattern": matches.pattern,
+        "kind": kind,
+        "count": f"{len(matches)} ({rate:,.1f} per million words)",
+        "gapped": matches.gapped,
+        "reordered": (reordered := int(matches.reordered.sum())),
+        "rank": ranked and rank and f"{rank} of {len(ranked.rows):,}, by {ranking.rank_by}",
+        "not listed": reason,
+        "doubtful": REASONS[verdict] if verdict in DOUBTS else None,
+    }
+    if ranked and rank:
+        facts |= {name: _shown(column[rank - 1].item()) for name, column in ranked.values.items()}
+    lines = list(aligned([fact for fact in facts.items() if fact[1] is not None], "<"))
+    forms, fillers = forms_of(matches), {place: fillers_of(matches, place) for place in matches.slots}
+    orders = orders_of(matches)
+    if reordered:
+        lines += _section("Word orders", _listed(orders))
+    if len(matches):
+        lines += _section("Forms", _listed(forms))
+        for place, own in fillers.items():
+            lines += _slot(matches[~matches.reordered], place, own) if reordered < len(matches) else ()
+        lines += [*_spread(matches), *_star(matches.in_one_order(), mined.settings.scoring, width)]
+    all_fillers = sum((Counter(dict(own)) for own in fillers.values()), Counter[str]())
+    counts = len(matches), matches.gapped, rank, reason, dict(forms), dict(all_fillers.most_common())
+    return Explanation(
+        expression, str(matches.pattern), kind, *counts, "\n".join(lines), reordered, dict(orders)
+    )
+
+
+def _why_not_listed(
+    matches: PatternMatches,
+    mined: Mined,
+    row: int | None,
+    ranking: Ranking,
+    ranked: Ranked | None,
+    rank: int | None,
+) -> str | None:
+    if row is None:
+        return why_no_candidate(mined, matches)
+    if mined.verdict[row] in DROPPED:
+        return why_pruned(mined, row)
+    if rank is None:
+        if ranked and row in ranked.rejected:
+            return "it is rejected in the file of --known"
+        if mined.table.length[row] < mined.settings.min_length:
+            return f"it has fewer words than --min-length {mined.settings.min_length}"
+        if KINDS[mined.listed_kinds[row]] not in (ranking.kinds or KINDS):
+            return "--kind leaves it out"
+        if ranking.gappy and not is_gappy(mined.table[row : row + 1], mined.listed_kinds[row : row + 1])[0]:
+            return "it has a gap too seldom for --gappy"
+        return f"it is in fewer documents than --min-range {ranking.min_range}"
+    return f"it comes after --top {ranking.top}" if ranking.top and rank > ranking.top else None
+
+
+def _shown(value: float | bool) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else f"{value:.6g}"
+
+
+def _slot(matches: PatternMatches, place: int, fillers: Counts) -> Iterator[str]:
+    slot = f"{matches.pattern.words[place]} {matches.pattern.slot_mark} {matches.pattern.words[place + 1]}"
+    lengths = sorted(Counter(matches.gaps[:, place].tolist()).items())
+    rows = [(count, f"{length} word{'s' * (length != 1)}") for length, count in lengths]
+    yield from _section(f"Gap lengths in {slot}", aligned(rows, "><"))
+    if fillers:
+        yield from _section(f"Fillers of {slot}", _listed(fillers))
+
+
+def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
+    yield from ("", printable(heading))
+    yield from (f"  {line}".rstrip() for line in lines)
+
+
+def _listed(counts: Counts) -> Iterator[str]:
+    rows = [(count, text) for text, count in counts[:SHOWN]]
+    if rest := counts[SHOWN:]:
+        rows.append((sum(count for _, count in rest), f"({len(rest):,} more)"))
+    return aligned(rows, "><")
+
+
+def _spread(matches: PatternMatches) -> Iterator[str]:
+    corpus = matches.quoter.corpus
+    sources = len({corpus.passages[number].source for number in range(len(corpus.passages))})
+    files = files_of(matches)
+    stretch = matches.tokens[:, 0].astype(np.int64) * _STRETCHES // len(corpus.form)
+    tenths = " ".join(map(str, np.bincount(stretch, minlength=_STRETCHES).tolist()))
+    heading = f"Spread over {len(files):,} of {sources:,} file{'s' * (sources > 1)}"
+    return _section(heading, [*_listed(files), f"in each tenth of the corpus: {tenths}"])
+
+
+def _star(matches: PatternMatches, scoring: Scoring, width: int) -> Iterator[str]:
+    members = choose_members(matches, SHOWN)
+    star = star_of(matches, members, scoring)
+    rows = [
+        [
+            *matches.forms_at(matches.beside(own[0], -_CONTEXT_WORDS), ""),
+            *matches.forms_at(row, BLANK),
+            *matches.forms_at(matches.beside(own[-1], _CONTEXT_WORDS), ""),
+        ]
+        for row, own in zip(star.tolist(), matches.positions[members].tolist(), strict=True)
+    ]
+    margin = [""] * _CONTEXT_WORDS
+    rows.append(
+        [*margin, *_pattern_row(matches, star[0].tolist(), matches.positions[members[0]].tolist()), *margin]
+    )
+    labels = [*(str(number + 1) for number in range(len(members))), "="]
+    heading = f"Star alignment of {len(members)} occurrence{'s' * (len(members) > 1)}"
+    return _section(heading, draw_columns(rows, labels, width - 2))
+
+
+def _pattern_row(matches: PatternMatches, row: Sequence[int], own: Sequence[int]) -> list[str]:
+    lemmas = dict(zip(own, matches.pattern.words, strict=True))
+    return [lemmas.get(position, SLOT) for position in row]

@@ -1,0 +1,74 @@
+"""What an opened row of the report shows, in short lists, since a page holds thousands of them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mwe_align.base.settings import Scoring
+from mwe_align.workbench.exploration.concordance import lines_of
+from mwe_align.workbench.exploration.matches import PatternMatches
+from mwe_align.workbench.exploration.usage import choose_members, fillers_of, forms_of, orders_of, star_of
+
+_MEMBERS, _EXAMPLES, _FILLERS = 5, 3, 50
+_CONTEXT_WORDS, _CONTEXT_CHARACTERS, _LONGEST_WORD = 3, 45, 30
+_BLANK = " "
+
+
+def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, int]) -> list[Any]:
+    """Forms; slots; examples; the members of a star alignment; its agreeing columns; the word orders, if
+    there are several.
+
+    No form is left out, because the page searches them.
+    A member is its cells, parted by tabs, and a letter for each cell that is the same for the same lemma.
+    """
+    every, matches = matches, matches.in_one_order()
+    members = choose_members(matches, _MEMBERS)
+    star = star_of(matches, members, scoring).tolist()
+    quoted = [matches[[*members[:-1][: _EXAMPLES - 1], members[-1]]]]
+    if every.reordered.any() and not every.reordered.all():
+        quoted.append(every[np.flatnonzero(every.reordered)[:1]])
+    own = matches.positions[members].tolist()
+    letters: dict[int, str] = {}
+    return [
+        forms_of(every),
+        _slots(every),
+        [
+            [sources[line.file], line.line, line.left, line.match, line.right]
+            for each in quoted
+            for line in lines_of(each, _CONTEXT_CHARACTERS)
+        ],
+        [
+            _member(
+                matches,
+                [
+                    *matches.beside(words[0], -_CONTEXT_WORDS),
+                    *row,
+                    *matches.beside(words[-1], _CONTEXT_WORDS),
+                ],
+                letters,
+            )
+            for row, words in zip(star, own, strict=True)
+        ],
+        [star[0].index(position) + _CONTEXT_WORDS for position in own[0]],
+        orders_of(every) if every.reordered.any() else [],
+    ]
+
+
+def _slots(matches: PatternMatches) -> list[list[Any]]:
+    """Each slot that is ever filled: the words around it, its commonest fillers, and how many it has."""
+    words, mark = matches.pattern.words, matches.pattern.slot_mark
+    return [
+        [f"{words[place]} {mark} {words[place + 1]}", fillers[:_FILLERS], len(fillers)]
+        for place in matches.slots
+        if (fillers := fillers_of(matches, place))
+    ]
+
+
+def _member(matches: PatternMatches, row: list[int], letters: dict[int, str]) -> list[str]:
+    lemmas = matches.words.lemma[row].tolist()
+    keys = [
+        _BLANK if position < 0 else letters.setdefault(lemma, chr(ord("A") + len(letters)))
+        for position, lemma in zip(row, lemmas, strict=True)
+    ]
+    return ["\t".join(form[:_LONGEST_WORD] for form in matches.forms_at(row, "")), "".join(keys)]

@@ -1,0 +1,127 @@
+"""A lexicon as one web page that needs no other file. The page's script sets all corpus text as text."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TextIO
+
+import numpy as np
+
+from mwe_align.base.entry import Entries
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import BUNDLE_KIND, KINDS, Scoring
+from mwe_align.base.tags import Tag
+from mwe_align.extraction.mining.kinds import Kind, is_often_apart
+from mwe_align.formats.lists.lexicons import LexiconRow
+from mwe_align.formats.results.web_pages import page_ends
+from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.workbench.exploration.matches import PatternMatches
+from mwe_align.workbench.report.details import details_of
+
+# Each uses only those before it. The last ties them to the page's controls.
+_SCRIPTS = (
+    "elements.js",
+    "rows.js",
+    "search.js",
+    "decisions.js",
+    "review_file.js",
+    "legend.js",
+    "panels.js",
+    "table.js",
+    "view.js",
+    "review.js",
+    "keys.js",
+    "page.js",
+)
+
+
+class Report(NamedTuple):
+    """All that a page shows."""
+
+    corpus: Corpus
+    entries: Entries
+    matches: Sequence[PatternMatches]  # for each entry, with at least one match
+    found: int  # how many entries there are in all, if only the first are shown
+    signature: str
+    scoring: Scoring  # for the star alignments
+    decided: Sequence[LexiconRow] = ()  # an earlier review, whether or not its rows are among the entries
+
+
+def write_report(report: Report, workers: Workers, file: TextIO) -> None:
+    """Write the page. `workers` only shows progress."""
+    report = _without_repeats(report)
+    corpus, sources = report.corpus, Vocabulary()
+    sources.add_all(passage.source for passage in corpus.passages)
+    decided = [_decision(row) for row in report.decided]
+    data = {
+        "signature": report.signature,
+        "sources": sources.strings,
+        "lang": corpus.lang,
+        "words": int(np.count_nonzero((corpus.tag != Tag.PUNCT) & (corpus.tag != Tag.HYPHEN))),
+        "found": report.found,
+        "review": _review_name(report),
+        "known": {"digest": _digest(decided), "decisions": decided},
+        "columns": {
+            name: [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]
+            for name, values in report.entries.columns.items()
+            if name != "example"
+        },
+        "gappy": _gappy_rows(report),
+        "details": [
+            details_of(matches, report.scoring, sources.ids)
+            for matches in workers.track(report.matches, "reporting", len(report.matches))
+        ],
+    }
+    start, end = page_ends("mwe_align.workbench.report", _SCRIPTS)
+    file.write(
+        start + json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c") + end
+    )
+
+
+def _without_repeats(report: Report) -> Report:
+    """Only the first row of each pattern. Lists that a caller has joined may repeat some."""
+    first: dict[str, int] = {}
+    for row, pattern in enumerate(report.entries.columns["pattern"]):
+        first.setdefault(pattern, row)
+    rows, columns = first.values(), report.entries.columns
+    return report._replace(
+        entries=Entries({name: [values[row] for row in rows] for name, values in columns.items()}),
+        matches=[report.matches[row] for row in rows],
+        found=report.found - len(report.entries) + len(rows),
+    )
+
+
+def _gappy_rows(report: Report) -> list[int]:
+    """The rows that `--gappy` would keep."""
+    columns = report.entries.columns
+    count, gapped, reordered = (
+        np.array(columns[name], np.int64) for name in ("count", "gapped", "reordered")
+    )
+    kinds = np.array(
+        [KINDS.index(kind) if kind in KINDS else Kind.OTHER for kind in columns["kind"]], np.int64
+    )
+    length = np.array([len(matches.pattern.words) for matches in report.matches], np.int64)
+    return np.flatnonzero(is_often_apart(gapped + reordered, count, kinds, length)).tolist()
+
+
+def _decision(row: LexiconRow) -> dict[str, Any]:
+    """A reviewed row in the shape that decisions.js describes."""
+    texts = {"expression": row.expression, "pattern": row.pattern, "kind": row.kind, "status": row.status}
+    return {**texts, "extracted": row.is_extracted}
+
+
+def _review_name(report: Report) -> str:
+    """Under what name a browser keeps the decisions: by the text, whatever its files and the settings.
+
+    Bundles are reviewed apart, since their patterns are not lemmas.
+    """
+    files: defaultdict[str, Any] = defaultdict(hashlib.sha256)
+    for passage in report.corpus.passages:
+        files[passage.source].update(passage.text.encode("utf-8", "surrogatepass"))
+    has_bundles = BUNDLE_KIND in report.entries.columns["kind"]
+    return _digest([has_bundles, sorted(each.hexdigest() for each in files.values())])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]

@@ -1,0 +1,150 @@
+"""Counts and scores the words that stand in a relation to one word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mwe_align.base.arrays import Ints, run_bounds
+from mwe_align.base.settings import NO_GAPS
+from mwe_align.extraction.ranking.measures import log_dice
+from mwe_align.languages.profile import profile_of, rewrite
+from mwe_align.patterns.words import parts_of, words_of
+from mwe_align.text.corpus import Corpus
+from mwe_align.workbench.sketch.node import NOUN, OTHER_POS, POS_OF_TAG, VERB, Node, sentences_with
+from mwe_align.workbench.sketch.relations import Relations, find_relations
+from mwe_align.workbench.sketch.rules import Role
+
+# In the order of the output: each relation's name, its role, and whether the node is the head.
+RELATIONS = (
+    ("object of", Role.OBJECT, False),
+    ("subject of", Role.SUBJECT, False),
+    ("object", Role.OBJECT, True),
+    ("subject", Role.SUBJECT, True),
+    ("modifier", Role.MODIFIER, True),
+    ("modifies", Role.MODIFIER, False),
+    ("and/or", Role.AND_OR, True),
+    ("and/or", Role.AND_OR, False),
+    ("particle", Role.PARTICLE, True),
+    ("preposition", Role.PREPOSITION, True),
+)
+_POS_COUNT = OTHER_POS + 1
+
+
+class Collocation(NamedTuple):
+    """A collocate or an expression, with the places where it goes with the node."""
+
+    relation: str
+    key: int  # tells the collocates of a relation apart
+    text: str
+    total: int
+    logdice: float
+    tokens: Ints  # [occurrence, word], each row ascending; the first is typical
+
+
+class Collocations:
+    """The collocations of one node, and its `frequency`. `corpus` is a result of `with_compounds`."""
+
+    def __init__(self, corpus: Corpus, node: Node) -> None:
+        self._corpus, self._profile = corpus, profile_of(corpus.lang)
+        parts_of(corpus)  # which may add lemmas, and must do so before they are counted
+        self._keys = corpus.lemma * np.int32(_POS_COUNT) + POS_OF_TAG[corpus.tag]
+        self._frequencies = np.bincount(self._keys, minlength=len(corpus.lemmas) * _POS_COUNT)
+        self._node = node.lemma * _POS_COUNT + node.pos
+        lemmas = [node.lemma, *self._stems(node)]
+        self._words = words_of(corpus, NO_GAPS, sentences_with(corpus, lemmas).astype(np.int64))
+        self._relations = find_relations(
+            corpus, self._words, np.flatnonzero(np.isin(self._words.lemma, lemmas))
+        )
+        self._word_keys = self._keys_of(self._relations)
+        self.frequency = int(self._frequencies[self._node])
+        self.word = self._spellings([self._node])[self._node]
+
+    def all(self) -> list[Collocation]:
+        """Every collocation, in no order."""
+        groups = [
+            (name, *each) for name in dict.fromkeys(name for name, *_ in RELATIONS) for each in self._in(name)
+        ]
+        spellings = self._spellings([key for _, key, _, _ in groups])
+        counts = np.array([len(tokens) for _, _, tokens, _ in groups])
+        frequencies = np.array([[self.frequency, self._frequencies[key]] for _, key, _, _ in groups])
+        # A treebank's `au` is a preposition that no token has as its lemma.
+        scores = log_dice(counts, np.maximum(frequencies.reshape(-1, 2), counts[:, None])).tolist()
+        return [
+            Collocation(name, key, form or spellings[key], len(tokens), score, tokens)
+            for (name, key, tokens, form), score in zip(groups, scores, strict=True)
+        ]
+
+    def _stems(self, node: Node) -> list[int]:
+        """The lemma `fangen` for `anfangen`, which may stand apart from its particle."""
+        lemmas, word = self._corpus.lemmas, self._corpus.lemmas.strings[node.lemma]
+        particles = self._profile.particles if self._profile.separable_verbs and node.pos == VERB else ()
+        return [lemmas.ids[stem] for each in particles if (stem := word.removeprefix(each)) in lemmas.ids]
+
+    def _keys_of(self, relations: Relations) -> Ints:
+        """[0] has each word's lemma and part of speech, and [1] the same with `fängt … an` as `anfangen`."""
+        words, lemmas = self._words, self._corpus.lemmas
+        keys = np.tile(words.lemma.astype(np.int64) * _POS_COUNT + POS_OF_TAG[words.tag], (2, 1))
+        is_particle = relations.role == Role.PARTICLE
+        keys[:, relations.word[is_particle]] = (
+            words.lemma[relations.word[is_particle]] * _POS_COUNT + OTHER_POS
+        )
+        for particle, verb in np.column_stack(relations[1:])[
+            is_particle & self._profile.separable_verbs
+        ].tolist():
+            if joined := lemmas.ids.get(
+                lemmas.strings[words.lemma[particle]] + lemmas.strings[words.lemma[verb]]
+            ):
+                keys[1, verb] = joined * _POS_COUNT + VERB
+                self._frequencies[keys[1, verb]] += 1
+        return keys
+
+    def _in(self, relation: str) -> Iterator[tuple[int, Ints, str]]:
+        """Each collocate's key and occurrences, and its usual form if it is a verb that modifies a noun."""
+        words, (roles, dependents, heads) = self._words, self._relations
+        keys = self._word_keys[int(relation != "particle")]
+        own, other = np.hstack(
+            [
+                np.stack([heads, dependents] if is_head else [dependents, heads])[:, roles == role]
+                for name, role, is_head in RELATIONS
+                if name == relation
+            ]
+        )
+        own, other = (each[keys[own] == self._node] for each in (own, other))
+        _, setting, usual = np.unique(keys[other] << 16 | (other - own) & 0xFFFF, False, True, True)
+        order = np.lexsort((own, -usual[setting], keys[other]))
+        own, other = own[order], other[order]
+        tokens = words.token[np.sort(np.column_stack([own, other]))]
+        for low, high in pairwise(run_bounds(keys[other]).tolist() if len(other) else []):
+            key, form = int(keys[other[low]]), ""
+            if relation == "modifier" and key % _POS_COUNT == VERB:
+                forms = self._corpus.form[words.token[other[low:high]]].tolist()
+                form = self._profile.lower(self._corpus.forms.strings[Counter(forms).most_common(1)[0][0]])
+            yield key, tokens[low:high], form
+
+    def _spellings(self, keys: list[int]) -> dict[int, str]:
+        """Each lemma as the corpus mostly spells it: `Maßnahme` for `massnahme`."""
+        corpus, profile = self._corpus, self._profile
+        is_wanted = np.zeros(len(self._frequencies), np.bool_)
+        is_wanted[keys] = True
+        tokens = np.flatnonzero(is_wanted[self._keys])
+        tokens = tokens[corpus.tag[tokens - 1] != 0]  # after punctuation, a capital says nothing
+        pairs, counts = np.unique(
+            self._keys[tokens].astype(np.int64) << 32 | corpus.form[tokens], return_counts=True
+        )
+        forms = defaultdict(list)
+        for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+            forms[pair >> 32].append((-count, corpus.forms.strings[pair & 0xFFFFFFFF]))
+        spellings = {}
+        for key in keys:
+            lemma, pos = corpus.lemmas.strings[key // _POS_COUNT], key % _POS_COUNT
+            bare = (
+                form
+                for _, form in sorted(forms[key])
+                if profile.fold(profile.lower(form)) == profile.fold(lemma)
+            )
+            plain = lemma.title() if pos == NOUN and profile.capital_nouns else lemma
+            spellings[key] = rewrite(next(bare, plain), profile.infinitive if pos == VERB else ())
+        return spellings

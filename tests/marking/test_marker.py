@@ -1,0 +1,139 @@
+"""Which matches are marked: by a list, and by what a .cupt file teaches."""
+
+import pytest
+
+from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.formats.corpora.conllu import conllu_passages
+from mwe_align.formats.corpora.sources import passages_from_texts
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, cupt_lexicon
+from mwe_align.marking import evidence
+from mwe_align.marking.marker import Marker
+from mwe_align.text.analysis.analyser import analyse_passages
+
+
+def words_marked(lexicon, passages, lang="en"):
+    corpus = analyse_passages(passages, Analysis(lang), Workers(1))
+    matches = Marker(lexicon, lang, Gaps()).matches(corpus)
+    return [" ".join(corpus.text(token, token) for token in match.tokens) for match in matches]
+
+
+def listed(text, *expressions):
+    return words_marked(Lexicon("list", list(map(LexiconRow, expressions))), passages_from_texts([text]))
+
+
+@pytest.mark.parametrize(
+    ("text", "expressions", "expected"),
+    [
+        ("ice cream cake", ["cream cake", "ice cream"], ["ice cream"]),
+        ("red ice cream cake", ["red ice", "ice cream cake"], ["ice cream cake"]),
+        ("take the red tape measure", ["take ... tape", "tape measure"], ["tape measure"]),
+        (
+            "take ice cream into account",
+            ["take ... into account", "ice cream"],
+            ["take into account", "ice cream"],
+        ),
+        ("take the dog out today", ["take ... out", "dog ... today"], ["take out"]),
+    ],
+    ids=["leftmost", "most words", "least gap", "inside a gap", "interlocked"],
+)
+def test_overlaps(text, expressions, expected):
+    assert listed(text, *expressions) == listed(text, *expressions[::-1]) == expected
+
+
+def test_a_guessed_slot_needs_a_verb():
+    assert listed("They plan the trip out", "plan out") == ["plan out"]
+    assert listed("The plan this year out", "plan out") == []
+
+
+def test_an_entry_matches_tokens_that_keep_its_words_whole():
+    sentence = cupt("they/they/PRON cannot/cannot/AUX plan/plan/VERB long-term/long-term/ADJ aid/aid/NOUN")
+    lexicon = Lexicon("list", [LexiconRow("cannot plan"), LexiconRow("long-term aid")])
+    assert words_marked(lexicon, conllu_passages("test", sentence)) == ["cannot plan", "long-term aid"]
+
+
+def test_entries_that_cannot_match_are_named_and_matches_are_counted():
+    rows = list(map(LexiconRow, ["wine", "red wine", "red, white"]))
+    marker = Marker(Lexicon("list", rows), "en", Gaps())
+    for _ in range(2):
+        marker.matches(analyse_passages(passages_from_texts(["red wines"]), Analysis(), Workers(1)))
+    assert (marker.unusable, marker.counts.tolist()) == (rows[::2], [0, 2, 0])
+
+
+def cupt(*sentences):
+    """Lines of a file, from words such as `made/make/VERB/1:LVC`. The code may be left out."""
+    lines = ["# global.columns = ID FORM LEMMA UPOS PARSEME:MWE"]
+    for sentence in sentences:
+        cells = ([*word.split("/"), "*"][:4] for word in sentence.split())
+        lines += [*("\t".join([str(number), *row]) for number, row in enumerate(cells, 1)), ""]
+    return lines
+
+
+def learned(examples, sentence, lang="en"):
+    return words_marked(cupt_lexicon("train", cupt(*examples)), conllu_passages("test", cupt(sentence)), lang)
+
+
+DECISION = "made/make/VERB/1:LVC a/a/DET decision/decision/NOUN/1"
+GIVE_UP = "gave/give/VERB/1:VPC up/up/ADP/1"
+BY_FAR = "by/by/ADP/1:ADV far/far/ADV/1"
+
+
+def test_a_learned_expression_may_have_another_gap_or_order():
+    assert learned([DECISION], "make/make/VERB two/two/NUM decisions/decision/NOUN") == ["make decisions"]
+    assert learned([DECISION], "decision/decision/NOUN was/be/AUX made/make/VERB") == ["decision made"]
+
+
+def test_a_separable_verb_is_learned_in_both_forms():
+    examples = [
+        "anfangen/anfangen/VERB/1:VPC",
+        "hört/hören/VERB/1:VPC auf/auf/ADP/1",
+        "gibt/geben/VERB/1:VPC an/an/ADP/1",
+    ]
+    assert learned(examples, "fängt/fangen/VERB heute/heute/ADV an/an/ADP", "de") == ["fängt an"]
+    assert learned(examples, "aufgehört/aufhören/VERB", "de") == ["aufgehört"]
+
+
+@pytest.mark.parametrize(
+    ("cue", "example", "sentence"),
+    [
+        ("comma in a gap", DECISION, "made/make/VERB ,/,/PUNCT decision/decision/NOUN"),
+        (
+            "verb in a gap",
+            DECISION,
+            "made/make/VERB them/they/PRON regret/regret/VERB decision/decision/NOUN",
+        ),
+        ("verb tag gained or lost", DECISION, "make/make/NOUN decision/decision/NOUN"),
+        ("verb moved, and no noun", GIVE_UP, "up/up/ADP he/he/PRON gave/give/VERB"),
+        ("new gap, and no verb", BY_FAR, "by/by/ADP the/the/DET far/far/ADV"),
+    ],
+)
+def test_a_cue_rejects_words_that_meet_by_chance(monkeypatch, cue, example, sentence):
+    assert learned([example], sentence) == []
+    monkeypatch.setitem(evidence.PRIOR_WEIGHTS, cue, 0.0)
+    assert len(learned([example], sentence)) == 1
+
+
+def test_words_that_the_file_mostly_passes_over_are_not_marked():
+    unmarked = "gave/give/VERB up/up/ADP"
+    assert learned([GIVE_UP], unmarked) == ["gave up"]
+    assert learned([GIVE_UP, *[unmarked] * 60], unmarked) == []
+
+
+def test_each_weight_belongs_to_one_cue(monkeypatch):
+    names, cues_of = [], evidence.Judge._cues
+
+    def noted(*arguments):
+        names.append(list(cues := cues_of(*arguments)))
+        return cues
+
+    monkeypatch.setattr(evidence.Judge, "_cues", noted)
+    learned([DECISION], DECISION)
+    assert names[0] == list(evidence.PRIOR_WEIGHTS)
+
+
+@pytest.mark.parametrize("start", ["", "extraordinarily unconventional internationalist "])
+def test_a_shared_pattern_goes_to_the_entry_that_sorts_first(start):
+    rows = [LexiconRow(f"{start}{words}") for words in ("ice creams", "ice cream", "ice-cream")]
+    corpus = analyse_passages(passages_from_texts([f"{start}ice creams"]), Analysis(), Workers(1))
+    for order in rows, rows[::-1]:
+        assert Marker(Lexicon("list", order), "en", Gaps()).matches(corpus)[0].entry == rows[1]

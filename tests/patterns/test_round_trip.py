@@ -1,0 +1,70 @@
+"""Every row of `extract` leads back to the occurrences that it counted."""
+
+import gzip
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from mwe_align import Annotator, concordance, explain, extract, read_corpus
+
+CORPORA = {
+    "en": "corpus/oanc-144k.txt.gz",
+    "fr": "corpus/fr-mixed.txt.gz",
+    "de": "corpus/de-mixed.txt.gz",
+    "es": "corpus/es-mixed.txt.gz",
+    "ru": "corpus/ru-mixed.txt.gz",
+    "zh": "conllu/zh_gsdsimp-dev.conllu.gz",
+}
+
+
+@pytest.fixture(scope="module", params=CORPORA)
+def listed(request, shared, tmp_path_factory):
+    path = shared / f"data/{CORPORA[request.param]}"
+    if "conllu" not in path.name:
+        with gzip.open(path) as file:
+            (path := tmp_path_factory.mktemp("corpus") / "start.txt").write_bytes(
+                b"".join(file.readlines(150_000))
+            )
+    corpus = read_corpus(path, lang=request.param)
+    rows, rng = extract(corpus, min_count=3), random.Random(0)
+    odd = [row for row in rows if not row.expression.replace(" ", "").isalpha()]
+    elided = [row for row in odd if "'" in row.expression and "…" in row.expression]
+    return corpus, rows, [row for some in (rows, odd, elided) for row in rng.sample(some, min(len(some), 8))]
+
+
+def test_no_two_rows_share_a_name(listed):
+    assert max(Counter(name for row in listed[1] for name in {row.expression, row.pattern}).values()) == 1
+
+
+def test_concordance_and_explain_give_the_count(listed):
+    corpus, _, sample = listed
+    for number, row in enumerate(sample):
+        for typed in row.expression, row.pattern:
+            assert len(concordance(typed, corpus, min_count=3)) == row.count, typed
+        explained = explain((row.expression, row.pattern)[number % 2], corpus, min_count=3)
+        assert (explained.pattern, explained.count) == (row.pattern, row.count)
+
+
+def test_a_row_alone_marks_its_occurrences(listed, tmp_path, monkeypatch):
+    for judge, verdict in ("is_literal", False), ("meets_needs", True):
+        monkeypatch.setattr(
+            f"mwe_align.marking.listed.{judge}",
+            lambda _, __, found, *___, verdict=verdict: np.full(len(found), verdict),
+        )
+    corpus, _, sample = listed
+    for row in sample:
+        Annotator([row], lang=corpus.lang).write(corpus, tmp_path / "marked.jsonl")
+        assert (tmp_path / "marked.jsonl").read_text("utf-8").count('"source_spans"') == row.count, row
+
+
+def test_frames_give_their_count(listed):
+    corpus, settings = listed[0], {"min_count": 3, "frames": True}
+    rows = extract(corpus, **settings)
+    contracted = [row for row in rows if len(row.pattern.split()) != len(row.expression.split())]
+    assert rows
+    for row in rows[:4] + contracted[:4] + rows[-4:]:
+        for typed in row.expression, row.pattern:
+            assert len(concordance(typed, corpus, **settings)) == row.count, typed
+        assert explain(row.expression, corpus, **settings).count == row.count
