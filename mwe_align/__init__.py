@@ -7,7 +7,6 @@
 The names in `__all__`, here and in `mwe_align.hf`, are the public API. Every other module is private.
 """
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -71,10 +70,6 @@ _HOMES = {
     "write_lexicon": "api.write_lexicon",
 }
 __all__ = list(_HOMES)
-
-# Users' pickles of entries and of spaCy pipelines name their classes' modules, which were these in 0.1.0.
-for _pickled, _home in {"errors": "errors", "lexicon": "entry", "settings": "settings"}.items():
-    sys.modules[f"{__name__}.{_pickled}"] = import_module(f"{__name__}.base.{_home}")
 
 
 def __getattr__(name: str) -> Any:

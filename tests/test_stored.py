@@ -3,14 +3,12 @@
 import csv
 import json
 import pickle
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import spacy
 
-from mwe_align import Annotator, Entry, analyse, concordance, extract, read_corpus
+from mwe_align import Annotator, analyse, concordance, extract, read_corpus
 
 STORED = Path(__file__).parent / "stored"
 RELEASE = STORED / "0.1.0"
@@ -71,25 +69,6 @@ def test_a_german_lexicon_allows_a_hyphenated_word_in_a_slot():
 
 def test_a_saved_spacy_pipeline():
     assert spacy.load(RELEASE / "pipeline")(TEXT)._.mwes == FOUND
-
-
-def test_a_pickled_component_in_a_new_process():
-    script = (
-        "import pickle, spacy, sys; component, _ = pickle.load(open(sys.argv[1], 'rb'));"
-        "print(ascii(component(spacy.blank('en')(sys.argv[2]))._.mwes))"
-    )
-    command = [sys.executable, "-c", script, RELEASE / "objects.pickle", TEXT]
-    run = subprocess.run(command, capture_output=True, text=True)
-    assert run.stdout == f"{FOUND!a}\n", run.stderr
-
-
-def test_pickled_entries():
-    _, (entry,) = pickle.loads((RELEASE / "objects.pickle").read_bytes())
-    assert isinstance(entry, Entry) and (entry.expression, entry.count, entry.new) == (
-        "pay attention",
-        7,
-        None,
-    )
 
 
 def test_a_pickled_annotator():
