@@ -47,5 +47,5 @@ def _sources(
             )
             # A pipe is never read ahead, since a thread would wait on it for ever.
             if all(Path(file).is_file() and size_of(file) > BLOCK_BYTES for file in files):
-                passages = workers.ahead(passages)
+                passages = workers.prefetch(passages)
             yield files[0], analyser.stream(passages, workers)

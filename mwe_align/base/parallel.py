@@ -1,4 +1,8 @@
-"""An ordered map over threads, for kernels that release the GIL."""
+"""Work in batches and in parallel, with the results in order.
+
+`in_batches` makes pieces of work. `look_ahead` keeps a few of them under way, on threads (`Workers.map`) or
+on a Dask cluster.
+"""
 
 import functools
 import os
@@ -7,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat, takewhile
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -15,6 +19,39 @@ Result = TypeVar("Result")
 
 # Takes results, a label and their number if known, and passes the results on as it shows progress.
 Progress = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
+
+
+def in_batches(items: Iterable[Item], size_of: Callable[[Item], int], size: int) -> Iterator[list[Item]]:
+    """The items in lists, each of which ends as soon as its items' sizes add up to `size`.
+
+    `in_batches(["ab", "cd", "e"], len, 3)` gives `["ab", "cd"]` and `["e"]`.
+    """
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size_of(item)
+        if total >= size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def look_ahead(items: Iterable[Item], ahead: int | Callable[[], int]) -> Iterator[Item]:
+    """Yield each item once `ahead` later ones have been taken from `items`.
+
+    If taking an item starts a task, this is an ordered parallel map with bounded memory:
+    `look_ahead((client.submit(job, each) for each in parts), 4)` yields futures, with four more under way.
+    `ahead` may be a function, for a cluster that grows meanwhile.
+    """
+    taken: deque[Item] = deque()
+    for item in items:
+        taken.append(item)
+        while len(taken) > (ahead() if callable(ahead) else ahead):
+            yield taken.popleft()
+    while taken:
+        yield taken.popleft()
 
 
 def available_cores() -> int:
@@ -38,50 +75,52 @@ class Workers:
     jobs: int | None = None
     progress: Progress | None = None
 
+    @property
+    def threads(self) -> int:
+        return self.jobs or available_cores()
+
     def map(
         self, job: Callable[[Item], Result], items: Iterable[Item], label: str, total: int | None = None
     ) -> Iterator[Result]:
-        """Yield `job(item)` in the order of `items`, reading only a few items ahead."""
+        """Yield `job(item)` in the order of `items`, and show progress under `label`."""
         total = len(items) if isinstance(items, Sized) else total
-        return self.track(self._run(job, items), label, total)
+        return self.track(self.run(job, items, 2 * self.threads if self.threads > 1 else 0), label, total)
+
+    def run(self, job: Callable[[Item], Result], items: Iterable[Item], ahead: int) -> Iterator[Result]:
+        """Yield `job(item)` in order. On any number of threads, exactly `ahead` more items are read first."""
+        if self.threads == 1:
+            return map(job, look_ahead(items, ahead))
+        return _on_threads(job, items, self.threads, ahead)
 
     def start(self, job: Callable[[], Result]) -> Callable[[], Result]:
         """Begin `job` beside the caller's own work, if there is a second core. Call the result to wait."""
-        if (self.jobs or available_cores()) == 1:
+        if self.threads == 1:
             return functools.cache(job)
         pool = ThreadPoolExecutor(1)
         future = pool.submit(job)
         pool.shutdown(wait=False)
         return future.result
 
-    def ahead(self, items: Iterable[Item]) -> Iterator[Item]:
-        """Take each item from an iterator while the caller works on the one before."""
-        remaining = iter(items)
-        following = self.start(lambda: list(islice(remaining, 1)))
-        while taken := following():
-            following = self.start(lambda: list(islice(remaining, 1)))
-            yield taken[0]
+    def prefetch(self, items: Iterator[Item]) -> Iterator[Item]:
+        """Yield the items. A second thread reads the next while the caller works on the one before."""
+        if self.threads == 1:
+            return items
+        taken = _on_threads(lambda rest: list(islice(rest, 1)), repeat(items), threads=1, ahead=1)
+        return (item for (item,) in takewhile(bool, taken))
 
     def track(self, items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
         """Yield the items, and show progress under `label` if a bar was asked for."""
         return iter(self.progress(items, label, total) if self.progress else items)
 
-    def _run(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        jobs = self.jobs or available_cores()
-        if jobs == 1:
-            yield from map(job, items)
-            return
-        pool = ThreadPoolExecutor(jobs)
-        pending: deque[Future[Result]] = deque()
-        try:
-            for item in items:
-                pending.append(pool.submit(job, item))
-                if len(pending) > 2 * jobs:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+
+def _on_threads(
+    job: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
+) -> Iterator[Result]:
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from map(Future.result, look_ahead((pool.submit(job, item) for item in items), ahead))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def once(job: Callable[[], Result]) -> Callable[[], Result]:

@@ -8,8 +8,7 @@ writes their text, and the passages after the last cut go on to the next part.
 import functools
 import threading
 import uuid
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
@@ -19,7 +18,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.garbage import seldom_collecting
-from mwe_align.base.parallel import Item, Workers
+from mwe_align.base.parallel import Workers, look_ahead
 from mwe_align.base.settings import Analysis
 from mwe_align.cluster.connection import connect, worker_analysis, worker_path
 from mwe_align.cluster.given_names import given_names
@@ -126,7 +125,7 @@ class _Run:
 
     def texts(self) -> Iterator[str]:
         left_out = 0
-        for future in self._ahead(self._marked()):
+        for future in look_ahead(self._marked(), self._ahead):
             output: _Output = self._told(future)
             self.counts[output.matched] += output.counts
             left_out += output.left_out
@@ -138,7 +137,7 @@ class _Run:
         cutter, lang = Cutter(), ""
         held: list[Future] = []  # the passages since the last cut
         written = before_held = Written()
-        read = self._workers.track(self._ahead(self._read()), "marking", len(self._parts))
+        read = self._workers.track(look_ahead(self._read(), self._ahead), "marking", len(self._parts))
         for part, outline in read:
             last_cut, before_rest = None, written
             for number, piece in enumerate(self._told(outline)):
@@ -166,15 +165,9 @@ class _Run:
             part = self._submit(_analyse, batch, number, names, priority=-at)
             yield part, self._submit(_outline, part, priority=1)
 
-    def _ahead(self, tasks: Iterable[Item]) -> Iterator[Item]:
-        """Yield the tasks, with just enough later ones under way to keep the workers busy."""
-        running: deque[Item] = deque()
-        for task in tasks:
-            running.append(task)
-            if len(running) > _PARTS_AHEAD * sum(self._client.nthreads().values()):
-                yield running.popleft()
-        while running:
-            yield running.popleft()
+    def _ahead(self) -> int:
+        """How many later tasks keep the workers busy."""
+        return _PARTS_AHEAD * sum(self._client.nthreads().values())
 
     def _told(self, future: "Future") -> Any:
         """The result of a task that comes with notices, each of which is passed on once."""

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from mwe_align.base.errors import notices
-from mwe_align.base.parallel import Result, Workers
+from mwe_align.base.parallel import Result, Workers, in_batches
 from mwe_align.base.settings import Analysis
 from mwe_align.formats.corpora.index import is_index, open_index
 from mwe_align.formats.corpora.sources import Reading, Source, find_sources, read_sources
@@ -42,7 +42,7 @@ def find_batches(
         if indexed:
             batches += [Batch(run, (), path, reading, analysis, part_size, len(paths) == 1) for path in group]
         else:
-            for sources in _gathered(
+            for sources in in_batches(
                 find_sources(list(group), reading), lambda source: source.size, part_size
             ):
                 batches.append(Batch(run, tuple(sources), None, reading, analysis, part_size))
@@ -109,24 +109,10 @@ def _parts(batch: Batch) -> Iterator[list[Any]]:
     if batch.index:
         corpus = open_index(batch.index, batch.analysis)
         corpora = by_passage(in_name_order(corpus) if batch.is_alone else corpus)
-        return _gathered(corpora, lambda corpus: len(corpus.passages[0].text), batch.part_size)
-    return _gathered(read_sources(batch.sources, batch.reading), _weight, batch.part_size)
+        return in_batches(corpora, lambda corpus: len(corpus.passages[0].text), batch.part_size)
+    return in_batches(read_sources(batch.sources, batch.reading), _weight, batch.part_size)
 
 
 def _weight(passage: Passage) -> int:
     # Tokens that the input marks out are Python objects, which outweigh their text.
     return len(passage.text) * (1 if passage.sentences is None else 8)
-
-
-def _gathered(items: Iterable[Result], size_of: Callable[[Result], int], size: int) -> Iterator[list[Result]]:
-    """Runs of items that end when they reach `size`."""
-    held: list[Result] = []
-    total = 0
-    for item in items:
-        held.append(item)
-        total += size_of(item)
-        if total >= size:
-            yield held
-            held, total = [], 0
-    if held:
-        yield held

@@ -3,8 +3,7 @@
 A job that needs all occurrences of some lemmas gets an excerpt: their clauses, gathered from every stream.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mwe_align.base.arrays import Ints, positions_within
-from mwe_align.base.parallel import Result, Workers
+from mwe_align.base.parallel import Result, Workers, look_ahead
 from mwe_align.base.settings import Mining
 from mwe_align.extraction.mining.lemmas import Lemmas
 from mwe_align.extraction.mining.pool import Pool, pool_of
@@ -63,7 +62,9 @@ class Passes:
             place = {"workers": worker, "allow_other_workers": True} if whole and worker else {}
             return self._start(_on_bucket, job, words, *self._facts, bucket, *held, **place)
 
-        return self._few_at_a_time(map(submit, buckets, cycle(workers or [None]))), len(buckets)
+        # Excerpts add up to several times the corpus, so they are made only as threads become free.
+        futures = look_ahead(map(submit, buckets, cycle(workers or [None])), self._threads)
+        return map(_done, futures), len(buckets)
 
     def map_pools(self, job: Callable[..., Any], held: Sequence[Any]) -> list["Future"]:
         """Begin `job(pool, workers, *held)` for each stream."""
@@ -82,15 +83,6 @@ class Passes:
     def _excerpt(self, cut: Callable[..., Stream], wanted: Any) -> "Future":
         parts = self._client.map(cut, self._streams, self._offsets, [wanted] * len(self._streams), pure=False)
         return self._start(Stream.join, parts)
-
-    def _few_at_a_time(self, futures: Iterable["Future"]) -> Iterator["Future"]:
-        """Each once it is done. Excerpts add up to several times the corpus, so they are made as needed."""
-        running: deque[Future] = deque()
-        for future in futures:
-            running.append(future)
-            while sum(not each.done() for each in running) > self._threads():
-                yield _done(running.popleft())
-        yield from map(_done, running)
 
 
 def _done(future: "Future") -> "Future":

@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count, islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from mwe_align.base.parallel import look_ahead
 from mwe_align.cluster.connection import connect, worker_path
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.spans.tagging import Chunk, Tagged, Tagger, read_chunks
@@ -94,22 +95,22 @@ def tag_on_cluster(
 def _results(client: "Client", shards: list[PairFiles], tagger: Tagger) -> Iterator[Tagged]:
     threads = max(sum(client.nthreads().values()), 1)
     stride = _CHUNKS_IN_A_TASK * max(threads // len(shards), 1)
-    waiting = (
-        [
-            _Lane(client, tagger, _Reader(shard, start, stride))
-            for start in range(0, stride, _CHUNKS_IN_A_TASK)
+    lanes: list[_Lane] = []  # of all shards that are under way
+
+    def start(shard: PairFiles) -> list[_Lane]:
+        own = [
+            _Lane(client, tagger, _Reader(shard, at, stride)) for at in range(0, stride, _CHUNKS_IN_A_TASK)
         ]
-        for shard in shards
-    )
-    started = deque(islice(waiting, 2 * threads))
-    while started:
-        for turn in count():
-            step = _next_step(started[0][turn % len(started[0])], [lane for each in started for lane in each])
+        lanes.extend(own)
+        return own
+
+    for own in look_ahead(map(start, shards), 2 * threads - 1):
+        for lane in cycle(own):
+            step = _next_step(lane, lanes)
             yield from step.results
             if not step.reader:
                 break
-        started.popleft()
-        started.extend(islice(waiting, 1))
+        del lanes[: len(own)]
 
 
 def _next_step(wanted: _Lane, lanes: list[_Lane]) -> _Step:

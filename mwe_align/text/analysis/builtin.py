@@ -3,9 +3,8 @@
 Python code describes each distinct word once, and kernels then tag and lemmatise the running text.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,21 +12,22 @@ from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
-from mwe_align.base.parallel import Item, Result, Workers
+from mwe_align.base.parallel import Workers, in_batches
 from mwe_align.base.tags import Tag
 from mwe_align.kernels import tokens
 from mwe_align.text.analysis.growing import Numbering, Rows
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.analysis.morphology import Morphology
-from mwe_align.text.analysis.pieces import HashedPieces, Pieces, cut_passages, given_pieces, in_batches
+from mwe_align.text.analysis.pieces import HashedPieces, Pieces, cut_passages, given_pieces
 from mwe_align.text.analysis.sentences import sentence_flags
 from mwe_align.text.analysis.symbols import has_symbol
 from mwe_align.text.analysis.tagger import ATTRIBUTES
 from mwe_align.text.analysis.tokenizer import ProfileTokenizer
-from mwe_align.text.corpus import MAX_FORMS, Corpus, Passage, Vocabulary
+from mwe_align.text.corpus import MAX_FORMS, PASSAGE_CHARACTERS, Corpus, Passage, Vocabulary
 from mwe_align.text.spelling import is_normalised, normalise, normalise_with_offsets, tag_by_spelling
 
 _NO_LEMMA_YET = ""
+_BATCH_CHARACTERS = PASSAGE_CHARACTERS // 2  # so that a passage of the full size stands alone
 
 
 class _Spelled(NamedTuple):
@@ -70,8 +70,10 @@ class BuiltinAnalyser:
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
         """Yield a Corpus for each batch of passages. Only the calling thread touches the vocabularies."""
-        spelled = map(self._spell, _map_ahead(self._cut, in_batches(passages), workers, 1))
-        parts = workers.track(_map_ahead(self._finish, spelled, workers, 2), "analysing")
+        # Reading further ahead would only take memory. The numbers are fixed, so that words get their ids
+        # in the same order on any machine.
+        spelled = map(self._spell, workers.run(self._cut, _batches(passages), ahead=1))
+        parts = workers.track(workers.run(self._finish, spelled, ahead=2), "analysing")
         morphology = self.language.morphology
         return (self._lemmatise(part, morphology) for part in parts) if morphology else parts
 
@@ -210,21 +212,10 @@ class BuiltinAnalyser:
         return part
 
 
-def _map_ahead(
-    job: Callable[[Item], Result], items: Iterable[Item], workers: Workers, ahead: int
-) -> Iterator[Result]:
-    """Yield the results in order, with the jobs of `ahead` more items started.
-
-    More would only wait for the calling thread, and take memory. As the number is the same on any machine,
-    so is the order in which words get their ids.
-    """
-    started: deque[Callable[[], Result]] = deque()
-    for item in items:
-        started.append(workers.start(partial(job, item)))
-        if len(started) > ahead:
-            yield started.popleft()()
-    while started:
-        yield started.popleft()()
+def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """Short passages together, so that many files are as quick as one. One with its own tokens is alone."""
+    for is_plain, group in groupby(passages, lambda passage: passage.sentences is None):
+        yield from in_batches(group, lambda passage: len(passage.text), _BATCH_CHARACTERS if is_plain else 0)
 
 
 def _lay_out(spelled: _Spelled) -> UntaggedTokens:

@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +11,13 @@ from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.kernels import pieces
 from mwe_align.text.analysis.symbols import LONE_STAR, part_emphasis
 from mwe_align.text.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
-from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage, Vocabulary
+from mwe_align.text.corpus import Passage, Vocabulary
 
 _SPACES = (
     " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
 _ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】' + LONE_STAR
-_BATCH_CHARACTERS = PASSAGE_CHARACTERS // 2  # so that a passage of the full size stands alone
 _SHORT_PIECE = 4  # characters, with its space; prose has longer ones on average
 _AFTER_PASSAGE = "\n\n"
 
@@ -44,26 +43,6 @@ class HashedPieces(NamedTuple):
         """The pieces at these places."""
         spans = zip(self.pieces.start[places].tolist(), self.pieces.end[places].tolist(), strict=True)
         return [self.text[start:end] for start, end in spans]
-
-
-def in_batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
-    """Gather passages, so that many short files are as quick as one long file.
-
-    A passage that marks out its own tokens stays alone.
-    """
-    held: list[Passage] = []
-    size = 0
-    for passage in passages:
-        if held and passage.sentences is not None:
-            yield held
-            held, size = [], 0
-        held.append(passage)
-        size += len(passage.text)
-        if size >= _BATCH_CHARACTERS or passage.sentences is not None:
-            yield held
-            held, size = [], 0
-    if held:
-        yield held
 
 
 def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> HashedPieces:
