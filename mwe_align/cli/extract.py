@@ -61,7 +61,6 @@ def command(
     """
     from mwe_align.api.corpus import CorpusFiles, Loader
     from mwe_align.api.extract import Extraction
-    from mwe_align.api.head_start import head_start
     from mwe_align.api.saving import save_result
     from mwe_align.formats.results.writers import result_format, write_table
     from mwe_align.formats.writing import STDOUT, open_output
@@ -74,10 +73,7 @@ def command(
     extraction = Extraction(loader, CorpusFiles(corpus), mining, ranking, known, compared, scheduler)
     extraction.check(output)
     default_top = _DEFAULT_ROWS.get(output_format)
-    with (
-        head_start(jobs if scheduler is None else 1),
-        extraction.run(default_top, for_report=output_format == "html") as listing,
-    ):
+    with extraction.run(default_top, for_report=output_format == "html") as listing:
         mined = listing.mined
         if output_format in RESULT_FORMATS:
             save_result(listing.batches(), output, output_format, loader.stated_language(mined.lemmas.lang))

@@ -11,8 +11,8 @@ To raise the bound, run the tests under the new Numba, and `make bench` to see t
 """
 
 import functools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -112,31 +112,15 @@ def _say_once(message: str) -> None:
     notices.warning(message)
 
 
-@contextmanager
-def on_first_compile(action: Callable[[], None]) -> Iterator[None]:
-    """Call `action` when the block first compiles a kernel that has a place on disk."""
-    once = functools.cache(action)
-    with event.install_listener(
-        "numba:compile", _Listener(lambda kernel: kernel.stats.cache_path and once())
-    ):
-        yield
-
-
-class _Listener(event.Listener):  # type: ignore[misc]
-    """Hands each of our kernels to `action`, as it starts to compile."""
-
-    def __init__(self, action: Callable[[Any], object]) -> None:
-        self._action = action
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Tells the user when the first of our kernels starts to compile."""
 
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"].py_func.__module__.startswith(__package__):
-            self._action(started.data["dispatcher"])
+            _say_once("compiling kernels for this machine; later runs start faster")
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register(
-    "numba:compile",
-    _Listener(lambda _: _say_once("compiling kernels for this machine; later runs start faster")),
-)
+event.register("numba:compile", _CompileNotice())
