@@ -45,7 +45,10 @@ def hoard_less_memory() -> None:
 
 
 def reuse_small_blocks() -> None:
-    """From now on keep freed blocks of a few megabytes for reuse, and give back only larger ones."""
+    """From now on keep freed blocks of a few megabytes for reuse, and give back only larger ones.
+
+    The earlier setting cannot be read, and so not restored. Call this only in a process of our own.
+    """
     _call_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGE_BLOCK)
     _call_glibc("mallopt", _M_TRIM_THRESHOLD, 4 * _LARGE_BLOCK)
 

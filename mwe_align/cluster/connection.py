@@ -42,7 +42,9 @@ def connect(address: str, jobs: int | None) -> Iterator["Client"]:
             _check_workers(client, address)
         try:
             # Dask has its workers give back all but tiny blocks, so each new array costs page faults.
-            client.run(reuse_small_blocks, on_error="ignore")
+            # The cure cannot be undone, so it is only for workers that end with this run.
+            if address == LOCAL:
+                client.run(reuse_small_blocks, on_error="ignore")
             yield client
         except distributed.KilledWorker as error:
             raise InputError(

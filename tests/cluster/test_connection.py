@@ -22,6 +22,16 @@ def test_work_runs_in_the_clusters_own_processes(cluster):
     assert len(cluster.client.nthreads()) == 2
 
 
+def test_only_workers_that_we_start_have_their_allocator_changed(cluster, monkeypatch, tmp_path):
+    monkeypatch.setattr(connection, "reuse_small_blocks", lambda: (tmp_path / str(os.getpid())).touch())
+    with connect(cluster.address, None) as client:
+        client.submit(os.getpid).result()
+    assert not list(tmp_path.iterdir())
+    with connect("local", 1) as client:
+        worker = client.submit(os.getpid).result()
+    assert [path.name for path in tmp_path.iterdir()] == [str(worker)]
+
+
 @pytest.mark.parametrize("listening", [False, True])
 def test_no_scheduler_at_the_address(impatient, listening):
     with socket.socket() as held:
