@@ -79,6 +79,24 @@ def test_every_public_name_loads_and_is_documented():
         assert getattr(mwe_align, name).__doc__ and f"`{name}`" in page, name
 
 
+def test_a_type_checker_sees_the_public_names(tmp_path):
+    pytest.importorskip("mypy", reason="needs the extra dev")
+    script = "import mwe_align\nreveal_type(mwe_align.bio_tags([1], [1]))\nmwe_align.no_such_name"
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--config-file=",
+        "--follow-imports=silent",
+        "--no-site-packages",
+    ]
+    run = subprocess.run(
+        [*command, "--cache-dir", tmp_path, "-c", script], cwd=ROOT, capture_output=True, text=True
+    )
+    assert re.search(r'type is "(builtins\.)?list\[(builtins\.)?str\]"', run.stdout), run.stdout
+    assert 'no attribute "no_such_name"' in run.stdout
+
+
 @pytest.mark.parametrize(
     ("library", "home"), [("numba", "kernels"), ("click", "cli"), ("torch", "hf"), ("distributed", "cluster")]
 )
