@@ -23,13 +23,11 @@ from mwe_align.api.corpus import CorpusFiles, Loader
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.extraction.mining.mined import expressions_of
-from mwe_align.extraction.mining.stages import mine
-from mwe_align.extraction.ranking.association import Association
-from mwe_align.extraction.ranking.features import features_of
+from mwe_align.extraction.candidates import Features
+from mwe_align.extraction.driver.mining import mine
+from mwe_align.extraction.driver.ranking import Phrases
 from mwe_align.extraction.ranking.model import Forest
 from mwe_align.extraction.ranking.score import general_score, is_written_as_one, mixed
-from mwe_align.extraction.ranking.standing import Features
 from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.lists.lexicons import read_lexicon
 from mwe_align.formats.writing import open_output
@@ -77,14 +75,14 @@ def read_gold(paths: str, lang: str) -> set[Key]:
 
 def examples_of(corpus: Corpus, gold: Collection[Key], settings: Mining) -> Examples:
     mined = mine(corpus, settings, Workers())
-    expressions = expressions_of(mined, mined.kept)
+    expressions = mined.expressions(mined.kept)
     keys = [label_key(expression, corpus.lang) for expression in expressions]
     return Examples(
         corpus.lang,
         mined.lemmas.size,
         expressions,
-        features_of(Association(mined)),
-        mined.kinds[mined.kept],
+        Phrases(mined).features(),
+        mined.table.kind[mined.kept],
         np.array([key in gold for key in keys]),
         keys,
         np.array([zlib.crc32(" ".join(key).encode()) % FOLDS for key in keys]),

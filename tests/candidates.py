@@ -3,8 +3,8 @@
 import numpy as np
 
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.table import Candidates
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.kernels.statistics import LAST, LEFT, RIGHT, WHOLE, Stat
 
 WIDTH = 5
@@ -36,11 +36,11 @@ def candidate(pattern, count=100, **given):
                 edges[_EDGES[name], Tag[tag]] = round(share * WHOLE)
         else:
             stats[Stat[name.upper()]] = value
-    return words, slots, stats, edges, list(totals.values())
+    return words, slots, stats, edges, totals
 
 
 def tables(*candidates, lang="en", lemma_count=LEMMA_COUNT, stranded=None):
-    """The Lemmas and Candidates of a corpus. `stranded` gives the share in which a lemma ends its clause."""
+    """The Candidates and Lemmas of a corpus. `stranded` gives the share in which a lemma ends its clause."""
     tag_of = dict(word for words, *_ in candidates for word in words)
     strings, usual = list(tag_of), np.array(list(tag_of.values()))
     next_tags = np.zeros((len(strings), len(Tag)), np.int32)
@@ -67,16 +67,15 @@ def tables(*candidates, lang="en", lemma_count=LEMMA_COUNT, stranded=None):
         ids[row, : len(own)] = [strings.index(word) for word, _ in own]
         tags[row, : len(own)] = [tag for _, tag in own]
     length = np.array(list(map(len, words)))
-    return lemmas, Candidates(
-        ids,
-        np.array(slots),
-        length,
-        tags,
-        *np.array(totals).T,
-        ids[:, 0],
-        np.array(stats),
-        np.array(edges),
-        ids[:, 0],
-        ids,
-        ids,
+    table = Candidates(
+        words=ids,
+        slots=np.array(slots),
+        length=length,
+        tags=tags,
+        **{name: np.array([own[name] for own in totals]) for name in totals[0]},
+        position=ids[:, 0],
+        stats=np.array(stats),
+        edge_tags=np.array(edges),
+        possessive=ids[:, 0],
     )
+    return table, lemmas

@@ -41,7 +41,7 @@ LAYERS = {
     " < workbench hf cluster < api < cli component < *",
     "text": "* < analysis",
     "formats": "* < documents < results < corpora < lists",
-    "extraction": "alignment < mining < frames ranking < *",
+    "extraction": "* < alignment < mining < frames ranking spelling < driver",
     "marking": "* < evaluation",
     "workbench": "exploration < equivalents report sketch *",
 }

@@ -167,10 +167,9 @@ class Bench:
         from mwe_align.api.corpus import CorpusFiles, Loader
         from mwe_align.base.parallel import Workers
         from mwe_align.base.settings import Analysis, Mining, Ranking
-        from mwe_align.extraction.mining.stages import mine_store
-        from mwe_align.extraction.mining.store import LocalStore
-        from mwe_align.extraction.ranking.entries import Listing
-        from mwe_align.extraction.ranking.order import rank
+        from mwe_align.extraction.driver.mining import mine_store
+        from mwe_align.extraction.driver.ranking import rank
+        from mwe_align.extraction.driver.store import LocalStore
         from mwe_align.formats.corpora.sources import Reading
         from mwe_align.formats.results.writers import write_tsv
 
@@ -187,7 +186,7 @@ class Bench:
         )
         store = timed("index the words", LocalStore, corpus, Mining(), workers)
         mined = timed("seed, align, count and prune", mine_store, store, True)
-        listing = timed("rank and quote", Listing.of, mined, ranking, lambda: rank(mined, ranking))
+        listing = timed("rank and quote", lambda: rank(mined, ranking, for_printing=True))
         with (self.folder / "stages.tsv").open("w", encoding="utf-8") as file:
             timed("write", write_tsv, listing.batches(), file)
 

@@ -19,11 +19,9 @@ import numpy as np
 
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking
-from mwe_align.extraction.frames.stages import mine_frames
-from mwe_align.extraction.mining import candidates
-from mwe_align.extraction.mining.mined import expressions_of, pattern_at
-from mwe_align.extraction.mining.stages import mine
-from mwe_align.extraction.ranking.order import rank
+from mwe_align.extraction.driver import mining
+from mwe_align.extraction.driver.mining import mine
+from mwe_align.extraction.driver.ranking import rank
 from mwe_align.formats.corpora.sources import passages_from_texts, read_passages
 from mwe_align.formats.lists.lexicons import read_lexicon
 from mwe_align.formats.reading import read_lines
@@ -50,7 +48,7 @@ def print_table(title, header, rows):
 
 
 def ranked_by(mined, measure, top):
-    return expressions_of(mined, rank(mined, Ranking(measure, top)).rows)
+    return mined.expressions(rank(mined, Ranking(measure, top)).rows)
 
 
 def table_1(sample, gold, forests):
@@ -89,7 +87,7 @@ def figure_1(corpus, gold, path):
     panels = dict(zip(("Expressions listed", "Gold entries among them"), figure.subplots(1, 2), strict=True))
     for method, settings in METHODS.items():
         runs = (mine(part_of(corpus, 0, size), settings, Workers()) for size in sizes)
-        tallies = [score_list(gold, expressions_of(mined, mined.kept))["all"] for mined in runs]
+        tallies = [score_list(gold, mined.expressions(mined.kept))["all"] for mined in runs]
         for panel, count in zip(panels.values(), ("predicted", "correct"), strict=True):
             panel.plot(np.array(sizes) / 1000, [getattr(each, count) for each in tallies], ".-", label=method)
         print(f"\nFigure 1, {method}: (listed, gold) {[(each.predicted, each.correct) for each in tallies]}")
@@ -99,10 +97,6 @@ def figure_1(corpus, gold, path):
     figure.savefig(path, dpi=100, metadata={"Software": None})
 
 
-def every_seed(pool, seeds, settings):
-    return np.ones(len(seeds.words), np.bool_)
-
-
 def ablations(corpus, gold, phrases, forests, path):
     variants = {"Default": Mining(), "`--method ngram`": METHODS["n-gram"], "`--no-repair`": NO_REPAIR}
     variants["`--fixed-order`"] = Mining(gaps=Gaps(fixed_order=True))
@@ -110,7 +104,7 @@ def ablations(corpus, gold, phrases, forests, path):
         name: rank_unseen(examples_of(corpus, gold.entries, each), *forests)
         for name, each in variants.items()
     }
-    with mock.patch.object(candidates, "align_partners", every_seed):
+    with mock.patch.object(mining, "consistent_sets", lambda index, seeds, shared: seeds):
         lists["Every seed, without pairwise alignment"] = rank_unseen(
             examples_of(corpus, gold.entries, Mining()), *forests
         )
@@ -145,7 +139,7 @@ def repair(corpus):
     default, plain = (mine(corpus, settings, Workers()) for settings in (in_order, NO_REPAIR))
     tables = [mined.table[mined.kept] for mined in (default, plain)]
     ours, theirs = (set(map(tuple, table.words.tolist())) for table in tables)
-    slotted = [pattern_at(default, row) for row in default.kept[tables[0].slots != 0].tolist()]
+    slotted = [default.pattern(row) for row in default.kept[tables[0].slots != 0].tolist()]
     found = Matcher(slotted, Vocabulary(corpus.lemmas.strings)).find(words_of(corpus, Gaps(fixed_order=True)))
     long = np.diff(found.positions).max(axis=1) > PLAIN_GAP + 1
     gapped = [table.gapped.sum() for table in tables]
@@ -157,10 +151,10 @@ def repair(corpus):
 
 
 def agreement(corpus):
-    counts, star_patterns = Counter(), candidates.star_patterns
+    counts, star_patterns = Counter(), mining.star_patterns
 
-    def counting(pool, sets, settings):
-        patterns = star_patterns(pool, sets, settings)
+    def counting(index, sets):
+        patterns = star_patterns(index, sets)
         same = (patterns.words == sets.words).all(axis=1)
         gaps = np.append(0, np.cumsum(sets.spans[:, 1] - sets.spans[:, 0] + 1))
         has_gap = gaps[sets.high] - gaps[sets.low] > (sets.high - sets.low) * patterns.length
@@ -170,7 +164,7 @@ def agreement(corpus):
         counts["stay fixed despite gaps"] += int((same & (patterns.slots == 0) & has_gap).sum())
         return patterns
 
-    with mock.patch.object(candidates, "star_patterns", counting):
+    with mock.patch.object(mining, "star_patterns", counting):
         mine(corpus, Mining(), Workers(1))
     print("\nColumn agreement:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
 
@@ -178,8 +172,8 @@ def agreement(corpus):
 def frames(corpus):
     """What alignment adds to the seeds of frames, which are a phrase, a slot and one word."""
 
-    def figures(aligns):
-        mined = mine_frames(corpus, Mining(frames=True), Workers(), aligns)
+    def figures():
+        mined = mine(corpus, Mining(frames=True), Workers())
         top = mined.table[rank(mined, Ranking(top=100)).rows]
         slots = np.array([each.bit_count() for each in top.slots.tolist()])
         words = set(map(tuple, (row[row >= 0] for row in top.words)))
@@ -190,7 +184,9 @@ def frames(corpus):
             str((slots > 1).sum()),
         ]
 
-    (ours, aligned), (theirs, seeded) = figures(True), figures(False)
+    ours, aligned = figures()
+    with mock.patch.object(mining, "align_frames", lambda index, seeds: seeds):
+        theirs, seeded = figures()
     header = ["Run", "Frames", "Mean words, top 100", "Most words", "With several slots"]
     print_table("Frames", header, [["Aligned", *aligned], ["Seeds alone", *seeded]])
     print(f"\nAlignment changes {len(ours - theirs)} of the top 100 frames.")

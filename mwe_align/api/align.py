@@ -17,7 +17,7 @@ from mwe_align.api.keywords import (
 from mwe_align.base.errors import UsageError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import ALIGNMENT_METHODS, Analysis, Mining, check_choice
-from mwe_align.extraction.mining.pool import build_pool
+from mwe_align.extraction.index import build_index
 from mwe_align.text.analysis.analyser import analyse_passages
 from mwe_align.text.corpus import Passage
 from mwe_align.workbench.align import Alignment, Comparison
@@ -51,7 +51,7 @@ def align_sentences(
     if len(sentences) < 2 or (method != "star" and len(sentences) > 2):
         raise UsageError("give two sentences, each in quotes, or more for a star alignment")
     corpus = analyse_passages([Passage("arguments", sentence) for sentence in sentences], analysis, workers)
-    pool = build_pool(corpus, mining, workers)
-    lemmas, width = pool.lemmas, shutil.get_terminal_size().columns
-    comparison = Comparison(corpus, pool.words, lemmas.strings, lemmas.is_content, mining.scoring, width)
+    index = build_index(corpus, mining, workers)
+    lemmas, width = index.lemmas, shutil.get_terminal_size().columns
+    comparison = Comparison(corpus, index.words, lemmas.strings, lemmas.is_content, mining.scoring, width)
     return {"local": comparison.local, "lcs": comparison.lcs, "star": comparison.star}[method]()

@@ -16,9 +16,8 @@ from mwe_align.base.settings import (
     check_choice,
     check_range,
 )
-from mwe_align.extraction.frames.stages import mine_frames
-from mwe_align.extraction.mining.stages import mine
-from mwe_align.extraction.mining.stream import as_mined, gaps_of
+from mwe_align.extraction.driver.mining import mine
+from mwe_align.extraction.words import as_mined, gaps_of
 from mwe_align.formats.results.concordances import ConcordanceLine
 from mwe_align.text.corpus import in_name_order
 from mwe_align.workbench.exploration.concordance import lines_of
@@ -102,7 +101,7 @@ def concordance_in(
     corpus = as_mined(loader.load(source), mining)
     choices = pattern_choices(expression, corpus, mining)
     if mining.frames and not exact:
-        _, matches = resolve(choices, corpus, mine_frames(in_name_order(corpus), mining, loader.workers))
+        _, matches = resolve(choices, corpus, mine(in_name_order(corpus), mining, loader.workers))
     elif exact or mining.bundles or choices.readings[0].frame:
         matches = as_typed(choices, corpus, gaps_of(mining))
     else:

@@ -7,6 +7,8 @@ from functools import cached_property
 from os import PathLike
 from typing import Any, TextIO, Unpack
 
+import numpy as np
+
 from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader, check_files, paths_of
 from mwe_align.api.inputs import LexiconLike, lexicon_of
 from mwe_align.api.keywords import RankingKeywords, mining_of, ranking_of, with_keywords
@@ -22,15 +24,12 @@ from mwe_align.base.settings import (
     Mining,
     Ranking,
 )
-from mwe_align.extraction.frames.stages import frames_in
-from mwe_align.extraction.mining.mined import Mined, pattern_at
-from mwe_align.extraction.mining.stages import mine_store
-from mwe_align.extraction.mining.store import LocalStore, Store
-from mwe_align.extraction.mining.stream import as_mined, gaps_of
-from mwe_align.extraction.ranking.entries import Listing
+from mwe_align.extraction.driver.mined import Mined
+from mwe_align.extraction.driver.mining import mine_store
+from mwe_align.extraction.driver.ranking import Listing, rank
+from mwe_align.extraction.driver.store import LocalStore, Store
 from mwe_align.extraction.ranking.glossary import glossary_of
-from mwe_align.extraction.ranking.keyness import reference_settings
-from mwe_align.extraction.ranking.order import Ranked, rank
+from mwe_align.extraction.words import as_mined, gaps_of
 from mwe_align.formats.corpora.sources import STRINGS_NAME
 from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.formats.reading import display_name, is_url
@@ -150,28 +149,26 @@ class Extraction:
             store = None if for_report else self._store(self.source, self.mining)
             if isinstance(store, LocalStore) and not (has_variants or ranking.range or ranking.min_range):
                 store.forget_lemmas()
-            mined = self.mine(store)
-            listing = Listing.of(mined, ranking, lambda: self.rank(mined, ranking))
+            listing = self.rank(self.mine(store), ranking, for_printing=True)
             if has_variants:
-                cells = variant_cells(mined, listing.ranked.rows, listing.expressions.fetch().tolist())
-                listing = listing.adding("variants", cells)
+                listing.values["variants"] = np.array(variant_cells(listing), object)
             yield listing
 
     def mine(self, store: Store | None = None) -> Mined:
         """All candidates, pruned, by default of `corpus`. The run's signature goes out as a notice."""
         store = store or LocalStore(self.corpus, self.mining, self.loader.workers)
-        mined = frames_in(store) if self.mining.frames else mine_store(store, for_ranking=True)
+        mined = mine_store(store, for_ranking=True)
         notices.info(self._signature(mined))
         return mined
 
-    def rank(self, mined: Mined, ranking: Ranking) -> Ranked:
+    def rank(self, mined: Mined, ranking: Ranking, for_printing: bool = False) -> Listing:
         """The candidates that were kept, in order, with the help of the reference and the glossary."""
         compared = glossary = None
         if self.reference is not None:
-            compared = self._store(self.reference, reference_settings(self.mining))
+            compared = self._store(self.reference, replace(self.mining, min_count=1))  # rare words count too
         if self._glossary is not None:
             glossary = glossary_of(self._glossary, mined.lemmas.lang, self.mining)
-        return rank(mined, ranking, compared, glossary)
+        return rank(mined, ranking, compared, glossary, for_printing)
 
     def write_report(self, listing: Listing, file: TextIO) -> None:
         """Write the result of `run`, with `for_report`, as an HTML page."""
@@ -179,7 +176,7 @@ class Extraction:
         from mwe_align.workbench.report.page import Report, write_report
 
         mined = listing.mined
-        patterns = [pattern_at(mined, row) for row in listing.ranked.rows.tolist()]
+        patterns = [mined.pattern(row) for row in listing.rows.tolist()]
         matches = match_each(self.corpus, patterns, gaps_of(self.mining))
         decided = self._glossary.decided if self._glossary else []
         facts = len(mined.kept), self._signature(mined), self.mining.scoring

@@ -8,7 +8,7 @@ from mwe_align import __version__
 from mwe_align.base.settings import Ranking
 
 if TYPE_CHECKING:  # `bio-tag` need not load the mining stages
-    from mwe_align.extraction.mining.mined import Mined
+    from mwe_align.extraction.driver.mined import Mined
 
 
 def analysis_signature(lang: str, analyser: str) -> str:

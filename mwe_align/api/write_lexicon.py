@@ -12,7 +12,7 @@ from mwe_align.api.signature import analysis_signature
 from mwe_align.base.entry import Entries, Entry, Equivalent
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Analysis, Gaps, check_choice, check_range
-from mwe_align.extraction.mining.stream import as_mined, gaps_of
+from mwe_align.extraction.words import as_mined, gaps_of
 from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.parser import split_words

@@ -33,6 +33,13 @@ def expand_ranges(low: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     return np.repeat(low - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
 
 
+def evenly_spaced(low: Ints, sizes: Ints, most: int | Ints) -> tuple[Ints, Ints]:
+    """`expand_ranges`, but with at most `most` of each range: 2 of `10:16` are `[10, 13]`."""
+    taken = np.minimum(sizes, most)
+    place, bounds = expand_ranges(np.zeros_like(taken), taken)
+    return np.repeat(low, taken) + place * np.repeat(sizes, taken) // np.repeat(taken, taken), bounds
+
+
 def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
     """Cut the groups that start at `bounds` into one or more ranges, each of about `size` items."""
     cuts = np.unique(bounds.searchsorted(np.arange(size, bounds[-1], size))).tolist()

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, bounds_of
+from mwe_align.base.arrays import Ints, bounds_of, positions_within
 from mwe_align.base.settings import NO_GAPS, Gaps, Mining
 from mwe_align.cluster.parts import Notice
-from mwe_align.extraction.mining.lemmas import Lemmas, rank_lemmas
-from mwe_align.extraction.mining.stream import (
-    Stream,
+from mwe_align.extraction.lemmas import Lemmas, rank_lemmas
+from mwe_align.extraction.words import (
+    as_sentences,
     copies_of,
     form_facts,
     hashes_of,
@@ -18,8 +18,8 @@ from mwe_align.extraction.mining.stream import (
     marks_of,
     renumber,
 )
-from mwe_align.kernels.stream import hash_sentences
-from mwe_align.patterns.words import BARRIER, has_tags, words_of
+from mwe_align.kernels.stream import hash_sentences, rows_around
+from mwe_align.patterns.words import BARRIER, Words, has_tags, words_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
 
@@ -74,13 +74,13 @@ class Shard:
         """The counts of its lemmas. `copies` is each sentence's weight."""
         return LemmaCounts(*lemma_counts(self.corpus, words_of(self.corpus, NO_GAPS, copies)))
 
-    def stream(self, copies: Ints, lemmas: Lemmas, gaps: Gaps, frames: bool) -> Stream:
+    def words(self, copies: Ints, lemmas: Lemmas, gaps: Gaps, frames: bool) -> Words:
         """Its words, with the ids that `lemmas` gives for the whole corpus."""
         corpus, ids = self.corpus, lemmas.ids
         words = words_of(corpus, gaps, copies)
         renumber(words, np.array([*(ids.get(lemma, BARRIER) for lemma in corpus.lemmas.strings), BARRIER]))
-        stream = Stream(words, marks_of(corpus, form_facts(corpus), words))
-        return stream.as_sentences() if frames else stream
+        words = replace(words, marks=marks_of(corpus, form_facts(corpus), words))
+        return as_sentences(words) if frames else words
 
 
 def copies_by_shard(*hashes: Ints) -> list[Ints]:
@@ -104,3 +104,19 @@ def merge_counts(*parts: LemmaCounts) -> LemmaCounts:
 def lemmas_of(counts: LemmaCounts, lang: str, settings: Mining) -> Lemmas:
     """The whole corpus's Lemmas, from its merged counts."""
     return rank_lemmas(*counts, lang, settings)[0]
+
+
+def around_lemmas(words: Words, offset: int, low_and_high: tuple[int, int]) -> Words:
+    """The clauses that hold a range of lemmas, of a shard whose words start at `offset` of the corpus's."""
+    return _excerpt(words, offset, positions_within(words.lemma, *low_and_high))
+
+
+def around_positions(words: Words, offset: int, positions: Ints) -> Words:
+    """`around_lemmas`, for the clauses at some positions among the corpus's words."""
+    own = positions[slice(*positions.searchsorted([offset, offset + len(words)]))] - offset
+    return _excerpt(words, offset, own[words.lemma[own] >= 0])
+
+
+def _excerpt(words: Words, offset: int, positions: Ints) -> Words:
+    rows = rows_around(words.lemma, words.links, positions)
+    return replace(words[rows], token=np.add(rows, offset, dtype=np.int32, casting="unsafe"), is_excerpt=True)

@@ -1,6 +1,7 @@
 """A corpus held by the workers of a Dask cluster. So is all that is found in it, until it is fetched.
 
 Nothing is scattered: every value is the result of a task, so the scheduler can remake what a worker loses.
+A job that needs all occurrences of some lemmas gets an excerpt: their clauses, gathered from every shard.
 """
 
 import operator
@@ -8,35 +9,43 @@ import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.errors import InputError
-from mwe_align.base.held import Held, HeldRows, group_rows
-from mwe_align.base.parallel import Result, Workers
+from mwe_align.base.futures import Future, PartitionedTable, group_rows
+from mwe_align.base.parallel import Result, Workers, look_ahead
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.cluster import shards
 from mwe_align.cluster.connection import worker_analysis, worker_path
 from mwe_align.cluster.parts import Batch, Notice, Relay, count_parts, find_batches, read_part, with_notices
-from mwe_align.cluster.passes import Passes
 from mwe_align.cluster.shards import Outline, Shard
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.pool import Pool, pool_of
-from mwe_align.extraction.mining.stream import Stream, as_mined, gaps_of
-from mwe_align.extraction.mining.table import Candidates
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.driver.store import sampled_positions
+from mwe_align.extraction.index import InvertedIndex, Partition, partitions_of
+from mwe_align.extraction.lemmas import Lemmas
+from mwe_align.extraction.words import as_mined, gaps_of, occurrences_in
 from mwe_align.formats.corpora.sources import Reading, no_text_error
+from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Corpus, name_order
 
 if TYPE_CHECKING:
-    from distributed import Client, Future
+    from distributed import Client
 
 
 PART_CHARACTERS = 32_000_000  # each part works out the lemmas of its own vocabulary, so small ones are slow
 MAX_CLUSTER_WORDS = 2_000_000_000  # positions, with a barrier after each clause, must fit 31 bits
 _MERGED_AT_ONCE = 4
 _WAYS = 4
+_MOST_PARTITIONS = 256
+_PARTITIONS_A_THREAD = 4  # at the least, so that the threads end together
+_COPIES = 12  # the excerpts of all partitions hold each word about so many times
+_WORD_BYTES = 40  # while the shards' words are joined
+_MEMORY_SHARE = 0.3  # of what a thread has, for the words of one job
+_UNSTATED_MEMORY = 4e9
 
 
 class ClusterStore:
@@ -51,90 +60,102 @@ class ClusterStore:
         settings: Mining,
         workers: Workers,
     ) -> None:
-        self._client, self.workers, self.settings = client, workers, settings
-        self.start: Callable[..., Future] = partial(client.submit, pure=False)
+        self._client, self._workers, self.settings = client, workers, settings
+        self.submit: Callable[..., Future[Any]] = partial(client.submit, pure=False)
         self._relay = Relay()
         analysis = worker_analysis(analysis)
         self._shards, outlines = self._read(paths, reading, analysis)
         self.analyser = " + ".join(dict.fromkeys(outline.analyser for outline in outlines))
 
-        hashes = [self.start(Shard.sentence_hashes, shard) for shard in self._shards]
-        all_copies = self.start(shards.copies_by_shard, *hashes)
-        copies = [self.start(operator.getitem, all_copies, at) for at in range(len(hashes))]
+        hashes = [self.submit(Shard.sentence_hashes, shard) for shard in self._shards]
+        all_copies = self.submit(shards.copies_by_shard, *hashes)
+        copies = [self.submit(operator.getitem, all_copies, at) for at in range(len(hashes))]
         del hashes, all_copies
         counts = self._merged(
-            shards.merge_counts, map(partial(self.start, Shard.lemma_counts), self._shards, copies)
+            shards.merge_counts, map(partial(self.submit, Shard.lemma_counts), self._shards, copies)
         )
-        self.held_lemmas = self.start(shards.lemmas_of, counts, outlines[0].lang, settings)
+        self.future_lemmas = self.submit(shards.lemmas_of, counts, outlines[0].lang, settings)
         del counts
 
         gaps = gaps_of(settings)
         repair = gaps.repair and all(outline.tagged for outline in outlines)
         gaps = replace(gaps, repair=repair, grammar=gaps.grammar and worker_path(gaps.grammar))
-        self._streams = [
-            self.start(Shard.stream, shard, its_copies, self.held_lemmas, gaps, settings.frames)
+        self._words = [
+            self.submit(Shard.words, shard, its_copies, self.future_lemmas, gaps, settings.frames)
             for shard, its_copies in zip(self._shards, copies, strict=True)
         ]
-        sizes = self._results([self.start(len, stream) for stream in self._streams], "merging")
+        sizes = self._results([self.submit(len, words) for words in self._words], "merging")
         self._offsets = bounds_of(np.array(sizes) - 1)  # neighbours share a barrier
         if self._offsets[-1] > MAX_CLUSTER_WORDS:
             raise InputError(
                 f"{', '.join(paths)}: the corpus is past the limit of {MAX_CLUSTER_WORDS:,} tokens on a "
                 "cluster; split it and run on each part"
             )
-        self._passes = Passes(client, self._streams, self._offsets, self.held_lemmas, settings)
-        self.lemmas: Lemmas = self.held_lemmas.result()
+        self.lemmas: Lemmas = self.future_lemmas.result()
 
-    def map_shares(self, job: Callable[..., Result], label: str, *held: Held[Any]) -> list[Held[Result]]:
-        results, total = self._passes.map_shares(job, self.lemmas.occurrences, held)
-        return list(self.workers.track(results, label, total))
+    def map_ranges(self, job: Callable[..., Result], label: str, *futures: Any) -> list[Future[Result]]:
+        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        room = _MEMORY_SHARE * min(
+            ((each["memory_limit"] or _UNSTATED_MEMORY) / each["nthreads"] for each in workers.values()),
+            default=_UNSTATED_MEMORY,
+        )
+        parts = _WORD_BYTES * (int(self._offsets[-1]) + 1) / room
+        # If all the words fit, each worker takes them once, which is far less to copy than excerpts are.
+        whole = self.submit(Words.join, self._words) if parts <= 1 else None
+        wanted = max(_PARTITIONS_A_THREAD * self._threads(), 0 if whole else int(_COPIES * parts))
+        partitions = partitions_of(self.lemmas.occurrences, min(wanted, _MOST_PARTITIONS))
 
-    def add_up(self, job: Callable[..., Ints], *held: Held[Any]) -> Held[Ints]:
-        total: Held[Ints] = self._merged(_add, self._passes.map_pools(job, held))
-        return total
+        def submit(own: Partition, worker: str | None) -> Future[Result]:
+            words = whole or self._excerpt(shards.around_lemmas, (own[0][0], own[-1][1]))
+            # Left to itself, Dask would run every job on the one worker that has the whole.
+            place = {"workers": worker, "allow_other_workers": True} if whole and worker else {}
+            return self._on_index(_on_partition, words, job, own, *futures, **place)
 
-    def sample(self, job: Callable[[Pool, Ints], Result], size: int) -> Held[Result]:
-        sampled: Held[Result] = self._passes.sample(job, size)
-        return sampled
+        # Excerpts add up to several times the corpus, so they are made only as threads become free.
+        results = look_ahead(map(submit, partitions, cycle(workers or [None])), self._threads)
+        return list(self._workers.track(map(_done, results), label, len(partitions)))
+
+    def add_up(self, job: Callable[..., Ints], *futures: Any) -> Future[Ints]:
+        return self._merged(_add, [self._on_index(_on_shard, each, job, *futures) for each in self._words])
+
+    def sample(self, job: Callable[[InvertedIndex, Ints], Result], size: int) -> Future[Result]:
+        positions = self.submit(sampled_positions, int(self._offsets[-1]) + 1, size)
+        return self._on_index(_on_sample, self._excerpt(shards.around_positions, positions), job, positions)
 
     def quote(
-        self, job: Callable[..., Result], rows: HeldRows[Candidates], column: str, *more: Ints
-    ) -> HeldRows[Result]:
+        self, job: Callable[..., Result], rows: PartitionedTable[Candidates], column: str
+    ) -> PartitionedTable[Result]:
         by_shard = group_rows(self._offsets, rows.apply(_first_of, column).fetch())
         order, sizes = np.concatenate([own for _, own in by_shard]), [len(own) for _, own in by_shard]
-        # Rows go from buckets to shards by way of a few large parts, or each pair of those would be a task.
+        # Rows go from partitions to shards through a few large parts, or each pair of those would be a task.
         ways = np.array_split(order, _WAYS)
-        on_way = HeldRows.of(self.start, [rows[way].gather() for way in ways], list(map(len, ways)))
+        on_way = PartitionedTable.of(self.submit, [rows[way].gather() for way in ways], list(map(len, ways)))
         results = []
         for (at, own), low in zip(by_shard, bounds_of(np.array(sizes)).tolist(), strict=False):
-            held = (
-                on_way[low : low + len(own)].gather(),
-                self._shards[at],
-                self._streams[at],
-                self.held_lemmas,
-            )
-            facts = self.settings, int(self._offsets[at]), *(each[own] for each in more)
-            results.append(self.start(_quote, job, *held, *facts))
-        return HeldRows.of(self.start, results, sizes, order)
+            table, offset = on_way[low : low + len(own)].gather(), int(self._offsets[at])
+            results.append(self._on_index(_quote, self._words[at], job, table, self._shards[at], offset))
+        return PartitionedTable.of(self.submit, results, sizes, order)
 
     def map_text(self, job: Callable[[Corpus], Result]) -> list[Result]:
-        return self._results([self.start(_on_text, job, shard) for shard in self._shards], "reading")
+        return self._results([self.submit(_on_text, job, shard) for shard in self._shards], "reading")
 
     def _read(
         self, paths: Sequence[str], reading: Reading, analysis: Analysis
-    ) -> tuple[list["Future"], list[Outline]]:
+    ) -> tuple[list[Future[Any]], list[Outline]]:
         paths = sorted(paths, key=name_order)
         plan = uuid.uuid4().hex, list(map(worker_path, paths)), reading, analysis, PART_CHARACTERS
-        (batches,) = self._told([self.start(with_notices, find_batches, *plan)], "listing")
-        sizes = self._told([self.start(with_notices, count_parts, batch) for batch in batches], "reading")
+        (batches,) = self._told([self.submit(with_notices, find_batches, *plan)], "listing")
+        sizes = self._told([self.submit(with_notices, count_parts, batch) for batch in batches], "reading")
         parts = [
             (batch, number) for batch, size in zip(batches, sizes, strict=True) for number in range(size)
         ]
         if not parts:
             raise no_text_error(paths)
         # Earlier parts go first, so that a worker need not open a file twice.
-        analysed = [self.start(_analyse, *part, self.settings, priority=-at) for at, part in enumerate(parts)]
-        outlines = self._told([self.start(_outline, each) for each in analysed], "analysing")
+        analysed = [
+            self.submit(_analyse, *part, self.settings, priority=-at) for at, part in enumerate(parts)
+        ]
+        outlines = self._told([self.submit(_outline, each) for each in analysed], "analysing")
         if len(langs := dict.fromkeys(outline.lang for outline in outlines)) > 1:
             raise InputError(
                 f"{', '.join(paths)}: parts are read as {' and '.join(langs)}; "
@@ -142,17 +163,31 @@ class ClusterStore:
             )
         return analysed, outlines
 
-    def _merged(self, merge: Callable[..., Any], parts: Iterable["Future"]) -> "Future":
+    def _on_index(
+        self, job: Callable[..., Any], words: Future[Words], *more: Any, **place: Any
+    ) -> Future[Any]:
+        """Begin `job(index, *more)`, with an InvertedIndex of these words that the worker makes."""
+        return self.submit(_with_index, job, self.future_lemmas, words, self.settings, *more, **place)
+
+    def _excerpt(self, cut: Callable[..., Words], wanted: Any) -> Future[Words]:
+        offsets = self._offsets[:-1].tolist()
+        parts = self._client.map(cut, self._words, offsets, [wanted] * len(offsets), pure=False)
+        return self.submit(Words.join, parts)
+
+    def _threads(self) -> int:
+        return max(sum(self._client.nthreads().values()), 1)
+
+    def _merged(self, merge: Callable[..., Any], parts: Iterable[Future[Any]]) -> Future[Any]:
         level = list(parts)
         while len(level) > 1:
             starts = range(0, len(level), _MERGED_AT_ONCE)
-            level = [self.start(merge, *level[low : low + _MERGED_AT_ONCE]) for low in starts]
+            level = [self.submit(merge, *level[low : low + _MERGED_AT_ONCE]) for low in starts]
         return level[0]
 
-    def _results(self, futures: Sequence["Future"], label: str) -> list[Any]:
-        return list(self.workers.track((future.result() for future in futures), label, len(futures)))
+    def _results(self, futures: Sequence[Future[Any]], label: str) -> list[Any]:
+        return list(self._workers.track((future.result() for future in futures), label, len(futures)))
 
-    def _told(self, futures: Sequence["Future"], label: str) -> list[Any]:
+    def _told(self, futures: Sequence[Future[Any]], label: str) -> list[Any]:
         """Results that come with notices, each of which is passed on once."""
         return list(map(self._relay, self._results(futures, label)))
 
@@ -180,15 +215,35 @@ def _first_of(table: Candidates, column: str) -> Ints:
     return positions
 
 
-def _quote(
-    job: Callable[..., Result],
-    table: Candidates,
-    shard: Shard,
-    stream: Stream,
-    lemmas: Lemmas,
-    settings: Mining,
-    offset: int,
-    *more: Ints,
+def _done(future: Any) -> Any:
+    """The future, once it has its result, which stays on its worker."""
+    if error := future.exception():
+        raise error
+    return future
+
+
+def _with_index(
+    job: Callable[..., Result], lemmas: Lemmas, words: Words, settings: Mining, *more: Any
 ) -> Result:
-    table = replace(table, model=table.model - offset, example=table.example - offset)
-    return job(table, shard.corpus, pool_of(lemmas, stream, settings), *more)
+    return job(InvertedIndex(lemmas, words, settings), *more)
+
+
+def _on_partition(
+    index: InvertedIndex, job: Callable[..., Result], partition: Partition, *more: Any
+) -> Result:
+    return index.map_ranges(lambda *own: job(*own, *more), [partition], Workers(1), "")[0]
+
+
+def _on_shard(index: InvertedIndex, job: Callable[..., Result], *more: Any) -> Result:
+    index.occurrences = occurrences_in(index.words, index.lemmas)
+    return job(index, Workers(1), *more)
+
+
+def _on_sample(index: InvertedIndex, job: Callable[..., Result], positions: Ints) -> Result:
+    return job(index, np.flatnonzero(np.isin(index.words.token, positions)).astype(np.int32))
+
+
+def _quote(
+    index: InvertedIndex, job: Callable[..., Result], table: Candidates, shard: Shard, offset: int
+) -> Result:
+    return job(table.adding(model=table.model - offset, example=table.example - offset), shard.corpus, index)

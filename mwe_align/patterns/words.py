@@ -1,7 +1,8 @@
 """A corpus as the matcher sees it: words, barriers, and the runs of words that may fill a slot."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -36,14 +37,32 @@ class Words:
     links: Ints  # the flags of `kernels.links`
     repairs: bool  # whether a grammar decided `fill`
     moves: bool  # whether a match may have another order than its pattern
+    marks: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))  # of spelling, only for mining
+    is_excerpt: bool = False  # then `token` has each word's position among all words of the corpus
+
+    def __len__(self) -> int:
+        return len(self.token)
+
+    def __getitem__(self, rows: Ints) -> "Words":
+        return replace(self, **{name: each.take(rows) for name, each in self._columns.items()})
+
+    def __sizeof__(self) -> int:
+        """By this Dask decides what to move and what to spill."""
+        return sum(each.nbytes for each in self._columns.values())
+
+    @staticmethod
+    def join(parts: Sequence["Words"]) -> "Words":
+        """One or more stretches of words as one, in which neighbours share a barrier."""
+        first, *later = parts
+        columns: dict[str, Any] = {
+            name: np.concatenate([column, *(getattr(each, name)[1:] for each in later)])
+            for name, column in first._columns.items()
+        }
+        return replace(first, **columns)
 
     @property
-    def columns(self) -> list[Ints]:
-        return [self.token, self.lemma, self.tag, self.weight, self.fill, self.links]
-
-    def with_columns(self, columns: Sequence[Ints]) -> "Words":
-        token, lemma, tag, weight, fill, links = columns
-        return Words(token, lemma, tag, weight, fill, links, self.repairs, self.moves)
+    def _columns(self) -> dict[str, Any]:
+        return {name: each for name, each in vars(self).items() if np.ndim(each) and len(each)}
 
 
 def has_tags(corpus: Corpus) -> bool:
@@ -105,7 +124,7 @@ def words_of(corpus: Corpus, gaps: Gaps, copies: Ints | None = None, jobs: int |
 
 
 def _split(parts: Mapping[int, Sequence[int]], columns: Sequence[Ints]) -> Sequence[Ints]:
-    """The columns with a row for each part of a lemma. What follows a preposition is its article."""
+    """Give each part of a lemma its own row: `au` becomes the preposition `à` and the article `le`."""
     lemma, wholes = columns[1], np.fromiter(parts, np.int32)  # they ascend
     whole = np.minimum(wholes.searchsorted(lemma), len(wholes) - 1)
     rows = np.flatnonzero(wholes[whole] == lemma)

@@ -14,7 +14,6 @@ from prose import COUNTS, SENTENCES, TEXT, counts_of, rows_of
 
 import mwe_align
 from mwe_align.base.settings import MEASURES
-from mwe_align.extraction.mining import shares
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
 COLUMNS = "expression pattern kind count gapped score tmi me rankratio example reordered".split()
@@ -110,9 +109,9 @@ def test_the_words_that_may_not_stand_at_an_edge(sample, tmp_path):
 
 def test_chunks_and_threads_change_no_byte(sample, monkeypatch):
     expected = sample("--jobs", 1).stdout
-    monkeypatch.setattr(shares, "SHARE_WORDS", 50)
-    monkeypatch.setattr("mwe_align.extraction.ranking.features._ROWS_AT_ONCE", 3)
-    monkeypatch.setattr("mwe_align.extraction.ranking.entries._LEAST_BATCH", 1)
+    monkeypatch.setattr("mwe_align.extraction.index.RANGE_WORDS", 50)
+    monkeypatch.setattr("mwe_align.extraction.driver.ranking._ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("mwe_align.extraction.driver.ranking._LEAST_BATCH", 1)
     assert sample("--jobs", 3).stdout == expected
 
 

@@ -36,8 +36,8 @@ def folder(tmp_path, monkeypatch, mwe):
         (tmp_path / name).write_text(text, "utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("mwe_align.cluster.store.PART_CHARACTERS", 2000)
-    monkeypatch.setattr("mwe_align.extraction.mining.shares.SHARE_WORDS", 5000)
-    monkeypatch.setattr("mwe_align.cluster.passes._MEMORY_SHARE", 1e-9)  # so that workers get excerpts
+    monkeypatch.setattr("mwe_align.extraction.index.RANGE_WORDS", 5000)
+    monkeypatch.setattr("mwe_align.cluster.store._MEMORY_SHARE", 1e-9)  # so that workers get excerpts
     return tmp_path
 
 
@@ -70,15 +70,15 @@ def test_frames_are_those_of_a_local_run(mwe, cluster, flags):
 
 @pytest.mark.parametrize("flags", ["", "--frames --min-count 3"])
 def test_workers_with_room_for_all_words_take_no_excerpts(mwe, cluster, monkeypatch, flags):
-    monkeypatch.setattr("mwe_align.cluster.passes._MEMORY_SHARE", 0.3)
-    monkeypatch.delattr("mwe_align.cluster.passes._with_lemmas")
+    monkeypatch.setattr("mwe_align.cluster.store._MEMORY_SHARE", 0.3)
+    monkeypatch.delattr("mwe_align.cluster.shards.around_lemmas")
     arguments = "extract", "shards", *flags.split()
     assert mwe(*arguments, "--scheduler", cluster.address).stdout == mwe(*arguments).stdout
 
 
 def test_a_long_file_and_an_index_are_cut_into_parts(mwe, cluster, shared, monkeypatch):
     monkeypatch.setattr("mwe_align.cluster.store.PART_CHARACTERS", 1_000_000)
-    monkeypatch.setattr("mwe_align.extraction.mining.shares.SHARE_WORDS", 100_000)
+    monkeypatch.setattr("mwe_align.extraction.index.RANGE_WORDS", 100_000)
     with gzip.open(shared / "data/corpus/oanc-144k.txt.gz") as file:
         Path("long.txt").write_bytes(b"".join(file.readlines(3_500_000)))
     mwe("index", "long.txt", "-o", "long.mwi")
@@ -116,7 +116,7 @@ def test_a_worker_is_killed(mwe, cluster, monkeypatch, stage):
 def test_local_workers(mwe, monkeypatch):
     command = [sys.executable, "-m", "mwe_align", "extract", "shards", "--scheduler", "local", "-j2", "-q"]
     run = subprocess.run(command, capture_output=True, timeout=300)
-    monkeypatch.setattr("mwe_align.extraction.mining.shares.SHARE_WORDS", 100_000)
+    monkeypatch.setattr("mwe_align.extraction.index.RANGE_WORDS", 100_000)
     assert (run.returncode, run.stderr, run.stdout) == (0, b"", mwe("extract", "shards").stdout_bytes)
 
 

@@ -10,7 +10,7 @@ import time
 import pytest
 from prose import COUNTS, TEXT, counts_of, rows_of
 
-from mwe_align.extraction.mining import consistent
+from mwe_align.extraction.alignment import consistent
 from mwe_align.formats import reading
 from mwe_align.text import corpus
 from mwe_align.text.analysis import builtin

@@ -1,1 +1,1 @@
-"""Local and star alignment of sentences, on top of the kernels."""
+"""From seeds to patterns: local alignment with repair, consistent sets and star alignment."""

@@ -4,15 +4,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, run_bounds
-from mwe_align.base.settings import MAX_FRAME_WORDS, Scoring
+from mwe_align.base.arrays import Flags, Ints, bounds_of, evenly_spaced, expand_ranges, run_bounds
+from mwe_align.base.settings import MAX_FRAME_WORDS
+from mwe_align.base.tags import Tag
 from mwe_align.extraction.alignment.ranges import points_of
-from mwe_align.extraction.frames.seeding import FrameSeeds
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.frames.seeding import TOPICAL_TAGS
+from mwe_align.extraction.index import InvertedIndex
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.count import frame_matches
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.pool import Pool
 from mwe_align.kernels.alignment import star_align
-from mwe_align.patterns.pattern import NO_WORD, Patterns
+from mwe_align.patterns.pattern import NO_WORD
 
 SENTENCES = 24  # evenly spaced sentences that stand for a seed
 CENTRES = 2  # sentences that compete to be the centre of a star
@@ -23,19 +25,16 @@ GAP_DISCOUNT = 8  # a word of a gap costs this many times less than in an expres
 _ANCHOR_POINTS = 100_000
 
 
-def align_frames(sentences: Pool, seeds: FrameSeeds, scoring: Scoring) -> Patterns:
-    """The frame that each seed's sentences share. It has the seed's words, and perhaps more."""
-    lemmas = sentences.lemmas
-    words, slots = (
-        np.full((len(seeds.width), MAX_FRAME_WORDS), NO_WORD, np.int32),
-        np.zeros(len(seeds.width), np.int32),
-    )
-    members = _members(sentences, seeds)
+def align_frames(index: InvertedIndex, seeds: Candidates) -> Candidates:
+    """The seeds, each with the `words` and `slots` that its sentences share: its own, and perhaps more."""
+    lemmas, scoring = index.lemmas, index.settings.scoring
+    words, slots = np.full((len(seeds), MAX_FRAME_WORDS), NO_WORD, np.int32), np.zeros(len(seeds), np.int32)
+    members = _members(index, seeds)
     if not len(members):
-        return Patterns(words, slots)
+        return seeds.adding(words=words, slots=slots)
     sets = run_bounds(members[:, 0])
-    positions, bounds = _windows(sentences.words.lemma, members)
-    lemma, member = sentences.words.lemma[positions], np.repeat(np.arange(len(members)), np.diff(bounds))
+    positions, bounds = _windows(index.words.lemma, members)
+    lemma, member = index.words.lemma[positions], np.repeat(np.arange(len(members)), np.diff(bounds))
     # The seed's own words are given ids of their own and many points, so that they meet.
     anchored, size = lemma.copy(), len(lemmas.strings)
     for place in range(members.shape[1] - 1, 0, -1):
@@ -43,12 +42,8 @@ def align_frames(sentences: Pool, seeds: FrameSeeds, scoring: Scoring) -> Patter
     points = np.append(
         GAP_DISCOUNT * points_of(lemmas.is_content, scoring), [_ANCHOR_POINTS] * members.shape[1]
     )
-    costs = (
-        GAP_DISCOUNT * scoring.mismatch,
-        GAP_DISCOUNT * (scoring.gap_open + scoring.gap_extend),
-        scoring.gap_extend,
-        0,
-    )
+    opening = GAP_DISCOUNT * (scoring.gap_open + scoring.gap_extend)
+    costs = GAP_DISCOUNT * scoring.mismatch, opening, scoring.gap_extend, 0
     segments = np.column_stack([bounds[:-1], bounds[1:]])
     column, _, _ = star_align(anchored, segments, sets, points.astype(np.int32), costs, CENTRES)
 
@@ -75,20 +70,29 @@ def align_frames(sentences: Pool, seeds: FrameSeeds, scoring: Scoring) -> Patter
             slots[seed] = sum(
                 1 << end - 1 for end in bounds_of(np.array(list(map(len, runs))))[1:-1].tolist()
             )
-    return Patterns(words, slots)
+    return seeds.adding(words=words, slots=slots)
 
 
-def _members(sentences: Pool, seeds: FrameSeeds) -> Ints:
+def is_frame(frames: Candidates, lemmas: Lemmas) -> Flags:
+    """Whether a result of alignment has a slot, and is a template or else of function words alone.
+
+    A template has five words, or four of which most are content words.
+    """
+    tags, length = lemmas.usual_tag[frames.words], frames.patterns.length
+    topical = (np.isin(tags, TOPICAL_TAGS) & (frames.words != NO_WORD)).sum(axis=1)
+    is_clause = np.isin(tags[:, 0], (Tag.PRON, Tag.AUX))
+    is_template = (length >= 5) | ((length == 4) & (topical >= 3))
+    is_one: Flags = (frames.slots != 0) & (is_template | ((topical == 0) & ~is_clause))
+    return is_one
+
+
+def _members(index: InvertedIndex, seeds: Candidates) -> Ints:
     """Rows of `frame_matches` for a sample of each seed's matches."""
-    rows = frame_matches(sentences, seeds.patterns)
+    rows = frame_matches(index, seeds.patterns)
     rows = rows[np.diff(rows[:, 1:]).max(axis=1) <= seeds.width[rows[:, 0]] + 1]
     bounds = run_bounds(rows[:, 0])
     size = np.diff(bounds)
-    taken = np.minimum(size, SENTENCES) * (size > 1)
-    place, _ = expand_ranges(np.zeros_like(taken), taken)
-    members: Ints = rows[
-        np.repeat(bounds[:-1], taken) + place * np.repeat(size, taken) // np.repeat(taken, taken)
-    ]
+    members: Ints = rows[evenly_spaced(bounds[:-1], size, SENTENCES * (size > 1))[0]]
     return members
 
 

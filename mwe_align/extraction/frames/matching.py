@@ -1,54 +1,58 @@
-"""Counts frames, chooses how each is spelled, and finds those that a better one covers."""
-
-from dataclasses import dataclass
+"""Counts and scores frames, and drops those that a better one covers."""
 
 import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints, bounds_of, expand_ranges, positions_within
-from mwe_align.base.rows import Table
+from mwe_align.base.rows import join_rows
+from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.index import InvertedIndex, LemmaRange
 from mwe_align.extraction.mining.count import frame_matches
-from mwe_align.extraction.mining.pool import Pool
-from mwe_align.extraction.mining.shares import Share
-from mwe_align.extraction.mining.table import Candidates
+from mwe_align.extraction.mining.kinds import Kind
+from mwe_align.extraction.mining.prune import PruneReason
 from mwe_align.kernels.statistics import CAPITALISED, SPELLING, Stat
-from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
+from mwe_align.patterns.pattern import NO_WORD, keys_of
 
 COVERED_WORDS, COVERED_MATCHES = 0.6, 0.6
+MOST_BITS = 5.0
+WORD_BITS = 0.5  # what each word after the second adds to a frame's strength
 
 
-@dataclass(frozen=True)
-class Matched(Table):
-    """Frames that reach the minimum count."""
-
-    rows: Ints  # among all frames
-    table: Candidates  # of the statistics, they have only the counts
-    positions: Ints  # in the corpus, of the words of all matches: frame by frame, and then match by match
+def strongest_frames(*parts: Candidates) -> Candidates:
+    """The aligned frames of all partitions, each once and the strongest first. Seeds may lead to the same."""
+    frames = Candidates.join(parts)
+    frames = frames[np.argsort(-_score(frames, frames.hits), kind="stable")]
+    return frames[np.sort(np.unique(frames.patterns.keys, return_index=True)[1])]
 
 
-def match_share(sentences: Pool, share: Share, frames: Patterns) -> Matched:
-    """The frames that start with a lemma of the share. A model is the shortest usual spelling."""
-    rows = positions_within(frames.words[:, 0], *share)
-    frames, words, stream = frames[rows], sentences.words, sentences.stream
-    matches = frame_matches(sentences, frames)
+def count_frames(
+    index: InvertedIndex, lemma_range: LemmaRange, frames: Candidates
+) -> tuple[Candidates, Ints]:
+    """Count the frames that start with a lemma of the range, and return those that reach the minimum count.
+
+    Each one's model is its shortest match in the usual spelling. Also returns the positions of the words of
+    all their matches: frame by frame, and then match by match.
+    """
+    rows = positions_within(frames.words[:, 0], *lemma_range)
+    frames, words = frames[rows].adding(seed=rows), index.words
+    matches = frame_matches(index, frames.patterns)
     frame, positions = matches[:, 0], matches[:, 1:]
     count = np.bincount(frame, words.weight[positions[:, 0]], len(frames)).astype(np.int32)
-    is_counted = count >= sentences.lemmas.min_count
+    is_counted = count >= index.lemmas.min_count
     _, spelling, votes = np.unique(
-        keys_of(stream.marks[positions].astype(np.int64) & SPELLING) + frame,
+        keys_of(words.marks[positions].astype(np.int64) & SPELLING) + frame,
         return_inverse=True,
         return_counts=True,
     )
-    has_capital = stream.marks[positions[:, 0]] & CAPITALISED
+    has_capital = words.marks[positions[:, 0]] & CAPITALISED
     order = np.lexsort((positions[:, -1] - positions[:, 0], -votes[spelling], has_capital, frame))
     model = positions[order[frame[order].searchsorted(np.flatnonzero(is_counted))]]
-    kept, count, placed = frames[is_counted], count[is_counted], sentences.in_corpus(model)
+    kept, count, placed = frames[is_counted], count[is_counted], index.in_corpus(model)
     none = np.zeros_like(count)
-    table = Candidates(
-        kept.words,
-        kept.slots,
-        kept.length,
-        words.tag[model],
+    table = kept.adding(
+        length=kept.patterns.length,
+        tags=words.tag[model],
         count=count,
         gapped=count,
         reordered=none,
@@ -60,22 +64,33 @@ def match_share(sentences: Pool, share: Share, frames: Patterns) -> Matched:
         possessive=none,
         model=placed,
         example=placed[:, [0, -1]],
+        kind=np.full(len(kept), Kind.FRAME, np.uint8),
     )
     is_word = (frames.words != NO_WORD) & is_counted[:, None]
-    return Matched(rows[is_counted], table, sentences.in_corpus(positions[is_word[frame]]))
+    return table, index.in_corpus(positions[is_word[frame]])
 
 
-def in_own_order(*parts: Matched) -> Matched:
-    """The frames of all shares, in the order in which they were given."""
-    matched = Matched.join(parts)
-    order, sizes = np.argsort(matched.rows), matched.table.distinct * matched.table.length
-    places, _ = expand_ranges(bounds_of(sizes)[order], sizes[order])
-    return Matched(matched.rows[order], matched.table[order], matched.positions[places])
+def merge_frames(settings: Mining, *parts: tuple[Candidates, Ints]) -> Candidates:
+    """All results of `count_frames` as one table, with the columns `score`, `reason` and `cause`."""
+    table, positions = join_rows(parts)
+    order, sizes = np.argsort(table.seed), table.distinct * table.length
+    table, positions = table[order], positions[expand_ranges(bounds_of(sizes)[order], sizes[order])[0]]
+    score = _score(table, table.distinct)
+    cause = _covering(table, positions, score)
+    reason = np.where((cause < 0) | settings.unpruned, PruneReason.KEPT, PruneReason.VARIANT)
+    return table.adding(score=score, reason=reason, cause=cause)
 
 
-def covering(matched: Matched, scores: Floats) -> Ints:
+def _score(frames: Candidates, distinct: Ints | Floats) -> Floats:
+    """The square of the log of a frame's sentences, times the root of its strength in bits."""
+    strength = np.clip(frames.bits, 1, MOST_BITS) + WORD_BITS * np.minimum(frames.patterns.length - 2, 10)
+    score: Floats = np.log2(1 + np.minimum(frames.hits, distinct)) ** 2 * np.sqrt(strength)
+    return score
+
+
+def _covering(table: Candidates, positions: Ints, scores: Floats) -> Ints:
     """For each frame, the better one that has most of its words in most of its matches, or -1."""
-    table, (words, word) = matched.table, np.unique(matched.positions, return_inverse=True)
+    words, word = np.unique(positions, return_inverse=True)
     owner, cause = np.full(len(words), -1, np.int32), np.full(len(table), -1)
     bounds = bounds_of(table.distinct * table.length)
     for row in np.argsort(-scores, kind="stable").tolist():

@@ -1,19 +1,15 @@
 """The seeds of frames: a phrase, a slot, and a word that the phrase leads one to expect after it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints, expand_ranges
-from mwe_align.base.rows import Table
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.pool import Pool
-from mwe_align.extraction.mining.seed import Seeds, find_seeds, single_words
-from mwe_align.extraction.mining.shares import Share
+from mwe_align.extraction.alignment.seed import Seeds, find_ngrams
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.index import InvertedIndex, LemmaRange
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.kernels.partners import AFTER, BEFORE, SLOT_WIDTHS, Partners, count_partners
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.patterns.pattern import Patterns
 
 LONGEST_PHRASE = 4
 SAMPLE = 3000  # occurrences that stand for a phrase of function words
@@ -22,23 +18,13 @@ TAG_SAMPLE = 500_000  # words that stand for the corpus
 TOPICAL_TAGS = (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.NUM, Tag.SYM, Tag.X, Tag.WORD)
 
 
-@dataclass(frozen=True)
-class FrameSeeds(Table):
-    """Frames of two runs, of which the second is one word. Each array has a row for each."""
-
-    patterns: Patterns
-    width: Ints  # the slot's width within which the word is most striking
-    hits: Floats  # how many distinct sentences have it there
-    bits: Floats  # how much likelier it is there than expected
-
-
-def rates_after_tags(sentences: Pool, at: Ints) -> Floats:
+def rates_after_tags(index: InvertedIndex, at: Ints) -> Floats:
     """[tag, next tag, function word, width]: the chance that it follows two such words, across a slot.
 
     The first is a word's usual tag. Next tag 0 stands for any, and the last function word for other words.
     `at` has the positions of a sample of the corpus's words.
     """
-    lemmas, words = sentences.lemmas, sentences.words
+    lemmas, words = index.lemmas, index.words
     is_closed = _is_closed(lemmas)
     number = np.where(is_closed, np.cumsum(is_closed) - 1, is_closed.sum())
     at = at[words.lemma[at] >= 0]
@@ -55,30 +41,32 @@ def rates_after_tags(sentences: Pool, at: Ints) -> Floats:
     return rates.reshape(len(Tag), len(Tag), *rates.shape[1:])
 
 
-def frame_seeds(sentences: Pool, share: Share, rates: Floats, holding: int | None = None) -> list[FrameSeeds]:
-    """The seeds whose phrase starts with a lemma of the share, and has any `holding`, in batches."""
-    lemmas = sentences.lemmas
-    words = single_words(sentences, np.arange(*share), LONGEST_PHRASE + 1)
-    levels = [words, *find_seeds(sentences, words, lemmas.min_count, LONGEST_PHRASE, 0)]
+def frame_seeds(
+    index: InvertedIndex, lemma_range: LemmaRange, rates: Floats, holding: int | None
+) -> Candidates:
+    """The seeds that start with a lemma of the range, such as `not only […] but`.
+
+    They have the columns `width`, `hits` and `bits`. `rates` is from `rates_after_tags`. With `holding`, only
+    the phrases that have this lemma are tried.
+    """
+    words, *_ = levels = find_ngrams(index, np.arange(*lemma_range), LONGEST_PHRASE, LONGEST_PHRASE + 1)
     if holding is not None:
         words, *_ = levels = [each[(each.words == holding).any(axis=1)] for each in levels]
-    batches = [(_whole(sentences, each, length), length) for length, each in enumerate(levels, 1)]
-    seeds = [
-        _with_partners(sentences, each, length, np.zeros_like(each.low), rates) for each, length in batches
-    ]
-    return [*seeds, _with_partners(sentences, *_by_next_tag(sentences, words), rates)]
+    batches = [(_whole(index, each, length), length) for length, each in enumerate(levels, 1)]
+    seeds = [_with_partners(index, each, length, np.zeros_like(each.low), rates) for each, length in batches]
+    return Candidates.join([*seeds, _with_partners(index, *_by_next_tag(index, words), rates)])
 
 
-def _by_next_tag(sentences: Pool, words: Seeds) -> tuple[Seeds, int, Ints]:
+def _by_next_tag(index: InvertedIndex, words: Seeds) -> tuple[Seeds, int, Ints]:
     """Each function word once for each tag that follows it: `so` expects `that` only before an adjective."""
-    words = words[_is_closed(sentences.lemmas)[words.words[:, 0]]]
+    words = words[_is_closed(index.lemmas)[words.words[:, 0]]]
     rows, bounds = expand_ranges(words.low, words.high - words.low)
     word, tag = (
         np.repeat(np.arange(len(words.low)), np.diff(bounds)),
-        sentences.words.tag[words.spans[rows, 1] + 1],
+        index.words.tag[words.spans[rows, 1] + 1],
     )
     order, bounds = group_by_value(np.where(tag, word * len(Tag) + tag, -1), len(words.low) * len(Tag))
-    groups = np.flatnonzero(np.diff(bounds) >= sentences.lemmas.min_count)
+    groups = np.flatnonzero(np.diff(bounds) >= index.lemmas.min_count)
     own = words.words[groups // len(Tag)], np.diff(bounds)[groups], bounds[groups], bounds[groups + 1]
     return Seeds(*own, words.spans[rows[order]]), 1, groups % len(Tag)
 
@@ -93,10 +81,10 @@ def _is_closed(lemmas: Lemmas) -> Flags:
 FIXED_NEIGHBOUR_SHARE = 0.8
 
 
-def _whole(sentences: Pool, phrases: Seeds, length: int) -> Seeds:
+def _whole(index: InvertedIndex, phrases: Seeds, length: int) -> Seeds:
     """The phrases without digits that are no part of a longer one, which would seed the same frame."""
-    lemma, spans, size = sentences.words.lemma, phrases.spans, phrases.high - phrases.low
-    is_whole = sentences.lemmas.is_spelled[phrases.words].all(axis=1) & (size > 1)
+    lemma, spans, size = index.words.lemma, phrases.spans, phrases.high - phrases.low
+    is_whole = index.lemmas.is_spelled[phrases.words].all(axis=1) & (size > 1)
     for neighbour in [lemma[spans[:, 1] + 1], lemma[spans[:, 0] - 1]][: 1 + (length < LONGEST_PHRASE)]:
         # A neighbour that most occurrences have is mostly the same in one and the next.
         same = np.append(0, np.cumsum((neighbour[1:] == neighbour[:-1]) & (neighbour[1:] >= 0)))
@@ -116,9 +104,14 @@ TEMPLATE_SHARE = 0.4
 TEMPLATE_BEFORE_SHARE = 0.34
 
 
-def _with_partners(sentences: Pool, phrases: Seeds, length: int, next_tag: Ints, rates: Floats) -> FrameSeeds:
-    """`next_tag` has, for each phrase, the tag that follows all these occurrences of it, or 0."""
-    lemmas, words, least = sentences.lemmas, sentences.words, (sentences.lemmas.min_count, RAREST)
+def _with_partners(
+    index: InvertedIndex, phrases: Seeds, length: int, next_tag: Ints, rates: Floats
+) -> Candidates:
+    """Each phrase with the words that follow it strikingly often across a slot.
+
+    `next_tag` has, for each phrase, the tag that follows all these occurrences of it, or 0.
+    """
+    lemmas, words, least = index.lemmas, index.words, (index.lemmas.min_count, RAREST)
     is_closed = _is_closed(lemmas)
     most = np.where(is_closed[phrases.words[:, :length]].all(axis=1), SAMPLE, 0).clip(
         TEMPLATE_SAMPLE * max(lemmas.min_count, 4)
@@ -154,7 +147,7 @@ def _with_partners(sentences: Pool, phrases: Seeds, length: int, next_tag: Ints,
     scale = (phrases.high - phrases.low)[found.phrase[rows]] / sampled[rows]
     slots = np.full(len(rows), 1 << length - 1, np.int32)
     widths = np.where(is_template[rows], SLOT_WIDTHS[-1], np.array(SLOT_WIDTHS)[width[rows]])
-    return FrameSeeds(Patterns(patterns, slots), widths, hits[rows] * scale, bits[rows])
+    return Candidates(words=patterns, slots=slots, width=widths, hits=hits[rows] * scale, bits=bits[rows])
 
 
 _PRIOR_WORDS = 50  # so that a phrase that opens its sentences is judged by the corpus

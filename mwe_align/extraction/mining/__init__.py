@@ -1,1 +1,1 @@
-"""The stages of extraction, one to a file. `pool` and `table` hold the data that the others pass on."""
+"""From patterns to the candidates that are kept: counts, kinds, soft filters and pruning."""

@@ -1,42 +1,44 @@
-"""Takes from a pattern the freedom that its matches do not use, and counts it again."""
+"""Closes the slots that a pattern does not use, and fixes a possessive that never varies: `in my view`."""
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, find
 from mwe_align.base.tags import Tag
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.index import InvertedIndex
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.count import count_candidates
 from mwe_align.extraction.mining.kinds import is_modifier
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.pool import Pool
-from mwe_align.extraction.mining.table import Candidates
 from mwe_align.kernels.statistics import Stat
 from mwe_align.patterns.pattern import Patterns, keys_of
 
 
-def fix_what_never_varies(pool: Pool, table: Candidates, min_count: int) -> Candidates:
-    """The table without slots that an expression does not have, and with the possessives that are fixed.
+def fix_what_never_varies(table: Candidates, index: InvertedIndex) -> Candidates:
+    """The table with such patterns changed and counted again: `take … place` becomes `take place`.
 
     A verb and an object that are never seen in that order are left out.
     """
     in_order = table.count - table.reordered
-    if not pool.lemmas.profile.verb_last:
+    if not index.lemmas.profile.verb_last:
         table, in_order = table[in_order > 0], in_order[in_order > 0]
     gapless = in_order - table.gapped
-    is_compound = is_modifier(pool.lemmas, table) & (gapless >= in_order / 2)
-    closes = (table.slots != 0) & (gapless >= min_count) & (is_compound | has_bare_noun(table))
-    slots, is_owned = np.where(closes, 0, table.slots), has_fixed_possessive(pool.lemmas, table)
+    is_compound = is_modifier(table, index.lemmas) & (gapless >= in_order / 2)
+    closes = (table.slots != 0) & (gapless >= index.lemmas.min_count) & (is_compound | has_bare_noun(table))
+    slots, is_owned = np.where(closes, 0, table.slots), has_fixed_possessive(table, index.lemmas)
     if not (closes | is_owned).any():
         return table
     # A row for each possessive, so that `in our view` is listed beside `in my view`.
-    possessives = np.flatnonzero(pool.lemmas.is_possessive[: pool.lemmas.frequent]).astype(np.int32)
+    possessives = np.flatnonzero(index.lemmas.is_possessive[: index.lemmas.frequent]).astype(np.int32)
     words = table.words[is_owned, None]
-    owned = np.where(words == pool.lemmas.possessive, possessives[:, None], words).reshape(-1, words.shape[2])
+    owned = np.where(words == index.lemmas.possessive, possessives[:, None], words).reshape(
+        -1, words.shape[2]
+    )
     patterns = Patterns(
         np.vstack([table.words[closes & ~is_owned], owned]),
         np.append(slots[closes & ~is_owned], np.repeat(slots[is_owned], len(possessives))),
     )
     patterns = patterns[find(keys_of(patterns.words), keys_of(table.words[~closes])) < 0]
-    return Candidates.join([table[~(closes | is_owned)], count_candidates(pool, patterns, min_count)])
+    return Candidates.join([table[~(closes | is_owned)], count_candidates(index, patterns)])
 
 
 BARE_GAPLESS_SHARE = 0.75
@@ -58,7 +60,7 @@ FIXED_POSSESSIVE_SHARE = 0.5
 FIXED_POSSESSIVE_ODDS, AFTER_VERB_ODDS = 15.0, 40.0
 
 
-def has_fixed_possessive(lemmas: Lemmas, table: Candidates) -> Flags:
+def has_fixed_possessive(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether one possessive belongs to the expression, as in `in my view`."""
     own, is_verbal = table.stat(Stat.POSSESSIVE_TOP), table.tags[:, 0] == Tag.VERB
     others = table.stat(Stat.DESCRIBED) - own

@@ -1,13 +1,17 @@
 """Candidates that the paper's filters refuse, as they open or close with a function word: `of course`."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.pmi import pmi
-from mwe_align.patterns.pattern import NO_WORD
+from mwe_align.extraction.alignment.seed import Seeds
+from mwe_align.extraction.index import InvertedIndex
+from mwe_align.extraction.lemmas import Lemmas, passes_filters
+from mwe_align.extraction.measures import pmi
+from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 LONGEST = 5
 LEAST_RATE = 2.4e-6  # per word of the corpus; what works as a function word is common
@@ -22,7 +26,15 @@ AFTER_ARTICLE_BITS = 3.9
 PAIR_COUNT = 4  # times the minimum count, for PAIR_BITS
 
 
-def may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining) -> Flags:
+def function_words(index: InvertedIndex, ngrams: Sequence[Seeds]) -> Iterator[Patterns]:
+    """Those among the results of `find_ngrams` that may act as one function word."""
+    for seeds in ngrams[1:]:
+        is_bound = _may_be_one_word(seeds.words, seeds.counts, index.lemmas, index.settings)
+        words = seeds.words[is_bound & ~passes_filters(seeds.words, index.lemmas)]
+        yield Patterns(words, np.zeros(len(words), np.int32))
+
+
+def _may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining) -> Flags:
     """Which n-grams are bound closely enough to act as one function word. They have one lexical word at most.
 
     None ends in an article or a possessive, which belongs to the noun after it: `of the`, `in a`.

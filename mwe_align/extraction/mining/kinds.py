@@ -9,9 +9,11 @@ from enum import IntEnum
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.lemmas import Lemmas, passes_filters
-from mwe_align.extraction.mining.table import Candidates, Counted
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.lemmas import Lemmas, passes_filters
+from mwe_align.extraction.words import gaps_of
 from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
 
 
@@ -38,23 +40,29 @@ CLOSED = (Tag.ADP, Tag.DET, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
 
 
-def classify(lemmas: Lemmas, table: Candidates) -> Ints:
+def classify(table: Candidates, lemmas: Lemmas, settings: Mining) -> Candidates:
+    """The counted table with the column `kind`."""
+    kinds = np.full(len(table), Kind.BUNDLE) if settings.bundles else kinds_of(table, lemmas)
+    return table.adding(kind=kinds.astype(np.uint8))
+
+
+def kinds_of(table: Candidates, lemmas: Lemmas) -> Ints:
     """The Kind of each candidate: the first that fits. Without tags, there are only three."""
     is_function = ~passes_filters(table.words, lemmas) & ~table.holds(Tag.VERB, Tag.AUX)
     if not lemmas.tagged:
         is_name = is_capitalised(table) & (not lemmas.profile.capital_nouns)
         return np.select([is_function, is_name], [Kind.FUNCTION, Kind.NAME], Kind.OTHER)
-    is_noun, is_verbal = is_noun_phrase(lemmas, table), is_verb_phrase(table)
-    particle = has_particle(lemmas, table)
+    is_noun, is_verbal = is_noun_phrase(table, lemmas), is_verb_phrase(table)
+    particle = has_particle(table, lemmas)
     preposition = (table.tags[:, 1] == Tag.ADP) & ~particle
-    verb_last, opens_with_preposition = ends_in_verb(lemmas, table), table.tags[:, 0] == Tag.ADP
+    verb_last, opens_with_preposition = ends_in_verb(table, lemmas), table.tags[:, 0] == Tag.ADP
     choices = {
         Kind.FUNCTION: is_function,
         Kind.NAME: is_noun & is_capitalised(table) & table.holds(Tag.PROPN),
         Kind.NOUN: is_noun,
         Kind.PREPOSITIONAL: (opens_with_preposition & ~verb_last)
         | (is_verbal & preposition & is_participial(table)),
-        Kind.VERB_OBJECT: (is_verbal & ~preposition & table.holds(*NOMINAL) & ~is_separable(lemmas, table))
+        Kind.VERB_OBJECT: (is_verbal & ~preposition & table.holds(*NOMINAL) & ~is_separable(table, lemmas))
         | (verb_last & ~opens_with_preposition & table.holds(Tag.NOUN)),
         Kind.VERB_PARTICLE: is_verbal & particle,
         Kind.VERB_PREPOSITION: (is_verbal & preposition) | (verb_last & opens_with_preposition),
@@ -62,6 +70,15 @@ def classify(lemmas: Lemmas, table: Candidates) -> Ints:
     lexical = *NOMINAL, Tag.VERB, Tag.AUX, Tag.ADJ, Tag.X, Tag.INTJ
     is_closed = ~table.holds(*lexical) & table.holds(*CLOSED)
     return np.select(list(choices.values()), list(choices), np.where(is_closed, Kind.FUNCTION, Kind.OTHER))
+
+
+ONE_WORD_SHARE = 0.8
+
+
+def listed_kinds(table: Candidates, lemmas: Lemmas) -> Ints:
+    """The kinds where single words are listed too. Then what hyphens make one word is one: `E-Mail`."""
+    is_one = (table.share(Stat.ONE_WORD) >= ONE_WORD_SHARE) & lemmas.profile.hyphens_make_words
+    return np.where(is_one, np.uint8(Kind.WORD), table.kind)
 
 
 def capital_share(table: Candidates) -> Floats:
@@ -87,11 +104,11 @@ def is_hyphenated(table: Candidates) -> Flags:
     return table.share(Stat.HYPHENATED) >= HYPHENATED_SHARE
 
 
-def is_noun_phrase(lemmas: Lemmas, table: Candidates) -> Flags:
+def is_noun_phrase(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a candidate is a noun with what modifies it: `interest rate`, `assemblée générale`."""
     first, last = table.tags[:, 0], table.at_end(table.tags)
     opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (
-        is_modifier(lemmas, table) & (table.slots == 0)
+        is_modifier(table, lemmas) & (table.slots == 0)
     )
     postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & lemmas.profile.adjectives_after_noun
     is_noun: Flags = ((opens_noun & np.isin(last, NOMINAL)) | postposed) & ~holds_clause(table)
@@ -115,7 +132,7 @@ def is_verb_phrase(table: Candidates) -> Flags:
 CLAUSE_FINAL_SHARE = 0.5  # with less, the noun is likelier the subject
 
 
-def ends_in_verb(lemmas: Lemmas, table: Candidates) -> Flags:
+def ends_in_verb(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a verb is last and ends its clause, in a language that cites it so: `Rolle spielen`."""
     verbs = (np.isin(table.tags, (Tag.VERB, Tag.AUX)) & table.is_word).sum(axis=1)
     last = table.at_end(table.tags)
@@ -144,11 +161,11 @@ STRANDED_IN_CORPUS_SHARE = 0.3
 STRANDED_AFTER_VERB_SHARE = 0.4
 
 
-def has_particle(lemmas: Lemmas, table: Candidates) -> Flags:
+def has_particle(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether the second word is a listed particle, or a preposition that often lacks an object."""
     second = table.words[:, 1]
     if lemmas.profile.separable_verbs:
-        return is_separable(lemmas, table)
+        return is_separable(table, lemmas)
     in_corpus = stranded_share(lemmas, second) >= STRANDED_IN_CORPUS_SHARE
     after_verb = (table.length == 2) & (table.tag_share(RIGHT, *_NO_OBJECT) >= STRANDED_AFTER_VERB_SHARE)
     is_stranded = (table.tags[:, 1] == Tag.ADP) & (in_corpus | after_verb)
@@ -159,7 +176,7 @@ def has_particle(lemmas: Lemmas, table: Candidates) -> Flags:
 SEPARABLE_SHARE = 0.5
 
 
-def is_separable(lemmas: Lemmas, table: Candidates) -> Flags:
+def is_separable(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a candidate is a verb and a particle that mostly has no noun phrase after it: `fangen … an`."""
     is_pair = (table.length == 2) & (table.tags[:, 0] == Tag.VERB) & lemmas.profile.separable_verbs
     is_pair &= lemmas.listed(lemmas.profile.particles)[table.words[:, 1]]
@@ -169,11 +186,25 @@ def is_separable(lemmas: Lemmas, table: Candidates) -> Flags:
     return separable
 
 
-def joined_lemmas(lemmas: Lemmas, table: Counted, kinds: Ints) -> dict[int, str]:
+def joined_lemmas(table: Candidates, lemmas: Lemmas) -> dict[int, str]:
     """By row, each separable verb as one word: `anfangen` for `fangen … an`."""
-    rows = np.flatnonzero((kinds == Kind.VERB_PARTICLE) & lemmas.profile.separable_verbs)
+    rows = np.flatnonzero((table.kind == Kind.VERB_PARTICLE) & lemmas.profile.separable_verbs)
     pairs = zip(rows.tolist(), table.words[rows, :2].tolist(), strict=True)
     return {row: lemmas.strings[particle] + lemmas.strings[verb] for row, (verb, particle) in pairs}
+
+
+def joined_counts(table: Candidates, lemmas: Lemmas, settings: Mining, counted_in: Lemmas) -> Ints:
+    """How often each row's `joined_lemmas` is a verb in a corpus, which may be another: 0 for most rows."""
+    joined = joined_lemmas(table, lemmas) if gaps_of(settings).moves else {}
+    counts = np.zeros(len(table), np.int32)
+    counts[list(joined)] = counted_in.verb_counts(joined.values())
+    return counts
+
+
+def with_joined_verbs(table: Candidates, lemmas: Lemmas, settings: Mining) -> Candidates:
+    """The table with the occurrences of `anfangen` counted for `fangen … an`, as reordered ones."""
+    joined = joined_counts(table, lemmas, settings, lemmas)
+    return table.adding(count=table.count + joined, reordered=table.reordered + joined, joined=joined)
 
 
 PARTICIPLE_FORM_SHARE = 0.9
@@ -197,7 +228,7 @@ MODIFIER_SUBJECT_SHARE = 0.4
 MODIFIER_IN_PHRASE_SHARE = 0.3
 
 
-def is_modifier(lemmas: Lemmas, table: Candidates) -> Flags:
+def is_modifier(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a verb modifies the noun after it: `developing countries`, unlike `develop a plan`."""
     then_nouns = (np.isin(table.tags, (*NOMINAL, Tag.ADJ)) | ~table.is_word)[:, 1:].all(axis=1)
     has_no_determiner = table.share(Stat.GAP_DETERMINER) < MODIFIER_DETERMINER_SHARE
@@ -226,7 +257,7 @@ GAPPY_SHARE = 0.1
 GAPPY_PREPOSITION_SHARE = 0.3  # the odd object parts a verb from its preposition anyway
 
 
-def is_gappy(table: Counted, kinds: Ints) -> Flags:
+def is_gappy(table: Candidates, kinds: Ints) -> Flags:
     """Whether the words often stand apart, and not only around the odd adverb."""
     apart = table.gapped + table.reordered
     return is_often_apart(apart, table.count, kinds, table.length)

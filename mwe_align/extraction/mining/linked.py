@@ -1,37 +1,48 @@
 """Candidates whose words seldom stand in the order of their pattern, found by counting the words' links."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from mwe_align.base.arrays import expand_ranges, run_bounds
-from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.pool import Pool
-from mwe_align.extraction.mining.seed import Seeds
-from mwe_align.extraction.mining.shares import Share
+from mwe_align.extraction.alignment.seed import Seeds
+from mwe_align.extraction.index import InvertedIndex, LemmaRange
 from mwe_align.kernels.links import ALWAYS, HEAD, IF_LONG, TO_EARLIER, TO_LATER
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 _PREDICATES = (Tag.ADJ, Tag.ADV)
 
 
-def verbs_with_linked_word(pool: Pool, share: Share, width: int) -> Patterns:
-    """`make … decision` and `fangen … an`, for each verb of the share and each object or particle of it."""
-    keys = pool.seeding().verb_links
-    keys = keys[slice(*keys.searchsorted([share[0] << 32, share[1] << 32]))]
+def linked_patterns(
+    index: InvertedIndex, lemma_range: LemmaRange, ngrams: Sequence[Seeds]
+) -> Iterator[Patterns]:
+    """Those that start with a lemma of the range, whose result of `find_ngrams` is `ngrams`."""
+    if index.words.moves:
+        yield _verbs_with_linked_word(index, *lemma_range)
+        if index.lemmas.profile.verb_last:
+            for seeds in ngrams[: min(index.settings.max_length, len(ngrams)) - 1]:
+                yield _with_verb_last(index, seeds)
+
+
+def _verbs_with_linked_word(index: InvertedIndex, low: int, high: int) -> Patterns:
+    """`make … decision` and `fangen … an`, for each verb in `low:high` and each object or particle of it."""
+    keys = index.seeding().verb_links
+    keys = keys[slice(*keys.searchsorted([low << 32, high << 32]))]
     keys = keys[run_bounds(keys)[:-1]]
-    keys = keys[pool.lemmas.may_start[keys >> 32]]
-    words = np.full((len(keys), width), NO_WORD, np.int32)
+    keys = keys[index.lemmas.may_start[keys >> 32]]
+    words = np.full((len(keys), index.settings.max_length), NO_WORD, np.int32)
     words[:, 0], words[:, 1] = keys >> 32, keys & 0xFFFFFFFF
     return Patterns(words, np.ones(len(keys), np.int32))
 
 
-def with_verb_last(pool: Pool, seeds: Seeds, settings: Mining) -> Patterns:
+def _with_verb_last(index: InvertedIndex, seeds: Seeds) -> Patterns:
     """Each seed with each verb that it often belongs to, wherever that stands: `in kraft treten`.
 
     The seeds have one length, no gaps, and room for another word.
     """
-    lemmas, words, heads = pool.lemmas, pool.words, pool.seeding().heads
-    allows_any_first = settings.never_first is None
+    lemmas, words, heads = index.lemmas, index.words, index.seeding().heads
+    allows_any_first = index.settings.never_first is None
     length = int(np.count_nonzero(seeds.words[:1] != NO_WORD))
     first, last = lemmas.usual_tag[seeds.words[:, 0]], lemmas.usual_tag[seeds.words[:, length - 1]]
     is_phrase = np.isin(last, (Tag.NOUN, *_PREDICATES))
@@ -53,7 +64,7 @@ def with_verb_last(pool: Pool, seeds: Seeds, settings: Mining) -> Patterns:
     keys, pair = np.unique(
         np.append(seed[has_earlier], seed[has_later]) << 32 | words.lemma[verbs], return_inverse=True
     )
-    keys = keys[np.bincount(pair, words.weight[verbs]) >= settings.min_count]
+    keys = keys[np.bincount(pair, words.weight[verbs]) >= lemmas.min_count]
     seed, verb = keys >> 32, keys & 0xFFFFFFFF
     # A copula has a predicate, but no object: `betrunken sein`.
     is_sound = (verb < lemmas.frequent) & (lemmas.may_end[verb] | is_predicate[seed])

@@ -6,11 +6,11 @@ import numpy as np
 
 from mwe_align.base.arrays import Finder, Ints
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.table import Counted
+from mwe_align.extraction.candidates import Candidates
 from mwe_align.patterns.pattern import NO_WORD, keys_of
 
 
-def nestings(table: Counted) -> Iterator[tuple[Ints, Ints, int]]:
+def nestings(table: Candidates) -> Iterator[tuple[Ints, Ints, int]]:
     """Yield batches of (longer, shorter, start), where the first two are rows of `table`.
 
     The shorter's words are the longer's from word `start` on: `United States` in `the United States` at 1.
@@ -22,7 +22,7 @@ def nestings(table: Counted) -> Iterator[tuple[Ints, Ints, int]]:
             yield *_without(table, find, rows, [*range(start), *range(start + length, width)]), start
 
 
-def insertions(table: Counted) -> Iterator[tuple[Ints, Ints, slice]]:
+def insertions(table: Candidates) -> Iterator[tuple[Ints, Ints, slice]]:
     """Yield batches of (longer, shorter, places), where the first two are rows of `table`.
 
     The longer is the shorter with more words inside it, at `places`: `give it up` and `give up` at 1:2.
@@ -34,7 +34,7 @@ def insertions(table: Counted) -> Iterator[tuple[Ints, Ints, slice]]:
             yield *_without(table, find, rows, list(range(start, end))), slice(start, end)
 
 
-def rotations(table: Counted) -> tuple[Ints, Ints]:
+def rotations(table: Candidates) -> tuple[Ints, Ints]:
     """The rows that open with a verb, and the rows that have the same words but that verb last."""
     rows = np.flatnonzero(
         np.isin(table.tags[:, 0], (Tag.VERB, Tag.AUX))
@@ -44,7 +44,7 @@ def rotations(table: Counted) -> tuple[Ints, Ints]:
     return rows[found >= 0], found[found >= 0]
 
 
-def rotated_prefixes(table: Counted) -> tuple[Ints, Ints]:
+def rotated_prefixes(table: Candidates) -> tuple[Ints, Ints]:
     """Rows like `nehmen rücksicht auf`, and those without the preposition and with the verb last."""
     is_governing = (table.tags[:, 0] == Tag.VERB) & (table.at_end(table.tags) == Tag.ADP) & (table.length > 2)
     rows = np.flatnonzero(is_governing)
@@ -54,7 +54,7 @@ def rotated_prefixes(table: Counted) -> tuple[Ints, Ints]:
     return rows[found >= 0], found[found >= 0]
 
 
-def _without(table: Counted, find: Finder, rows: Ints, places: list[int]) -> tuple[Ints, Ints]:
+def _without(table: Candidates, find: Finder, rows: Ints, places: list[int]) -> tuple[Ints, Ints]:
     """The rows that are still a candidate without the words at `places`, and those candidates."""
     words = table.words[rows]
     words[:, places] = NO_WORD

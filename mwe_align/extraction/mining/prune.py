@@ -1,37 +1,27 @@
-"""Gives each candidate a verdict, and drops those that another row stands for.
+"""Marks candidates by the soft filters, and drops those that another row stands for.
 
 Each rule is a function that gives a flag for each pair of candidates that it is handed.
 Its thresholds stand above it. A share is a fraction of a candidate's occurrences.
 """
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.doubts import (
-    has_loose_slot,
-    has_stray_pronoun,
-    holds_infinitive_marker,
-    is_chance,
-    is_clause,
-    is_in_one_word,
-    is_ragged,
-    seldom_parts,
-)
+from mwe_align.extraction.candidates import BRIEF, Candidates
+from mwe_align.extraction.lemmas import Lemmas
+from mwe_align.extraction.measures import pmi
+from mwe_align.extraction.mining import soft_filters
 from mwe_align.extraction.mining.kinds import NOMINAL, VERBAL, Kind
-from mwe_align.extraction.mining.lemmas import Lemmas
 from mwe_align.extraction.mining.nesting import insertions, nestings, rotated_prefixes, rotations
-from mwe_align.extraction.mining.pmi import pmi
-from mwe_align.extraction.mining.table import Candidates, Counted
 from mwe_align.kernels.statistics import LEFT, Stat
 from mwe_align.patterns.pattern import NO_WORD
 
 
-class Verdict(IntEnum):
-    """What pruning made of a candidate."""
+class PruneReason(IntEnum):
+    """Why a candidate is dropped or marked by a soft filter, or else KEPT."""
 
     KEPT = 0
     LOOSE = 1
@@ -46,127 +36,129 @@ class Verdict(IntEnum):
     ALIKE = 10
 
 
-DROPPED = (Verdict.VARIANT, Verdict.STRAY, Verdict.FRAGMENT, Verdict.REORDERED, Verdict.ALIKE)
-DOUBTS = (Verdict.LOOSE, Verdict.RAGGED, Verdict.CLAUSE, Verdict.CHANCE, Verdict.ONE_WORD)
+DROPPED = (
+    PruneReason.VARIANT,
+    PruneReason.STRAY,
+    PruneReason.FRAGMENT,
+    PruneReason.REORDERED,
+    PruneReason.ALIKE,
+)
+SOFT_FILTERS = (
+    PruneReason.LOOSE,
+    PruneReason.RAGGED,
+    PruneReason.CLAUSE,
+    PruneReason.CHANCE,
+    PruneReason.ONE_WORD,
+)
 
-# Why a candidate is doubted or dropped. The braces stand for the candidate that caused it.
+# Why a candidate is marked or dropped. The braces stand for the candidate that caused it.
 REASONS = {
-    Verdict.LOOSE: "it has a slot where no object or modifier belongs",
-    Verdict.RAGGED: "it starts or ends in the middle of a phrase",
-    Verdict.CLAUSE: "it holds a subject or a second verb",
-    Verdict.VARIANT: "it is a variant, counted under {}",
-    Verdict.STRAY: "it is {} and a stray neighbour",
-    Verdict.FRAGMENT: "it is a fragment of {}",
-    Verdict.CHANCE: "its words meet hardly more often than by chance",
-    Verdict.REORDERED: "it is another word order of {}",
-    Verdict.ONE_WORD: "hyphens make it one word, or a part of one",
-    Verdict.ALIKE: "it is written like the commoner {}, with other lemmas",
+    PruneReason.LOOSE: "it has a slot where no object or modifier belongs",
+    PruneReason.RAGGED: "it starts or ends in the middle of a phrase",
+    PruneReason.CLAUSE: "it holds a subject or a second verb",
+    PruneReason.VARIANT: "it is a variant, counted under {}",
+    PruneReason.STRAY: "it is {} and a stray neighbour",
+    PruneReason.FRAGMENT: "it is a fragment of {}",
+    PruneReason.CHANCE: "its words meet hardly more often than by chance",
+    PruneReason.REORDERED: "it is another word order of {}",
+    PruneReason.ONE_WORD: "hyphens make it one word, or a part of one",
+    PruneReason.ALIKE: "it is written like the commoner {}, with other lemmas",
 }
 
 
-@dataclass(frozen=True)
-class Judged(Counted):
-    """Candidates that the rules have seen one by one, with all that the rules for pairs need to know."""
+def soft_filter(table: Candidates, lemmas: Lemmas) -> Candidates:
+    """Apply the rules that need no other row. The first that marks a candidate gives its `reason`.
 
-    kind: Ints
-    doubt: Ints  # a Verdict
-    is_chance: Flags
-    has_marker: Flags  # see `holds_infinitive_marker`
-    links_nouns: Flags  # it stands so often after a noun, that its preposition only links the two
-    unhyphenated: Floats  # how many of its distinct occurrences
+    Of a classified table's columns, the result keeps just those that `prune` needs.
+    """
+    reason = np.zeros(len(table), np.uint8)
+    may_mark = table.kind != Kind.FUNCTION  # a function word has open edges by its nature
 
-
-def judge(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Judged:
-    """Apply the rules that need no other row. The first that doubts a candidate gives its verdict."""
-    verdict = np.zeros(len(table), np.uint8)
-    may_doubt = kinds != Kind.FUNCTION  # a function word has open edges by its nature
-
-    def doubt(flags: Flags, reason: Verdict) -> None:
-        verdict[flags & (verdict == Verdict.KEPT) & may_doubt] = reason
+    def mark(flags: Flags, why: PruneReason) -> None:
+        reason[flags & (reason == PruneReason.KEPT) & may_mark] = why
 
     # The PMI for each joint between two words.
     bits = pmi(table.count, lemmas.counts_of(table.words), max(lemmas.size, 1)) / (table.length - 1)
     if lemmas.tagged:
-        verdict[has_stray_pronoun(lemmas, table)] = Verdict.RAGGED
-        doubt(is_in_one_word(lemmas, table), Verdict.ONE_WORD)
-        doubt(has_loose_slot(lemmas, table), Verdict.LOOSE)
-        doubt(is_ragged(lemmas, table), Verdict.RAGGED)
-        doubt(is_clause(table, kinds, bits), Verdict.CLAUSE)
-    return Judged(
-        **vars(table.counted()),
-        kind=kinds,
-        doubt=verdict,
-        is_chance=is_chance(table, kinds, bits) & ~seldom_parts(lemmas, table) & may_doubt,
-        has_marker=holds_infinitive_marker(lemmas, table),
+        reason[soft_filters.has_stray_pronoun(table, lemmas)] = PruneReason.RAGGED
+        mark(soft_filters.is_in_one_word(table, lemmas), PruneReason.ONE_WORD)
+        mark(soft_filters.has_loose_slot(table, lemmas), PruneReason.LOOSE)
+        mark(soft_filters.is_ragged(table, lemmas), PruneReason.RAGGED)
+        mark(soft_filters.is_clause(table, bits), PruneReason.CLAUSE)
+    return table.only(*BRIEF).adding(
+        reason=reason,
+        is_chance=soft_filters.is_chance(table, bits) & ~soft_filters.seldom_parts(table, lemmas) & may_mark,
+        has_marker=soft_filters.holds_infinitive_marker(table, lemmas),
         links_nouns=table.tag_share(LEFT, *NOMINAL) >= LINK_SHARE,
         unhyphenated=table.distinct * (1 - table.share(Stat.HYPHENATED)),
     )
 
 
-def prune(lemmas: Lemmas, table: Judged) -> tuple[Ints, Ints]:
-    """Apply the rules for pairs in order. Returns each candidate's Verdict, and the row that caused it or -1.
+def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
+    """Apply the rules for pairs to all rows of `soft_filter`, and give each its final `reason` and `cause`.
 
-    The first rule that drops a candidate gives the verdict, or else the first that doubts it.
+    The first rule that drops a candidate gives the reason, or else the first that marked it. No row is
+    removed, so that `explain` can say what became of it.
     """
-    verdict, cause, kinds = table.doubt.copy(), np.full(len(table), -1, np.int32), table.kind
+    reason, cause, kinds = table.reason.copy(), np.full(len(table), -1, np.int32), table.kind
 
-    def drop(rows: Ints, reason: Verdict, because: Ints) -> None:
+    def drop(rows: Ints, why: PruneReason, because: Ints) -> None:
         fresh = (cause[rows] < 0) & (cause[because] != rows)
-        verdict[rows[fresh]], cause[rows[fresh]] = reason, because[fresh]
+        reason[rows[fresh]], cause[rows[fresh]] = why, because[fresh]
 
-    is_sound, has_marker = verdict == Verdict.KEPT, table.has_marker
+    is_sound, has_marker = reason == PruneReason.KEPT, table.has_marker
     for fixed, slotted, places in insertions(table):
         # In other orders, a longer pattern may match where a shorter does not.
         alive = (is_sound[slotted] | ~is_sound[fixed]) & (table.count[fixed] <= table.count[slotted])
-        is_variant = alive & spells_out_filler(lemmas, table, fixed, slotted, places)
+        is_variant = alive & spells_out_filler(table, lemmas, fixed, slotted, places)
         is_marked = (
             has_marker[fixed] & (table.length[fixed] == places.stop + 1) & (places.stop == places.start + 1)
         )
-        drop(fixed[is_marked], Verdict.VARIANT, slotted[is_marked])
+        drop(fixed[is_marked], PruneReason.VARIANT, slotted[is_marked])
         fixed, slotted = fixed[is_variant], slotted[is_variant]
-        prevails = filler_prevails(lemmas, table, fixed, slotted)
-        drop(slotted[prevails], Verdict.VARIANT, fixed[prevails])
-        drop(fixed[~prevails], Verdict.VARIANT, slotted[~prevails])
+        prevails = filler_prevails(table, lemmas, fixed, slotted)
+        drop(slotted[prevails], PruneReason.VARIANT, fixed[prevails])
+        drop(fixed[~prevails], PruneReason.VARIANT, slotted[~prevails])
     if lemmas.tagged and lemmas.profile.verb_last:
         verb_first, verb_last = rotations(table)
         is_separable = kinds[verb_first] == Kind.VERB_PARTICLE
-        drop(verb_last[is_separable], Verdict.REORDERED, verb_first[is_separable])
+        drop(verb_last[is_separable], PruneReason.REORDERED, verb_first[is_separable])
         is_cited = (is_sound[verb_last] | ~is_sound[verb_first]) & ~is_separable
         # Of two verbs, either may be taken for the last.
         is_cited &= ~table.holds(Tag.VERB, skip=1)[verb_first] | (
             table.count[verb_last] > table.count[verb_first]
         )
-        drop(verb_first[is_cited], Verdict.REORDERED, verb_last[is_cited])
+        drop(verb_first[is_cited], PruneReason.REORDERED, verb_last[is_cited])
     nested = list(nestings(table))
     content_words = (lemmas.is_content[table.words] & table.is_word).sum(axis=1)
     for longer, shorter, start in nested:
         stray = is_stray(table, content_words, longer, shorter, start)
         is_bare = (content_words[longer] == content_words[shorter]) & (content_words[shorter] >= 2)
-        stray |= is_bare & (verdict[longer] == Verdict.RAGGED)  # however usual: `to keep … in mind`
-        stray &= ~adds_own_preposition(lemmas, table, longer, shorter, start)
-        drop(longer[stray], Verdict.STRAY, shorter[stray])
-    is_whole = np.isin(verdict, (Verdict.KEPT, Verdict.REORDERED))
+        stray |= is_bare & (reason[longer] == PruneReason.RAGGED)  # however usual: `to keep … in mind`
+        stray &= ~adds_own_preposition(table, lemmas, longer, shorter, start)
+        drop(longer[stray], PruneReason.STRAY, shorter[stray])
+    is_whole = np.isin(reason, (PruneReason.KEPT, PruneReason.REORDERED))
     is_listed = cause < 0
     for longer, shorter, start in nested:
         is_host = is_whole[longer] | (
-            is_listed[longer] & ~is_sound[shorter] & (verdict[longer] != Verdict.RAGGED)
+            is_listed[longer] & ~is_sound[shorter] & (reason[longer] != PruneReason.RAGGED)
         )
         inside = is_host & is_fragment(table, longer, shorter)
-        governs = adds_own_preposition(lemmas, table, longer, shorter, start)
-        inside &= ~(governs & stands_alone(lemmas, table, longer, shorter))
+        governs = adds_own_preposition(table, lemmas, longer, shorter, start)
+        inside &= ~(governs & stands_alone(table, lemmas, longer, shorter))
         if lemmas.tagged:
             inside &= may_absorb(table, longer, shorter)
-        drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
+        drop(shorter[inside], PruneReason.FRAGMENT, longer[inside])
     if lemmas.tagged and lemmas.profile.verb_last:
         longer, shorter = rotated_prefixes(table)
         inside = is_whole[longer] & is_fragment(table, longer, shorter)
-        inside &= ~stands_alone(lemmas, table, longer, shorter)
-        drop(shorter[inside], Verdict.FRAGMENT, longer[inside])
-    verdict[table.is_chance & (verdict == Verdict.KEPT)] = Verdict.CHANCE
-    return verdict, cause
+        inside &= ~stands_alone(table, lemmas, longer, shorter)
+        drop(shorter[inside], PruneReason.FRAGMENT, longer[inside])
+    reason[table.is_chance & (reason == PruneReason.KEPT)] = PruneReason.CHANCE
+    return table.adding(reason=reason, cause=cause)
 
 
-def spells_out_filler(lemmas: Lemmas, table: Judged, fixed: Ints, slotted: Ints, places: slice) -> Flags:
+def spells_out_filler(table: Candidates, lemmas: Lemmas, fixed: Ints, slotted: Ints, places: slice) -> Flags:
     """Whether the words that `fixed` has at `places` are only a filler of the slot of `slotted`.
 
     `give it up` is a variant of `give … up`, but `look forward to` is none of `look … to`.
@@ -186,13 +178,13 @@ def spells_out_filler(lemmas: Lemmas, table: Judged, fixed: Ints, slotted: Ints,
 PREVAILING_SHARE = 0.5
 
 
-def filler_prevails(lemmas: Lemmas, table: Judged, fixed: Ints, slotted: Ints) -> Flags:
+def filler_prevails(table: Candidates, lemmas: Lemmas, fixed: Ints, slotted: Ints) -> Flags:
     """Whether the variant is the one to keep. Without tags any word fills a slot, so a usual one belongs."""
     prevails: Flags = (table.count[fixed] > PREVAILING_SHARE * table.count[slotted]) & (not lemmas.tagged)
     return prevails
 
 
-def is_stray(table: Judged, content_words: Ints, longer: Ints, shorter: Ints, start: int) -> Flags:
+def is_stray(table: Candidates, content_words: Ints, longer: Ints, shorter: Ints, start: int) -> Flags:
     """Whether the longer only adds function words that are not usual there: `in the United States`."""
     adds_function_words = (content_words[longer] == content_words[shorter]) & (content_words[shorter] >= 2)
     # `long-term` as a modifier says nothing against `in the long term`.
@@ -204,7 +196,7 @@ def is_stray(table: Judged, content_words: Ints, longer: Ints, shorter: Ints, st
 ALONE_SHARE = 0.1
 
 
-def stands_alone(lemmas: Lemmas, table: Judged, longer: Ints, shorter: Ints) -> Flags:
+def stands_alone(table: Candidates, lemmas: Lemmas, longer: Ints, shorter: Ints) -> Flags:
     """Whether a verb phrase is often without its preposition, and so keeps a row of its own: `take care`."""
     alone = table.count[shorter] - table.count[longer]
     stands: Flags = (alone >= lemmas.min_count) | (
@@ -217,7 +209,7 @@ GOVERNED_SHARE = 0.3
 BARE_NOUN_SHARE = 0.5
 
 
-def adds_own_preposition(lemmas: Lemmas, table: Judged, longer: Ints, shorter: Ints, start: int) -> Flags:
+def adds_own_preposition(table: Candidates, lemmas: Lemmas, longer: Ints, shorter: Ints, start: int) -> Flags:
     """Whether the longer is a verb phrase with the preposition that it governs: `take part in`.
 
     The commonest preposition follows any noun, so it counts only after a bare one: `take care of`.
@@ -240,7 +232,7 @@ LINK_SHARE = 0.7  # so often after a noun, a preposition only links the two: `jo
 HABIT_COUNT = 12  # with fewer occurrences, a noun phrase may keep to one preposition by chance
 
 
-def share_to_belong(table: Judged, longer: Ints, shorter: Ints, start: int) -> Floats:
+def share_to_belong(table: Candidates, longer: Ints, shorter: Ints, start: int) -> Floats:
     """The share of the shorter's occurrences in which function words must stand beside it to belong to it."""
     kind, adds_after = table.kind[shorter], start == 0
     is_noun = np.isin(kind, (Kind.NOUN, Kind.NAME))
@@ -264,14 +256,14 @@ FRAGMENT_SHARE = 0.87
 STUMP_SHARE = 0.6  # for a noun and its verb without their preposition: `Kraft setzen`
 
 
-def is_fragment(table: Judged, longer: Ints, shorter: Ints) -> Flags:
+def is_fragment(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
     """Whether the shorter hardly occurs outside the longer: `same time` in `at the same time`."""
     is_stump = (table.kind[shorter] == Kind.VERB_OBJECT) & (table.kind[longer] == Kind.VERB_PREPOSITION)
     is_stump &= table.tags[longer, 0] == Tag.ADP
     return table.count[longer] >= np.where(is_stump, STUMP_SHARE, FRAGMENT_SHARE) * table.count[shorter]
 
 
-def may_absorb(table: Judged, longer: Ints, shorter: Ints) -> Flags:
+def may_absorb(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
     """Whether kinds allow a fragment: a name is one only of a name, and a noun phrase none of a verb's.
 
     Nor is a function word a part of the verb or the noun that it happens to follow.

@@ -1,1 +1,1 @@
-"""The default ranking: features, the fitted model, and the scores made from it."""
+"""From kept candidates to scores: association measures, features, the fitted model and the final order."""

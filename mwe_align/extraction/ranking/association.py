@@ -1,129 +1,74 @@
-"""Gathers the counts that the association measures need."""
+"""The association measures of a table of phrases: which counts go into each formula of `measures`."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from mwe_align.base.arrays import Finder, Floats, Ints, blocks
-from mwe_align.base.held import Held, HeldRows
-from mwe_align.base.rows import AnyRows
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.mined import Mined
+from mwe_align.extraction import measures
+from mwe_align.extraction.candidates import Candidates, Features
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.nesting import nestings
-from mwe_align.extraction.mining.pmi import pmi
-from mwe_align.extraction.mining.recount import count_any, count_reductions, keep_words
-from mwe_align.extraction.mining.table import Counted
-from mwe_align.extraction.ranking import measures
 from mwe_align.extraction.ranking.rank_ratio import rank_ratio
+from mwe_align.extraction.ranking.recount import keep_words
 from mwe_align.patterns.pattern import Patterns, keys_of
 
 _SUBSETS_AT_ONCE = 1 << 21
 
 
-@dataclass(frozen=True)
-class RowMeasures:
-    """The measures that each row has by itself, under the names that `--rank-by` takes."""
-
-    table: Counted
-    lemmas: Lemmas
-    in_order: Ints  # from `count_reductions`
-
-    @cached_property
-    def word_counts(self) -> Ints:
-        return self.lemmas.word_counts(self.table)
-
-    @cached_property
-    def reduction_counts(self) -> Ints:
-        """Column i counts the pattern without word i. It is never less than the pattern's own count.
-
-        Of matches in other orders, a part of a pattern has just those of the whole.
-        """
-        table = self.table
-        counts: Ints = np.maximum(
-            self.in_order + table.reordered[:, None], table.count[:, None], dtype=np.int64
-        )
-        counts[table.length == 2, :2] = self.word_counts[table.length == 2, 1::-1]
-        return counts * table.is_word
-
-    @property
-    def size(self) -> int:
-        return max(self.lemmas.size, 1)
-
-    @property
-    def pmi(self) -> Floats:
-        return pmi(self.table.count, self.word_counts, self.size)
-
-    @property
-    def tmi(self) -> Floats:
-        return measures.tmi(self.table.count, self.word_counts, self.size)
-
-    @property
-    def me(self) -> Floats:
-        return measures.mutual_expectation(self.table.count, self.reduction_counts, self.size)
-
-    @property
-    def logdice(self) -> Floats:
-        return measures.log_dice(self.table.count, self.word_counts)
+def row_measures(table: Candidates, lemmas: Lemmas, names: Iterable[str]) -> Features:
+    """The measures that need no other row, by the names that `--rank-by` takes. It needs `without_word`."""
+    count, words, size = table.count, lemmas.word_counts(table), max(lemmas.size, 1)
+    formulas: dict[str, Callable[[], Floats]] = {
+        "pmi": lambda: measures.pmi(count, words, size),
+        "tmi": lambda: measures.tmi(count, words, size),
+        "me": lambda: measures.mutual_expectation(count, reduction_counts(table, words), size),
+        "logdice": lambda: measures.log_dice(count, words),
+    }
+    return {name: formulas[name]() for name in names}
 
 
-class Association:
-    """Sets the store to work on the counts behind the measures, for the candidates that pruning kept."""
+def reduction_counts(table: Candidates, word_counts: Ints) -> Ints:
+    """[row, word]: the count of the pattern without that word, which is never less than the pattern's own.
 
-    def __init__(self, mined: Mined) -> None:
-        self.mined, store = mined, mined.store
-        self._rows = mined.candidates[mined.kept]
-        self.table = mined.candidates.apply(Counted.counted)[mined.kept].gather()
-        self.in_order = (
-            mined.reductions[mined.kept] if mined.reductions else count_reductions(store, self._rows)
-        )
-        self.rankratio = self.by_row(store.start(_rankratio, self.table, mined.ngrams.gather()))
-
-    def by_row(self, rows: Held[AnyRows]) -> HeldRows[AnyRows]:
-        """The result of a job on `table`, ready to be cut up."""
-        return HeldRows.of(self.mined.store.start, [rows], [len(self._rows)])
-
-    def measures(self, names: Sequence[str]) -> dict[str, Floats]:
-        """The measures that `--rank-by` knows by these names, each with a value for each kept row."""
-        store = self.mined.store
-        of_all = {
-            "rankratio": self.rankratio.fetch,
-            "cvalue": lambda: store.start(_cvalue, self.table).result(),
-            "loglik": self._loglik,
-        }
-        own = frozenset(names) - of_all.keys()
-        found = self._rows.apply(_row_measures, store.held_lemmas, self.in_order, own).fetch()
-        return {name: found[name] if name in own else of_all[name]() for name in names}
-
-    def _loglik(self) -> Floats:
-        store, whole = self.mined.store, self.mined.table[self.mined.kept]
-        values = np.zeros(len(whole))
-        for length in np.unique(whole.length).tolist():
-            subsets, of_length = np.arange(1, 1 << length), np.flatnonzero(whole.length == length)
-            for rows in np.array_split(of_length, (len(of_length) << length) // _SUBSETS_AT_ONCE + 1):
-                table = whole[rows]
-                parts = Patterns.join([keep_words(table.patterns, kept) for kept in subsets.tolist()])
-                counts = count_any(store, parts).reshape(len(subsets), -1).T
-                is_word = subsets & subsets - 1 == 0
-                counts = counts + np.where(is_word, table.joined[:, None], table.reordered[:, None])
-                counts = np.insert(np.ascontiguousarray(counts), 0, max(store.lemmas.size, 1), axis=1)
-                values[rows] = measures.log_likelihood(counts)
-        return values
+    The column `without_word` has only matches in order, so the whole pattern's reordered ones are added.
+    """
+    counts: Ints = np.maximum(
+        table.without_word + table.reordered[:, None], table.count[:, None], dtype=np.int64
+    )
+    counts[table.length == 2, :2] = word_counts[table.length == 2, 1::-1]
+    return counts * table.is_word
 
 
-def _row_measures(table: Counted, lemmas: Lemmas, in_order: Ints, names: Iterable[str]) -> dict[str, Floats]:
-    own = RowMeasures(table, lemmas, in_order)
-    return {name: getattr(own, name) for name in names}
+def log_likelihoods(table: Candidates, lemmas: Lemmas, count: Callable[[Patterns], Ints]) -> Floats:
+    """Each row's G2. It needs every subset of the row's words counted, which `count` does in the corpus."""
+    values = np.zeros(len(table))
+    for length in np.unique(table.length).tolist():
+        subsets, of_length = np.arange(1, 1 << length), np.flatnonzero(table.length == length)
+        for rows in np.array_split(of_length, (len(of_length) << length) // _SUBSETS_AT_ONCE + 1):
+            own = table[rows]
+            parts = Patterns.join([keep_words(own.patterns, kept) for kept in subsets.tolist()])
+            counts = count(parts).reshape(len(subsets), -1).T
+            is_word = subsets & subsets - 1 == 0
+            counts = counts + np.where(is_word, own.joined[:, None], own.reordered[:, None])
+            counts = np.insert(np.ascontiguousarray(counts), 0, max(lemmas.size, 1), axis=1)
+            values[rows] = measures.log_likelihood(counts)
+    return values
 
 
-def _cvalue(table: Counted) -> Floats:
+def c_values(table: Candidates) -> Floats:
+    """Each row's C-value, among the rows that contain it."""
     longer, shorter = np.hstack([np.empty((2, 0), np.int64), *(pair[:2] for pair in nestings(table))])
     return measures.c_value(table.count, table.length, longer, shorter)
 
 
-def _rankratio(table: Counted, ngrams: Ints) -> Floats:
-    """Ranks are taken among the candidates and all pairs and triples that reach the minimum count."""
-    find = Finder(keys_of(table.words))
-    ngrams = ngrams[np.concatenate([find(keys_of(ngrams[block, :3])) < 0 for block in blocks(len(ngrams))])]
-    return rank_ratio(table.words, table.count, (ngrams[:, :3], ngrams[:, 3]))
+def rank_ratios(table: Candidates, *ngrams: Ints) -> Floats:
+    """Each row's rank ratio, among all rows and the `ngrams`, which are rows of (three words, count)."""
+    find, parts = (
+        Finder(keys_of(table.words)),
+        (each[block] for each in ngrams for block in blocks(len(each))),
+    )
+    others = np.vstack(
+        [np.zeros((0, 4), np.int32), *(each[find(keys_of(each[:, :3])) < 0] for each in parts)]
+    )
+    return rank_ratio(table.words, table.count, (others[:, :3], others[:, 3]))

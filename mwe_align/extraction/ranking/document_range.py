@@ -1,7 +1,7 @@
 """In how many documents each expression occurs. A file, or a row of a table, is a document."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,8 +10,6 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints, split_groups
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import Gaps
-from mwe_align.extraction.mining.mined import Mined, pattern_at
-from mwe_align.extraction.mining.stream import gaps_of
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.patterns.words import parts_of, words_of
@@ -40,13 +38,12 @@ class _Spread(NamedTuple):
         )
 
 
-def ranges_of(mined: Mined) -> Ints:
-    """For each kept candidate, the number of documents that hold it."""
-    patterns = [pattern_at(mined, row) for row in mined.kept.tolist()]
+def document_ranges(patterns: Sequence[Pattern], gaps: Gaps, map_text: Callable[..., list[_Spread]]) -> Ints:
+    """For each pattern, the number of documents that hold it. `map_text` is that of the Store."""
     if not patterns:
         return np.zeros(0, np.int64)
-    job = functools.partial(_spread_in, patterns=patterns, gaps=gaps_of(mined.settings))
-    whole = functools.reduce(_Spread.then, mined.store.map_text(job))
+    job = functools.partial(_spread_in, patterns=patterns, gaps=gaps)
+    whole = functools.reduce(_Spread.then, map_text(job))
     if whole.started == 1:
         notices.warning("the corpus is one document, so every range is 1; give several files, or a table")
     return whole.in_started

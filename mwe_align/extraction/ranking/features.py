@@ -1,25 +1,18 @@
 """What the ranking model sees of a candidate. No feature names a word, and counts enter as ratios or logs."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
-from mwe_align.base.arrays import Floats, Ints, blocks
-from mwe_align.base.rows import join_rows, rows_of
+from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.tags import CONTENT_TAGS, Tag
+from mwe_align.extraction import measures
+from mwe_align.extraction.candidates import Candidates, Features
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.function_words import LEXICAL_TAGS
 from mwe_align.extraction.mining.kinds import Kind, capital_share, stranded_share
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.prune import DOUBTS, Verdict
-from mwe_align.extraction.mining.table import Candidates
-from mwe_align.extraction.ranking import measures
-from mwe_align.extraction.ranking.association import Association, RowMeasures
-from mwe_align.extraction.ranking.standing import Features, standing_of
+from mwe_align.extraction.mining.prune import SOFT_FILTERS, PruneReason
+from mwe_align.extraction.ranking.association import reduction_counts
 from mwe_align.kernels.statistics import FIRST, LAST, LEFT, RIGHT, WHOLE, Stat
 from mwe_align.patterns.pattern import NO_WORD
-
-_ROWS_AT_ONCE = 4096
 
 _SHARES = (
     Stat.DISTINCT_GAPPED,
@@ -44,50 +37,27 @@ _CLOSED_TAGS = (Tag.DET, Tag.AUX, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 _INNER_TAGS = (Tag.ADP, Tag.CCONJ, Tag.DET, Tag.VERB)
 
 
-def map_features(association: Association, job: Callable[[Features, Ints, Lemmas], Features]) -> Features:
-    """`job(features, kinds, lemmas)` for the kept candidates, a few at a time and where they are held."""
-    mined = association.mined
-    store, kinds = mined.store, mined.kinds[mined.kept]
-    standing = association.by_row(store.start(standing_of, association.table, kinds))
-    more = association.in_order, association.rankratio, standing, kinds, mined.verdict[mined.kept]
-    return mined.candidates[mined.kept].apply(_in_blocks, job, store.held_lemmas, *more).fetch()
+def features_of(table: Candidates, lemmas: Lemmas) -> Features:
+    """Named columns for phrases that have `reason` and the columns for ranking. Some need tagged text."""
+    features = _association(table, lemmas) | _context(table, lemmas) | _words(table, lemmas)
+    hosts = ["share of a part", "in hosts to the left", "in hosts to the right"] * lemmas.tagged
+    siblings = "first siblings", "first sibling share", "last siblings", "last sibling share"
+    features |= {name: table.nestedness[name] for name in ("in one host", *hosts, *siblings)}
+    if lemmas.tagged:
+        features |= _grammar(table, lemmas)
+    features |= {soft_filter_feature(each): table.reason == each for each in SOFT_FILTERS}
+    features["as one word"] = table.joined / table.count
+    return {name: column.astype(np.float32) for name, column in features.items()}
 
 
-def features_of(association: Association) -> Features:
-    """Named columns for the candidates that pruning kept. Those that need tags are there only with tags."""
-    return map_features(association, _unchanged)
+def soft_filter_feature(reason: PruneReason) -> str:
+    """The name of the feature that says whether a candidate has this reason, as the model files spell it."""
+    return f"doubt {reason.name.lower()}"
 
 
-def _unchanged(features: Features, kinds: Ints, lemmas: Lemmas) -> Features:
-    return features
-
-
-def _in_blocks(
-    table: Candidates, job: Callable[[Features, Ints, Lemmas], Features], lemmas: Lemmas, *more: Any
-) -> Features:
-    results = []
-    for block in blocks(len(table), _ROWS_AT_ONCE):
-        in_order, rankratio, standing, kinds, verdict = (rows_of(each, block) for each in more)
-        own = table[block]
-        features = _association(RowMeasures(own, lemmas, in_order), rankratio)
-        features |= _context(lemmas, own) | _words(lemmas, own) | _family(lemmas, standing)
-        if lemmas.tagged:
-            features |= _grammar(lemmas, own, kinds, standing)
-        features |= {doubt_feature(each): verdict == each for each in DOUBTS}
-        features["as one word"] = own.joined / own.count
-        features = {name: column.astype(np.float32) for name, column in features.items()}
-        results.append(job(features, kinds, lemmas))
-    return join_rows(results)
-
-
-def doubt_feature(verdict: Verdict) -> str:
-    """The name of the feature that says whether a candidate has this verdict."""
-    return f"doubt {verdict.name.lower()}"
-
-
-def _association(association: RowMeasures, rankratio: Floats) -> Features:
-    table, size = association.table, association.size
-    words, reductions = association.word_counts, association.reduction_counts
+def _association(table: Candidates, lemmas: Lemmas) -> Features:
+    words, size = lemmas.word_counts(table), max(lemmas.size, 1)
+    reductions = reduction_counts(table, words)
     first, last, count = words[:, 0], table.at_end(words), table.count
     after_first, before_last = reductions[:, 0], table.at_end(reductions)
     first_split = np.log2(count / first * size / after_first)
@@ -97,15 +67,15 @@ def _association(association: RowMeasures, rankratio: Floats) -> Features:
         "log count": np.log2(table.distinct),
         "log rate": np.log2(count / size),
         "unrepeated": table.distinct / count,
-        "pmi per joint": association.pmi / (table.length - 1),
+        "pmi per joint": measures.pmi(count, words, size) / (table.length - 1),
         "first split": first_split,
         "last split": last_split,
         "weakest split": weakest,
         "normalised split": weakest / np.log2((size + 1) / count),
         "evidence": np.log2(1 + table.distinct * np.maximum(weakest, 0)),
         "expectation": np.log2(measures.dice(count, reductions)),
-        "logdice": association.logdice,
-        "rank ratio": np.log2(rankratio),
+        "logdice": measures.log_dice(count, words),
+        "rank ratio": np.log2(table.rankratio),
         "given first": np.log2(count / first),
         "given last": np.log2(count / last),
         "given all but first": np.log2(count / after_first),
@@ -117,7 +87,7 @@ def _association(association: RowMeasures, rankratio: Floats) -> Features:
     }
 
 
-def _context(lemmas: Lemmas, table: Candidates) -> Features:
+def _context(table: Candidates, lemmas: Lemmas) -> Features:
     features: Features = {stat.name.lower().replace("_", " "): table.share(stat) for stat in _SHARES}
     features["capital first"] = capital_share(table)
     if lemmas.tagged and lemmas.profile.capital_nouns:  # a common noun's capital says nothing
@@ -132,7 +102,7 @@ def _context(lemmas: Lemmas, table: Candidates) -> Features:
     return features
 
 
-def _words(lemmas: Lemmas, table: Candidates) -> Features:
+def _words(table: Candidates, lemmas: Lemmas) -> Features:
     letters = lemmas.letters
     features: Features = {
         "length": table.length,
@@ -147,23 +117,14 @@ def _words(lemmas: Lemmas, table: Candidates) -> Features:
     return features
 
 
-def _family(lemmas: Lemmas, standing: Features) -> Features:
-    names = [
-        "in one host",
-        *["share of a part", "in hosts to the left", "in hosts to the right"] * lemmas.tagged,
-    ]
-    names += ["first siblings", "first sibling share", "last siblings", "last sibling share"]
-    return {name: standing[name] for name in names}
-
-
-def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints, standing: Features) -> Features:
-    features: Features = {f"is {kind.name.lower()}": kinds == kind for kind in Kind if kind < Kind.FRAME}
+def _grammar(table: Candidates, lemmas: Lemmas) -> Features:
+    features: Features = {f"is {kind.name.lower()}": table.kind == kind for kind in Kind if kind < Kind.FRAME}
     features |= {stat.name.lower().replace("_", " "): _of_gapped(table, stat) for stat in _GAP_SHARES}
     features["few formulas listed"] = np.full(len(table), lemmas.profile.few_formulas_listed)
     features["reflexive"] = table.share(Stat.REFLEXIVE)
     features["has verb"] = table.holds(Tag.VERB)
     features["has name"] = table.holds(Tag.PROPN)
-    features |= {name: standing[name] for name in ("shape share", "count in shape")}
+    features |= {name: table.nestedness[name] for name in ("shape share", "count in shape")}
     features["determiner top"] = table.share(Stat.DETERMINER_TOP)
     is_inner = np.arange(1, table.tags.shape[1]) < table.length[:, None] - 1
     for tag in _INNER_TAGS:
@@ -177,11 +138,11 @@ def _grammar(lemmas: Lemmas, table: Candidates, kinds: Ints, standing: Features)
             features[f"{name} {tag.name} elsewhere"] = elsewhere[:, tag]
         features[f"{name} stranded"] = stranded_share(lemmas, word)
         features[f"{name} before nouns"] = _shares(lemmas.next_tags[word])[:, Tag.NOUN]
-        features |= {each: standing[each] for each in (f"{name} kin", f"{name} kin share")}
-    return features | _as_one_word(lemmas, table)
+        features |= {each: table.nestedness[each] for each in (f"{name} kin", f"{name} kin share")}
+    return features | _as_one_word(table, lemmas)
 
 
-def _as_one_word(lemmas: Lemmas, table: Candidates) -> Features:
+def _as_one_word(table: Candidates, lemmas: Lemmas) -> Features:
     """Signs that words act as one: what stands beside them is varied, and not what their last word has."""
     left, right = (table.edge_tags[:, edge].astype(np.float32) / WHOLE for edge in (LEFT, RIGHT))
     usual = _shares(lemmas.next_tags[table.at_end(table.words)]).astype(np.float32)

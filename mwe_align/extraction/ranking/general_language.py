@@ -6,7 +6,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Floats
 from mwe_align.base.errors import notices
-from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.lemmas import Lemmas
 
 LEAST_GENERAL_RATE = 1e-7  # no word counts as rarer in general language
 NEUTRAL_WEIRDNESS = 1.0

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, find
+from mwe_align.base.errors import notices
 from mwe_align.base.logistic import fit_logistic
 from mwe_align.base.settings import Mining
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.table import Counted
-from mwe_align.extraction.ranking.standing import Features
+from mwe_align.extraction.candidates import Candidates, Features
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.patterns.pattern import NO_WORD, keys_of
 from mwe_align.text.analysis.written_words import written_key
@@ -39,7 +39,7 @@ class Labels(NamedTuple):
 
 
 def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
-    """Where a review has decided some rows, the others are not known."""
+    """The Glossary of a user's list. If a review has decided some of its rows, only those count."""
     from mwe_align.patterns.parser import language_of  # loads a lemmatiser, which most runs do without
     from mwe_align.patterns.readings import readings_of
 
@@ -61,7 +61,7 @@ def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
     return Glossary(words_in(known), words_in(lexicon.rejected))
 
 
-def labels_of(glossary: Glossary, lemmas: Lemmas, table: Counted) -> Labels:
+def labels_of(glossary: Glossary, table: Candidates, lemmas: Lemmas) -> Labels:
     """For each candidate, what the glossary says of its lemmas."""
     width, ids, keys = table.words.shape[1], lemmas.ids, keys_of(table.words)
 
@@ -77,7 +77,17 @@ def labels_of(glossary: Glossary, lemmas: Lemmas, table: Counted) -> Labels:
     return Labels(among(glossary.known) & ~rejected, rejected)
 
 
-def refit(log_odds: Floats, features: Features, table: Counted, known: Flags) -> Floats:
+def report_labels(labels: Labels, refits: bool) -> None:
+    """Say in a notice how many of the glossary's expressions are among the candidates."""
+    known, rejected = labels
+    found = f"{known.sum():,} known" + f" and {rejected.sum():,} rejected" * bool(rejected.any())
+    if len(known) and not (known | rejected).any():
+        notices.warning("no known expression was found, so the ranking is the usual one and every row is new")
+    elif len(known) and refits:
+        notices.info(f"ranking refitted to the {found} expressions that were found")
+
+
+def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags) -> Floats:
     """The log odds, moved so that those like the `known` ones rise. The rest is unlabelled.
 
     A ridge logistic regression is added to the model's odds. Besides the features, it sees whether a
@@ -92,7 +102,7 @@ def refit(log_odds: Floats, features: Features, table: Counted, known: Flags) ->
     return refitted
 
 
-def taught(score: Floats, features: Features, table: Counted, labels: Labels) -> Floats:
+def taught(score: Floats, features: Features, table: Candidates, labels: Labels) -> Floats:
     """The scores, moved so that what resembles the accepted rows rises, and the rejected rows' like sinks.
 
     Only the decided rows are examples: they come from the top of the list, so all that set them apart from
@@ -114,7 +124,7 @@ def taught(score: Floats, features: Features, table: Counted, labels: Labels) ->
     return moved
 
 
-def _kinship(table: Counted, chosen: Flags) -> Iterator[Flags | Floats]:
+def _kinship(table: Candidates, chosen: Flags) -> Iterator[Flags | Floats]:
     """Whether other chosen candidates have each one's first word, and what share do; then the last word."""
     for word in (table.words[:, 0], table.at_end(table.words)):
         others_chosen, others = np.bincount(word, chosen)[word] - chosen, np.bincount(word)[word] - 1

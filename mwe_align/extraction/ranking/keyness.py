@@ -1,14 +1,14 @@
 """How much more typical an expression is of one corpus than of another."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
 import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.settings import Mining
-from mwe_align.extraction.mining.mined import Mined
-from mwe_align.extraction.mining.recount import count_any
-from mwe_align.extraction.mining.store import Store
+from mwe_align.extraction.candidates import Candidates, Features
+from mwe_align.extraction.lemmas import Lemmas
+from mwe_align.extraction.mining.kinds import joined_counts
 from mwe_align.kernels.search import ANY_POSSESSIVE
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
@@ -17,27 +17,19 @@ FOR_ZERO = 0.5  # occurrences, so that a log ratio is finite
 _ABSENT = ANY_POSSESSIVE - 1
 
 
-def reference_settings(settings: Mining) -> Mining:
-    """How a reference corpus must be stored, so that rare words count too."""
-    return replace(settings, min_count=1)
-
-
-def compare(mined: Mined, reference: Store) -> dict[str, Ints | Floats]:
-    """`keyness_columns` for the kept candidates."""
-    table, ids = mined.table[mined.kept], reference.lemmas.ids
-    translation = [ids.get(lemma, _ABSENT) for lemma in mined.lemmas.strings[: mined.lemmas.frequent]]
+def compare(
+    table: Candidates, lemmas: Lemmas, settings: Mining, reference: Lemmas, count: Callable[[Patterns], Ints]
+) -> Features:
+    """`keyness_columns` for a table. `count` counts patterns, with the ids of `reference`, in that corpus."""
+    translation = [reference.ids.get(lemma, _ABSENT) for lemma in lemmas.strings[: lemmas.frequent]]
     words = np.array([*translation, NO_WORD], np.int32)[table.words]
     possible = (words != _ABSENT).all(axis=1)
-    count = np.zeros(len(mined.table), np.int64)
-    count[list(mined.joined)] = reference.lemmas.verb_counts(mined.joined.values())
-    count = count[mined.kept]
-    count[possible] += count_any(reference, Patterns(words, table.slots)[possible], any_order=True)
-    return keyness_columns(table.count, max(mined.lemmas.size, 1), count, max(reference.lemmas.size, 1))
+    there = joined_counts(table, lemmas, settings, reference).astype(np.int64)
+    there[possible] += count(Patterns(words, table.slots)[possible])
+    return keyness_columns(table.count, max(lemmas.size, 1), there, max(reference.size, 1))
 
 
-def keyness_columns(
-    count: Ints, size: int, reference_count: Ints, reference_size: int
-) -> dict[str, Ints | Floats]:
+def keyness_columns(count: Ints, size: int, reference_count: Ints, reference_size: int) -> Features:
     """The columns that `--reference` adds, from the counts in two corpora of so many words.
 
     They are Kilgarriff's "simple maths", Rayson and Garside's log-likelihood, and Hardie's log ratio.

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints
-from mwe_align.extraction.ranking.standing import Features
+from mwe_align.extraction.candidates import Features
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.kernels.forest import sum_leaves
 from mwe_align.languages.profile import Profile
 
@@ -42,12 +43,13 @@ class Forest:
 @functools.cache
 def built_in_forest(name: str) -> Forest:
     """One of the models that ship."""
-    return Forest.from_data(json.loads(model_file(name).read_bytes()))
+    path = Path(__file__).with_name("models") / f"{name}.json"
+    return Forest.from_data(json.loads(path.read_bytes()))
 
 
-def model_file(name: str) -> Path:
-    """Where a model lies."""
-    return Path(__file__).with_name("models") / f"{name}.json"
+def built_in_odds(features: Features, lemmas: Lemmas) -> Floats:
+    """Each candidate's log odds, by the model that suits the corpus."""
+    return built_in_forest(model_name(lemmas.tagged, lemmas.profile)).log_odds(features)
 
 
 def model_name(tagged: bool, profile: Profile) -> str:

@@ -7,10 +7,12 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.logistic import probability
+from mwe_align.extraction.candidates import Features
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import Kind
-from mwe_align.extraction.mining.prune import DOUBTS, Verdict
-from mwe_align.extraction.ranking.features import doubt_feature
-from mwe_align.extraction.ranking.standing import Features
+from mwe_align.extraction.mining.prune import SOFT_FILTERS, PruneReason
+from mwe_align.extraction.ranking.features import soft_filter_feature
+from mwe_align.extraction.ranking.model import PHRASES_MODEL, built_in_forest
 from mwe_align.languages.profile import Profile
 
 
@@ -47,7 +49,7 @@ FEW_FORMULAS = Offsets(
 APART_HALF = 0.006  # the chance that earns half of `apart`
 PHRASE_LIFT, PHRASE_HALF, PHRASE_WEIGHT = 0.28, 0.04, 0.3
 PREPOSITION_LIFT = 0.15  # neither English list has the plain ones: `according to`, `regardless of`
-DOUBT_ODDS = {verdict: -4.0 if verdict == Verdict.ONE_WORD else -1.0 for verdict in DOUBTS}
+SOFT_FILTER_ODDS = {reason: -4.0 if reason == PruneReason.ONE_WORD else -1.0 for reason in SOFT_FILTERS}
 SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which has no such example
 # The model takes a noun without an article for a sign of a fixed phrase, but some languages have none.
 NO_ARTICLES_ODDS = -1.5
@@ -57,6 +59,18 @@ NO_TERM_ODDS = -9.0
 EVIDENCE_POWER = {2**14: 1 / 2, 2**19: 1 / 6}
 # However far a reader goes, at most one row in so many is of this kind.
 ONE_IN = {Kind.FUNCTION: 6, Kind.VERB_PARTICLE: 4}
+
+
+def phrase_scores(log_odds: Floats, features: Features, kinds: Ints, lemmas: Lemmas, terms: bool) -> Features:
+    """From the model's odds, each phrase's "score", and "as term": its log odds of having a term's form."""
+    tagged, profile = lemmas.tagged, lemmas.profile
+    if terms:
+        score = term_score(log_odds, features, kinds, tagged)
+    else:
+        has_few = tagged and profile.few_formulas_listed
+        phrase_odds = built_in_forest(PHRASES_MODEL).log_odds(features) if has_few else None
+        score = general_score(log_odds, phrase_odds, features, kinds, profile, lemmas.size)
+    return {"score": score, "as term": term_odds(log_odds, features, kinds, tagged)}
 
 
 def general_score(
@@ -73,7 +87,7 @@ def general_score(
     log_odds = np.where(is_written_as_one(kinds, profile), joined_odds, log_odds)
     has_complement = (kinds == Kind.VERB_PREPOSITION) & (features["content words"] > 1)
     shift = np.array([offsets.by_kind.get(kind, 0.0) for kind in Kind])
-    shift = shift[np.where(has_complement, Kind.VERB_OBJECT, kinds)] + _doubt_odds(features)
+    shift = shift[np.where(has_complement, Kind.VERB_OBJECT, kinds)] + _soft_filter_odds(features)
     shift += offsets.complement * has_complement
     if tagged:
         is_bare = (kinds == Kind.OTHER) & (features["content words"] == 1) & (features["distinct gapped"] > 0)
@@ -101,9 +115,9 @@ def general_score(
     return score
 
 
-def _doubt_odds(features: Features) -> Floats:
+def _soft_filter_odds(features: Features) -> Floats:
     odds: Floats = np.sum(
-        [odds * features[doubt_feature(verdict)] for verdict, odds in DOUBT_ODDS.items()], axis=0
+        [odds * features[soft_filter_feature(reason)] for reason, odds in SOFT_FILTER_ODDS.items()], axis=0
     )
     return odds
 
@@ -145,7 +159,7 @@ def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) 
 def term_odds(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
     """Each candidate's log odds of having the form of a term."""
     is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
-    odds: Floats = log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _doubt_odds(features)
+    odds: Floats = log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _soft_filter_odds(features)
     return odds
 
 

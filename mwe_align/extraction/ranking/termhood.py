@@ -10,12 +10,10 @@ import regex
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.tags import Tag
+from mwe_align.extraction.candidates import Candidates, Features
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import NAME_CAPITAL_SHARE, Kind, capital_share
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.mined import Mined, expressions_of
-from mwe_align.extraction.mining.table import Candidates, Counted
 from mwe_align.extraction.ranking.general_language import weirdness
-from mwe_align.extraction.ranking.standing import Features
 from mwe_align.kernels.statistics import LEFT
 
 WORD_WEIGHTS = {
@@ -42,21 +40,21 @@ _ACRONYM = regex.compile(r"\p{Lu}.*\p{Lu}")
 _SYMBOL = regex.compile(r"\p{Cased}\p{Ll}?$|\p{N}|.*[_.]")  # `x`, `Cp`, `1990s`, `P_ref`, `E.1`
 
 
-def termhood(mined: Mined, phrase_odds: Floats, reference: Lemmas | None) -> tuple[Floats, Features]:
-    """The log odds of each kept row, and the features behind them.
+def termhood(
+    table: Candidates,
+    lemmas: Lemmas,
+    phrase_odds: Floats,
+    words: Candidates,
+    spellings: Sequence[str],
+    reference: Lemmas | None,
+) -> tuple[Floats, Features]:
+    """The log odds of each row of the table, and the features behind them.
 
-    The first rows are the phrases, for which `phrase_odds` has the log odds of being a term by their form.
+    Its first rows are the phrases, for which `phrase_odds` has the log odds of being a term by their form.
+    The rest are the `words`, which come with all their columns and their `spellings`.
     """
-    lemmas, table, kinds = mined.lemmas, mined.table[mined.kept], mined.listed_kinds[mined.kept]
-    count = len(phrase_odds)
-    phrases, words, is_compound = (
-        table[:count],
-        mined.candidates[mined.kept[count:]].fetch(),
-        kinds[:count] == Kind.WORD,
-    )
-    spellings = (
-        mined.printed[count:].fetch().tolist() if mined.printed else expressions_of(mined, mined.kept[count:])
-    )
+    count, kinds = len(phrase_odds), table.listed_kind
+    phrases, is_compound = table[:count], kinds[:count] == Kind.WORD
     by_lemma = weirdness(lemmas, dict(zip(words.words[:, 0].tolist(), spellings, strict=True)), reference)
     is_content = table.is_word & lemmas.is_content[table.words]
     mean = (by_lemma[table.words] * is_content).sum(axis=1) / np.maximum(is_content.sum(axis=1), 1)
@@ -84,7 +82,7 @@ def termhood(mined: Mined, phrase_odds: Floats, reference: Lemmas | None) -> tup
     return log_odds, features
 
 
-def _nesting(lemmas: Lemmas, words: Candidates, hosts: Counted) -> Features:
+def _nesting(lemmas: Lemmas, words: Candidates, hosts: Candidates) -> Features:
     rows, places = np.nonzero(hosts.is_word)
     inside, lemma = hosts.words[rows, places], words.words[:, 0]
     most: Ints = np.zeros(lemmas.frequent, np.int64)

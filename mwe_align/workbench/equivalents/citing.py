@@ -8,10 +8,10 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
+from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.mining.count import count_candidates
-from mwe_align.extraction.mining.display import expressions
 from mwe_align.extraction.mining.kinds import classify
-from mwe_align.extraction.mining.pool import Pool
+from mwe_align.extraction.spelling.display import expressions
 from mwe_align.languages.profile import profile_of, rewrite
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.parser import language_of
@@ -44,7 +44,9 @@ class _Model(NamedTuple):
     positions: list[int]
 
 
-def cite(renderings: Sequence[Rendering], side: Side, pool: Pool) -> list[tuple[str, Occurrence, int]]:
+def cite(
+    renderings: Sequence[Rendering], side: Side, index: InvertedIndex
+) -> list[tuple[str, Occurrence, int]]:
     """For each rendering its spelling, and an example: an occurrence, and a position in the target side."""
     language, models = language_of(side.corpus.lang), list(map(_models, renderings))
     flat = [(rendering, model) for rendering, own in zip(renderings, models, strict=True) for model in own]
@@ -68,7 +70,7 @@ def cite(renderings: Sequence[Rendering], side: Side, pool: Pool) -> list[tuple[
             and not rendering.pattern.joined
         ):
             verbal[row] = rendering.pattern
-    for row, text in zip(verbal, _infinitives(list(verbal.values()), side, pool), strict=True):
+    for row, text in zip(verbal, _infinitives(list(verbal.values()), side, index), strict=True):
         cited[row] = text or cited[row][0], *cited[row][1:]
     return cited
 
@@ -171,17 +173,17 @@ def _joined(positions: list[int], changed: dict[int, str], side: Side, language:
     return "".join(parts)
 
 
-def _infinitives(patterns: Sequence[Pattern], side: Side, pool: Pool) -> list[str]:
+def _infinitives(patterns: Sequence[Pattern], side: Side, index: InvertedIndex) -> list[str]:
     """Each pattern as `extract` would print it."""
     distinct = sorted({(each.words, each.slots) for each in patterns})
     if not distinct:
         return []
-    rows = Patterns.of([Pattern(*each) for each in distinct], pool.lemmas.ids.__getitem__)
+    rows = Patterns.of([Pattern(*each) for each in distinct], index.lemmas.ids.__getitem__)
     padded = np.pad(rows.words, ((0, 0), (0, 2)), constant_values=-1)
-    table = count_candidates(pool, Patterns(padded, rows.slots), 1)
-    texts = expressions(table, side.corpus, pool, classify(pool.lemmas, table))
-    by_text = dict(zip(table.patterns.spell(pool.lemmas.strings), texts, strict=True))
-    lone = pool.lemmas.profile.infinitive
+    table = count_candidates(index, Patterns(padded, rows.slots))
+    texts = expressions(classify(table, index.lemmas, index.settings), side.corpus, index)
+    by_text = dict(zip(table.patterns.spell(index.lemmas.strings), texts, strict=True))
+    lone = index.lemmas.profile.infinitive
     return [
         by_text.get(str(each), "") if each.words[1:] else rewrite(each.words[0], lone) for each in patterns
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from mwe_align.base.settings import MAX_LENGTH, Scoring
 from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.extraction.alignment.ranges import align_pair, points_of
-from mwe_align.extraction.mining.lemmas import Lemmas
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.kernels.alignment import WINDOW
 from mwe_align.kernels.word_links import BACKWARD, FORWARD
 from mwe_align.patterns.guesses import separated

@@ -10,7 +10,7 @@ from mwe_align.base.arrays import Flags
 from mwe_align.base.entry import LIST_SEPARATOR, Equivalent
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_GAP, Gaps, Mining
-from mwe_align.extraction.mining.pool import build_pool
+from mwe_align.extraction.index import build_index
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.pattern import Pattern
@@ -43,13 +43,13 @@ def find_equivalents(
     """A row for each entry. `is_first` says of each segment whether no earlier one is just like it."""
     source_side, found = find_entries(entries, source, len(is_first), gaps)
     target = with_usual_lemmas(target)
-    pool = build_pool(target, Mining(min_count=1), workers)
+    index = build_index(target, Mining(min_count=1), workers)
     # The links vouch for a translation's words, so anything may stand between them.
     target_side = Side(
-        target, replace(pool.words, fill=measure_reach(pool.words.token, MAX_GAP)), len(is_first)
+        target, replace(index.words, fill=measure_reach(index.words.token, MAX_GAP)), len(is_first)
     )
     links = WordLinks(source_side, target_side, np.flatnonzero(is_first))
-    proposer = Proposer(source_side, target_side, pool.lemmas, links)
+    proposer = Proposer(source_side, target_side, index.lemmas, links)
     may_vote = links.knows(np.arange(len(is_first))).tolist()
     searches = [EntrySearch(entry, entry.occurrences, []) for entry in found]
     counted: dict[Pattern, CountedPattern] = {}
@@ -62,11 +62,11 @@ def find_equivalents(
         ]
         proposals = list(map(leading_proposals, votes))
         counted |= count_proposals(
-            target_side, pool.lemmas.strings, {each for own in proposals for each in own}, is_first
+            target_side, index.lemmas.strings, {each for own in proposals for each in own}, is_first
         )
         for search, own in zip(searches, proposals, strict=True):
             choose_renderings(search, own, counted, is_first)
-    cited = iter(cite([each for search in searches for each in search.renderings], target_side, pool))
+    cited = iter(cite([each for search in searches for each in search.renderings], target_side, index))
     return [
         _row(search, [next(cited) for _ in search.renderings], source_side, target_side)
         for search in searches

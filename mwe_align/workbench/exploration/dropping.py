@@ -6,17 +6,19 @@ import numpy as np
 
 from mwe_align.base.settings import Gaps, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.lemmas import passes_filters
-from mwe_align.extraction.mining.mined import Mined, expressions_of, pattern_at
-from mwe_align.extraction.mining.prune import FRAGMENT_SHARE, REASONS, Verdict
+from mwe_align.extraction.driver.mined import Mined
+from mwe_align.extraction.lemmas import passes_filters
+from mwe_align.extraction.mining.prune import FRAGMENT_SHARE, REASONS, PruneReason
 from mwe_align.patterns.pattern import NO_WORD, Pattern
 from mwe_align.workbench.exploration.matches import PatternMatches, match_each
 
 
 def why_pruned(mined: Mined, row: int) -> str:
     """In words, why pruning dropped the candidate in this row."""
-    cause = int(mined.cause[row])
-    reason = REASONS[Verdict(mined.verdict[row])].format(_named(mined, cause) if cause >= 0 else "another")
+    cause = int(mined.table.cause[row])
+    reason = REASONS[PruneReason(mined.table.reason[row])].format(
+        _named(mined, cause) if cause >= 0 else "another"
+    )
     return f"{reason} (--unpruned keeps it)"
 
 
@@ -86,21 +88,21 @@ def _why_not_aligned(mined: Mined, matches: PatternMatches, ids: list[int]) -> s
     holds_all = np.all([(table.words == word).any(axis=1) for word in ids], axis=0)
     rows = np.flatnonzero(holds_all & (table.words[:, 0] == ids[0]))
     for row in rows.tolist():
-        if pattern_at(mined, row).words == matches.pattern.words:
-            return f"star alignment found other slots in these words: “{pattern_at(mined, row)}”"
+        if mined.pattern(row).words == matches.pattern.words:
+            return f"star alignment found other slots in these words: “{mined.pattern(row)}”"
     usual_tags = mined.lemmas.tags[ids].argmax(axis=1)
     is_loose = any(usual_tags[place] != Tag.VERB for place in matches.slots)
     if is_loose and mined.lemmas.tagged and not settings.unpruned:
-        return f"{REASONS[Verdict.LOOSE]} (--unpruned keeps it)"
+        return f"{REASONS[PruneReason.LOOSE]} (--unpruned keeps it)"
     if len(rows) and 2 * table.count[longer := int(rows[table.count[rows].argmax()])] > len(matches):
         return f"most of its occurrences share more words, so star alignment gave {_named(mined, longer)}"
     for host in np.flatnonzero(holds_all & (table.count >= FRAGMENT_SHARE * len(matches))).tolist():
-        if f" {matches.pattern} " in f" {pattern_at(mined, host)} ":
-            return REASONS[Verdict.FRAGMENT].format(_named(mined, host))
+        if f" {matches.pattern} " in f" {mined.pattern(host)} ":
+            return REASONS[PruneReason.FRAGMENT].format(_named(mined, host))
     return (
         f"no alignment of two of its occurrences gave just these words with --min-score {settings.min_score}"
     )
 
 
 def _named(mined: Mined, row: int) -> str:
-    return f"“{expressions_of(mined, np.array([row]))[0]}”"
+    return f"“{mined.expressions(np.array([row]))[0]}”"

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mwe_align.base.settings import KINDS, Ranking, Scoring
+from mwe_align.extraction.driver.mined import Mined
+from mwe_align.extraction.driver.ranking import Listing
 from mwe_align.extraction.mining.kinds import is_gappy
-from mwe_align.extraction.mining.mined import Mined, expressions_of
-from mwe_align.extraction.mining.prune import DOUBTS, DROPPED, REASONS, Verdict
-from mwe_align.extraction.ranking.order import Ranked
+from mwe_align.extraction.mining.prune import DROPPED, REASONS, SOFT_FILTERS, PruneReason
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.results.drawing import BLANK, draw_columns
 from mwe_align.formats.results.grid import aligned
@@ -58,7 +58,7 @@ def explanation_of(
     mined: Mined,
     row: int | None,
     ranking: Ranking,
-    ranked: Ranked | None,
+    ranked: Listing | None,
     width: int,
 ) -> Explanation:
     """Describe the matches of a pattern, which is candidate `row` of `mined` if it is one at all.
@@ -66,11 +66,11 @@ def explanation_of(
     `ranked` is the whole list, without a top, or None if pruning dropped the pattern. The text is drawn for a
     screen of `width` cells.
     """
-    expression = None if row is None else expressions_of(mined, np.array([row]))[0]
-    kind = None if row is None else KINDS[mined.listed_kinds[row]]
-    rank = ranked.rows.tolist().index(row) + 1 if ranked and row in ranked.rows else None
+    expression = None if row is None else mined.expressions(np.array([row]))[0]
+    kind = None if row is None else KINDS[mined.table.listed_kind[row]]
+    rank = ranked.rows.tolist().index(row) + 1 if ranked is not None and row in ranked.rows else None
     reason = _why_not_listed(matches, mined, row, ranking, ranked, rank)
-    verdict = Verdict.KEPT if row is None else Verdict(mined.verdict[row])
+    pruned_as = PruneReason.KEPT if row is None else PruneReason(mined.table.reason[row])
     rate = len(matches) * 1e6 / max(mined.lemmas.size, 1)
     facts = {
         "expression": expression,
@@ -79,9 +79,9 @@ def explanation_of(
         "count": f"{len(matches)} ({rate:,.1f} per million words)",
         "gapped": matches.gapped,
         "reordered": (reordered := int(matches.reordered.sum())),
-        "rank": ranked and rank and f"{rank} of {len(ranked.rows):,}, by {ranking.rank_by}",
+        "rank": f"{rank} of {len(ranked):,}, by {ranking.rank_by}" if ranked and rank else None,
         "not listed": reason,
-        "doubtful": REASONS[verdict] if verdict in DOUBTS else None,
+        "doubtful": REASONS[pruned_as] if pruned_as in SOFT_FILTERS else None,
     }
     if ranked and rank:
         facts |= {name: _shown(column[rank - 1].item()) for name, column in ranked.values.items()}
@@ -107,21 +107,24 @@ def _why_not_listed(
     mined: Mined,
     row: int | None,
     ranking: Ranking,
-    ranked: Ranked | None,
+    ranked: Listing | None,
     rank: int | None,
 ) -> str | None:
     if row is None:
         return why_no_candidate(mined, matches)
-    if mined.verdict[row] in DROPPED:
+    if mined.table.reason[row] in DROPPED:
         return why_pruned(mined, row)
     if rank is None:
-        if ranked and row in ranked.rejected:
+        if ranked is not None and row in ranked.rejected:
             return "it is rejected in the file of --known"
         if mined.table.length[row] < mined.settings.min_length:
             return f"it has fewer words than --min-length {mined.settings.min_length}"
-        if KINDS[mined.listed_kinds[row]] not in (ranking.kinds or KINDS):
+        if KINDS[mined.table.listed_kind[row]] not in (ranking.kinds or KINDS):
             return "--kind leaves it out"
-        if ranking.gappy and not is_gappy(mined.table[row : row + 1], mined.listed_kinds[row : row + 1])[0]:
+        if (
+            ranking.gappy
+            and not is_gappy(mined.table[row : row + 1], mined.table.listed_kind[row : row + 1])[0]
+        ):
             return "it has a gap too seldom for --gappy"
         return f"it is in fewer documents than --min-range {ranking.min_range}"
     return f"it comes after --top {ranking.top}" if ranking.top and rank > ranking.top else None

@@ -9,9 +9,9 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
 from mwe_align.base.settings import MAX_LENGTH, Gaps, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.mined import Mined, expressions_of, pattern_at, patterns_as_text
-from mwe_align.extraction.mining.prune import DROPPED, Verdict
-from mwe_align.extraction.mining.stream import gaps_of
+from mwe_align.extraction.driver.mined import Mined
+from mwe_align.extraction.mining.prune import DROPPED, PruneReason
+from mwe_align.extraction.words import gaps_of
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.guesses import loosened, separated
 from mwe_align.patterns.parser import (
@@ -34,7 +34,7 @@ from mwe_align.text.spelling import normalise
 from mwe_align.workbench.exploration.matches import PatternMatches, match_each
 
 # Mining only some first words gives these verdicts just as a whole run does, so a choice may rest on them.
-_STOOD_FOR = (Verdict.VARIANT, Verdict.REORDERED)
+_STOOD_FOR = (PruneReason.VARIANT, PruneReason.REORDERED)
 _LONGEST_WORD = 20
 
 
@@ -141,7 +141,7 @@ def resolve(choices: PatternChoices, corpus: Corpus, mined: Mined) -> tuple[int 
             return None, matches
         if (row := _printed_as(choices.text, mined, mined.kept)) is None:
             return None, matches
-    return row, match_each(corpus, [pattern_at(mined, row)], gaps)[0]
+    return row, match_each(corpus, [mined.pattern(row)], gaps)[0]
 
 
 def may_be_cited_otherwise(corpus: Corpus) -> bool:
@@ -163,20 +163,18 @@ def is_ambiguous(choices: PatternChoices, mined: Mined) -> bool:
 def _printed_as(text: str, mined: Mined, rows: Ints) -> int | None:
     """The candidate whose pattern or expression is the text: a listed one, or else the commonest."""
     return min(
-        _all_printed_as(text, mined, rows), key=lambda row: mined.verdict[row] in DROPPED, default=None
+        _all_printed_as(text, mined, rows), key=lambda row: mined.table.reason[row] in DROPPED, default=None
     )
 
 
 def _all_printed_as(text: str, mined: Mined, rows: Ints) -> list[int]:
-    rows = rows[~np.isin(mined.verdict[rows], _STOOD_FOR)]
+    rows = rows[~np.isin(mined.table.reason[rows], _STOOD_FOR)]
     if not len(rows):
         return []
     rows = rows[np.lexsort((mined.table.position[rows], -mined.table.count[rows]))]
-    shown = list(zip(rows.tolist(), expressions_of(mined, rows), strict=True))
+    shown = list(zip(rows.tolist(), mined.expressions(rows), strict=True))
     exact = [
-        row
-        for row, pattern in zip(rows.tolist(), patterns_as_text(mined, rows), strict=True)
-        if pattern == text
+        row for row, pattern in zip(rows.tolist(), mined.pattern_texts(rows), strict=True) if pattern == text
     ]
     exact += [row for row, expression in shown if expression == text and row not in exact]
     wanted = parse_pattern(text)
@@ -184,7 +182,7 @@ def _all_printed_as(text: str, mined: Mined, rows: Ints) -> list[int]:
 
 
 def _with_words_of(choices: PatternChoices, mined: Mined, rows: Ints) -> int | None:
-    by_words = {pattern_at(mined, row).words: row for row in rows.tolist()}
+    by_words = {mined.pattern(row).words: row for row in rows.tolist()}
 
     def candidates(patterns: Iterable[Pattern]) -> Iterator[int]:
         for pattern in patterns:
@@ -193,7 +191,9 @@ def _with_words_of(choices: PatternChoices, mined: Mined, rows: Ints) -> int | N
                 yield row
 
     literal, opened = list(candidates(choices.readings)), list(candidates(choices.opened))
-    own_rows = ([row for row in each if mined.verdict[row] not in _STOOD_FOR] for each in (literal, opened))
+    own_rows = (
+        [row for row in each if mined.table.reason[row] not in _STOOD_FOR] for each in (literal, opened)
+    )
     return max(next(filter(None, own_rows), literal), key=mined.table.count.__getitem__, default=None)
 
 

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import LIST_SEPARATOR
 from mwe_align.base.settings import NO_GAPS
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.driver.ranking import Listing
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import Kind
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.mined import Mined, pattern_at
-from mwe_align.extraction.mining.table import Candidates
 from mwe_align.kernels.statistics import Stat
 from mwe_align.languages.profile import rewrite
 from mwe_align.patterns.pattern import Pattern
@@ -26,12 +25,13 @@ _JOINT = re.compile(r"[\s/+–-]+")
 _ENDING, _SHORTEST_PART, _LONGEST_WORD = 2, 3, 40  # letters
 
 
-def variant_cells(mined: Mined, rows: Ints, expressions: Sequence[str]) -> list[str]:
-    """The cell for each of these rows. Letter case and inflection make no variant."""
-    lemmas, patterns = mined.lemmas, [pattern_at(mined, row) for row in rows.tolist()]
+def variant_cells(listing: Listing) -> list[str]:
+    """Each entry's cell, such as `EF; ejection-fraction`. Letter case and inflection make no variant."""
+    mined, rows, expressions = listing.mined, listing.rows, listing.expressions()
+    lemmas, patterns = mined.lemmas, [mined.pattern(row) for row in rows.tolist()]
     respeller = _Respeller(lemmas)
-    has_hyphens = (mined.candidates[rows].apply(Candidates.stat, Stat.HYPHENATED).fetch() > 0).tolist()
-    may_vary = np.isin(mined.kinds[rows], (Kind.NOUN, Kind.NAME, Kind.WORD, Kind.OTHER)) & (
+    has_hyphens = (mined.column(rows, Candidates.stat, Stat.HYPHENATED) > 0).tolist()
+    may_vary = np.isin(mined.table.kind[rows], (Kind.NOUN, Kind.NAME, Kind.WORD, Kind.OTHER)) & (
         mined.table.slots[rows] == 0
     )
     wanted = [

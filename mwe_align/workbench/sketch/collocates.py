@@ -9,7 +9,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints, run_bounds
 from mwe_align.base.settings import NO_GAPS
-from mwe_align.extraction.ranking.measures import log_dice
+from mwe_align.extraction.measures import log_dice
 from mwe_align.languages.profile import profile_of, rewrite
 from mwe_align.patterns.words import parts_of, words_of
 from mwe_align.text.corpus import Corpus

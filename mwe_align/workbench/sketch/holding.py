@@ -11,13 +11,12 @@ import numpy as np
 from mwe_align.base.arrays import Ints, run_bounds
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import FRAME_KIND, Mining
-from mwe_align.extraction.frames.stages import frames_in
-from mwe_align.extraction.mining.mined import Mined, expressions_of, pattern_at
-from mwe_align.extraction.mining.prune import Verdict
-from mwe_align.extraction.mining.stages import mine_store
-from mwe_align.extraction.mining.store import LocalStore
-from mwe_align.extraction.mining.stream import build_stream
-from mwe_align.extraction.ranking.measures import log_dice
+from mwe_align.extraction.driver.mined import Mined
+from mwe_align.extraction.driver.mining import mine_store
+from mwe_align.extraction.driver.store import LocalStore
+from mwe_align.extraction.measures import log_dice
+from mwe_align.extraction.mining.prune import PruneReason
+from mwe_align.extraction.words import as_sentences, mined_words
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Corpus, Vocabulary
@@ -30,16 +29,16 @@ EXPRESSION = "expression"  # in place of a relation, as FRAME_KIND is
 def rows_holding(
     corpus: Corpus, parts: Sequence[int], pos: int, settings: Mining, workers: Workers
 ) -> Iterator[Collocation]:
-    """The rows that pruning has no doubt about. `parts` is the word's lemma, or several if it has hyphens."""
-    lemmas, stream = build_stream(corpus, settings, workers, sentences=sentences_with(corpus, [parts[-1]]))
+    """The rows that no soft filter marks. `parts` is the word's lemma, or several if it has hyphens."""
+    lemmas, words = mined_words(corpus, settings, workers, sentences=sentences_with(corpus, [parts[-1]]))
     ids = np.array([lemmas.ids[corpus.lemmas.strings[part]] for part in parts])
     if ids.max() >= lemmas.frequent:
         return
-    of_frames = LocalStore(corpus, replace(settings, frames=True), workers, (lemmas, stream.as_sentences()))
-    frames = workers.start(lambda: frames_in(of_frames, holding=ids[-1]))
-    phrases = mine_store(LocalStore(corpus, settings, workers, (lemmas, stream)))
-    yield from _collocations(EXPRESSION, stream.words, phrases, ids, pos)
-    yield from _collocations(FRAME_KIND, stream.words, frames(), ids, pos)
+    of_frames = LocalStore(corpus, replace(settings, frames=True), workers, (lemmas, as_sentences(words)))
+    frames = workers.start(lambda: mine_store(of_frames, holding=ids[-1]))
+    phrases = mine_store(LocalStore(corpus, settings, workers, (lemmas, words)))
+    yield from _collocations(EXPRESSION, words, phrases, ids, pos)
+    yield from _collocations(FRAME_KIND, words, frames(), ids, pos)
 
 
 def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int) -> Iterator[Collocation]:
@@ -47,14 +46,14 @@ def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int
     holds = np.all([(table.words == each).any(axis=1) for each in ids], axis=0) & (table.length > len(ids))
     if len(ids) == 1:
         holds &= ((table.words == ids[0]) & (POS_OF_TAG[table.tags] == pos)).any(axis=1)
-    rows = np.flatnonzero(holds & (mined.verdict == Verdict.KEPT))
+    rows = np.flatnonzero(holds & (mined.table.reason == PruneReason.KEPT))
     if not len(rows):
         return
     table = table[rows]
-    patterns = [pattern_at(mined, row) for row in rows.tolist()]
+    patterns = [mined.pattern(row) for row in rows.tolist()]
     matches = Matcher(patterns, Vocabulary(lemmas.strings)).find(words)
     matches = matches[np.lexsort((matches.positions[:, 0], matches.reordered, matches.pattern))]
     tokens = np.split(words.token[np.sort(matches.positions)], run_bounds(matches.pattern)[1:-1])
     scores = log_dice(table.count, lemmas.word_counts(table)).tolist()
-    for at, text in enumerate(expressions_of(mined, rows)):
+    for at, text in enumerate(mined.expressions(rows)):
         yield Collocation(relation, at, text, int(table.count[at]), scores[at], tokens[at])

@@ -13,7 +13,7 @@ from wcwidth import wcswidth
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Collocate
 from mwe_align.base.settings import FRAME_KIND
-from mwe_align.extraction.mining.display import with_context
+from mwe_align.extraction.spelling.display import with_context
 from mwe_align.formats.escaping import printable, xml_text
 from mwe_align.formats.results.grid import aligned, pad, shortened
 from mwe_align.formats.results.web_pages import page_ends

@@ -7,7 +7,6 @@ import pytest
 from prose import rows_of
 
 from mwe_align import Annotator, concordance, explain, extract, write_lexicon
-from mwe_align.extraction.mining import shares
 
 USERS, FILES = ["Ann", "Bob Lee", "Cem", "the new admin"], ["notes", "old tax records", "photos"]
 LOG = [
@@ -22,7 +21,7 @@ def test_a_template_is_one_row_whatever_the_limits_of_an_expression(mwe, monkeyp
     (row,) = rows_of(result)
     assert (row["expression"], row["kind"], row["count"], row["gapped"]) == (TEMPLATE, "frame", "12", "12")
     assert row["pattern"] == "user […] fail to open […] after […] attempt on the backup server"
-    monkeypatch.setattr(shares, "SHARE_WORDS", 20)
+    monkeypatch.setattr("mwe_align.extraction.index.RANGE_WORDS", 20)
     assert mwe("extract", "-", "--frames", "--jobs", 2, stdin="\n".join(LOG)).stdout == result.stdout
 
 

@@ -3,11 +3,11 @@
 import pytest
 from candidates import candidate, tables
 
-from mwe_align.extraction.mining.kinds import Kind, classify, is_gappy
+from mwe_align.extraction.mining.kinds import Kind, is_gappy, kinds_of
 
 
 def kind(pattern, lang="en", stranded=None, **given):
-    (found,) = classify(*tables(candidate(pattern, **given), lang=lang, stranded=stranded))
+    (found,) = kinds_of(*tables(candidate(pattern, **given), lang=lang, stranded=stranded))
     return Kind(found)
 
 
@@ -113,5 +113,5 @@ def test_a_verb_that_modifies_its_noun_opens_a_noun_phrase(change, expected):
 
 @pytest.mark.parametrize(("pattern", "least"), [("give/VERB … up/ADV", 10), ("rely/VERB … on/ADP", 30)])
 def test_an_expression_is_gappy_if_its_slot_is_in_regular_use(pattern, least):
-    lemmas, table = tables(candidate(pattern, gapped=least), candidate(pattern, gapped=least - 1))
-    assert is_gappy(table, classify(lemmas, table)).tolist() == [True, False]
+    table, lemmas = tables(candidate(pattern, gapped=least), candidate(pattern, gapped=least - 1))
+    assert is_gappy(table, kinds_of(table, lemmas)).tolist() == [True, False]

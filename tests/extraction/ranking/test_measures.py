@@ -9,8 +9,8 @@ from nltk.metrics import BigramAssocMeasures, TrigramAssocMeasures
 from pytest import approx
 
 from mwe_align import extract
-from mwe_align.extraction.mining.pmi import pmi
-from mwe_align.extraction.ranking import measures
+from mwe_align.extraction import measures
+from mwe_align.extraction.measures import pmi
 from mwe_align.extraction.ranking.rank_ratio import rank_ratio
 
 

@@ -10,11 +10,11 @@ from mwe_align import extract
 from mwe_align.base.logistic import fit_logistic, probability
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Mining
+from mwe_align.extraction.driver.mining import mine
+from mwe_align.extraction.driver.ranking import Phrases
 from mwe_align.extraction.mining.kinds import Kind
-from mwe_align.extraction.mining.prune import DOUBTS
-from mwe_align.extraction.mining.stages import mine
-from mwe_align.extraction.ranking.association import Association
-from mwe_align.extraction.ranking.features import doubt_feature, features_of
+from mwe_align.extraction.mining.prune import SOFT_FILTERS
+from mwe_align.extraction.ranking.features import soft_filter_feature
 from mwe_align.extraction.ranking.model import built_in_forest, model_name
 from mwe_align.extraction.ranking.score import general_score, mixed, term_score
 from mwe_align.formats.corpora.sources import passages_from_texts
@@ -28,7 +28,7 @@ WINE = ["We buy red wine", "We buy red wine", "They sell red wine", "Red wine st
 def features_in(texts, lang="en"):
     corpus = analyse_passages(passages_from_texts(texts), Analysis(lang), Workers(1))
     mined = mine(corpus, Mining(min_count=3), Workers(1))
-    return features_of(Association(mined))
+    return Phrases(mined).features()
 
 
 def test_features_are_those_of_plain_counting():
@@ -58,7 +58,7 @@ def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, size=10**6, 
     usual = {"content words": 1, "evidence": 0, "log count": 3, "is noun": 0, "as one word": 0}
     usual |= dict.fromkeys(["first VERB", "last VERB", "last AUX", "distinct gapped", "reordered"], 0)
     usual |= dict.fromkeys(["first DET", "last ADP", "given rarest"], 0)
-    usual |= dict.fromkeys(map(doubt_feature, DOUBTS), 0)
+    usual |= dict.fromkeys(map(soft_filter_feature, SOFT_FILTERS), 0)
     named = usual | {name.replace("_", " ").replace("verb", "VERB"): value for name, value in given.items()}
     features = {name: np.broadcast_to(value, len(kinds)) for name, value in named.items()}
     log_odds, kinds = np.broadcast_to(log_odds, len(kinds)), np.array(kinds)
@@ -96,7 +96,7 @@ def test_a_likely_formula_is_lifted():
     assert likely > 0.3 > 10 * unlikely
 
 
-def test_a_doubt_sinks_a_row():
+def test_a_soft_filter_sinks_a_row():
     sound, doubtful = scores(general_score, [Kind.OTHER] * 2, doubt_ragged=[0, 1])
     assert doubtful < 0.6 * sound
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from mwe_align.base.arrays import (
-    Floats,
-    Ints,
-)
-from mwe_align.extraction.mining.pmi import pmi
+from mwe_align.base.arrays import Floats, Ints
+
+
+def pmi(count: Ints, word_counts: Ints, size: int) -> Floats:
+    """Pointwise mutual information, log2(observed / expected). `word_counts` is padded with 0."""
+    expected = np.log2(np.where(word_counts > 0, word_counts / size, 1)).sum(axis=1)
+    bits: Floats = np.log2(count / size) - expected
+    return bits
 
 
 def tmi(count: Ints, word_counts: Ints, size: int) -> Floats:

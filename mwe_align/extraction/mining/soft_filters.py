@@ -1,4 +1,4 @@
-"""The rules by which a candidate is doubtful. It stays in the list, and the ranking sinks it.
+"""Soft filters: a candidate that one of them marks stays in the list, and the ranking sinks it.
 
 Each rule is a function that gives a flag for each candidate. Its thresholds stand above it. A share is a
 fraction of a candidate's occurrences.
@@ -6,55 +6,54 @@ fraction of a candidate's occurrences.
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.arrays import Flags, Floats
 from mwe_align.base.tags import Tag
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import (
     NOMINAL,
+    ONE_WORD_SHARE,
     Kind,
     ends_in_verb,
     is_gappy,
     is_hyphenated,
     is_modifier,
 )
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.table import Candidates
 from mwe_align.kernels.statistics import LAST, LEFT, RIGHT, Stat
 
-ONE_WORD_SHARE = 0.8
 
-
-def is_in_one_word(lemmas: Lemmas, table: Candidates) -> Flags:
+def is_in_one_word(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether hyphens mostly make a candidate one word, or join it to a neighbour: `E-Mail`."""
     share = np.maximum(table.share(Stat.ONE_WORD), table.share(Stat.CUTS_WORD))
     in_one: Flags = (share >= ONE_WORD_SHARE) & lemmas.profile.hyphens_make_words
     return in_one
 
 
-def has_loose_slot(lemmas: Lemmas, table: Candidates) -> Flags:
+def has_loose_slot(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a slot stands where no object belongs, as in `big … house`."""
     has_slot = table.slots[:, None] >> np.arange(table.words.shape[1]) & 1 > 0
-    return np.asarray((has_slot & ~takes_object(lemmas, table)).any(axis=1))
+    return np.asarray((has_slot & ~takes_object(table, lemmas)).any(axis=1))
 
 
-def takes_object(lemmas: Lemmas, table: Candidates) -> Flags:
+def takes_object(table: Candidates, lemmas: Lemmas) -> Flags:
     """For each word, whether it is a verb that an object may follow: not that of `existing … rules`."""
     is_verb = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOMINAL)
-    takes: Flags = is_verb & ~is_modifier(lemmas, table)[:, None]
+    takes: Flags = is_verb & ~is_modifier(table, lemmas)[:, None]
     return takes
 
 
-def is_ragged(lemmas: Lemmas, table: Candidates) -> Flags:
+def is_ragged(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a candidate starts or ends in the middle of a phrase."""
     is_open = (
-        (has_open_edge(lemmas, table) & ~is_aside(table)) | opens_infinitive(table) | opens_clause(table)
+        (has_open_edge(table, lemmas) & ~is_aside(table)) | opens_infinitive(table) | opens_clause(table)
     )
-    return is_open | holds_infinitive_marker(lemmas, table) | cuts_noun_phrase(table)
+    return is_open | holds_infinitive_marker(table, lemmas) | cuts_noun_phrase(table)
 
 
 LEADS_ON_SHARE = 0.6
 
 
-def has_stray_pronoun(lemmas: Lemmas, table: Candidates) -> Flags:
+def has_stray_pronoun(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a pronoun at an edge belongs to the sentence around: `if you`, `give him`, `his wife`."""
     leads_on = (
         table.tag_share(RIGHT, Tag.VERB, Tag.AUX, Tag.ADV, Tag.DET, Tag.ADJ, Tag.NOUN) >= LEADS_ON_SHARE
@@ -65,11 +64,11 @@ def has_stray_pronoun(lemmas: Lemmas, table: Candidates) -> Flags:
     return is_stray
 
 
-def has_open_edge(lemmas: Lemmas, table: Candidates) -> Flags:
+def has_open_edge(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a function word at an edge needs more words beyond it: `and white`, `part of the`."""
     # Without spaces, a first particle may be a prefix that the word was cut from: `副总统`.
     opens = np.isin(table.tags[:, 0], (Tag.AUX, Tag.CCONJ, *[Tag.PART] * lemmas.profile.spaces))
-    closes = np.isin(table.at_end(table.tags), (Tag.AUX, Tag.DET, Tag.CCONJ)) & ~ends_in_verb(lemmas, table)
+    closes = np.isin(table.at_end(table.tags), (Tag.AUX, Tag.DET, Tag.CCONJ)) & ~ends_in_verb(table, lemmas)
     is_open: Flags = opens | closes
     return is_open
 
@@ -96,7 +95,7 @@ def opens_clause(table: Candidates) -> Flags:
     return opens
 
 
-def holds_infinitive_marker(lemmas: Lemmas, table: Candidates) -> Flags:
+def holds_infinitive_marker(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a last verb has the marker that only its sentence needs: `Rolle zu spielen`."""
     before_last = np.roll(table.words, 1, axis=1)
     is_marked = lemmas.listed(lemmas.profile.infinitive_markers)[table.at_end(before_last)]
@@ -118,9 +117,9 @@ def cuts_noun_phrase(table: Candidates) -> Flags:
     return cuts
 
 
-def is_clause(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
+def is_clause(table: Candidates, bits: Floats) -> Flags:
     """Whether a candidate of no kind has a verb after its first word: `spokesman said`, `want to know`."""
-    has_later_verb = table.holds(Tag.VERB, Tag.AUX, skip=1) & (kinds == Kind.OTHER)
+    has_later_verb = table.holds(Tag.VERB, Tag.AUX, skip=1) & (table.kind == Kind.OTHER)
     clause: Flags = has_later_verb & ~(is_plain_pair(table) | is_idiom(table, bits) | is_hyphenated(table))
     return clause
 
@@ -152,15 +151,15 @@ AFTER_OBJECT_BITS = 3.5
 AFTER_NOUN_BITS = 4.5
 
 
-def is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
+def is_chance(table: Candidates, bits: Floats) -> Flags:
     """Whether the words meet hardly more often than by chance, as in `make … of`.
 
     A light verb or a preposition is common enough to hide a real bond, so other kinds are left to ranking.
     """
-    after_object = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, kinds)
+    after_object = (table.kind == Kind.VERB_PREPOSITION) & (table.length == 2) & is_gappy(table, table.kind)
     # A verb's own preposition also follows a passive or a pronoun: `accused of`, `accuse him of`.
     needs_noun = (table.gapped == table.count) & (table.stat(Stat.GAP_PRONOUN) == 0)
-    cases = [after_object & needs_noun, after_object, kinds == Kind.OTHER]
+    cases = [after_object & needs_noun, after_object, table.kind == Kind.OTHER]
     chance: Flags = bits < np.select(cases, [AFTER_NOUN_BITS, AFTER_OBJECT_BITS, CHANCE_BITS], -np.inf)
     return chance
 
@@ -168,7 +167,7 @@ def is_chance(table: Candidates, kinds: Ints, bits: Floats) -> Flags:
 TOGETHER_SHARE = 0.5
 
 
-def seldom_parts(lemmas: Lemmas, table: Candidates) -> Flags:
+def seldom_parts(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether the rarest word mostly stands in this candidate. In a tiny corpus, PMI would miss that."""
     rarest = table.words.max(axis=1)  # ids ascend with rarity
     seldom: Flags = table.count >= TOGETHER_SHARE * lemmas.count[rarest]

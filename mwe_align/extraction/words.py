@@ -1,8 +1,8 @@
-"""Text made ready for mining: the words of each distinct sentence, with what is known of their spelling."""
+"""A corpus made ready for mining: the words of each distinct sentence, with marks for their spelling."""
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import repeat
 from operator import itemgetter
 
@@ -13,7 +13,7 @@ from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import NO_GAPS, Gaps, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.lemmas import Lemmas, rank_lemmas
+from mwe_align.extraction.lemmas import Lemmas, rank_lemmas
 from mwe_align.kernels.statistics import (
     ARTICLE,
     CAPITALISED,
@@ -32,53 +32,16 @@ from mwe_align.text.analysis.written_words import as_written
 from mwe_align.text.corpus import Corpus
 
 
-@dataclass(frozen=True)
-class Stream:
-    """The words that are mined: a whole corpus, a shard, or the excerpts around some lemmas."""
-
-    words: Words  # with the ids of the corpus's Lemmas
-    marks: Ints  # those of `kernels.statistics`
-    is_excerpt: bool = False  # then `words.token` has each word's position in the whole corpus's stream
-
-    def __len__(self) -> int:
-        return len(self.marks)
-
-    def __sizeof__(self) -> int:
-        """By this Dask decides what to move and what to spill."""
-        return sum(column.nbytes for column in (*self.words.columns, self.marks))
-
-    @staticmethod
-    def join(parts: Sequence["Stream"]) -> "Stream":
-        """One or more streams as one, in which neighbours share a barrier."""
-        every = zip(*([*part.words.columns, part.marks] for part in parts), strict=True)
-        *columns, marks = (np.concatenate([first, *(each[1:] for each in later)]) for first, *later in every)
-        return replace(parts[0], words=parts[0].words.with_columns(columns), marks=marks)
-
-    def occurrences(self, lemmas: Lemmas) -> Ints:
-        """`Lemmas.occurrences`, for just these words."""
-        lemma, counts = self.words.lemma, np.zeros(lemmas.frequent + 2, np.int64)
-        for block in blocks(len(lemma), 1 << 20):
-            counts += np.bincount(np.minimum(lemma[block], lemmas.frequent) + 1, minlength=len(counts))
-        return np.where(lemmas.occurrences, counts[1:-1], 0)
-
-    def as_sentences(self) -> "Stream":
-        """The stream with barriers only between sentences, which is how frames see it."""
-        kept = without_punctuation(self.words)
-        token, lemma, tag, weight, _, links = (column[kept] for column in self.words.columns)
-        words = Words(token, lemma, tag, weight, measure_reach(token, 0), links, False, False)
-        return Stream(words, self.marks[kept])
-
-
-def build_stream(
+def mined_words(
     corpus: Corpus,
     settings: Mining,
     workers: Workers,
     merge_repeats: bool = True,
     sentences: Flags | None = None,
-) -> tuple[Lemmas, Stream]:
-    """A corpus's Lemmas and Stream. With `merge_repeats`, a repeated sentence is there once, with a weight.
+) -> tuple[Lemmas, Words]:
+    """A corpus's Lemmas and Words. With `merge_repeats`, a repeated sentence is there once, with a weight.
 
-    With `sentences`, the stream has only the words of those that are flagged, but the Lemmas are of all.
+    With `sentences`, the Words are only those of the flagged sentences, but the Lemmas are of all.
     """
 
     def count_words() -> tuple[Words, tuple[list[str], Ints, Ints]]:
@@ -97,8 +60,22 @@ def build_stream(
     marked = workers.start(lambda: marks_of(corpus, facts, words))
     lemmas, new_id = rank_lemmas(*counts, corpus.lang, settings)
     renumber(words, new_id)
-    stream = Stream(words, marked())
-    return lemmas, stream.as_sentences() if settings.frames else stream
+    words = replace(words, marks=marked())
+    return lemmas, as_sentences(words) if settings.frames else words
+
+
+def as_sentences(words: Words) -> Words:
+    """The words with barriers only between sentences, which is how frames see them."""
+    words = words[without_punctuation(words)]
+    return replace(words, fill=measure_reach(words.token, 0), repairs=False, moves=False)
+
+
+def occurrences_in(words: Words, lemmas: Lemmas) -> Ints:
+    """`Lemmas.occurrences`, for just these words."""
+    counts = np.zeros(lemmas.frequent + 2, np.int64)
+    for block in blocks(len(words), 1 << 20):
+        counts += np.bincount(np.minimum(words.lemma[block], lemmas.frequent) + 1, minlength=len(counts))
+    return np.where(lemmas.occurrences, counts[1:-1], 0)
 
 
 def renumber(words: Words, new_id: Ints) -> None:
@@ -117,7 +94,7 @@ def lemma_counts(corpus: Corpus, words: Words) -> tuple[list[str], Ints, Ints]:
 
 
 def as_mined(corpus: Corpus, settings: Mining) -> Corpus:
-    """The corpus in the tokens that these settings count."""
+    """The corpus as these settings count it: bundles are of words as they are written, not of lemmas."""
     return as_written(corpus) if settings.bundles else corpus
 
 
@@ -152,9 +129,8 @@ def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
     capitals = column(map(str.isupper, map(itemgetter(slice(1)), corpus.forms.strings)))
     last_letters = column(ord(form[-1:] or " ") for form in lower) & 15
     marks = column(map(roles.get, lower, repeat(0))) + CAPITALISED * capitals + ENDING * last_letters
-    return marks.astype(np.uint32) + HASH * hashes_of(corpus.forms.strings), column(
-        map(ids.get, lower, repeat(-1))
-    )
+    like_lemma = column(map(ids.get, lower, repeat(-1)))
+    return marks.astype(np.uint32) + HASH * hashes_of(corpus.forms.strings), like_lemma
 
 
 def hashes_of(strings: Sequence[str]) -> Ints:
@@ -164,7 +140,7 @@ def hashes_of(strings: Sequence[str]) -> Ints:
 
 
 def marks_of(corpus: Corpus, facts: tuple[Ints, Ints], words: Words) -> Ints:
-    """The marks of each word, from the result of `form_facts`."""
+    """The flags of `kernels.statistics` for each word, such as CAPITALISED. `facts` is from `form_facts`."""
     marks = mark_words(words.token, (corpus.form, corpus.lemma, corpus.tag), *facts)
     if (profile := profile_of(corpus.lang)).reflexives:
         _move_reflexives(marks, words, profile)

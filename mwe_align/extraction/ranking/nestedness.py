@@ -1,27 +1,25 @@
-"""The features that need all candidates at once: how each one stands among the others."""
+"""Nestedness features, and the others that compare each candidate with all the rest."""
 
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
-from mwe_align.base.arrays import Floats, Ints, blocks
+from mwe_align.base.arrays import Floats, blocks
+from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.mining.kinds import Kind
 from mwe_align.extraction.mining.nesting import nestings
-from mwe_align.extraction.mining.table import Counted
 from mwe_align.patterns.pattern import NO_WORD, keys_of
 
-Features = dict[str, np.ndarray]
 
-
-def standing_of(table: Counted, kinds: Ints) -> Features:
-    """Named columns, which `features_of` takes over."""
-    columns = chain(_nesting(table), _edges(table, kinds), _shape(table))
+def nestedness_of(table: Candidates) -> Features:
+    """The column `nestedness` of a table that has all kept phrases. `features_of` picks from it."""
+    columns = chain(_nesting(table), _edges(table), _shape(table))
     return {name: column.astype(np.float32) for name, column in columns}
 
 
-def _nesting(table: Counted) -> Iterator[tuple[str, Floats]]:
-    """Among the candidates that contain it, and those that it contains."""
+def _nesting(table: Candidates) -> Iterator[tuple[str, Floats]]:
+    """What share of a row's occurrences lie in longer rows, and what share of a shorter row's lie in it."""
     in_host, in_hosts, of_part = np.zeros(len(table)), np.zeros((2, len(table))), np.zeros(len(table))
     for longer, shorter, start in nestings(table):
         share = table.count[longer] / table.count[shorter]
@@ -34,16 +32,16 @@ def _nesting(table: Counted) -> Iterator[tuple[str, Floats]]:
     yield "in hosts to the right", in_hosts[1]
 
 
-def _edges(table: Counted, kinds: Ints) -> Iterator[tuple[str, Floats]]:
-    """Among its siblings, which share an edge word with it, and its kin, which are of its kind as well."""
+def _edges(table: Candidates) -> Iterator[tuple[str, Floats]]:
+    """How many rows have a row's first or last word, and its share of their counts. Kin have its kind too."""
     for edge, word in (("first", table.words[:, 0]), ("last", table.at_end(table.words))):
-        for many, one, group in ("siblings", "sibling", word), ("kin", "kin", word * len(Kind) + kinds):
+        for many, one, group in ("siblings", "sibling", word), ("kin", "kin", word * len(Kind) + table.kind):
             yield f"{edge} {many}", np.log2(np.bincount(group)[group] / len(table))
             yield f"{edge} {one} share", np.log2(table.count / np.bincount(group, table.count)[group])
 
 
-def _shape(table: Counted) -> Iterator[tuple[str, Floats]]:
-    """Among those with the same tags."""
+def _shape(table: Candidates) -> Iterator[tuple[str, Floats]]:
+    """How many rows have a row's sequence of tags, and its count against their mean."""
     keys = np.empty(len(table), np.int64)
     for block in blocks(len(table)):
         keys[block] = keys_of(

@@ -10,7 +10,7 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.extraction.mining.table import Counted
+from mwe_align.extraction.candidates import Candidates
 from mwe_align.languages.profile import Profile, profile_of
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE
 from mwe_align.patterns.words import BARRIER
@@ -29,7 +29,7 @@ class Lemmas:
     min_count: int
     strings: list[str]
     count: Ints
-    as_verb: Ints  # how much of the count
+    as_verb: Ints  # those of the occurrences that are tagged as a verb
     # Only lemmas that reach the minimum count can be part of a pattern, and only they have a row in these.
     tags: Ints  # [lemma, tag]: occurrences in distinct sentences
     next_tags: Ints  # likewise, for the tag of the word or barrier that follows
@@ -107,8 +107,8 @@ class Lemmas:
         """The count of each word of a table of patterns, and 0 for its padding."""
         return np.where(words < 0, 0, self.count[words])
 
-    def word_counts(self, table: Counted) -> Ints:
-        """[row, word]: how often each word occurs, and 0 for padding. A verb as one word is both of its."""
+    def word_counts(self, table: Candidates) -> Ints:
+        """[row, word]: how often each word occurs, or 0. `anfangen` counts for both `fangen` and `an`."""
         counts: Ints = self.counts_of(table.words) + table.joined[:, None] * table.is_word
         return counts
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.index import InvertedIndex
+from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import NOMINAL, VERBAL, Kind, ends_in_verb
-from mwe_align.extraction.mining.lemmas import Lemmas
-from mwe_align.extraction.mining.pool import Pool
-from mwe_align.extraction.mining.table import Candidates
 from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
 from mwe_align.languages.profile import Profile
 from mwe_align.text.corpus import Corpus
@@ -21,21 +21,21 @@ MOVED_SHARE = 0.2  # a verb that moves so often is no participle
 AUXILIARY_SHARE = 0.25  # with one after it, a participle is no frozen form: `ins Leben gerufen wurde`
 
 
-def verb_places(lemmas: Lemmas, table: Candidates, kinds: Ints) -> Ints:
+def verb_places(table: Candidates, lemmas: Lemmas) -> Ints:
     """The place of the verb that is printed in the infinitive, or NO_VERB.
 
     A verb that keeps one form is printed in it: `based on`, `ehrlich gesagt`.
     """
     is_frozen = (table.share(Stat.FIRST_FORM_TOP) >= FROZEN_SHARE) & (table.distinct >= FROZEN_COUNT)
     varies = table.share(Stat.FIRST_FORM_TOP) < VARIED_SHARE
-    is_first = np.isin(kinds, VERBAL) | ((kinds == Kind.OTHER) & ((table.slots != 0) | varies))
-    is_first &= (table.tags[:, 0] == Tag.VERB) & ((kinds != Kind.VERB_PREPOSITION) | ~is_frozen)
+    is_first = np.isin(table.kind, VERBAL) | ((table.kind == Kind.OTHER) & ((table.slots != 0) | varies))
+    is_first &= (table.tags[:, 0] == Tag.VERB) & ((table.kind != Kind.VERB_PREPOSITION) | ~is_frozen)
     is_first |= (table.tags[:, 0] == Tag.VERB) & (table.length == 1) & ~is_frozen
     is_participle = table.share(Stat.LAST_IS_LEMMA) < PARTICIPLE_INFINITIVE_SHARE
-    is_participle &= (kinds == Kind.OTHER) | (table.share(Stat.SPELLING_TOP) >= FROZEN_SHARE)
+    is_participle &= (table.kind == Kind.OTHER) | (table.share(Stat.SPELLING_TOP) >= FROZEN_SHARE)
     is_participle &= table.tag_share(RIGHT, Tag.AUX) < AUXILIARY_SHARE
     is_participle &= (table.at_end(table.tags) != Tag.AUX) & (table.reordered < MOVED_SHARE * table.count)
-    is_last = ends_in_verb(lemmas, table) & (~is_participle | (kinds == Kind.VERB_OBJECT))
+    is_last = ends_in_verb(table, lemmas) & (~is_participle | (table.kind == Kind.VERB_OBJECT))
     return np.select([is_last, is_first], [table.length - 1, 0], NO_VERB)
 
 
@@ -43,7 +43,7 @@ REFLEXIVE_SHARE = 0.7
 THIRD_PERSON_SHARE = 0.2  # `me` is an object too: `me gusta`
 
 
-def needs_reflexive(lemmas: Lemmas, table: Candidates) -> Flags:
+def needs_reflexive(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether the verb mostly has a reflexive that is not among the candidate's words."""
     profile, third_person = lemmas.profile, table.share(Stat.REFLEXIVE)
     is_usual = third_person + table.share(Stat.PERSONAL_REFLEXIVE) >= REFLEXIVE_SHARE
@@ -56,7 +56,7 @@ FIXED_CASE_SHARE = 0.7
 FIXED_CASE_OPENS_SHARE = 0.5
 
 
-def is_declined(profile: Profile, table: Candidates, kinds: Ints) -> Flags:
+def is_declined(table: Candidates, profile: Profile) -> Flags:
     """Whether a candidate is a noun phrase whose spelling may be in another case than a dictionary's.
 
     One that opens its clauses with one spelling keeps it: `guten Morgen`.
@@ -64,13 +64,13 @@ def is_declined(profile: Profile, table: Candidates, kinds: Ints) -> Flags:
     is_fixed = table.share(Stat.SPELLING_TOP) >= FIXED_CASE_SHARE
     is_fixed &= table.tag_share(LEFT, Tag.PUNCT) >= FIXED_CASE_OPENS_SHARE
     declined: Flags = (
-        np.isin(kinds, (Kind.NOUN, Kind.NAME)) & ~is_fixed & ~table.holds(Tag.VERB) & profile.declines
+        np.isin(table.kind, (Kind.NOUN, Kind.NAME)) & ~is_fixed & ~table.holds(Tag.VERB) & profile.declines
     )
     declined &= ~(table.holds(Tag.CCONJ) & np.isin(table.tags[:, 0], NOMINAL))  # it has two heads
     return declined
 
 
-def base_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
+def base_forms(corpus: Corpus, index: InvertedIndex, table: Candidates) -> list[str]:
     """For each single word whose model is inflected, its lemma with the model's capitals, or else "".
 
     A name keeps its form. So does a word that the dictionary lacks, as its lemma is only a guess, unless it
@@ -82,8 +82,10 @@ def base_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
     from mwe_align.text.analysis.agreement import NounPhrase, respelled  # an index needs these only here
     from mwe_align.text.analysis.inflecting import inflect
 
-    language, strings = language_of(corpus.lang), pool.lemmas.strings
-    forms = [corpus.forms.strings[each] for each in corpus.form[pool.words.token[table.model[:, 0]]].tolist()]
+    language, strings = language_of(corpus.lang), index.lemmas.strings
+    forms = [
+        corpus.forms.strings[each] for each in corpus.form[index.words.token[table.model[:, 0]]].tolist()
+    ]
     lemmas, knows = [strings[each] for each in table.words[:, 0].tolist()], language.knows or bool
     is_common = np.isin(table.tags[:, 0], (Tag.NOUN, Tag.ADJ, Tag.WORD)).tolist()
     cited = [
@@ -98,14 +100,14 @@ def base_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[str]:
     return cited
 
 
-def nominative_forms(corpus: Corpus, pool: Pool, table: Candidates) -> list[dict[int, str]]:
+def nominative_forms(corpus: Corpus, index: InvertedIndex, table: Candidates) -> list[dict[int, str]]:
     """For each noun phrase, the words that are otherwise in the nominative than in its model, by place."""
-    if not len(table) or not pool.lemmas.profile.tagger:
+    if not len(table) or not index.lemmas.profile.tagger:
         return [{} for _ in range(len(table))]
     from mwe_align.text.analysis.agreement import NounPhrase, nominatives  # an index needs these only here
     from mwe_align.text.analysis.language import load_language
 
-    words, strings, tokens = pool.words, corpus.forms.strings, pool.words.token[table.model]
+    words, strings, tokens = index.words, corpus.forms.strings, index.words.token[table.model]
     before = table.model[:, 0] - 1
     determiner = np.where(words.tag[before] == Tag.DET, corpus.form[words.token[before]], -1)
     # The first part of `военно-морской` does not change.

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
-from mwe_align.base.settings import MAX_GAP
+from mwe_align.base.settings import MAX_GAP, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.citation import (
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.index import InvertedIndex
+from mwe_align.extraction.lemmas import Lemmas
+from mwe_align.extraction.mining.kinds import NOMINAL, capital_share, joined_lemmas
+from mwe_align.extraction.spelling.citation import (
     NO_VERB,
     base_forms,
     is_declined,
@@ -16,9 +20,6 @@ from mwe_align.extraction.mining.citation import (
     nominative_forms,
     verb_places,
 )
-from mwe_align.extraction.mining.kinds import NOMINAL, capital_share, joined_lemmas
-from mwe_align.extraction.mining.pool import Pool
-from mwe_align.extraction.mining.table import Candidates
 from mwe_align.kernels.statistics import IS_LEMMA, Stat
 from mwe_align.languages.profile import Profile, rewrite
 from mwe_align.patterns.pattern import SLOT, WIDE_SLOT
@@ -30,15 +31,15 @@ CONTEXT_TOKENS = 6
 SHOWN_GAP_SHARE = 0.35  # `give up` has a slot, but `let … down` shows it
 
 
-def expressions(table: Candidates, corpus: Corpus, pool: Pool, kinds: Ints) -> list[str]:
+def expressions(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list[str]:
     """Each candidate as a dictionary would print it: `make a decision` for `make … decision`.
 
     That is its commonest spelling, with a verb in the infinitive, a noun phrase in the nominative, and each
     slot as its usual article or a mark.
     """
-    words, lemmas, profile = pool.words, pool.lemmas, pool.lemmas.profile
+    words, lemmas, profile = index.words, index.lemmas, index.lemmas.profile
     tokens = words.token[table.model]
-    verb = verb_places(lemmas, table, kinds)
+    verb = verb_places(table, lemmas)
     changed: dict[int, dict[int, str]] = defaultdict(dict)
     # A last `du` or `d'` is printed as `de`.
     last = table.at_end(table.model)
@@ -62,27 +63,27 @@ def expressions(table: Candidates, corpus: Corpus, pool: Pool, kinds: Ints) -> l
     if profile.any_possessive:
         for row, place in np.argwhere(table.words == lemmas.possessive).tolist():
             changed[row][place] = profile.any_possessive
-    declined = np.flatnonzero(is_declined(profile, table, kinds))
-    for row, forms in zip(declined.tolist(), nominative_forms(corpus, pool, table[declined]), strict=True):
+    declined = np.flatnonzero(is_declined(table, profile))
+    for row, forms in zip(declined.tolist(), nominative_forms(corpus, index, table[declined]), strict=True):
         if forms:
             changed[row] |= forms
     single = np.flatnonzero((table.length == 1) & (verb == NO_VERB))
-    for row, form in zip(single.tolist(), base_forms(corpus, pool, table[single]), strict=True):
+    for row, form in zip(single.tolist(), base_forms(corpus, index, table[single]), strict=True):
         if form:
             changed[row][0] = form
-    is_reflexive = needs_reflexive(lemmas, table) & (verb != NO_VERB) & (table.length > 1)
+    is_reflexive = needs_reflexive(table, lemmas) & (verb != NO_VERB) & (table.length > 1)
 
     texts = Quoter(corpus).tokens(tokens[:, 0], tokens[:, -1])
     is_apart = (table.slots != 0) | (table.stat(Stat.DESCRIBED_REORDERED) > 0)
     rebuilt = np.union1d(np.flatnonzero(is_apart), np.array(list(changed), np.int64))
     spelled = _rebuild(
-        corpus, pool, table[rebuilt], verb[rebuilt], [changed[row] for row in rebuilt.tolist()]
+        corpus, index, table[rebuilt], verb[rebuilt], [changed[row] for row in rebuilt.tolist()]
     )
     for row, text in zip(rebuilt.tolist(), spelled, strict=True):
         texts[row] = text
-    for row, text in joined_lemmas(lemmas, table, kinds).items():
+    for row, text in joined_lemmas(table, lemmas).items():
         texts[row] = text
-    for row in np.flatnonzero(_has_idle_capital(pool, table) & (verb != 0)).tolist():
+    for row in np.flatnonzero(_has_idle_capital(index, table) & (verb != 0)).tolist():
         if texts[row][1:2].islower() or not texts[row][1:2].isalpha():
             texts[row] = profile.lower(texts[row][0]) + texts[row][1:]
     for row in np.flatnonzero(is_reflexive).tolist():
@@ -90,23 +91,23 @@ def expressions(table: Candidates, corpus: Corpus, pool: Pool, kinds: Ints) -> l
     return texts
 
 
-def _has_idle_capital(pool: Pool, table: Candidates) -> Flags:
+def _has_idle_capital(index: InvertedIndex, table: Candidates) -> Flags:
     """Whether the first word may owe its capital to the start of a clause."""
-    first_tags = pool.lemmas.tags[table.words[:, 0]]
+    first_tags = index.lemmas.tags[table.words[:, 0]]
     # With every occurrence at the start of a clause, only the word's use elsewhere tells its case.
     is_name = (capital_share(table) >= 0.5) | (first_tags[:, Tag.PROPN] * 2 > first_tags.sum(axis=1))
     is_noun = np.isin(table.tags[:, 0], (*NOMINAL, Tag.WORD))
-    if pool.lemmas.profile.capital_nouns:  # there, a capital on the last word says nothing
+    if index.lemmas.profile.capital_nouns:  # there, a capital on the last word says nothing
         is_name = is_noun | (is_name & (table.stat(Stat.MID_CLAUSE) > 0))
-    is_idle: Flags = (pool.words.lemma[table.model[:, 0] - 1] < 0) & ~is_name
+    is_idle: Flags = (index.words.lemma[table.model[:, 0] - 1] < 0) & ~is_name
     return is_idle
 
 
-def frame_expressions(table: Candidates, corpus: Corpus, pool: Pool) -> list[str]:
+def frame_expressions(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list[str]:
     """Each frame as its model spells it, with the punctuation inside its runs."""
     texts = []
     rows = zip(
-        pool.words.token[table.model].tolist(), table.slots.tolist(), table.length.tolist(), strict=True
+        index.words.token[table.model].tolist(), table.slots.tolist(), table.length.tolist(), strict=True
     )
     for tokens, slots, length in rows:
         lasts = [place for place in range(length) if slots >> place & 1 or place == length - 1]
@@ -116,9 +117,14 @@ def frame_expressions(table: Candidates, corpus: Corpus, pool: Pool) -> list[str
     return texts
 
 
-def examples(table: Candidates, corpus: Corpus, pool: Pool) -> list[str]:
+def pattern_texts(table: Candidates, lemmas: Lemmas, settings: Mining) -> list[str]:
+    """Each candidate's lemmas and slots: `make … decision`, or `not only […] but` for a frame."""
+    return table.patterns.spell(lemmas.strings, WIDE_SLOT if settings.frames else SLOT)
+
+
+def examples(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list[str]:
     """An occurrence of each candidate, with a few words of its sentence on either side."""
-    first, last = pool.words.token[table.example.T]
+    first, last = index.words.token[table.example.T]
     return Quoter(corpus).tokens(*with_context(corpus, first, last))
 
 
@@ -139,16 +145,16 @@ def with_context(corpus: Corpus, first: Ints, last: Ints) -> tuple[Ints, Ints]:
 
 
 def _rebuild(
-    corpus: Corpus, pool: Pool, table: Candidates, verb: Ints, changed: list[dict[int, str]]
+    corpus: Corpus, index: InvertedIndex, table: Candidates, verb: Ints, changed: list[dict[int, str]]
 ) -> Iterator[str]:
     """Spell candidates word by word. `changed` has the words that are not printed as in the model."""
-    words, profile = pool.words, pool.lemmas.profile
+    words, profile = index.words, index.lemmas.profile
     tokens = words.token[table.model]
     after = table.model + 1  # where a gap would open
     following = np.roll(table.model, -1, axis=1)
     opens_with_determiner = (words.tag[after] == Tag.DET) & (after < following)
     # The article of `make a few changes` does not belong to the noun.
-    opens_with_determiner &= (after + 1 == following) | (pool.stream.marks[following] & IS_LEMMA > 0)
+    opens_with_determiner &= (after + 1 == following) | (index.words.marks[following] & IS_LEMMA > 0)
     opens_with_determiner &= following - after <= MAX_GAP
     gap_share = table.share(Stat.DISTINCT_GAPPED)[:, None]
     # Before a noun a slot holds its modifiers; elsewhere it holds a phrase of its own.
@@ -160,8 +166,8 @@ def _rebuild(
         axis=1, keepdims=True
     )
     # Where the verb goes last or has a reflexive, what stands before its preposition is no object.
-    is_pair = (table.length == 2) & ~pool.lemmas.listed(profile.particles)[table.words[:, 1]]
-    is_reflexive = (table.length == 2) & needs_reflexive(pool.lemmas, table)
+    is_pair = (table.length == 2) & ~index.lemmas.listed(profile.particles)[table.words[:, 1]]
+    is_reflexive = (table.length == 2) & needs_reflexive(table, index.lemmas)
     shows_mark &= ~((is_pair & profile.verb_last) | is_reflexive)[:, None]
     distances = np.roll(corpus.start[tokens], -1, axis=1) - corpus.end[tokens]
     # Below 0 inside one token, and 1 where the model has another order.

@@ -1,0 +1,1 @@
+"""Spells candidates as a dictionary cites them, and quotes their examples."""
