@@ -1,22 +1,14 @@
 """`align`: what a few sentences share."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Unpack
 
+from mwe_align.api.corpus import Loader
 from mwe_align.api.inputs import texts_of
-from mwe_align.api.keywords import (
-    GapKeywords,
-    LanguageKeywords,
-    ScoreKeywords,
-    given_for,
-    mining_of,
-    with_keywords,
-    workers_of,
-)
+from mwe_align.api.keywords import GapKeywords, LanguageKeywords, ScoreKeywords, mining_of, with_keywords
 from mwe_align.base.errors import UsageError
-from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import ALIGNMENT_METHODS, Analysis, Mining, check_choice
+from mwe_align.base.settings import ALIGNMENT_METHODS, check_choice
 from mwe_align.extraction.index import build_index
 from mwe_align.text.analysis.analyser import analyse_passages
 from mwe_align.text.corpus import Passage
@@ -37,21 +29,13 @@ def align(
     """
     if method is not None:
         check_choice("method", method, ALIGNMENT_METHODS)
-    analysis, workers = Analysis(**given_for(Analysis, keywords)), workers_of({**keywords, "jobs": 1})
-    return align_sentences(
-        list(texts_of(sentences, "sentences")), method, analysis, mining_of(keywords), workers
-    )
-
-
-def align_sentences(
-    sentences: Sequence[str], method: str | None, analysis: Analysis, mining: Mining, workers: Workers
-) -> Alignment:
-    """`align`, with the keywords as settings."""
-    method = method or ("local" if len(sentences) == 2 else "star")
-    if len(sentences) < 2 or (method != "star" and len(sentences) > 2):
+    loader, mining = Loader.of({**keywords, "jobs": 1}), mining_of(keywords)
+    passages = [Passage("arguments", sentence) for sentence in texts_of(sentences, "sentences")]
+    method = method or ("local" if len(passages) == 2 else "star")
+    if len(passages) < 2 or (method != "star" and len(passages) > 2):
         raise UsageError("give two sentences, each in quotes, or more for a star alignment")
-    corpus = analyse_passages([Passage("arguments", sentence) for sentence in sentences], analysis, workers)
-    index = build_index(corpus, mining, workers)
+    corpus = analyse_passages(passages, loader.analysis, loader.workers)
+    index = build_index(corpus, mining, loader.workers)
     lemmas, width = index.lemmas, shutil.get_terminal_size().columns
     comparison = Comparison(corpus, index.words, lemmas.strings, lemmas.is_content, mining.scoring, width)
     return {"local": comparison.local, "lcs": comparison.lcs, "star": comparison.star}[method]()

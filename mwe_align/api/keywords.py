@@ -1,6 +1,7 @@
 """The commands' flags as keywords: their types, their defaults, and the settings that they make.
 
-Several functions share most of them, so each set is declared once, as a TypedDict.
+A command hands its flags to the same functions, such as `mining_of`, as the Python API hands its keywords.
+Several functions share most keywords, so each set is declared once, as a TypedDict.
 """
 
 import functools
@@ -140,8 +141,12 @@ def mining_of(keywords: Mapping[str, Any]) -> Mining:
             given[name] = read_edge_words(fspath(words), reading_of(keywords))
         elif words is not None:
             given[name] = edge_words(texts_of(words, name))
-    gaps, scoring = Gaps(**given_for(Gaps, keywords)), Scoring(**given_for(Scoring, keywords))
-    return Mining(**given, gaps=gaps, scoring=scoring)
+    return Mining(**given, gaps=gaps_of(keywords), scoring=Scoring(**given_for(Scoring, keywords)))
+
+
+def gaps_of(keywords: Mapping[str, Any]) -> Gaps:
+    """What may fill a slot, from a function's keywords."""
+    return Gaps(**given_for(Gaps, keywords))
 
 
 def ranking_of(keywords: Mapping[str, Any]) -> Ranking:

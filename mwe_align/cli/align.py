@@ -1,41 +1,32 @@
 """`mwe align`"""
 
+from typing import Any
+
 import click
 
-from mwe_align.base.settings import ALIGNMENT_METHODS, Analysis, Gaps, Mining, Scoring
-from mwe_align.cli.console import quiet_option
-from mwe_align.cli.mining_options import GroupedCommand, gap_options, scoring_options
+from mwe_align.base.settings import ALIGNMENT_METHODS
+from mwe_align.cli import mining_options, options
+from mwe_align.formats.writing import STDOUT, check_output
 
 
-@click.command("align", cls=GroupedCommand)
+@click.command("align", cls=options.GroupedCommand, groups=mining_options.HELP_GROUPS)
 @click.argument("sentences", metavar="SENTENCE SENTENCE...", nargs=-1)
 @click.option(
     "--method",
     type=click.Choice(ALIGNMENT_METHODS),
     help="lcs: a longest common subsequence.  [default: local for two sentences, star for more]",
 )
-@click.option(
-    "--lang",
-    default=Analysis.lang,
-    show_default=True,
-    metavar="CODE",
-    help="Language, such as fr or zh, or its folder.",
-)
-@click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline.")
-@gap_options
-@scoring_options
-@quiet_option
-def command(
-    sentences: tuple[str, ...], method: str | None, lang: str, model: str | None, gaps: Gaps, scoring: Scoring
-) -> None:
+@options.language("Language, such as fr or zh, or its folder.")
+@options.model
+@mining_options.gaps
+@mining_options.scoring
+@options.quiet
+def command(sentences: tuple[str, ...], **flags: Any) -> None:
     """Draw the alignment of two or more sentences.
 
     Put each sentence in quotes. | marks a match, - a blank, and ~ a gap that repair has bridged.
     """
-    from mwe_align.api.align import align_sentences
-    from mwe_align.base.parallel import Workers
-    from mwe_align.formats.writing import STDOUT, check_output
+    from mwe_align.api.align import align
 
     check_output(STDOUT, ())
-    mining = Mining(gaps=gaps, scoring=scoring)
-    click.echo(align_sentences(sentences, method, Analysis(lang, model), mining, Workers(1)))
+    click.echo(align(sentences, **flags))

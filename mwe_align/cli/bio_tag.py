@@ -8,8 +8,7 @@ import click
 
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import language_code
-from mwe_align.cli import console, pair_options
-from mwe_align.cli.scheduler_option import scheduler_option
+from mwe_align.cli import console, options, pair_options
 
 _FORMATS = ("tags", "conll", "jsonl", "html")
 _SHOWN_PAIRS = 5
@@ -17,10 +16,7 @@ _SHOWN_PAIRS = 5
 
 @click.command("bio-tag", short_help="Label the target tokens that are copied from the source.")
 @click.argument("paths", nargs=-1, required=True, metavar="SRC TGT | PAIRS")
-@console.output_option
-@click.option(
-    "--format", "chosen_format", type=click.Choice(_FORMATS), help="[default: -o's suffix, or tags]"
-)
+@options.output_in(_FORMATS, "[default: -o's suffix, or tags]")
 @click.option(
     "--tokenizer",
     default="whitespace",
@@ -28,27 +24,22 @@ _SHOWN_PAIRS = 5
     metavar="NAME",
     help="whitespace, word, char, or hf:NAME for a Hugging Face model or folder.",
 )
-@pair_options.label_options
-@click.option(
-    "--max-source-length",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Cut each source to N tokens first, as the model will.",
-)
-@pair_options.language_options
+@pair_options.labels
+@options.number("--max-source-length", "Cut each source to N tokens first, as the model will.")
+@pair_options.languages
 @click.option("--fuzzy", is_flag=True, help="In JSONL and HTML, trace spans across changed or dropped words.")
 @click.option(
     "--lang", metavar="CODE", help="Whose function words are never unsupported.  [default: detected]"
 )
 @click.option("--show", is_flag=True, help=f"Colour the spans of the first {_SHOWN_PAIRS} pairs, on stderr.")
-@pair_options.source_field_option
-@pair_options.target_field_option
-@pair_options.table_options
-@console.jobs_option
-@scheduler_option
-@console.quiet_option
+@pair_options.source_field
+@pair_options.target_field
+@pair_options.table
+@options.jobs
+@options.scheduler
+@options.quiet
 def command(
-    paths: tuple[str, ...], output: str, show: bool, jobs: int | None, scheduler: str | None, **options: Any
+    paths: tuple[str, ...], output: str, show: bool, jobs: int | None, scheduler: str | None, **flags: Any
 ) -> None:
     """Give each target token a tag: B begins a span copied from the source, I continues it, O is not copied.
 
@@ -63,40 +54,40 @@ def command(
       mwe bio-tag pairs.jsonl --tokenizer hf:google-t5/t5-small -o train.jsonl
       mwe bio-tag answers.jsonl --source-field passages --target-field answer --fuzzy -o spans.html
     """
-    files = pair_options.pair_files(paths, options)
-    _check_tokenizer(options["tokenizer"], options)
+    files = pair_options.pair_files(paths, flags)
+    _check_tokenizer(flags["tokenizer"], flags)
     pair_options.check_output_is_apart(output, paths)
-    chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
-    _check_format(chosen_format, options)
-    options["lang"] = options["lang"] and language_code(options["lang"])
-    options |= {"min_span": options["min_span"] or 1, "prefix": options["prefix"] or ""}
-    options |= {name: bool(options[name]) for name in ("ignore_case", "whole_words")}
+    chosen_format = pair_options.output_format(flags.pop("output_format"), output, _FORMATS)
+    _check_format(chosen_format, flags)
+    flags["lang"] = flags["lang"] and language_code(flags["lang"])
+    flags |= {"min_span": flags["min_span"] or 1, "prefix": flags["prefix"] or ""}
+    flags |= {name: bool(flags[name]) for name in ("ignore_case", "whole_words")}
 
     from mwe_align.api.copy_labels import write_copy_labels
 
     coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
     display = {"output_format": chosen_format, "previewed_pairs": _SHOWN_PAIRS * show, "coloured": coloured}
-    preview, summary = write_copy_labels(files, output, options | display, console.workers(jobs), scheduler)
+    preview, summary = write_copy_labels(files, output, flags | display, console.workers(jobs), scheduler)
     for shown in preview:
         click.echo(shown, err=True)
     for line in summary:
         notices.info(line)
 
 
-def _check_tokenizer(name: str, options: dict[str, Any]) -> None:
+def _check_tokenizer(name: str, flags: dict[str, Any]) -> None:
     if name.startswith("hf:") and name != "hf:":
         return
     if name not in ("whitespace", "word", "char"):
         raise click.UsageError(f"unknown --tokenizer {name!r}; give whitespace, word, char or hf:NAME")
     for option in "prefix", "source-lang", "target-lang":
-        if options[option.replace("-", "_")]:
+        if flags[option.replace("-", "_")]:
             raise click.UsageError(f"--{option} is part of a model's input, so it needs --tokenizer hf:NAME")
-    if options["whole_words"] and name == "char":
+    if flags["whole_words"] and name == "char":
         raise click.UsageError("--whole-words is for subwords; use --tokenizer word or hf:NAME")
 
 
-def _check_format(chosen: str, options: dict[str, Any]) -> None:
-    if chosen not in ("jsonl", "html") and (options["fuzzy"] or options["lang"]):
+def _check_format(chosen: str, flags: dict[str, Any]) -> None:
+    if chosen not in ("jsonl", "html") and (flags["fuzzy"] or flags["lang"]):
         raise click.UsageError("--fuzzy and --lang change no tag; use them with --format jsonl or html")
-    if chosen == "html" and (options["method"] or options["tokenizer"] != "whitespace"):
+    if chosen == "html" and (flags["method"] or flags["tokenizer"] != "whitespace"):
         notices.warning("the page shows whole words in any order, whatever --tokenizer and --method are")

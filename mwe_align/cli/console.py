@@ -1,18 +1,22 @@
-"""Notices and progress bars on stderr, and the options that most commands share."""
+"""What depends on the terminal: notices and progress bars on stderr, and whether stdout is a screen."""
 
 import logging
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mwe_align.base.errors import notices
+from mwe_align.base.parallel import Workers, progress_bar
 from mwe_align.formats.escaping import printable
+from mwe_align.formats.writing import STDOUT
 
 if TYPE_CHECKING:
-    from mwe_align.base.parallel import Workers
+    from mwe_align.api.corpus import Loader
 
 
 class _StderrHandler(logging.Handler):
@@ -22,7 +26,8 @@ class _StderrHandler(logging.Handler):
             click.echo(f"{wipe_progress_bar}mwe: {printable(record.getMessage())}", err=True)
 
 
-def _start_notices(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
+def start_notices(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
+    """Print the library's notices until the command ends, unless it is `quiet`."""
     handler, level = _StderrHandler(), notices.level
     notices.addHandler(handler)
     notices.setLevel(logging.ERROR if quiet else logging.INFO)
@@ -34,26 +39,20 @@ def _start_notices(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
     ctx.find_root().call_on_close(stop_notices)
 
 
-quiet_option = click.option(
-    "-q", "--quiet", is_flag=True, expose_value=False, callback=_start_notices, help="No progress or notices."
-)
-output_option = click.option("-o", "--output", default="-", metavar="FILE", help="Write here, not to stdout.")
-encoding_option = click.option(
-    "--encoding",
-    default="utf-8",
-    show_default=True,
-    is_eager=True,
-    metavar="NAME",
-    help="Encoding of the input.",
-)
-jobs_option = click.option(
-    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]"
-)
+def is_screen(output: str) -> bool:
+    """Whether `-o` leads to a terminal."""
+    return output == STDOUT and sys.stdout.isatty()
 
 
-def workers(jobs: int | None) -> "Workers":
+def workers(jobs: int | None) -> Workers:
     """Workers that draw progress bars, if stderr is a terminal and the user did not ask for quiet."""
-    from mwe_align.base.parallel import Workers, progress_bar
-
     watched = sys.stderr.isatty() and notices.isEnabledFor(logging.INFO)
     return Workers(jobs, partial(progress_bar, delay=0.3) if watched else None)
+
+
+def loader_of(flags: Mapping[str, Any]) -> "Loader":
+    """The Loader that a command's flags ask for, with those progress bars."""
+    from mwe_align.api.corpus import Loader
+
+    given = {name: value for name, value in flags.items() if value is not None}
+    return replace(Loader.of(given), workers=workers(flags["jobs"]))

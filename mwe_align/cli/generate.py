@@ -7,24 +7,17 @@ import click
 
 from mwe_align.api.copy_models import generate
 from mwe_align.base.settings import TAG_RULES
-from mwe_align.cli import console, pair_options
+from mwe_align.cli import console, options, pair_options
 from mwe_align.formats.corpora.prompts import Prompt
 
 _FORMATS = ("text", "jsonl")
-_COUNT = click.IntRange(1)
 _SHARE = click.FloatRange(0, 1, min_open=True)
 
 
 @click.command("generate", short_help="Decode with a model, and say what it copied or quoted.")
 @click.argument("folder", metavar="MODEL")
 @click.argument("path", metavar="SRC")
-@console.output_option
-@click.option(
-    "--format",
-    "chosen_format",
-    type=click.Choice(_FORMATS),
-    help="jsonl adds the copied spans.  [default: -o's suffix, or text]",
-)
+@options.output_in(_FORMATS, "jsonl adds the copied spans.  [default: -o's suffix, or text]")
 @click.option("--quotes", is_flag=True, help="Between quotation marks, allow only a source's own words.")
 @click.option("--opener", metavar="TEXT", help='The mark that opens a quote.  [default: "]')
 @click.option("--closer", metavar="TEXT", help="The mark that closes it.  [default: the opener]")
@@ -37,29 +30,20 @@ _SHARE = click.FloatRange(0, 1, min_open=True)
     help="joint: the head and the model's own probabilities choose the tag. paper: the head alone.",
 )
 @click.option("--no-mask", is_flag=True, help="Decode freely, as an ablation.")
-@click.option("--beams", type=_COUNT, metavar="N", help="Beams; 1 is greedy.  [default: the model's]")
+@options.number("--beams", "Beams; 1 is greedy.  [default: the model's]")
 @click.option("--sample", is_flag=True, help="Sample each token.")
 @click.option("--temperature", type=click.FloatRange(0.01, 100), metavar="X", help="With --sample.")
 @click.option("--top-p", type=_SHARE, metavar="X", help="With --sample.")
-@click.option(
-    "--max-source-length",
-    type=_COUNT,
-    metavar="N",
-    help="In tokens.  [default: as in training, or the model's]",
-)
-@click.option(
-    "--max-target-length", type=_COUNT, metavar="N", help="In tokens.  [default: as in training, or 128]"
-)
-@click.option(
-    "--batch-size", type=_COUNT, default=32, show_default=True, metavar="N", help="Sources at once."
-)
-@pair_options.language_options
-@pair_options.seed_option
-@pair_options.source_field_option
-@pair_options.table_options
-@console.jobs_option
-@console.quiet_option
-def command(folder: str, path: str, output: str, jobs: int | None, **options: Any) -> None:
+@options.number("--max-source-length", "In tokens.  [default: as in training, or the model's]")
+@options.number("--max-target-length", "In tokens.  [default: as in training, or 128]")
+@options.number("--batch-size", "Sources at once.", 32)
+@pair_options.languages
+@pair_options.seed
+@pair_options.source_field
+@pair_options.table
+@options.jobs
+@options.quiet
+def command(folder: str, path: str, output: str, jobs: int | None, **flags: Any) -> None:
     """Write one output for each source, with a folder that `mwe train` saved, or any model on the Hub.
 
     SRC has one source a line, or is a JSONL, CSV or TSV file, or a folder of them. Needs the extra `model`.
@@ -70,15 +54,15 @@ def command(folder: str, path: str, output: str, jobs: int | None, **options: An
       mwe generate google/flan-t5-base test.jsonl --quotes --source-field passage \\
           --prompt '{passage} {question} Quote the answer: "'
     """
-    prompt = None if options["prompt"] is None else Prompt.parse(options["prompt"])
-    files = pair_options.pair_files([path], options, prompt.fields if prompt else ())
-    if options["quotes"]:
-        options["opener"] = options["opener"] or '"'
-        options["closer"] = options["closer"] or options["opener"]
-    elif options["opener"] or options["closer"]:
+    prompt = None if flags["prompt"] is None else Prompt.parse(flags["prompt"])
+    files = pair_options.pair_files([path], flags, prompt.fields if prompt else ())
+    if flags["quotes"]:
+        flags["opener"] = flags["opener"] or '"'
+        flags["closer"] = flags["closer"] or flags["opener"]
+    elif flags["opener"] or flags["closer"]:
         raise click.UsageError("--opener and --closer need --quotes")
-    if not options["sample"] and (options["temperature"] or options["top_p"]):
+    if not flags["sample"] and (flags["temperature"] or flags["top_p"]):
         raise click.UsageError("--temperature and --top-p need --sample")
     pair_options.check_output_is_apart(output, [path, *map(str, Path(folder).glob("*"))])
-    chosen_format = pair_options.output_format(options.pop("chosen_format"), output, _FORMATS)
-    generate(folder, files, output, chosen_format, prompt, options, console.workers(jobs))
+    chosen_format = pair_options.output_format(flags.pop("output_format"), output, _FORMATS)
+    generate(folder, files, output, chosen_format, prompt, flags, console.workers(jobs))

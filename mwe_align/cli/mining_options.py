@@ -1,54 +1,29 @@
-"""The flags of alignment, matching and mining, each set as a decorator that passes on one object."""
+"""The options of matching, alignment, mining and ranking. `api/keywords.py` makes settings of them."""
 
-import functools
-from collections.abc import Callable, Sequence
-from dataclasses import fields
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from mwe_align.base.settings import (
-    KEYNESS_MEASURES,
-    KINDS,
-    MAX_GAP,
-    MAX_LENGTH,
-    MAX_POINTS,
-    MEASURES,
-    MINING_METHODS,
-    Gaps,
-    Mining,
-    Ranking,
-    Scoring,
-)
-from mwe_align.cli.corpus_options import lexicon_options
+from mwe_align.base import settings
+from mwe_align.base.settings import KINDS, MAX_POINTS, Gaps, Mining, Ranking, Scoring
+from mwe_align.cli import options
+from mwe_align.cli.console import loader_of
+from mwe_align.cli.options import number, together
 
-Command = Callable[..., Any]
+if TYPE_CHECKING:
+    from mwe_align.api.extract import Extraction
 
-
-def _gathered(
-    name: str, settings: Any, *options: Callable[[Command], Command]
-) -> Callable[[Command], Command]:
-    """A decorator that adds `options` and hands their values to the command as one `settings` object."""
-
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def gather(*arguments: Any, **rest: Any) -> Any:
-            gathered = settings(**{field.name: rest.pop(field.name) for field in fields(settings)})
-            return command(*arguments, **rest, **{name: gathered})
-
-        decorated: Command = gather
-        for option in reversed(options):
-            decorated = option(decorated)
-        return decorated
-
-    return decorate
-
-
-def _number(flag: str, settings: type, low: int, high: int | None, text: str) -> Callable[[Command], Command]:
-    default = getattr(settings, flag.lstrip("-").replace("-", "_"))
-    return click.option(
-        flag, type=click.IntRange(low, high), default=default, show_default=True, metavar="N", help=text
-    )
+HELP_GROUPS = {
+    "Common options": "output format top min-count min-length lang model kind gappy terms frames bundles "
+    "quiet help",
+    "Ranking and comparing": "rank-by known reference range min-range",
+    "Shape of an expression": "max-gap max-length fixed-order grammar never-first never-last",
+    "The paper's switches": "method exhaustive no-repair unpruned",
+    "Alignment scores": "content-match function-match mismatch gap-open gap-extend repair-penalty min-score",
+    "Running": "jobs scheduler",
+}
+_MEASURES = settings.MEASURES + settings.KEYNESS_MEASURES
 
 
 def _read_words(ctx: click.Context, _: click.Parameter, path: str | None) -> frozenset[str] | None:
@@ -69,10 +44,8 @@ def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) ->
     return kinds
 
 
-gap_options = _gathered(
-    "gaps",
-    Gaps,
-    _number("--max-gap", Gaps, 0, MAX_GAP, "Most words in a slot."),
+gaps = together(
+    number("--max-gap", "Most words in a slot.", Gaps.max_gap, 0, settings.MAX_GAP),
     click.option(
         "--grammar", metavar="FILE", help="Base phrases as an NLTK grammar, instead of the built-in one."
     ),
@@ -90,64 +63,58 @@ gap_options = _gathered(
     ),
 )
 
-scoring_options = _gathered(
-    "scoring",
-    Scoring,
-    _number("--content-match", Scoring, 1, MAX_POINTS, "Points for a shared content word."),
-    _number("--function-match", Scoring, 1, MAX_POINTS, "Points for a shared function word."),
-    _number("--mismatch", Scoring, 1, MAX_POINTS, "Penalty for two different words."),
-    _number("--gap-open", Scoring, 0, MAX_POINTS, "Penalty for a gap."),
-    _number("--gap-extend", Scoring, 1, MAX_POINTS, "Penalty for each word of a gap."),
-    _number("--repair-penalty", Scoring, 0, MAX_POINTS, "Penalty for a gap of base phrases."),
+scoring = together(
+    number("--content-match", "Points for a shared content word.", Scoring.content_match, 1, MAX_POINTS),
+    number("--function-match", "Points for a shared function word.", Scoring.function_match, 1, MAX_POINTS),
+    number("--mismatch", "Penalty for two different words.", Scoring.mismatch, 1, MAX_POINTS),
+    number("--gap-open", "Penalty for a gap.", Scoring.gap_open, 0, MAX_POINTS),
+    number("--gap-extend", "Penalty for each word of a gap.", Scoring.gap_extend, 1, MAX_POINTS),
+    number("--repair-penalty", "Penalty for a gap of base phrases.", Scoring.repair_penalty, 0, MAX_POINTS),
 )
 
-ranking_options = _gathered(
-    "ranking",
-    Ranking,
-    click.option("--top", type=click.IntRange(1), metavar="N", help="Only the best N.  [default: all]"),
+ranking = together(
+    number("--top", "Only the best N.  [default: all]"),
     click.option(
         "--rank-by",
-        type=click.Choice(MEASURES + KEYNESS_MEASURES, case_sensitive=False),
+        type=click.Choice(_MEASURES, case_sensitive=False),
         default=Ranking.rank_by,
         metavar="MEASURE",
-        help=f"One of {', '.join(MEASURES + KEYNESS_MEASURES)}.  [default: {Ranking.rank_by}]",
+        help=f"One of {', '.join(_MEASURES)}.  [default: {Ranking.rank_by}]",
     ),
     click.option(
-        "--kind",
-        "kinds",
-        multiple=True,
-        callback=_read_kinds,
-        metavar="KINDS",
-        help=f"Only {', '.join(KINDS)}.",
+        "--kind", multiple=True, callback=_read_kinds, metavar="KINDS", help=f"Only {', '.join(KINDS)}."
     ),
     click.option("--gappy", is_flag=True, help="Only expressions that often have a gap."),
     click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
     click.option(
         "--range", is_flag=True, help="Add how many documents (files, or a table's rows) hold each."
     ),
-    click.option("--min-range", type=click.IntRange(1), metavar="N", help="Only what N documents hold."),
+    number("--min-range", "Only what N documents hold."),
+    click.option(
+        "--known",
+        metavar="FILE",
+        help="Refit the ranking to this glossary or review, and mark the rows that are new.",
+    ),
+    click.option(
+        "--reference",
+        multiple=True,
+        metavar="CORPUS",
+        help="Add counts, rates and keyness against this corpus.",
+    ),
 )
 
-min_length_option = _number("--min-length", Mining, 1, None, "Fewest words; 1 lets single words in.")
-known_option = click.option(
-    "--known",
-    metavar="FILE",
-    help="Refit the ranking to this glossary or review, and mark the rows that are new.",
-)
-reference_option = click.option(
-    "--reference", multiple=True, metavar="CORPUS", help="Add counts, rates and keyness against this corpus."
-)
+min_length = number("--min-length", "Fewest words; 1 lets single words in.", Mining.min_length)
 
-_own_mining_options = _gathered(
-    "mining",
-    Mining,
-    _number("--min-count", Mining, 1, None, "Fewest occurrences."),
-    min_length_option,
-    _number("--max-length", Mining, 2, MAX_LENGTH, "Most words in an expression."),
-    _number("--min-score", Mining, 0, None, "Lowest score of an alignment that counts."),
+mining = together(
+    gaps,
+    scoring,
+    number("--min-count", "Fewest occurrences.", Mining.min_count),
+    min_length,
+    number("--max-length", "Most words in an expression.", Mining.max_length, 2, settings.MAX_LENGTH),
+    number("--min-score", "Lowest score of an alignment that counts.", Mining.min_score, 0),
     click.option(
         "--method",
-        type=click.Choice(MINING_METHODS),
+        type=click.Choice(settings.MINING_METHODS),
         default=Mining.method,
         show_default=True,
         help="ngram knows no gaps.",
@@ -164,44 +131,17 @@ _own_mining_options = _gathered(
     click.option(
         "--never-last", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not end one."
     ),
+    options.lexicon,
+    options.corpus,
 )
 
 
-def mining_options(command: Command) -> Command:
-    """Adds all the flags of `Mining`, which arrive as `mining`, and those that say how its lists are read."""
-    return gap_options(scoring_options(_own_mining_options(lexicon_options(command))))
+def extraction_of(corpus: Sequence[str], flags: Mapping[str, Any]) -> "Extraction":
+    """The run that the options `ranking` and `mining` ask for."""
+    from mwe_align.api.corpus import CorpusFiles
+    from mwe_align.api.extract import Extraction
+    from mwe_align.api.keywords import mining_of, ranking_of
 
-
-class GroupedCommand(click.Command):
-    """Lists options under headings, the common ones first."""
-
-    GROUPS: tuple[tuple[str, str], ...] = (
-        (
-            "Common options",
-            "output format top min-count min-length lang model kind gappy terms frames bundles quiet help",
-        ),
-        ("Ranking and comparing", "rank-by known reference range min-range"),
-        ("Shape of an expression", "max-gap max-length fixed-order grammar never-first never-last"),
-        ("The paper's switches", "method exhaustive no-repair unpruned"),
-        (
-            "Alignment scores",
-            "content-match function-match mismatch gap-open gap-extend repair-penalty min-score",
-        ),
-        ("Running", "jobs scheduler"),
-    )
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        records = {
-            max(parameter.opts, key=len).lstrip("-"): record
-            for parameter in self.get_params(ctx)
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx))
-        }
-        sections = [
-            (heading, [records.pop(name) for name in names.split() if name in records])
-            for heading, names in self.GROUPS
-        ]
-        sections.insert(1, ("Other options", list(records.values())))
-        for heading, listed in sections:
-            if listed:
-                with formatter.section(heading):
-                    formatter.write_dl(listed)
+    reference = CorpusFiles(flags["reference"]) if flags["reference"] else None
+    chosen = mining_of(flags), ranking_of(flags), flags["known"], reference, flags.get("scheduler")
+    return Extraction(loader_of(flags), CorpusFiles(corpus), *chosen)

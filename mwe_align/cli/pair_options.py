@@ -1,68 +1,50 @@
 """The options that `bio-tag`, `train` and `generate` share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import TABLE_FORMATS
-from mwe_align.cli.console import encoding_option
+from mwe_align.cli import options
+from mwe_align.cli.options import number, together
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
 from mwe_align.formats.reading import STDIN, format_suffix
 from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.writing import STDOUT, check_output
 
-_Decorated = TypeVar("_Decorated", bound=Callable[..., Any])
-
-
-def _together(*options: Callable[[Any], Any]) -> Callable[[_Decorated], _Decorated]:
-    def decorate(command: _Decorated) -> _Decorated:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-source_field_option = click.option(
+source_field = click.option(
     "--source-field",
     multiple=True,
     metavar="FIELD",
     help="A table's source column, by name or number from 1. For several, repeat it or name a list.  "
     "[default: source]",
 )
-target_field_option = click.option(
+target_field = click.option(
     "--target-field", metavar="FIELD", help="A table's target column.  [default: target]"
 )
-table_options = _together(
-    click.option("--header", is_flag=True, help="The table has a header row, though fields are numbers."),
+table = together(
+    options.header,
     click.option(
         "--input-format",
         type=click.Choice(TABLE_FORMATS),
         help="The table's format; raw-tsv has no quoting.  [default: from its name or content]",
     ),
     click.option("--delimiter", metavar="CHAR", help="What parts a CSV file's columns.  [default: detected]"),
-    encoding_option,
+    options.encoding,
 )
-seed_option = click.option(
-    "--seed",
-    type=click.IntRange(0, 2**32 - 1),
-    default=0,
-    metavar="N",
-    show_default=True,
-    help="Seed of all that is random.",
-)
-language_options = _together(
+seed = number("--seed", "Seed of all that is random.", 0, 0, 2**32 - 1)
+languages = together(
     click.option(
         "--source-lang", metavar="CODE", help="For mBART or NLLB, as in en_XX.  [default: the model's]"
     ),
     click.option("--target-lang", metavar="CODE", help="The same for targets, as in de_DE."),
 )
 # These have no defaults of their own, as a model that is trained further keeps its settings.
-label_options = _together(
+labels = together(
     click.option(
         "--method",
         type=click.Choice(["lcs", "reference", "fragments"]),
@@ -70,7 +52,7 @@ label_options = _together(
         "authors' tie rule. fragments: greedy longest matches in any order.  "
         "[default: lcs, or fragments for several sources]",
     ),
-    click.option("--min-span", type=click.IntRange(1), metavar="N", help="Label shorter spans O."),
+    number("--min-span", "Label shorter spans O."),
     click.option(
         "--ignore-case", is_flag=True, default=None, help="Tokens that differ only in case are copies."
     ),
@@ -78,26 +60,24 @@ label_options = _together(
         "--whole-words", is_flag=True, default=None, help="A subword is a copy only if its whole word is."
     ),
     click.option(
-        "--prefix",
-        metavar="TEXT",
-        help="A model's prompt, put before each source and never copied.",
+        "--prefix", metavar="TEXT", help="A model's prompt, put before each source and never copied."
     ),
 )
 
 
-def pair_files(paths: Sequence[str], options: dict[str, Any], prompt_fields: Sequence[str] = ()) -> PairFiles:
-    """Take the input's options out of `options`.
+def pair_files(paths: Sequence[str], flags: dict[str, Any], prompt_fields: Sequence[str] = ()) -> PairFiles:
+    """The input that `paths` and the flags describe. Those flags are taken out of `flags`.
 
-    A row's texts are then its source, and its target or the `prompt_fields`. With a prompt and no
+    A row's texts are its source, and then its target or the `prompt_fields`. With a prompt and no
     --source-field, each field of the prompt is a source.
     """
-    sources, has_target, target = (
-        options.pop("source_field"),
-        "target_field" in options,
-        options.pop("target_field", None),
+    has_target = "target_field" in flags
+    sources, target, encoding = (
+        flags.pop("source_field"),
+        flags.pop("target_field", None),
+        flags.pop("encoding"),
     )
-    table_format, delimiter, header = (options.pop(name) for name in ("input_format", "delimiter", "header"))
-    encoding = options.pop("encoding")
+    table_format, delimiter, header = (flags.pop(name) for name in ("input_format", "delimiter", "header"))
     table_asked = any(each is not None for each in (*sources, target, table_format, delimiter)) or header
     if len(paths) > 2:
         raise click.UsageError(

@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -10,15 +9,13 @@ import click
 
 from mwe_align.api.copy_models import train
 from mwe_align.base.errors import notices
-from mwe_align.cli import console, pair_options
+from mwe_align.cli import console, options, pair_options
 
-_COUNT = click.IntRange(1)
 _LORA_RANK = 16
 
 
-def _setting(name: str, kind: click.ParamType[Any], default: float | None, text: str) -> Callable[[Any], Any]:
-    metavar = "N" if kind is _COUNT else "X"
-    return click.option(name, type=kind, default=default, show_default=True, metavar=metavar, help=text)
+def _real(flag: str, kind: click.FloatRange, default: float | None, text: str) -> options.Option:
+    return click.option(flag, type=kind, default=default, show_default=True, metavar="X", help=text)
 
 
 @click.command("train", short_help="Fine-tune a model to copy whole spans.")
@@ -29,33 +26,33 @@ def _setting(name: str, kind: click.ParamType[Any], default: float | None, text:
 @click.option(
     "--lora", is_flag=True, help="Train and save a LoRA adapter, and leave the base model as it is."
 )
-@_setting("--lora-rank", _COUNT, None, f"The adapter's rank; implies --lora.  [default: {_LORA_RANK}]")
-@pair_options.label_options
-@_setting("--tag-weight", click.FloatRange(0), 1.0, "Weight of the tag loss beside the token loss.")
-@_setting("--epochs", click.FloatRange(0, min_open=True), 3.0, "Passes over the pairs.")
-@_setting("--max-steps", _COUNT, None, "Train for this many updates, whatever --epochs is.")
-@_setting("--batch-size", _COUNT, 16, "Pairs in a batch.")
-@_setting("--gradient-accumulation", _COUNT, 1, "Batches in an update.")
-@_setting(
+@options.number("--lora-rank", f"The adapter's rank; implies --lora.  [default: {_LORA_RANK}]")
+@pair_options.labels
+@_real("--tag-weight", click.FloatRange(0), 1.0, "Weight of the tag loss beside the token loss.")
+@_real("--epochs", click.FloatRange(0, min_open=True), 3.0, "Passes over the pairs.")
+@options.number("--max-steps", "Train for this many updates, whatever --epochs is.")
+@options.number("--batch-size", "Pairs in a batch.", 16)
+@options.number("--gradient-accumulation", "Batches in an update.", 1)
+@_real(
     "--learning-rate",
     click.FloatRange(0, min_open=True),
     None,
     "AdamW's peak rate; it decays linearly.  [default: 0.0001, or 0.0005 with --lora]",
 )
-@_setting("--warmup", click.FloatRange(0), 0.05, "Updates of warm-up or, below 1, their share.")
-@_setting("--weight-decay", click.FloatRange(0), 0.0, "AdamW's weight decay.")
-@_setting("--label-smoothing", click.FloatRange(0, 1, max_open=True), 0.0, "Smoothing of the token loss.")
-@_setting("--max-source-length", _COUNT, None, "Cut each source to this many tokens.  [default: 512]")
-@_setting("--max-target-length", _COUNT, None, "Cut each target to this many tokens.  [default: 128]")
+@_real("--warmup", click.FloatRange(0), 0.05, "Updates of warm-up or, below 1, their share.")
+@_real("--weight-decay", click.FloatRange(0), 0.0, "AdamW's weight decay.")
+@_real("--label-smoothing", click.FloatRange(0, 1, max_open=True), 0.0, "Smoothing of the token loss.")
+@options.number("--max-source-length", "Cut each source to this many tokens.  [default: 512]")
+@options.number("--max-target-length", "Cut each target to this many tokens.  [default: 128]")
 @click.option("--bf16", is_flag=True, help="Mixed precision, for a GPU or CPU with bfloat16 instructions.")
-@pair_options.language_options
-@pair_options.seed_option
-@pair_options.source_field_option
-@pair_options.target_field_option
-@pair_options.table_options
-@console.jobs_option
-@console.quiet_option
-def command(paths: tuple[str, ...], output: str, jobs: int | None, **options: Any) -> None:
+@pair_options.languages
+@pair_options.seed
+@pair_options.source_field
+@pair_options.target_field
+@pair_options.table
+@options.jobs
+@options.quiet
+def command(paths: tuple[str, ...], output: str, jobs: int | None, **flags: Any) -> None:
     """Fine-tune a Hugging Face model with BioCopy's tag head, on a GPU if there is one.
 
     It may be an encoder-decoder or decoder-only. One that was trained here keeps the labels, prefix and
@@ -65,12 +62,12 @@ def command(paths: tuple[str, ...], output: str, jobs: int | None, **options: An
       mwe train train.src train.tgt --base google-t5/t5-small -o model
       mwe train pairs.jsonl --base HuggingFaceTB/SmolLM2-135M-Instruct --lora --whole-words -o adapter
     """
-    files = pair_options.pair_files(paths, options)
-    if options.pop("lora"):
-        options["lora_rank"] = options["lora_rank"] or _LORA_RANK
-    if options["learning_rate"] is None:
-        options["learning_rate"] = 5e-4 if options["lora_rank"] else 1e-4
-    if any(isinstance(value, float) and not math.isfinite(value) for value in options.values()):
+    files = pair_options.pair_files(paths, flags)
+    if flags.pop("lora"):
+        flags["lora_rank"] = flags["lora_rank"] or _LORA_RANK
+    if flags["learning_rate"] is None:
+        flags["learning_rate"] = 5e-4 if flags["lora_rank"] else 1e-4
+    if any(isinstance(value, float) and not math.isfinite(value) for value in flags.values()):
         raise click.UsageError("training options must be finite numbers")
     from tqdm import tqdm
 
@@ -88,7 +85,7 @@ def command(paths: tuple[str, ...], output: str, jobs: int | None, **options: An
             if figures:
                 notices.info(f"step {step:,} of {total:,}: {_shown(figures)}")
 
-        train(files, output, options, jobs, report)
+        train(files, output, flags, jobs, report)
 
 
 def _shown(figures: dict[str, float]) -> str:

@@ -1,0 +1,139 @@
+"""The options that most commands share, and how `--help` groups them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, Analysis
+from mwe_align.cli.console import start_notices
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+Option = Callable[[Any], Any]
+
+
+class GroupedCommand(click.Command):
+    """Lists options under the headings of `groups`, which names them without their dashes.
+
+    The rest come second, as "Other options".
+    """
+
+    def __init__(self, *, groups: Mapping[str, str], **settings: Any) -> None:
+        super().__init__(**settings)
+        self._groups = groups
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        records = {
+            max(parameter.opts, key=len).lstrip("-"): record
+            for parameter in self.get_params(ctx)
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx))
+        }
+        sections = [
+            (heading, [records.pop(name) for name in names.split() if name in records])
+            for heading, names in self._groups.items()
+        ]
+        sections.insert(1, ("Other options", list(records.values())))
+        for heading, listed in sections:
+            if listed:
+                with formatter.section(heading):
+                    formatter.write_dl(listed)
+
+
+def together(*options: Option) -> Callable[[_Function], _Function]:
+    """One decorator that adds all these options, in this order."""
+
+    def decorate(command: _Function) -> _Function:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def number(flag: str, text: str, default: int | None = None, low: int = 1, high: int | None = None) -> Option:
+    """An option that takes a whole number. Its help shows the default, if it has one."""
+    kind = click.IntRange(low, high)
+    return click.option(flag, type=kind, default=default, show_default=True, metavar="N", help=text)
+
+
+def output_in(
+    formats: Sequence[str], text: str = "[default: by -o's suffix, or tsv; a table on a terminal]"
+) -> Option:
+    """`-o` and `--format`. `text` is the help of the latter."""
+    kind = click.Choice(formats, case_sensitive=False)
+    return together(output, click.option("--format", "output_format", type=kind, help=text))
+
+
+def language(text: str) -> Option:
+    return click.option("--lang", default=Analysis.lang, show_default=True, metavar="CODE", help=text)
+
+
+output = click.option("-o", "--output", default="-", metavar="FILE", help="Write here, not to stdout.")
+quiet = click.option(
+    "-q", "--quiet", is_flag=True, expose_value=False, callback=start_notices, help="No progress or notices."
+)
+jobs = click.option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]"
+)
+scheduler = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on the Dask cluster at tcp://HOST:PORT, or with `local` on --jobs worker processes. "
+    "Needs the extra `cluster`.",
+)
+model = click.option("--model", metavar="NAME_OR_PATH", help="Analyse with this spaCy pipeline.")
+pretokenized = click.option("--pretokenized", is_flag=True, help="Tokens are separated by spaces already.")
+delimiter = click.option("--delimiter", metavar="CHAR", help="Of a CSV file.  [default: detected]")
+header = click.option("--header", is_flag=True, help="The table has a header row, though fields are numbers.")
+
+# These are eager, as a flag such as --never-first reads its list at once.
+encoding = click.option(
+    "--encoding",
+    default="utf-8",
+    show_default=True,
+    is_eager=True,
+    metavar="NAME",
+    help="Encoding of the input.",
+)
+lexicon = together(
+    click.option(
+        "--lexicon-field",
+        is_eager=True,
+        metavar="FIELD",
+        help="Name or number of a list's column in a table.",
+    ),
+    click.option(
+        "--lexicon-encoding", is_eager=True, metavar="NAME", help="Encoding of lists.  [default: --encoding]"
+    ),
+)
+
+# How a corpus is read and analysed. `console.loader_of` takes their values.
+corpus = together(
+    click.option(
+        "--lang",
+        callback=lambda _, __, lang: lang or Analysis.lang,
+        metavar="CODE",
+        help="Language, such as fr or zh, or its folder.  [default: en, or the model's]",
+    ),
+    model,
+    click.option("--text-field", metavar="FIELD", help="Name or number of the text's column in a table."),
+    encoding,
+    click.option(
+        "--layout",
+        type=click.Choice(LAYOUTS),
+        help="lines: a line end is a boundary. wrapped: only an empty line is.  [default: auto]",
+    ),
+    pretokenized,
+    click.option(
+        "--input-format",
+        type=click.Choice(INPUT_FORMATS),
+        metavar="FORMAT",
+        help=f"One of {', '.join(INPUT_FORMATS[1:])}.  [default: by suffix and content]",
+    ),
+    delimiter,
+    click.option("--header", is_flag=True, help="With a numbered --text-field: skip the header row."),
+    click.option(
+        "--columns", metavar="NAMES", help="Of a vertical file, such as word,tag,lemma.  [default: detected]"
+    ),
+    jobs,
+)
