@@ -15,7 +15,8 @@ from mwe_align.base.parallel import Workers
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.prompts import Prompt
 from mwe_align.formats.corpora.several_texts import SeveralTexts
-from mwe_align.formats.escaping import json_line, printable
+from mwe_align.formats.escaping import printable
+from mwe_align.formats.json_lines import json_line
 from mwe_align.formats.writing import draft_of, open_output
 
 _WINDOW = 2048  # sources that are read, and sorted by length, at a time

@@ -39,13 +39,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Entries:
-    """Rows as columns. The keys are fields of Entry or of Equivalent, in the order of the output."""
+    """A result as columns, in the order of the output. The keys are the fields of a row, such as Entry."""
 
     columns: Mapping[str, Sequence[Any]]
 
     @staticmethod
-    def of(entries: Sequence[Entry] | Sequence["Equivalent"], kind: type = Entry) -> "Entries":
-        """The columns of these entries. One that comes on request is there if some entry has it."""
+    def of(entries: Sequence[Any], kind: type = Entry) -> "Entries":
+        """The columns of rows of the class `kind`. One whose default is None is there if some row has it."""
         columns = {field: [getattr(entry, field.name) for entry in entries] for field in fields(kind)}
         return Entries(
             {

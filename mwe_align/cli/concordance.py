@@ -1,12 +1,11 @@
 """`mwe concordance`"""
 
 import shutil
-from dataclasses import fields
-from operator import attrgetter
 from typing import Any
 
 import click
 
+from mwe_align.base.entry import Entries
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import CONCORDANCE_CONTEXT, CONCORDANCE_SORTS, MAX_CONTEXT
 from mwe_align.cli import console, mining_options, options
@@ -44,7 +43,7 @@ def command(
     from mwe_align.api.explore import concordance_in
     from mwe_align.api.keywords import mining_of
     from mwe_align.formats.results.concordances import ConcordanceLine, in_columns
-    from mwe_align.formats.results.grid import write_rows
+    from mwe_align.formats.results.writers import TEXT_WRITERS
 
     mining, loader, on_screen = mining_of(flags), console.loader_of(flags), console.is_screen(output)
     check_files(output, corpus)
@@ -58,8 +57,7 @@ def command(
             for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):
                 file.write(f"{before}{click.style(match, bold=True) if on_screen else match}{after}\n")
         else:
-            names = [field.name for field in fields(ConcordanceLine)]
-            write_rows([names, *map(attrgetter(*names), lines)], file, output_format)
+            TEXT_WRITERS[output_format]([Entries.of(lines, ConcordanceLine)], file)
     reordered = f" and {matches.reordered.sum():,} reordered" * bool(matches.reordered.any())
     notices.info(
         f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap{reordered}"

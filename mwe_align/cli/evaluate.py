@@ -7,6 +7,7 @@ from click.core import ParameterSource
 
 from mwe_align.base.settings import PRECISION_DEPTHS, Mining
 from mwe_align.cli import console, mining_options, options
+from mwe_align.formats.escaping import tsv_cells
 from mwe_align.formats.suffixes import format_by_suffix
 from mwe_align.formats.writing import open_output
 
@@ -49,7 +50,7 @@ def command(gold: str, result: str, output: str, corpus: tuple[str, ...], **flag
     from mwe_align.api.corpus import CorpusFiles, check_files
     from mwe_align.api.evaluate import Evaluation
     from mwe_align.api.keywords import gaps_of
-    from mwe_align.formats.results.grid import aligned, tsv_line
+    from mwe_align.formats.results.grid import aligned
 
     source_of = click.get_current_context().get_parameter_source
     at, min_count = (
@@ -64,6 +65,6 @@ def command(gold: str, result: str, output: str, corpus: tuple[str, ...], **flag
     for scope, row in figures.items():
         cells = (f"{each:.4f}" if isinstance(each, float) else str(each) for each in row.values())
         rows.append([scope, *cells])
-    lines = aligned(rows, "<>") if console.is_screen(output) else map(tsv_line, rows)
+    lines = aligned(rows, "<>") if console.is_screen(output) else map("\t".join, map(tsv_cells, rows))
     with open_output(output) as file:
         file.writelines(f"{line}\n" for line in lines)

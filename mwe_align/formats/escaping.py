@@ -1,12 +1,11 @@
 """Keeps users' text from acting as a command in a terminal or a formula in a spreadsheet."""
 
-import json
 import re
-from typing import Any
+from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def printable(text: str) -> str:
@@ -19,18 +18,19 @@ def xml_text(text: str) -> str:
     return _NOT_IN_XML.sub("\ufffd", printable(text))
 
 
-def spreadsheet_text(cell: str) -> str:
-    """Put an apostrophe before a cell that a spreadsheet would otherwise run."""
-    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
+def csv_cells(texts: Iterable[str]) -> list[str]:
+    """The texts as `printable`, with an apostrophe before any that a spreadsheet would run: `'=A1`."""
+    return [f"'{text}" if text.startswith(_FORMULA_STARTS) else text for text in map(printable, texts)]
 
 
-# Python's `splitlines` and some editors would break a JSONL row at these.
-_LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
+def tsv_cells(texts: Iterable[str]) -> list[str]:
+    """The texts as cells that need no quoting: no tab, no line end, and no `"` or `=` at the start."""
+    return [text if text[:1].isalpha() and text.isprintable() else _tsv_cell(text) for text in texts]
 
 
-def json_line(record: dict[str, Any]) -> str:
-    """A record as one line of JSON, with its line end."""
-    line = json.dumps(record, ensure_ascii=False)
-    for character, escape in _LINE_BREAKS.items():
-        line = line.replace(character, escape)
-    return line + "\n"
+def _tsv_cell(text: str) -> str:
+    text = text if text.isprintable() else printable(text)
+    if text.startswith(_FORMULA_STARTS):  # an apostrophe would be in the way of scripts
+        return f" {text}"
+    # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
+    return f"“{text[1:]}" if text[:1] == '"' else text

@@ -141,11 +141,6 @@ def _uncompressed(path: str, raw: BinaryIO) -> BinaryIO:
     return xopen(raw, "rb", threads=0)
 
 
-def read_blocks(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:
-    """`decode_blocks`, for a file that is not open yet."""
-    return decode_blocks(display_name(path), read_bytes(path), encoding, lf_only)
-
-
 def decode_blocks(
     name: str, pieces: Iterable[bytes], encoding: str, lf_only: bool = False, flag: str = "--encoding"
 ) -> Iterator[str]:
@@ -201,11 +196,11 @@ def decode_blocks(
 
 def read_lines(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:
     """Yield lines without their ends. A line ends at LF, and a CR before that is dropped."""
-    return split_lines(read_blocks(path, encoding, lf_only))
+    return split_lines(decode_blocks(display_name(path), read_bytes(path), encoding, lf_only))
 
 
 def split_lines(blocks: Iterable[str]) -> Iterator[str]:
-    """Yield the lines of blocks from `read_blocks`, without their ends."""
+    """Yield the lines of blocks from `decode_blocks`, without their ends."""
     for block in blocks:
         yield from block.replace("\r\n", "\n").removesuffix("\n").split("\n")
 

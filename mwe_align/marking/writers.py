@@ -1,6 +1,5 @@
 """Annotated text as .cupt, DiMSUM or JSONL. Each writer takes the corpus a passage at a time."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -10,6 +9,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.formats.corpora.conllu import DECLARATION, read_rows
 from mwe_align.formats.corpora.cupt import MWE_COLUMN, UNMARKED
 from mwe_align.formats.escaping import printable
+from mwe_align.formats.json_lines import json_line
 from mwe_align.marking.marked import MarkedPassage, MarkedSentence
 from mwe_align.marking.written import Written, cupt_columns
 from mwe_align.text.analysis.unwrapping import plain_text
@@ -82,19 +82,18 @@ def _new_rows(marked: MarkedPassage, sentence: MarkedSentence, codes: list[str])
     misc = [
         "SpaceAfter=No" if one >= following else "_" for one, following in zip(end, start[1:], strict=False)
     ]
-    cells = zip(
-        marked.forms[low:high],
-        marked.lemmas[low:high],
-        marked.tag[low:high],
-        [*misc, "_"],
-        codes,
-        strict=True,
-    )
+    cells = zip(*_words(marked, sentence), [*misc, "_"], codes, strict=True)
     rows = [
         f"{place}\t{form}\t{lemma}\t{_UNIVERSAL[tag]}\t_\t_\t_\t_\t_\t{space}\t{code}\n"
         for place, (form, lemma, tag, space, code) in enumerate(cells, 1)
     ]
     return f"# text = {text}\n{''.join(rows)}"
+
+
+def _words(marked: MarkedPassage, sentence: MarkedSentence) -> tuple[list[str], list[str], list[int]]:
+    """The forms, the lemmas and the tags of a sentence."""
+    low, high = sentence.tokens.start, sentence.tokens.stop
+    return marked.forms[low:high], marked.lemmas[low:high], marked.tag[low:high]
 
 
 def bio(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
@@ -107,14 +106,7 @@ def bio(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
             labels, previous = ["O"] * (high - low), [0] * (high - low)
             for match in sentence.matches:
                 written.left_out += not _label([token - low for token in match.tokens], labels, previous)
-            cells = zip(
-                marked.forms[low:high],
-                marked.lemmas[low:high],
-                marked.tag[low:high],
-                labels,
-                previous,
-                strict=True,
-            )
+            cells = zip(*_words(marked, sentence), labels, previous, strict=True)
             rows = [
                 f"{place}\t{form}\t{lemma}\t{_UNIVERSAL[tag]}\t{label}\t{link}\t\t\t{source}.{number}\n"
                 for place, (form, lemma, tag, label, link) in enumerate(cells, 1)
@@ -148,24 +140,11 @@ def jsonl(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
             for entry, runs in matches:
                 spans = [[start[low] - first, end[high - 1] - first] for low, high in runs]
                 in_source = [[low + offset, high + offset] for low, high in spans]
-                expressions.append(
-                    {
-                        "expression": entry.expression,
-                        "kind": entry.kind,
-                        "spans": spans,
-                        "source_spans": in_source,
-                    }
-                )
+                names = {"expression": entry.expression, "kind": entry.kind}
+                expressions.append(names | {"spans": spans, "source_spans": in_source})
             text = passage.text[first : end[tokens[-1]]]
-            row = {
-                "file": passage.source,
-                "line": line,
-                "offset": offset,
-                "text": text,
-                "expressions": expressions,
-            }
-            plain = json.dumps(row, ensure_ascii=False)
-            yield f"{plain if plain.isprintable() else json.dumps(row)}\n"
+            place = {"file": passage.source, "line": line, "offset": offset}
+            yield json_line(place | {"text": text, "expressions": expressions}, for_screen=True)
 
 
 ANNOTATION_WRITERS = {"cupt": cupt, "bio": bio, "jsonl": jsonl}

@@ -8,7 +8,8 @@ import numpy as np
 
 from mwe_align.formats.corpora.several_texts import SeveralTexts, source_place
 from mwe_align.formats.corpora.tables import TableRow
-from mwe_align.formats.escaping import json_line, printable
+from mwe_align.formats.escaping import printable
+from mwe_align.formats.json_lines import json_line
 from mwe_align.spans.attribution import Attribution
 from mwe_align.spans.labels import COPY_TAGS, SpanColumns, tag_strings
 from mwe_align.spans.page import as_sections

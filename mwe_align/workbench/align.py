@@ -19,7 +19,7 @@ from mwe_align.extraction.alignment.ranges import (
     points_of,
 )
 from mwe_align.formats.escaping import printable
-from mwe_align.formats.results.drawing import BLANK, draw_columns
+from mwe_align.formats.results.grid import BLANK, draw_columns
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.patterns.words import BARRIER, Words
 from mwe_align.spans.labels import match_positions

@@ -3,18 +3,17 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
-from encodings import utf_8
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from mwe_align.base.errors import InputError, notices
+from mwe_align.formats import json_lines
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, peek, quoted_cells, tab_cells
 from mwe_align.formats.corpora.several_texts import SeveralTexts
 from mwe_align.formats.documents.catalogue import document_format, read_with
 from mwe_align.formats.documents.document import Document
-from mwe_align.formats.json_lines import NumberedObject, lines_with_cr, objects_in_lines, objects_in_utf8
-from mwe_align.formats.reading import BLOCK_BYTES, display_name, format_suffix, make_decoder, peek_bytes
+from mwe_align.formats.reading import display_name, format_suffix, peek_bytes
 from mwe_align.formats.table_shape import (
     column_number,
     filled_cells,
@@ -65,10 +64,10 @@ def read_table(
         yield from _workbook_rows(Document(name, pieces), wanted, header)
         return
     table_format = table_format or TABLE_SUFFIXES.get(format_suffix(path))
-    if table_format in (None, "jsonl") and _is_long_utf8_jsonl(start, encoding):
-        yield from _object_rows(name, objects_in_utf8(name, pieces, encoding), wanted, lists)
+    if table_format in (None, "jsonl") and json_lines.is_long_utf8(start, encoding):
+        yield from _object_rows(name, json_lines.objects_in_utf8(name, pieces, encoding), wanted, lists)
         return
-    sample, lines = peek(lines_with_cr(name, pieces, encoding))
+    sample, lines = peek(json_lines.lines_with_cr(name, pieces, encoding))
     filled = [line for line in sample if line.strip()]
     if not filled and len(sample) < SAMPLE_LINES:
         return
@@ -102,12 +101,6 @@ def _workbook_rows(document: Document, wanted: Sequence[str], header: bool) -> I
         notices.warning(f"{document.name}: skipped the sheets without those columns: {title_listing(errors)}")
 
 
-def _is_long_utf8_jsonl(start: bytes, encoding: str) -> bool:
-    """Whether a file with this first piece is worth the import of a faster parser."""
-    is_utf8 = isinstance(make_decoder(encoding), utf_8.IncrementalDecoder)
-    return is_utf8 and len(start) == BLOCK_BYTES and start.startswith(b'{"') and start.count(b"\n") > 1
-
-
 def _format_of(lines: list[str]) -> str:
     """The format of a table whose name does not tell it, from its first lines that are not empty."""
     if lines and re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', lines[0]):
@@ -119,11 +112,11 @@ def json_rows(
     name: str, lines: Iterator[str], wanted: Sequence[str], lists: Collection[str] = ()
 ) -> Iterator[TableRow]:
     """Yield the rows of JSONL text. `wanted` and `lists` are as for `read_table`."""
-    return _object_rows(name, objects_in_lines(name, lines), wanted, lists)
+    return _object_rows(name, json_lines.objects_in_lines(name, lines), wanted, lists)
 
 
 def _object_rows(
-    name: str, objects: Iterator[NumberedObject], wanted: Sequence[str], lists: Collection[str]
+    name: str, objects: Iterator[json_lines.NumberedObject], wanted: Sequence[str], lists: Collection[str]
 ) -> Iterator[TableRow]:
     keys = None
     for number, fields in objects:

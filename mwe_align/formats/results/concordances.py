@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wcwidth import wcswidth
+from wcwidth import ljust, rjust, wcswidth
 
 from mwe_align.formats.escaping import printable
-from mwe_align.formats.results.grid import clip, pad
+from mwe_align.formats.results.grid import clip
 
 _LEAST_CONTEXT = 10
 
@@ -36,8 +36,5 @@ def in_columns(lines: Sequence[ConcordanceLine], width: int) -> Iterator[tuple[s
         left = clip(printable(line.left)[::-1], side)[::-1]
         spare = match_width - wcswidth(match)
         right = clip(printable(line.right), max(side + min(spare, 0), 0))
-        yield (
-            f"{pad(place, place_width, '<')}  {pad(left, side, '>')}  ",
-            match,
-            f"{' ' * spare}  {right}".rstrip(),
-        )
+        before = f"{ljust(place, place_width)}  {rjust(left, side)}  "
+        yield before, match, f"{' ' * spare}  {right}".rstrip()

@@ -1,58 +1,43 @@
-"""Rows of cells, as TSV or CSV for programs or in columns for people."""
+"""Text in columns for a terminal, where a character may be two cells wide, or none."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TextIO
+from collections.abc import Iterator, Sequence
 
-from wcwidth import wcswidth, wcwidth
+from wcwidth import ljust, rjust, wcswidth, wcwidth
 
-from mwe_align.formats.escaping import FORMULA_STARTS, printable, spreadsheet_text
+from mwe_align.formats.escaping import printable
 
-
-def write_rows(rows: Iterable[Iterable[object]], file: TextIO, table_format: str) -> None:
-    """Write rows as "csv" or else TSV, with every cell made safe for a terminal and a spreadsheet."""
-    if table_format == "csv":
-        cells = ([spreadsheet_text(printable(str(cell))) for cell in row] for row in rows)
-        csv.writer(file, lineterminator="\n").writerows(cells)
-    else:
-        file.writelines(f"{tsv_line(row)}\n" for row in rows)
-
-
-def tsv_line(cells: Iterable[object]) -> str:
-    """Cells as a line of TSV, without its end. They are escaped so that none needs quoting."""
-    return "\t".join(tsv_text(str(cell)) for cell in cells)
-
-
-def tsv_text(text: str) -> str:
-    """Text for a TSV cell: without tabs, line ends, or a straight quote or a formula's sign at its start."""
-    text = text if text.isprintable() else printable(text)
-    if text.startswith(FORMULA_STARTS):  # an apostrophe would be in the way of scripts
-        return f" {text}"
-    # A spreadsheet or pandas would read a leading straight quote as the start of a quoted cell.
-    return f"“{text[1:]}" if text[:1] == '"' else text
-
-
-def tsv_column(texts: Sequence[str]) -> list[str]:
-    """`tsv_text` for each text."""
-    return [text if text[:1].isalpha() and text.isprintable() else tsv_text(text) for text in texts]
+BLANK = "-"  # in a drawn alignment, opposite a word that has no partner
+_PAD = {"<": ljust, ">": rjust}
 
 
 def aligned(rows: Sequence[Sequence[object]], sides: str) -> Iterator[str]:
-    """Yield rows as lines, in columns.
+    """The rows as lines, with two spaces between their columns.
 
-    `sides` has `<` or `>` for each column; its last serves for the rest.
+    `sides` sets each column to the left or the right. Its last serves for the rest, as in `"<>"`.
     """
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
     sides = sides.ljust(len(widths), sides[-1])
     for row in cells:
-        yield "  ".join(map(pad, row, widths, sides)).rstrip()
+        padded = (_PAD[side](cell, width) for cell, width, side in zip(row, widths, sides, strict=False))
+        yield "  ".join(padded).rstrip()
 
 
-def pad(text: str, width: int, side: str) -> str:
-    """Text filled with spaces to `width` cells of a terminal, and set to the `side` `<` or `>`."""
-    spaces = " " * (width - wcswidth(text))
-    return text + spaces if side == "<" else spaces + text
+def draw_columns(rows: Sequence[Sequence[str]], labels: Sequence[str], width: int) -> Iterator[str]:
+    """The rows of an alignment as lines, each after its label. What passes `width` goes in a next block."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
+    margin = max(map(len, labels))
+    low = 0
+    while low < len(widths):
+        high, used = low + 1, margin + 2 + widths[low]
+        while high < len(widths) and (used := used + 1 + widths[high]) <= width:
+            high += 1
+        if low:
+            yield ""
+        for label, row in zip(labels, cells, strict=True):
+            yield f"{label:>{margin}}  {' '.join(map(ljust, row[low:high], widths[low:high]))}".rstrip()
+        low = high
 
 
 def shortened(text: str, width: int) -> str:

@@ -1,16 +1,16 @@
 """Writes a result as TSV, CSV, JSONL or a table for the terminal."""
 
 import csv
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
-from wcwidth import wcswidth
+from wcwidth import ljust, wcswidth
 
 from mwe_align.base.entry import Entries
 from mwe_align.base.settings import BUNDLE_KIND, ENTRY_FORMATS, check_choice
-from mwe_align.formats.escaping import printable, spreadsheet_text
-from mwe_align.formats.results.grid import aligned, pad, shortened, tsv_column
+from mwe_align.formats.escaping import csv_cells, printable, tsv_cells
+from mwe_align.formats.json_lines import json_line
+from mwe_align.formats.results.grid import aligned, shortened
 from mwe_align.formats.results.workbooks import check_workbook_output
 from mwe_align.formats.suffixes import format_by_suffix
 
@@ -34,16 +34,14 @@ def result_format(chosen: str | None, path: str, formats: tuple[str, ...] = ENTR
 
 def write_tsv(batches: Iterable[Entries], file: TextIO) -> None:
     """Write entries under a header. No cell holds a tab or a line end, so none is quoted, and `cut` works."""
-    for rows in _batches_of_rows(batches, tsv_column):
+    for rows in _batches_of_rows(batches, tsv_cells):
         if lines := "\n".join(map("\t".join, rows)):
             file.write(f"{lines}\n")
 
 
 def write_csv(batches: Iterable[Entries], file: TextIO) -> None:
     """Write entries under a header, with no cell that a spreadsheet would run as a formula."""
-    for rows in _batches_of_rows(
-        batches, lambda texts: [spreadsheet_text(printable(text)) for text in texts]
-    ):
+    for rows in _batches_of_rows(batches, csv_cells):
         csv.writer(file, lineterminator="\n").writerows(rows)
 
 
@@ -53,8 +51,7 @@ def write_jsonl(batches: Iterable[Entries], file: TextIO) -> None:
         rounded = {
             name: float(f"{value:{_DIGITS}}") for name, value in row.items() if isinstance(value, float)
         }
-        line = json.dumps(row | rounded, ensure_ascii=False)
-        file.write(f"{line if line.isprintable() else json.dumps(row | rounded)}\n")
+        file.write(json_line(row | rounded, for_screen=True))
 
 
 TEXT_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
@@ -68,19 +65,16 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     if BUNDLE_KIND in entries.columns["kind"]:  # then these say nothing
         names = [name for name in names if name not in ("kind", "gapped", "score")]
     names += ["variants"] * any(entries.columns.get("variants", ()))
-    columns = [["#", *map(str, range(1, len(entries) + 1))]]
-    sides = ">"
-    for name in dict.fromkeys(name for name in names if name in entries.columns):
-        values = entries.columns[name]
-        columns.append([name, *_cells(values, lambda texts: list(map(printable, texts)), ".4g")])
-        sides += "<" if name in ("expression", "kind", "new", "variants") else ">"
-    widths = [max(map(wcswidth, column)) for column in columns]
-    room = width - sum(widths) - 2 * len(widths)
-    for *cells, example in zip(*columns, ["example", *entries.columns["example"]], strict=True):
-        line = list(map(pad, cells, widths, sides))
-        if room >= _LEAST_EXAMPLE_WIDTH:
-            line.append(shortened(printable(example), room))
-        file.write("  ".join(line).rstrip() + "\n")
+    names = list(dict.fromkeys(name for name in names if name in entries.columns))
+    columns = [["#", *range(1, len(entries) + 1)]]
+    columns += [[name, *_cells(entries.columns[name], list, ".4g")] for name in names]
+    sides = ">" + "".join("<" if name in ("expression", "kind", "new", "variants") else ">" for name in names)
+    lines = list(aligned(list(zip(*columns, strict=True)), sides))
+    used = max(map(wcswidth, lines)) + 2
+    for line, example in zip(lines, ["example", *entries.columns["example"]], strict=True):
+        if width - used >= _LEAST_EXAMPLE_WIDTH:
+            line = ljust(line, used) + shortened(printable(example), width - used)
+        file.write(f"{line.rstrip()}\n")
 
 
 def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
@@ -100,6 +94,7 @@ def _batches_of_rows(batches: Iterable[Entries], escape: _Escape) -> Iterator[It
 
 
 def _cells(values: Sequence[Any], escape: _Escape, digits: str) -> Sequence[str]:
+    """A column as text: strings escaped, floats in the format `digits`, `yes` or `no`, and None empty."""
     if None in values:
         return ["" if value is None else _cells([value], escape, digits)[0] for value in values]
     first = values[0] if values else ""

@@ -12,8 +12,7 @@ from mwe_align.extraction.driver.ranking import Listing
 from mwe_align.extraction.mining.kinds import is_gappy
 from mwe_align.extraction.mining.prune import DROPPED, REASONS, SOFT_FILTERS, PruneReason
 from mwe_align.formats.escaping import printable
-from mwe_align.formats.results.drawing import BLANK, draw_columns
-from mwe_align.formats.results.grid import aligned
+from mwe_align.formats.results.grid import BLANK, aligned, draw_columns
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.workbench.exploration.dropping import why_no_candidate, why_pruned
 from mwe_align.workbench.exploration.matches import PatternMatches

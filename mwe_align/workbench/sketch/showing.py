@@ -8,14 +8,14 @@ from itertools import chain, islice, pairwise, zip_longest
 from pathlib import PurePath
 
 import numpy as np
-from wcwidth import wcswidth
+from wcwidth import ljust, wcswidth
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.entry import Collocate
 from mwe_align.base.settings import FRAME_KIND
 from mwe_align.extraction.spelling.display import with_context
 from mwe_align.formats.escaping import printable, xml_text
-from mwe_align.formats.results.grid import aligned, pad, shortened
+from mwe_align.formats.results.grid import aligned, shortened
 from mwe_align.formats.results.web_pages import page_ends
 from mwe_align.text.analysis.quoting import Quoter
 from mwe_align.text.corpus import Corpus
@@ -49,7 +49,7 @@ class Sketched:
         for section in self._sections():
             blocks = [self._block(group, top, width) for group in section]
             for band in _bands(blocks, width):
-                filled = ([pad(line, size, "<") for line in block] for block, size in band)
+                filled = ([ljust(line, size) for line in block] for block, size in band)
                 blanks = [" " * size for _, size in band]
                 lines.append("")
                 for cells in zip_longest(*filled):
