@@ -43,7 +43,7 @@ from mwe_align.text.analysis.dictionary import Dictionary
 from mwe_align.text.analysis.language import TEXTBLOB, Language, load_language, untrained_language
 from mwe_align.text.analysis.morphology import INFLECTING, SCALE, Fitted, Morphology, tagger_columns
 from mwe_align.text.analysis.suffix_rules import edit_between, learn_rules
-from mwe_align.text.analysis.tagger import TAGGER_FORMAT_VERSION, WordTagger
+from mwe_align.text.analysis.tagger import FORMAT_VERSION, WordTagger
 from mwe_align.text.analysis.word_features import WORD_ROWS, look_up, without_accents, word_features
 from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import tag_by_spelling
@@ -278,7 +278,7 @@ def run(language: Language, sentences: list[Sentence], held_out: bool, model: st
     for name in ("rules", "accents"):
         arrays[name] = np.frombuffer(json.dumps(arrays[name], ensure_ascii=False).encode(), np.uint8)
     with open_binary_output(str(BUILT_IN / profile.lang / TAGGER_FILE)) as file:
-        np.savez_compressed(file, version=TAGGER_FORMAT_VERSION, weights=weights, **arrays)
+        np.savez_compressed(file, version=FORMAT_VERSION, weights=weights, **arrays)
 
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ def check_reader(path, data, reading):
         return []
     assert any(passage.text.strip() for passage in passages)
     for passage in passages:
-        assert passage.line_at(len(passage.text) - 1) >= passage.first_line >= 1
+        assert passage.line_number(passage.text[:-1].count("\n")) >= passage.first_line >= 1
         if passage.sentences is not None:
             assert len(passage.sentences) == passage.text.count("\n") and all(passage.sentences)
             for token in (token for sentence in passage.sentences for token in sentence):

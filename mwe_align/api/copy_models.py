@@ -1,4 +1,4 @@
-"""The runs behind `mwe train` and `mwe generate`. `options` are always the command's flags, by name."""
+"""The runs behind `mwe train` and `mwe generate`. `flags` has the command's flags, by name."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -38,7 +38,7 @@ _TRAINING_ARGUMENTS = {
 def train(
     files: PairFiles,
     output: str,
-    options: Mapping[str, Any],
+    flags: Mapping[str, Any],
     jobs: int | None,
     report: Callable[[int, int, dict[str, float]], None],
 ) -> None:
@@ -57,27 +57,27 @@ def train(
     if len(usable) < len(pairs):
         notices.warning(f"left out {len(pairs) - len(usable):,} of {len(pairs):,} pairs for an empty side")
     _require_model_extra()
-    if options["lora_rank"] and not find_spec("peft"):
+    if flags["lora_rank"] and not find_spec("peft"):
         raise InputError(f"--lora needs peft; {install_command('model')}")
     from mwe_align.hf.fine_tuning import choose_weights, encode_pairs, fine_tune
     from mwe_align.hf.head import has_tag_head
     from mwe_align.hf.text_model import TextModel
     from mwe_align.spans.tagging import default_method
 
-    model = TextModel(options["base"], jobs, options["seed"], trains=True)
-    model.configure(options, trains=True)
+    model = TextModel(flags["base"], jobs, flags["seed"], trains=True)
+    model.configure(flags, trains=True)
     method = default_method(any(isinstance(pair[0], SeveralTexts) for pair in usable))
     settings = (
-        model.settings().updated({} if has_tag_head(model.model) else {"method": method}).updated(options)
+        model.settings().updated({} if has_tag_head(model.model) else {"method": method}).updated(flags)
     )
     rows = encode_pairs(model, usable, settings)
-    choose_weights(model, options["lora_rank"], not options["no_copy"])
+    choose_weights(model, flags["lora_rank"], not flags["no_copy"])
     arguments = {
-        theirs: options[ours] for ours, theirs in _TRAINING_ARGUMENTS.items() if options[ours] is not None
+        theirs: flags[ours] for ours, theirs in _TRAINING_ARGUMENTS.items() if flags[ours] is not None
     }
-    notices.info(pair_signature("train", {**options, **asdict(settings), **model.limits._asdict()}))
-    head = None if options["no_copy"] else settings
-    fine_tune(model, rows, head, options["tag_weight"], arguments | {"logging_steps": 0.05}, report)
+    notices.info(pair_signature("train", {**flags, **asdict(settings), **model.limits._asdict()}))
+    head = None if flags["no_copy"] else settings
+    fine_tune(model, rows, head, flags["tag_weight"], arguments | {"logging_steps": 0.05}, report)
     with draft_of(folder) as draft:
         model.save(draft)
         draft.replace(folder)
@@ -90,7 +90,7 @@ def generate(
     output: str,
     output_format: str,
     prompt: Prompt | None,
-    options: Mapping[str, Any],
+    flags: Mapping[str, Any],
     workers: Workers,
 ) -> None:
     """Write one output for each source, as "text" or "jsonl", with the model that `folder` names."""
@@ -101,19 +101,19 @@ def generate(
     from mwe_align.hf.head import has_tag_head
     from mwe_align.hf.text_model import TextModel
 
-    model = TextModel(folder, workers.jobs, options["seed"], trains=False)
-    model.configure(options, trains=False)
-    marks = (options["opener"], options["closer"]) if options["quotes"] else None
-    mask = bool(marks or has_tag_head(model.model)) and not options["no_mask"]
-    if not mask and not options["no_mask"]:
+    model = TextModel(folder, workers.jobs, flags["seed"], trains=False)
+    model.configure(flags, trains=False)
+    marks = (flags["opener"], flags["closer"]) if flags["quotes"] else None
+    mask = bool(marks or has_tag_head(model.model)) and not flags["no_mask"]
+    if not mask and not flags["no_mask"]:
         notices.warning(f"{folder} has no tag head, so it decodes without the mask; --quotes needs none")
-    search = {"num_beams": options["beams"], "temperature": options["temperature"], "top_p": options["top_p"]}
-    search = {name: value for name, value in search.items() if value} | {"do_sample": options["sample"]}
+    search = {"num_beams": flags["beams"], "temperature": flags["temperature"], "top_p": flags["top_p"]}
+    search = {name: value for name, value in search.items() if value} | {"do_sample": flags["sample"]}
     generator = Generator(
-        model, Decoding(mask, options["tag_rule"], marks, prompt, options["batch_size"], search)
+        model, Decoding(mask, flags["tag_rule"], marks, prompt, flags["batch_size"], search)
     )
-    tag_rule = options["tag_rule"] if mask and not marks else None
-    notices.info(pair_signature("generate", {**options, "no_mask": not mask, "tag_rule": tag_rule}))
+    tag_rule = flags["tag_rule"] if mask and not marks else None
+    notices.info(pair_signature("generate", {**flags, "no_mask": not mask, "tag_rule": tag_rule}))
     # A file of one text a line has that text for each field of the prompt.
     repeats = 1 if files.fields or not prompt else 1 + len(prompt.fields)
     total = quoting = 0

@@ -44,9 +44,8 @@ def evaluate(
         if value is not None:
             check_range(name, value, 1, 10**12)
     loader, mining = Loader.of(keywords, corpus), mining_of(keywords)
-    return Evaluation(loader, mining.gaps, top, depths, corpus, min_count, mining.min_length).figures(
-        gold, result
-    )
+    evaluation = Evaluation(loader, mining.gaps, top, depths, corpus, min_count, mining.min_length)
+    return evaluation.figures(gold, result)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from mwe_align.base.entry import Entries
 from mwe_align.base.settings import language_code
 from mwe_align.formats.results.tbx import TermSide, write_tbx
 from mwe_align.formats.results.workbooks import write_workbook
-from mwe_align.formats.results.writers import TEXT_WRITERS
+from mwe_align.formats.results.writers import WRITERS
 from mwe_align.formats.writing import open_output
 
 
@@ -22,7 +22,7 @@ def save_result(batches: Iterable[Entries], path: str, form: str, *languages: st
             entries = Entries.join(batches)
             write_tbx(entries, file, _term_sides(entries, languages))
         else:
-            TEXT_WRITERS[form](batches, file)
+            WRITERS[form](batches, file)
 
 
 def _term_sides(entries: Entries, languages: tuple[str, ...]) -> list[TermSide]:

@@ -43,7 +43,7 @@ def command(
     from mwe_align.api.explore import concordance_in
     from mwe_align.api.keywords import mining_of
     from mwe_align.formats.results.concordances import ConcordanceLine, in_columns
-    from mwe_align.formats.results.writers import TEXT_WRITERS
+    from mwe_align.formats.results.writers import WRITERS
 
     mining, loader, on_screen = mining_of(flags), console.loader_of(flags), console.is_screen(output)
     check_files(output, corpus)
@@ -57,7 +57,7 @@ def command(
             for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):
                 file.write(f"{before}{click.style(match, bold=True) if on_screen else match}{after}\n")
         else:
-            TEXT_WRITERS[output_format]([Entries.of(lines, ConcordanceLine)], file)
+            WRITERS[output_format]([Entries.of(lines, ConcordanceLine)], file)
     reordered = f" and {matches.reordered.sum():,} reordered" * bool(matches.reordered.any())
     notices.info(
         f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap{reordered}"

@@ -72,11 +72,8 @@ def pair_files(paths: Sequence[str], flags: dict[str, Any], prompt_fields: Seque
     --source-field, each field of the prompt is a source.
     """
     has_target = "target_field" in flags
-    sources, target, encoding = (
-        flags.pop("source_field"),
-        flags.pop("target_field", None),
-        flags.pop("encoding"),
-    )
+    sources, target = flags.pop("source_field"), flags.pop("target_field", None)
+    encoding = flags.pop("encoding")
     table_format, delimiter, header = (flags.pop(name) for name in ("input_format", "delimiter", "header"))
     table_asked = any(each is not None for each in (*sources, target, table_format, delimiter)) or header
     if len(paths) > 2:

@@ -42,10 +42,8 @@ def find_batches(
         if indexed:
             batches += [Batch(run, (), path, reading, analysis, part_size, len(paths) == 1) for path in group]
         else:
-            for sources in in_batches(
-                find_sources(list(group), reading), lambda source: source.size, part_size
-            ):
-                batches.append(Batch(run, tuple(sources), None, reading, analysis, part_size))
+            found = in_batches(find_sources(list(group), reading), lambda source: source.size, part_size)
+            batches += [Batch(run, tuple(sources), None, reading, analysis, part_size) for sources in found]
     return batches
 
 

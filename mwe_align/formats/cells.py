@@ -52,10 +52,8 @@ def _for_csv(line: str, delimiter: str) -> str:
     end = "\r\n" if line.endswith("\r") else "\n"
     line = line.removesuffix("\r").replace("\r", _HIDDEN_CR)
     if delimiter not in " \t":
-        line = _KEEP_SPACES * line.startswith(" ") + line.replace(
-            f"{delimiter} ", f"{delimiter}{_KEEP_SPACES} "
-        )
-        line = _SPACES_BEFORE_QUOTE.sub("", line)
+        marked = line.replace(f"{delimiter} ", f"{delimiter}{_KEEP_SPACES} ")
+        line = _SPACES_BEFORE_QUOTE.sub("", _KEEP_SPACES * line.startswith(" ") + marked)
     return line + end
 
 

@@ -24,9 +24,8 @@ from mwe_align.formats.reading import (
 START_BYTES = 8192
 _GLOB = re.compile(r"[*?[]")
 _FROM_GLOB = re.compile(r"(?<![^/])[^/]*[*?[].*")  # from the first name that has a wildcard
-_CONTROL = bytes(
-    [*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x20)]
-)  # not those of terminal logs or of DOS
+# Control characters, but not those of terminal logs or of DOS.
+_CONTROL = bytes([*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 
 
 def entries_at(path: str) -> list[str] | None:

@@ -123,9 +123,8 @@ class BioCopyLogitsProcessor(LogitsProcessor):
             BEGIN: list(range(len(source.ids))),
             INSIDE: [column for key in source.index.following(ends) for column in source.columns[key]],
         }
-        mass = {tag: np.logaddexp.reduce(log_shares[columns[tag]]) for tag in (BEGIN, INSIDE)} | {
-            OUTSIDE: 0.0
-        }
+        mass = {tag: np.logaddexp.reduce(log_shares[columns[tag]]) for tag in (BEGIN, INSIDE)}
+        mass[OUTSIDE] = 0.0
         choices = (OUTSIDE, BEGIN, INSIDE) if ends else (OUTSIDE, BEGIN)
         if step:
             tag = step.tag
@@ -144,13 +143,9 @@ class BioCopyLogitsProcessor(LogitsProcessor):
             return ()
         ends, tag = source.steps.get(tokens[:-1].tobytes(), _Step((), OUTSIDE))
         key = self._vocabulary.key(int(tokens[-1]))
-        return (
-            ()
-            if tag == OUTSIDE
-            else source.index.begin(key)
-            if tag == BEGIN
-            else source.index.extend(ends, key)
-        )
+        if tag == OUTSIDE:
+            return ()
+        return source.index.begin(key) if tag == BEGIN else source.index.extend(ends, key)
 
     def copied_spans(self, sequences: torch.Tensor) -> list[list[CopiedSpan]]:
         """The spans that each of the `sequences` returned by `generate` copied under the mask."""

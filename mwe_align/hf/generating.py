@@ -44,7 +44,7 @@ class Generator:
     """Writes a model's outputs for rows of texts: a source, and then the values of any prompt's fields."""
 
     def __init__(self, model: TextModel, decoding: Decoding) -> None:
-        self._owner, self._tokenizer, self._decoding = model, model.tokenizer, decoding
+        self._loaded, self._tokenizer, self._decoding = model, model.tokenizer, decoding
         self._model, self._prompt, layout = model.ready_to_generate(), decoding.prompt, model.layout
         self._opener = ""  # what every output starts with
         if self._prompt and not layout.is_chat and not model.is_trained:
@@ -64,7 +64,7 @@ class Generator:
             return
         inputs = self._fill(self._prompt, rows) if self._prompt else [row[0] for row in rows]
         tokens = self._subwords.encode_sources(inputs)
-        self._owner.notice_losses([each.ids for each in tokens], "source", cuts=not self._prompt)
+        self._loaded.notice_losses([each.ids for each in tokens], "source", cuts=not self._prompt)
         order = sorted(range(len(rows)), key=lambda number: len(tokens[number].offsets))
         for start in range(0, len(order), self._decoding.batch_size):
             numbers = order[start : start + self._decoding.batch_size]
@@ -79,7 +79,7 @@ class Generator:
 
     def _fill(self, prompt: Prompt, rows: Sequence[Sequence[str]]) -> list[str]:
         """Each row's prompt. If it is too long, its longest field is cut, so the instruction stays."""
-        layout, limit = self._layout, self._owner.limits.max_source_length
+        layout, limit = self._layout, self._loaded.limits.max_source_length
 
         def excess(values: list[str]) -> int:
             text = self._subwords.prefix + prompt.fill(values) + layout.closing
@@ -123,10 +123,7 @@ class Generator:
             masks.append(
                 QuoteLogitsProcessor(self._tokenizer, list(map(separate_texts, sources)), *decoding.marks)
             )
-            search |= {
-                "no_repeat_ngram_size": 0,
-                "encoder_no_repeat_ngram_size": 0,
-            }  # a quote is a repetition
+            search |= {"no_repeat_ngram_size": 0, "encoder_no_repeat_ngram_size": 0}  # a quote repeats
         elif decoding.mask:
             masks.append(
                 BioCopyLogitsProcessor(model, self._tokenizer, batch["input_ids"], tag_rule=decoding.tag_rule)
@@ -135,7 +132,7 @@ class Generator:
             **{name: tensor.to(model.device) for name, tensor in batch.items()},
             **search,
             logits_processor=masks,
-            max_new_tokens=self._owner.limits.max_target_length,
+            max_new_tokens=self._loaded.limits.max_target_length,
             pad_token_id=padding,
             use_cache=True,
         )

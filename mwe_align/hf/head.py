@@ -10,7 +10,7 @@ import torch
 from mwe_align.base.errors import InputError
 from mwe_align.spans.labels import COPY_TAGS, check_method
 
-HEAD_FORMAT_VERSION = 1
+FORMAT_VERSION = 1
 HEAD_NAME = "biocopy_head"
 
 
@@ -75,7 +75,7 @@ def add_tag_head(
     if not has_tag_head(model):
         weight = projection.weight
         _bare(model).add_module(HEAD_NAME, TagHead(weight.shape[1]).to(weight.device, weight.dtype))
-    model.config.biocopy = {"format_version": HEAD_FORMAT_VERSION, **asdict(settings)}
+    model.config.biocopy = {"format_version": FORMAT_VERSION, **asdict(settings)}
     keep_head_with_adapter(model)
     return model
 
@@ -122,11 +122,11 @@ def remove_tag_head(model: Any) -> None:
 
 
 def copy_settings(model: Any) -> CopySettings:
-    """The settings that `add_tag_head` stored in the model."""
+    """The settings that `add_tag_head` stored in the model. Raises InputError if it has no head."""
     tag_head(model)
     return CopySettings().updated(model.config.biocopy)
 
 
 def settings_or_defaults(model: Any) -> CopySettings:
-    """`copy_settings`, also for a model that has no head."""
+    """`copy_settings`, or the defaults for a model that has no head."""
     return copy_settings(model) if has_tag_head(model) else CopySettings()

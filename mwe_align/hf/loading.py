@@ -107,9 +107,9 @@ def _load_adapter(name_or_path: str | Path, location: dict[str, Any], options: d
 
 
 def _restore_head(name_or_path: str | Path, model: Any, stored: Any) -> None:
-    if not isinstance(stored, dict) or stored.get("format_version") != head.HEAD_FORMAT_VERSION:
+    if not isinstance(stored, dict) or stored.get("format_version") != head.FORMAT_VERSION:
         raise InputError(
-            f"{name_or_path}: its tag head is not in format {head.HEAD_FORMAT_VERSION}; upgrade mwe-align"
+            f"{name_or_path}: its tag head is not in format {head.FORMAT_VERSION}; upgrade mwe-align"
         )
     head.add_tag_head(model, **asdict(head.CopySettings().updated(stored)))
 

@@ -175,9 +175,7 @@ class TextModel:
     def _stop_at_end(self) -> None:
         """A chat template may end a turn with a token that the model's own settings do not stop at."""
         if self.layout.end:
-            generation, end = (
-                self.model.generation_config,
-                self.tokenizer.convert_tokens_to_ids(self.layout.end),
-            )
+            generation = self.model.generation_config
+            end = self.tokenizer.convert_tokens_to_ids(self.layout.end)
             known = [] if generation.eos_token_id is None else np.ravel(generation.eos_token_id).tolist()
             generation.eos_token_id = generation.eos_token_id if end in known else [*known, end]

@@ -15,7 +15,7 @@ from mwe_align.kernels import copy_matching
 
 COPY_TAGS = "OBI"  # a tag's place here is its id
 OUTSIDE, BEGIN, INSIDE = range(3)
-COPY_METHODS = {
+METHODS = {
     "lcs": copy_matching.LCS,
     "reference": copy_matching.REFERENCE,
     "fragments": copy_matching.FRAGMENTS,
@@ -37,7 +37,7 @@ class Side(NamedTuple):
     bounds: NDArray[np.int64]
 
 
-class SpanColumns(NamedTuple):
+class Spans(NamedTuple):
     """The copied spans of some pairs, in target order."""
 
     target: NDArray[np.int64]  # where each starts among the tokens of all targets
@@ -154,7 +154,7 @@ def find_spans(
     min_span: int = 1,
     name_pair: Callable[[int], str] = _any_pair,
     breaks: Sequence[int] = (),
-) -> SpanColumns:
+) -> Spans:
     """The spans that each target copies from its source, if they have `min_span` tokens or more.
 
     A span goes on while both sides advance by one token, but not on to one of `breaks`, which are places
@@ -168,12 +168,12 @@ def find_spans(
     count = copy_matching.cut_spans(
         positions, sources.bounds, targets.bounds, is_break, least, starts, origins, lengths
     )
-    return SpanColumns(starts[:count], origins[:count], lengths[:count])
+    return Spans(starts[:count], origins[:count], lengths[:count])
 
 
 def check_method(method: str) -> None:
-    if method not in COPY_METHODS:
-        raise InputError(f"unknown method {method!r}; choose one of {', '.join(COPY_METHODS)}")
+    if method not in METHODS:
+        raise InputError(f"unknown method {method!r}; choose one of {', '.join(METHODS)}")
 
 
 def _match(sources: Side, targets: Side, method: str, name_pair: Callable[[int], str]) -> NDArray[np.int32]:
@@ -186,10 +186,10 @@ def _match(sources: Side, targets: Side, method: str, name_pair: Callable[[int],
             f"may not pass {MAX_CELLS:,}, so split the pair or cut its source (--max-source-length)"
         )
     with _one_large_table if cells.max(initial=0) > MAX_CELLS // 16 else nullcontext():
-        return copy_matching.match_pairs(*sources, *targets, COPY_METHODS[method])
+        return copy_matching.match_pairs(*sources, *targets, METHODS[method])
 
 
-def tag_ids(spans: SpanColumns, targets: Side) -> NDArray[np.int8]:
+def tag_ids(spans: Spans, targets: Side) -> NDArray[np.int8]:
     """The id of the tag of every target token, end to end."""
     changes = np.zeros(len(targets.numbers) + 1, np.int8)
     changes[spans.target] = INSIDE
@@ -199,7 +199,7 @@ def tag_ids(spans: SpanColumns, targets: Side) -> NDArray[np.int8]:
     return ids
 
 
-def tag_strings(spans: SpanColumns, targets: Side) -> list[str]:
+def tag_strings(spans: Spans, targets: Side) -> list[str]:
     """Each target's tags, such as "OBI"."""
     letters = np.frombuffer(COPY_TAGS.encode(), np.uint8)[tag_ids(spans, targets)].tobytes().decode()
     return [letters[start:end] for start, end in pairwise(targets.bounds.tolist())]

@@ -59,10 +59,8 @@ def _marked(text: str, marks: list[_Mark], name: str, side: str, other_side: str
         piece = _escaped(text[start:end])
         spans = [mark for mark in covering if mark.span is not None]
         if notes := [mark for mark in covering if mark.span is None]:
-            styles, title = (
-                " ".join(mark.style for mark in notes),
-                _escaped(". ".join(mark.title for mark in notes)),
-            )
+            styles = " ".join(mark.style for mark in notes)
+            title = _escaped(". ".join(mark.title for mark in notes))
             piece = f'<span class="{styles}" title="{title}">{piece}</span>'
         if spans:
             longest = max(spans, key=lambda mark: mark.chars[1] - mark.chars[0])

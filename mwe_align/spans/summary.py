@@ -5,7 +5,7 @@ from operator import add
 
 import numpy as np
 
-from mwe_align.spans.labels import SpanColumns, find_spans
+from mwe_align.spans.labels import Spans, find_spans
 from mwe_align.spans.tokens import Tokenized
 
 
@@ -39,9 +39,8 @@ class Summary:
         if self.measured < self.pairs:
             counted += f" ({self.pairs - self.measured:,} with an empty target)"
         share = self.word_coverage / max(self.traced, 1)
-        words = [f"words: {share:.1%} copied, mean per pair; {self.unsupported:,} unsupported"] * bool(
-            self.traced
-        )
+        words = [f"words: {share:.1%} copied, mean per pair; {self.unsupported:,} unsupported"]
+        words = words if self.traced else []
         if not self.measured or not labels:
             return [counted, *words]
         lines = [f"{counted}, {self.tokens:,} target tokens, {self.copied / self.tokens:.1%} copied"]
@@ -58,7 +57,7 @@ class Summary:
         return lines + words
 
 
-def summarise(tokenized: Tokenized, spans: SpanColumns) -> Summary:
+def summarise(tokenized: Tokenized, spans: Spans) -> Summary:
     """The Summary of some pairs and their spans.
 
     Coverage, density and compression are those of Grusky et al. 2018, whatever method made `spans`.

@@ -18,7 +18,7 @@ from mwe_align.spans.labels import chunks, find_spans
 from mwe_align.spans.subwords import load_subwords
 from mwe_align.spans.summary import Summary, summarise
 from mwe_align.spans.tokens import Tokenized, Tokenizer, text_tokenizer, whitespace_advice
-from mwe_align.spans.writers import LABEL_WRITERS, Labelled, for_a_human
+from mwe_align.spans.writers import WRITERS, Labelled, for_a_human
 
 
 class Chunk(NamedTuple):
@@ -92,7 +92,7 @@ class Tagger:
                 word_coverage=sum(result.coverage for result in results),
                 unsupported=sum(len(result.unsupported) for result in results),
             )
-        return Tagged(LABEL_WRITERS[self.output_format](labelled), summary, advice, preview)
+        return Tagged(WRITERS[self.output_format](labelled), summary, advice, preview)
 
     def load_tokenizer(self) -> Tokenizer:
         """The tokenizer that the settings name, loaded once in each process."""
@@ -101,10 +101,8 @@ class Tagger:
     def _label(self, files: PairFiles, rows: list[TableRow]) -> Labelled:
         tokenized = self.load_tokenizer()([row.texts[0] for row in rows], [row.texts[1] for row in rows])
         sides = tokenized.sources, tokenized.targets
-        method, breaks = (
-            self.method or default_method(_has_several_sources(rows[0])),
-            _source_starts(rows, tokenized),
-        )
+        method = self.method or default_method(_has_several_sources(rows[0]))
+        breaks = _source_starts(rows, tokenized)
         spans = find_spans(*sides, method, self.min_span, lambda pair: files.place(rows[pair]), breaks)
         return Labelled(rows, tokenized, spans)
 

@@ -103,20 +103,15 @@ def _details(
     pattern: regex.Pattern[str], most: int, sources: Sequence[str], targets: Sequence[str], pair: int
 ) -> tuple[TextTokens, TextTokens]:
     source, target = (pattern.finditer(texts[pair], concurrent=False) for texts in (sources, targets))
-    return TextTokens([each.span() for each in islice(source, most)]), TextTokens(
-        [each.span() for each in target]
-    )
+    source_offsets = [each.span() for each in islice(source, most)]
+    return TextTokens(source_offsets), TextTokens([each.span() for each in target])
 
 
 def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
     def side(texts: Sequence[str], most: int) -> SplitTexts:
         codes, offsets = zip(*(_characters(text, most, ignore_case) for text in texts), strict=True)
-        return (
-            np.concatenate(codes),
-            sequence_bounds(codes),
-            np.concatenate(offsets, dtype=np.int32),
-            sequence_bounds(offsets),
-        )
+        all_offsets = np.concatenate(offsets, dtype=np.int32)
+        return np.concatenate(codes), sequence_bounds(codes), all_offsets, sequence_bounds(offsets)
 
     source, target = side(sources, most), side(targets, _NO_LIMIT)
     source_numbers, target_numbers = number_tokens(source, target)

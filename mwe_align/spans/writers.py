@@ -11,7 +11,7 @@ from mwe_align.formats.corpora.tables import TableRow
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.json_lines import json_line
 from mwe_align.spans.attribution import Attribution
-from mwe_align.spans.labels import COPY_TAGS, SpanColumns, tag_strings
+from mwe_align.spans.labels import COPY_TAGS, Spans, tag_strings
 from mwe_align.spans.page import as_sections
 from mwe_align.spans.tokens import TextTokens, Tokenized
 
@@ -24,7 +24,7 @@ class Labelled(NamedTuple):
 
     rows: Sequence[TableRow]
     tokenized: Tokenized
-    spans: SpanColumns
+    spans: Spans
     attributions: Sequence[Attribution] = ()  # one for each row, in the formats that show them
     is_fuzzy: bool = False
 
@@ -66,7 +66,7 @@ def as_html(labelled: Labelled) -> str:
     return as_sections(labelled.rows, labelled.attributions)
 
 
-LABEL_WRITERS = {"tags": as_tags, "conll": as_conll, "jsonl": as_jsonl, "html": as_html}
+WRITERS = {"tags": as_tags, "conll": as_conll, "jsonl": as_jsonl, "html": as_html}
 
 
 def _records(labelled: Labelled) -> Iterator[tuple[TableRow, dict[str, Any]]]:

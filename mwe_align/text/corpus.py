@@ -54,10 +54,9 @@ class Passage:
     conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
     holds_rows: bool = False  # it is of a table or of strings, so each line number is a document
 
-    def line_at(self, offset: int) -> int:
-        """The line of the file that holds a character of `text`."""
-        lines_before = self.text.count("\n", 0, offset)
-        return self.line_numbers[lines_before] if self.line_numbers else self.first_line + lines_before
+    def line_number(self, line: int) -> int:
+        """The number that the file has for a line of `text`. Those of `text` count from 0."""
+        return self.line_numbers[line] if self.line_numbers else self.first_line + line
 
 
 class Vocabulary:

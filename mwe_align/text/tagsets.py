@@ -101,9 +101,8 @@ def find_tags(columns: Sequence[Sequence[str]]) -> tuple[int, Tagset] | None:
 
 def _has_enough_tags(values: Sequence[str]) -> bool:
     """A quick test, by all tag sets at once."""
-    return sum(each in _ALL_TAGS or "|" in each or ";" in each for each in values) >= _LEAST_KNOWN * len(
-        values
-    )
+    known = sum(each in _ALL_TAGS or "|" in each or ";" in each for each in values)
+    return known >= _LEAST_KNOWN * len(values)
 
 
 def tag_of(tagset: Tagset, value: str) -> Tag | None:

@@ -3,7 +3,7 @@ import gc
 import pytest
 
 from mwe_align import InputError, allowed_tokens, bio_tags
-from mwe_align.spans.labels import COPY_METHODS
+from mwe_align.spans.labels import METHODS
 
 hf = pytest.importorskip("mwe_align.hf", reason="needs the extra model")
 
@@ -63,7 +63,7 @@ def test_the_prompt_cannot_be_copied(steps, tokenizer):
     assert tokenizer.convert_ids_to_tokens(list(allowed)) == ["NASA"]
 
 
-@pytest.mark.parametrize("method", COPY_METHODS)
+@pytest.mark.parametrize("method", METHODS)
 def test_the_processor_equals_the_plain_mask(steps, tokenizer, pairs, method):
     for (first, _), (second, _) in zip(pairs[:5], pairs[5:], strict=False):
         source, target = (

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import LCSseq
 
 from mwe_align import InputError, allowed_tokens, bio_tags, bio_tags_batch
-from mwe_align.spans.labels import COPY_METHODS, find_spans, match_positions, number_pairs
+from mwe_align.spans.labels import METHODS, find_spans, match_positions, number_pairs
 
 
 def positions(source, target, method):
@@ -92,7 +92,7 @@ def test_lcs_on_real_pairs(shared, name):
         check_lcs(source, target)
 
 
-@given(st.lists(st.tuples(TOKENS, TOKENS), max_size=6), st.sampled_from(list(COPY_METHODS)))
+@given(st.lists(st.tuples(TOKENS, TOKENS), max_size=6), st.sampled_from(list(METHODS)))
 def test_a_batch_equals_its_pairs_one_by_one(pairs, method):
     batch = bio_tags_batch([pair[0] for pair in pairs], [pair[1] for pair in pairs], method=method)
     assert batch == [bio_tags(*pair, method=method) for pair in pairs]
@@ -143,9 +143,7 @@ def test_the_mask_under_an_equivalence():
 
 
 @settings(max_examples=300)
-@given(
-    TOKENS, TOKENS, st.sampled_from(list(COPY_METHODS)), st.integers(1, 3), st.sampled_from([None, str.lower])
-)
+@given(TOKENS, TOKENS, st.sampled_from(list(METHODS)), st.integers(1, 3), st.sampled_from([None, str.lower]))
 def test_the_mask_allows_every_target_under_its_own_labels(source, target, method, min_span, equivalence):
     tags = bio_tags(source, target, method=method, min_span=min_span, equivalence=equivalence)
     start = 0

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mwe_align import allowed_tokens, bio_tags
-from mwe_align.spans.labels import COPY_METHODS, find_spans, tag_strings
+from mwe_align.spans.labels import METHODS, find_spans, tag_strings
 from mwe_align.spans.subwords import load_subwords
 from mwe_align.spans.tokens import text_tokenizer, whitespace_advice
 
@@ -109,7 +109,7 @@ def test_words_that_share_a_hash_slot_stay_apart():
 @given(source=TEXT, target=TEXT)
 def test_the_mask_allows_every_target_under_its_own_labels(name, ignore_case, source, target):
     tokenize = tokenizer(name, ignore_case)
-    for method in COPY_METHODS:
+    for method in METHODS:
         known, wanted, tags = label(tokenize, source, target, method)
         if name in MODELS:
             known, wanted, equivalence = known.ids, wanted.ids, tokenize.vocabulary.key
@@ -205,7 +205,7 @@ def spans_of(tokenize, source, target, method):
 @settings(max_examples=200)
 @given(*[st.text("建基础设的施Ж😀😁a", max_size=8)] * 2)
 def test_a_span_of_bytes_is_whole_characters(name, source, target):
-    for method in COPY_METHODS:
+    for method in METHODS:
         for there, here in spans_of(tokenizer(name), source, target, method):
             assert source[slice(*there)] == target[slice(*here)]
     assert set(label(tokenizer(name), target, target)[2].strip("O")) <= {"B", "I"}
@@ -217,7 +217,7 @@ def test_characters_that_share_bytes_are_no_copies():
 
 
 @pytest.mark.parametrize("name", [T5, BART, GPT2])
-@pytest.mark.parametrize("method", COPY_METHODS)
+@pytest.mark.parametrize("method", METHODS)
 def test_whole_words(name, method):
     source, target = "Two divisions of Kyrgyzstanis can't go", "So Germans of Kyrgyzstanis won't Kyrgyzstan"
     tokenizer(name)

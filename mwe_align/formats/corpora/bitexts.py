@@ -41,11 +41,10 @@ class Bitext:
             try:
                 if in_folder and form is None:
                     raise DocumentError(f"{file}: is no translation memory or table")
-                yield from (
-                    list(self._of_memory(file, form))
-                    if form in MEMORY_FORMATS
-                    else self._of_table(file, form)
-                )
+                if form in MEMORY_FORMATS:
+                    yield from list(self._of_memory(file, form))  # so that a damaged one gives nothing
+                else:
+                    yield from self._of_table(file, form)
             except DocumentError as error:
                 if not in_folder:
                     raise
@@ -66,26 +65,18 @@ class Bitext:
 
     def _of_table(self, path: str, form: str | None) -> Iterator[Segment]:
         """Without fields, the columns are named as the languages are, or else `source` and `target`."""
-        reading, given = self.reading, (self.source_field, self.target_field)
-        files = PairFiles(
-            [path],
-            (),
-            reading.encoding,
-            form if form in TABLE_FORMATS else None,
-            reading.delimiter,
-            reading.header,
-        )
-        usual = replace(
-            files, fields=[name or each for name, each in zip(given, ("source", "target"), strict=True)]
-        )
-        if self.target_lang and not any(given) and path != STDIN:
+        reading = self.reading
+        names = [self.source_field or "source", self.target_field or "target"]
+        form = form if form in TABLE_FORMATS else None
+        files = PairFiles([path], names, reading.encoding, form, reading.delimiter, reading.header)
+        if self.target_lang and not (self.source_field or self.target_field) and path != STDIN:
             by_language = replace(files, fields=[reading.lang, self.target_lang])
             try:
                 next(by_language.rows(), None)
-                usual = by_language
+                files = by_language
             except InputError:
                 pass  # the usual names will say what is wrong
-        return self._of_pairs(usual)
+        return self._of_pairs(files)
 
     def _of_memory(self, path: str, form: str) -> Iterator[Segment]:
         document = Document(display_name(path), read_bytes(path), self.reading.encoding, self.reading.lang)
@@ -105,10 +96,7 @@ class Bitext:
             target = side_in(sides, self.target_lang, source) if self.target_lang else None
             has_target = has_target or target is not None
             yield source.text, target.text if target else ""
-        if found and not (has_source and has_target):
-            lang, flag = (
-                (self.target_lang or "another language", "--target-lang")
-                if has_source
-                else (document.lang, "--lang")
-            )
-            raise no_side_error(document.name, lang, found, flag)
+        if found and not has_source:
+            raise no_side_error(document.name, document.lang, found)
+        if found and not has_target:
+            raise no_side_error(document.name, self.target_lang or "another language", found, "--target-lang")

@@ -13,6 +13,7 @@ import struct
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, overload
@@ -190,16 +191,7 @@ class _StoredPassages(Sequence[Passage]):
             conllu = [ConlluSentence(line, tuple(columns), lines) for line, columns, lines in sentences or ()]
             # In the first release, only rows had line numbers and an empty line after each.
             holds_rows = self._holds_rows[number] if self._holds_rows else numbers and text.endswith("\n\n")
-            return Passage(
-                str(source),
-                text,
-                int(first_line),
-                int(offset),
-                wrapped,
-                numbers or None,
-                None,
-                conllu or None,
-                bool(holds_rows),
-            )
+            passage = Passage(str(source), text, int(first_line), int(offset), wrapped, numbers or None)
+            return replace(passage, conllu=conllu or None, holds_rows=bool(holds_rows))
         except (ValueError, TypeError, LookupError):
             raise _damaged(self._path) from None

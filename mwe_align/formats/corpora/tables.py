@@ -177,10 +177,8 @@ def _has_names(wanted: Sequence[str], cells: Sequence[str]) -> bool:
 
 def _delimiter(name: str, sample: list[str], wanted: Sequence[str]) -> str:
     has_titles = None if all(map(column_number, wanted)) else partial(_has_names, wanted)
-    return (
-        find_delimiter(name, sample, has_titles, max(2, *(column_number(field) or 0 for field in wanted)))
-        or ","
-    )
+    least_columns = max(2, *(column_number(field) or 0 for field in wanted))
+    return find_delimiter(name, sample, has_titles, least_columns) or ","
 
 
 def _header(name: str, rows: Iterator[Cells], wanted: Sequence[str]) -> Cells | None:

@@ -101,9 +101,8 @@ def _lemma_column(columns: list[tuple[str, ...]], word: int, others: list[int]) 
             (form.lower(), value.lower()) for form, value in zip(columns[word], columns[other], strict=True)
         ]
         pairs = [(form, value) for form, value in pairs if form[:1].isalpha() and value not in _NO_LEMMA]
-        if sum(form[:1] == value[:1] for form, value in pairs) > len(pairs) / 2 and not find_tags(
-            [columns[other]]
-        ):
+        starts_alike = sum(form[:1] == value[:1] for form, value in pairs) > len(pairs) / 2
+        if starts_alike and not find_tags([columns[other]]):
             alike.append((all(form == value for form, value in pairs), other))
     return min(alike)[1] if alike else None
 

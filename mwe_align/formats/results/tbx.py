@@ -31,18 +31,12 @@ def write_tbx(entries: Entries, file: TextIO, sides: Sequence[TermSide]) -> None
         entry = Element("termEntry", id=f"c{number + 1}")
         for side, (term, example, note) in zip(sides, _terms(row), strict=False):
             if term:
-                section, part_of_speech = (
-                    SubElement(entry, "langSet", {"xml:lang": side.lang}),
-                    side.parts_of_speech[number],
-                )
-                _add_term(section, term, {"partOfSpeech": part_of_speech}, example, note)
+                section = SubElement(entry, "langSet", {"xml:lang": side.lang})
+                notes = {"partOfSpeech": side.parts_of_speech[number]}
+                _add_term(section, term, notes, example, note)
                 for variant in filter(None, row.get("variants", "").split(LIST_SEPARATOR)):
-                    is_short = 2 * len(variant) <= len(term)
-                    notes = {
-                        "partOfSpeech": part_of_speech,
-                        "termType": "abbreviation" if is_short else "variant",
-                    }
-                    _add_term(section, variant, notes)
+                    kind = "abbreviation" if 2 * len(variant) <= len(term) else "variant"
+                    _add_term(section, variant, notes | {"termType": kind})
         indent(entry)
         file.write(f"{tostring(entry, 'unicode')}\n")
     file.write("</body></text>\n</martif>\n")

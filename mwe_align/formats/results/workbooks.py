@@ -46,9 +46,8 @@ def write_workbook(entries: Entries, path: str) -> None:
                 if isinstance(value, bool):
                     sheet.write_string(row, column, "yes" if value else "no")
                 elif not isinstance(value, str):
-                    sheet.write_number(
-                        row, column, value if isinstance(value, int) else float(f"{value:.6g}")
-                    )
+                    number = value if isinstance(value, int) else float(f"{value:.6g}")
+                    sheet.write_number(row, column, number)
                 elif value:
                     sheet.write_string(row, column, xml_text(value), as_text)
             widest = max(len(each) for each in (name, *values[:_SAMPLE_ROWS]) if isinstance(each, str))

@@ -22,10 +22,9 @@ _Escape = Callable[[Sequence[str]], Sequence[str]]  # of a whole column
 
 def result_format(chosen: str | None, path: str, formats: tuple[str, ...] = ENTRY_FORMATS) -> str:
     """The chosen format, or else the suffix's, or else tsv. Refuses one that cannot be written."""
-    suffixes = {name: name for name in formats} | {"htm": "html", "ndjson": "jsonl"}
-    form = chosen or format_by_suffix(
-        path, {key: each for key, each in suffixes.items() if each in formats}, "tsv"
-    )
+    names = {name: name for name in formats} | {"htm": "html", "ndjson": "jsonl"}
+    suffixes = {suffix: name for suffix, name in names.items() if name in formats}
+    form = chosen or format_by_suffix(path, suffixes, "tsv")
     check_choice("format", form, formats)
     if form == "xlsx":
         check_workbook_output(path)
@@ -54,7 +53,7 @@ def write_jsonl(batches: Iterable[Entries], file: TextIO) -> None:
         file.write(json_line(row | rounded, for_screen=True))
 
 
-TEXT_WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
+WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl}
 
 
 def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> None:

@@ -71,9 +71,8 @@ def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[d
     forms = Vocabulary([_NO_WORD])
     forms.add_all(form for phrase in phrases for form in (*phrase.forms, phrase.determiner or _NO_WORD))
     features, fitted = morphology.features(forms.strings), morphology.fitted
-    likeliest = sum_weights(fitted.tag_weights, np.vstack([features.uncased, features.as_small])).argmax(
-        axis=1
-    )
+    tag_scores = sum_weights(fitted.tag_weights, np.vstack([features.uncased, features.as_small]))
+    likeliest = tag_scores.argmax(axis=1)
     adjectives = {forms.strings[form] for form in np.flatnonzero(likeliest == Tag.ADJ).tolist()}
     groups = [agreeing_words(phrase, adjectives, morphology.profile) for phrase in phrases]
     voters = [

@@ -68,10 +68,8 @@ def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
         form = phrase.forms[place]
         (lemma,) = language.morphology.lemmas([form], [tag])
         is_shorter_alike = len(form) > len(lemma) + 1 and language.knows and language.knows(form[:-1])
-        if tag != Tag.PROPN:
-            changed[place] = (
-                form[:-1]
-                if tag == Tag.ADJ and is_shorter_alike
-                else respelled(form, lemma, "", language.profile)
-            )
+        if tag == Tag.ADJ and is_shorter_alike:
+            changed[place] = form[:-1]
+        elif tag != Tag.PROPN:
+            changed[place] = respelled(form, lemma, "", language.profile)
     return changed

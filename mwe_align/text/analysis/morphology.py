@@ -108,11 +108,10 @@ class Morphology:
             chosen = self._choose(guesses, listed[open_rows], np.array(tags)[open_rows])
             for row, lemma in zip(open_rows, chosen, strict=True):
                 lemmas[row] = lemma
-        for row, (word, tag) in enumerate(
-            zip(words, tags, strict=True) if self.profile.separable_verbs else ()
-        ):
-            if tag in _VERBS and word[:2] != lemmas[row][:2]:
-                lemmas[row] = self._without_particle(word, lemmas[row])
+        if self.profile.separable_verbs:
+            for row, (word, tag) in enumerate(zip(words, tags, strict=True)):
+                if tag in _VERBS and word[:2] != lemmas[row][:2]:
+                    lemmas[row] = self._without_particle(word, lemmas[row])
         return lemmas
 
     def _without_particle(self, word: str, lemma: str) -> str:

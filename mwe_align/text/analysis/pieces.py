@@ -56,9 +56,8 @@ def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> 
             break
     start, end, hashes, breaks = (column[:count] for column in columns)
     sizes = np.diff(start.searchsorted(offsets := offsets.astype(np.int32)), append=count)
-    opens = breaks > np.repeat(
-        [passage.wrapped for passage in passages], sizes
-    )  # one line end may be a space
+    # In wrapped text, a single line end is only a space.
+    opens = breaks > np.repeat([passage.wrapped for passage in passages], sizes)
     return HashedPieces(Pieces(passages, offsets, start, end, opens), text, hashes)
 
 

@@ -56,10 +56,7 @@ class Quoter:
         passage = self.corpus.passages[number]
         if number not in self._line_ends:
             self._line_ends[number] = np.array([end.start() for end in _LINE_END.finditer(passage.text)])
-        before = int(self._line_ends[number].searchsorted(start))
-        return passage.source, passage.line_numbers[
-            before
-        ] if passage.line_numbers else passage.first_line + before
+        return passage.source, passage.line_number(int(self._line_ends[number].searchsorted(start)))
 
 
 def _is_plain(text: str) -> bool:

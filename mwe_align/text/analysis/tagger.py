@@ -16,7 +16,7 @@ from mwe_align.languages.en.lexicon import lexicon_entries
 from mwe_align.text.spelling import LINKS
 
 ATTRIBUTES = 6
-TAGGER_FORMAT_VERSION = 1
+FORMAT_VERSION = 1
 
 # From forms and their lemmas, if those need no tag, to the kernel's columns after FIXED.
 Describer = Callable[[Sequence[str], Sequence[str]], Sequence[Sequence[int] | Ints]]
@@ -30,7 +30,7 @@ def read_tagger(path: Path) -> dict[str, Ints]:
         version = int(arrays.get("version", 1))
     except Exception:  # a damaged archive fails in many ways
         raise damaged_tagger(path) from None
-    if version > TAGGER_FORMAT_VERSION:
+    if version > FORMAT_VERSION:
         raise InputError(f"{path}: was fitted by a later mwe-align; upgrade to read it")
     return arrays
 

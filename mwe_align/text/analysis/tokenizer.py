@@ -44,9 +44,7 @@ class ProfileTokenizer:
         return form[-1] == "." and self._dotted.fullmatch(form) is not None
 
     def __call__(self, piece: str) -> list[tuple[int, int]]:
-        if piece.isalpha():
-            return [(0, len(piece))]
-        if self.may_hold_full_stop(piece):
+        if piece.isalpha() or self.may_hold_full_stop(piece):
             return [(0, len(piece))]
         if piece[-1] in ".,;:!?)»" and (word := piece[:-1]).isalpha():
             if piece[-1] == "." and word.lower() in self._abbreviations:

@@ -48,11 +48,8 @@ def look_up(forms: Sequence[str], dictionary: Dictionary, profile: Profile) -> L
     """The LookedUp of some forms."""
     text = profile.fold(profile.lower(as_lines(forms).decode("utf-8", "surrogatepass")))
     words = _OWN_FULL_STOP.sub("", text).split("\n")[:-1]
-    bare = (
-        [row for row, form in enumerate(forms) if form[:1].isupper()]
-        if profile.accents_lost_in_capitals
-        else []
-    )
+    may_lack_accents = forms if profile.accents_lost_in_capitals else ()
+    bare = [row for row, form in enumerate(may_lack_accents) if form[:1].isupper()]
     usual = {row: dictionary.accents[words[row]] for row in bare if words[row] in dictionary.accents}
     for row, word in usual.items():
         if forms[row].isupper() or word[1:] == words[row][1:]:
