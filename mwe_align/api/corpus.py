@@ -81,7 +81,7 @@ def analyse(texts: Iterable[str], **keywords: Unpack[TextKeywords]) -> AnalysedC
 
 @dataclass(frozen=True)
 class Loader:
-    """Turns any source of a corpus into a Corpus, by one set of settings."""
+    """Turns files, strings or an AnalysedCorpus into a Corpus, by one set of settings."""
 
     reading: Reading
     analysis: Analysis

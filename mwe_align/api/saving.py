@@ -26,6 +26,7 @@ def save_result(batches: Iterable[Entries], path: str, form: str, *languages: st
 
 
 def _term_sides(entries: Entries, languages: tuple[str, ...]) -> list[TermSide]:
+    """For each language of a termbase, its code and the part of speech of each term."""
     from mwe_align.patterns.word_classes import parts_of_speech  # loads a tagger
 
     columns = entries.columns

@@ -28,7 +28,7 @@ def bounds_of(sizes: Ints) -> Ints:
 
 
 def expand_ranges(low: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """The ranges `low:low + sizes` end to end, and the bounds of each."""
+    """Ranges laid end to end, and their bounds: `[5, 0]`, `[2, 1]` give `[5, 6, 0]` and `[0, 2, 3]`."""
     bounds = bounds_of(sizes)
     return np.repeat(low - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
 
@@ -41,7 +41,10 @@ def evenly_spaced(low: Ints, sizes: Ints, most: int | Ints) -> tuple[Ints, Ints]
 
 
 def split_groups(bounds: Ints, size: int) -> list[tuple[int, int]]:
-    """Cut the groups that start at `bounds` into one or more ranges, each of about `size` items."""
+    """Cut groups into runs of about `size` items, each as its first group and the one after its last.
+
+    The bounds `[0, 2, 5, 6]` and the size 4 give `[(0, 2), (2, 3)]`. There is always at least one run.
+    """
     cuts = np.unique(bounds.searchsorted(np.arange(size, bounds[-1], size))).tolist()
     last = len(bounds) - 1
     edges = [0, *(cut for cut in cuts if 0 < cut < last), last]
@@ -54,9 +57,9 @@ def blocks(size: int, most: int = _BLOCK) -> list[slice]:
 
 
 def end_to_end(parts: Iterable[Sequence[Ints]], room: int) -> list[Ints]:
-    """Each column of one or more parts, joined as they come, so that nothing is held twice.
+    """Concatenate parts that each have the same columns, as they come, so that nothing is held twice.
 
-    `room` is a guess at the size. Pages that are never touched cost nothing.
+    `room` is a guess at the number of rows. Guess high, as pages that are never touched cost nothing.
     """
     columns: list[Ints] = []
     size = 0

@@ -11,7 +11,10 @@ from mwe_align.formats.reading import is_url, split_chain
 
 
 def given_names(sources: Iterable[Source], paths: Iterable[str]) -> dict[str, str]:
-    """From the path of each source that workers found at these `paths` to its name as the user spelled it."""
+    """From each file's absolute path to the name that a local run would print: `/home/a/b.txt` to `b.txt`.
+
+    `sources` are the files that the workers found, and `paths` are what the user typed.
+    """
     spellings = defaultdict[str, list[str]](list)
     for path in paths:
         # Of a URL, only the way to an archive is spelled otherwise.

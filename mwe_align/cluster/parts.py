@@ -1,4 +1,7 @@
-"""A corpus cut into parts that a worker can read and analyse by itself."""
+"""Cuts a corpus into parts that a worker can read and analyse by itself.
+
+Files are grouped into batches, and a batch is read as one or more parts of about `part_size` characters.
+"""
 
 import logging
 import threading
@@ -22,9 +25,9 @@ _open = threading.local()
 
 @dataclass(frozen=True)
 class Batch:
-    """An index, one long file or several short ones: what is read from start to end."""
+    """What one worker reads from start to end: an index, one long file or several short ones."""
 
-    run: str  # sets it apart from the same files in an earlier run
+    run: str  # a random id, so that no worker takes it for the same files in an earlier run
     sources: tuple[Source, ...]
     index: str | None
     reading: Reading
@@ -71,7 +74,7 @@ def stream_part(batch: Batch, number: int) -> Iterable[Corpus]:
 
 
 def with_notices(job: Callable[..., Result], *arguments: Any) -> tuple[Result, list[Notice]]:
-    """The job's result, and what it would have told the user, for the client to pass on."""
+    """Call `job`, and return its result with the notices that it gave, for the client to pass on."""
     said: list[Notice] = []
     thread = threading.get_ident()
 

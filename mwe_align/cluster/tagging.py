@@ -28,11 +28,11 @@ _CHUNKS_IN_A_TASK = 16
 
 @dataclass
 class _Reader:
-    """Reads one task's chunks in every `stride`. Wherever the open file is lost, it finds its place again."""
+    """A lane's place in its shard. On another worker, it opens the file again and reads up to there."""
 
     files: PairFiles
     start: int  # the number of the next chunk to label
-    stride: int
+    stride: int  # chunks from one of this lane's tasks to the next; other lanes label those between
     open_chunks: Iterator[Chunk] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -46,12 +46,14 @@ class _Reader:
 
 
 class _Step(NamedTuple):
+    """What one task of a lane gives: its labelled chunks, and the reader for the next task."""
+
     results: list[Tagged]
     reader: _Reader | None
 
 
 class _LastStep(_Step):
-    """The client learns the type of a result without fetching it."""
+    """The step that ends a lane. It is a class, as Dask tells the type of a result without fetching it."""
 
 
 def _advance(tagger: Tagger, before: _Step) -> _Step:
@@ -62,12 +64,14 @@ def _advance(tagger: Tagger, before: _Step) -> _Step:
 
 
 class _Lane:
+    """The futures of a lane's steps that are not written yet, oldest first."""
+
     def __init__(self, client: "Client", tagger: Tagger, reader: _Reader) -> None:
         self._submit = partial(client.submit, _advance, tagger, pure=False)
         self.steps = deque([self._submit(_Step([], reader))])
 
     def keep_going(self) -> None:
-        """Run ahead of the output. An error waits its turn, as a result does."""
+        """Start the next step if the latest is done. If that failed, `pop` raises its error in turn."""
         if self.steps and self.steps[-1].done() and self.steps[-1].type is _Step:
             self.steps.append(self._submit(self.steps[-1]))
 
@@ -114,7 +118,7 @@ def _results(client: "Client", shards: list[PairFiles], tagger: Tagger) -> Itera
 
 
 def _next_step(wanted: _Lane, lanes: list[_Lane]) -> _Step:
-    """Keeps all `lanes` going until `wanted` has a result."""
+    """Wait for the oldest step of `wanted`, and keep all `lanes` going meanwhile."""
     from distributed import wait
 
     while True:

@@ -60,8 +60,8 @@ def _for_csv(line: str, delimiter: str) -> str:
 def tab_cells(name: str, lines: Iterator[str], may_quote: bool) -> Iterator[Cells]:
     """Yield the rows of TSV text.
 
-    Spreadsheets quote cells and scripts do not. If the file `may_quote`, the lines from its first quote on
-    tell which.
+    Spreadsheets put some cells in quotes, whereas in a script's output a quote is plain text. With
+    `may_quote`, the lines from the first quote on decide which kind of file this is.
     """
     number = 0
     while (line := next(lines, None)) is not None:

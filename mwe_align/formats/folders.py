@@ -29,7 +29,7 @@ _CONTROL = bytes([*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 
 
 def entries_at(path: str) -> list[str] | None:
-    """What `folder_entries` finds at a path or a URL, which may be a glob, or None if that names a file."""
+    """The files in the folder or the glob that a path or a URL names, or None if it names one file."""
     if is_url(path):
         return _url_entries(path)
     if path and path != STDIN and os.path.isdir(path):
@@ -72,7 +72,10 @@ def _to_first_hidden(names: list[str]) -> tuple[str, ...]:
 
 
 def folder_entries(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[str]:
-    """Files, and hidden entries of any kind, by name. A link back to a folder above is not followed."""
+    """The paths of all files below a folder, by name. A hidden folder is listed, but not entered.
+
+    `above` has the folders that lead here, so that a link back to one is not followed.
+    """
     if (place := folder.resolve()) in above:
         return
     try:
@@ -88,7 +91,7 @@ def folder_entries(folder: Path, above: frozenset[Path] = frozenset()) -> Iterat
 
 
 def is_hidden(entry: str) -> bool:
-    """Also what macOS, Windows and Spark leave in folders."""
+    """Whether a name starts with a dot, or is one that Office, macOS, Windows or Spark leaves in folders."""
     name = file_name(split_chain(entry)[0])
     return name.startswith((".", "~$")) or name.lower() in ("__macosx", "desktop.ini", "_success")
 
@@ -104,7 +107,7 @@ def is_file(entry: str) -> bool:
 
 
 def leads_to(path: str, file: os.stat_result) -> bool:
-    """Whether a path is a name of this file."""
+    """Whether a path is a name of the file that `os.stat` described as `file`."""
     try:
         return os.path.samestat(os.stat(path), file)
     except (OSError, ValueError):
@@ -112,7 +115,7 @@ def leads_to(path: str, file: os.stat_result) -> bool:
 
 
 def is_binary(start: bytes, encoding: str) -> bool:
-    """Whether a file that starts so is binary. Text in another encoding is not, or it would be lost."""
+    """Whether a file with these first bytes is binary. Text in another encoding does not count as such."""
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return False
     make_decoder(encoding)

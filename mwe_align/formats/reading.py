@@ -98,7 +98,7 @@ def read_bytes(path: str, size: int | None = None) -> Iterator[bytes]:
 
 
 def first_bytes(path: str, size: int) -> bytes:
-    """The first piece of `read_bytes`, for a file that can be opened again."""
+    """The first `size` bytes, uncompressed. Not for a pipe, as it may open the file twice."""
     with suppress(OSError), open(path, "rb", io.DEFAULT_BUFFER_SIZE) as file:
         if not _may_be_compressed(path, start := file.read(size)):
             return start
@@ -215,7 +215,7 @@ def make_decoder(encoding: str) -> codecs.IncrementalDecoder:
 
 
 def describe_document(start: bytes) -> str | None:
-    """What a file that starts with these bytes is, and what to do about it, if it is no text file."""
+    """For the start of a file that is no text, what it is and what to do, as in a message. Else None."""
     if start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]:
         return "a tar archive; unpack it and give the folder"
     for signature, description in _DOCUMENT_SIGNATURES.items():

@@ -21,11 +21,12 @@ def find_delimiter(
     least_columns: int = 2,
     ragged: bool = False,
 ) -> str | None:
-    """What parts the columns in a table's first lines, or None if nothing does.
+    """The character that parts the columns in a table's first lines, or None if there is one column.
 
-    That is the delimiter under which a row `has_titles`, or else the one that most rows agree on. In a list
-    that somebody typed, rows are `ragged`: some have a note or a count after the text, and quotes need not
-    pair up. `name` is the file's, for a message.
+    `has_titles` tells a header row by its cells, and a delimiter that gives such a row wins. Otherwise the
+    one wins that gives most rows the same width, of `least_columns` or more. `ragged` is for a list that
+    somebody typed: only some rows have a note or a count, and quotes need not pair up. `name` is the file's,
+    for a message.
     """
     tables = {
         mark: [line.split(mark) for line in sample] if ragged else sample_rows(sample, mark)
@@ -61,12 +62,12 @@ def filled_cells(cells: Sequence[str]) -> int:
 
 
 def column_number(field: str) -> int | None:
-    """The number, from 1, of a field that is given by one."""
+    """The column that a field such as `"2"` numbers, counting from 1, or None if the field is a name."""
     return int(field) if re.fullmatch(r"[1-9][0-9]{0,8}", field) else None
 
 
 def matching_titles(names: Iterable[str], field: str) -> list[int]:
-    """Where `field` stands among `names`: as it is typed, or else apart from case and spacing."""
+    """The places of `field` among `names`. If none is exact, `source_text` also finds `Source Text`."""
     names = list(names)
     exact = [place for place, name in enumerate(names) if name == field]
     return exact or [place for place, name in enumerate(names) if _fold(name) == _fold(field)]

@@ -1,4 +1,4 @@
-"""Output that is either whole or absent."""
+"""Opens output so that a run which fails leaves no half-written file."""
 
 import io
 import os
@@ -52,7 +52,7 @@ def discard_drafts() -> None:
 
 @contextmanager
 def draft_of(target: Path) -> Iterator[Path]:
-    """A hidden place beside `target`. What is still there when the block or the process ends is deleted."""
+    """A path to write to and then rename, in a hidden folder beside `target` that the block's end deletes."""
     folder = target.parent / f".mwe-{secrets.token_hex(8)}"
     _drafts.add(folder)  # first, as a signal may come at any moment
     try:

@@ -34,7 +34,7 @@ class _Step(NamedTuple):
 
 
 class _Source:
-    """One source, and the ids that can be copied from it, each in a column of its own."""
+    """One source, with the `ids` that can be copied from it. `columns` says which of those each key has."""
 
     def __init__(self, tokens: list[int], vocabulary: SubwordVocabulary, width: int) -> None:
         self.index = SourceIndex(vocabulary.source_keys(tokens))

@@ -12,7 +12,7 @@ _SOURCE, _TARGET = "SOURCE-TEXT", "TARGET-TEXT"
 
 
 class Layout(NamedTuple):
-    """A model's text is opening + source + closing + target + end. An encoder-decoder needs none of them."""
+    """What stands around the texts for a decoder-only model: opening, source, closing, target, end."""
 
     opening: str = ""
     closing: str = ""

@@ -108,7 +108,11 @@ class TextModel:
             self._start_with_language()
 
     def _fit_limits(self, target_length: int | None, trains: bool) -> None:
-        """Bring the default lengths within the model's positions. To generate, a decoder may fill them."""
+        """Lower the default lengths to fit the model's positions.
+
+        A decoder-only model shares them between source and target. To generate, its source may take all that
+        is left.
+        """
         if not (positions := self._positions()):
             return
         is_shared = not self.model.config.is_encoder_decoder

@@ -93,7 +93,11 @@ def copy_spans(
 
 
 class Tracing:
-    """A target and its sources as tokens. Those of the sources lie end to end, with a barrier after each."""
+    """Traces one target to its sources, for `copy_spans`.
+
+    The sources' tokens lie end to end, with one that equals nothing after each source. A copy is held as
+    Links: for each of its tokens, the place in the target and the place among the sources' tokens.
+    """
 
     def __init__(self, sources: Sequence[str], target: str, ignore_case: bool) -> None:
         self._sources, self._target = sources, target
@@ -128,7 +132,7 @@ class Tracing:
         )
 
     def _exact_copies(self) -> list[Links]:
-        """From the left, the longest match in any source."""
+        """The copies that a greedy search finds: from the left, always the longest match in any source."""
         source, target = self._sides
         origins = copy_matching.match_pairs(*source, *target, copy_matching.FRAGMENTS).tolist()
         for unit in self._units.values():
@@ -147,6 +151,7 @@ class Tracing:
         return range(self._starts[number], self._starts[number + 1] - 1)
 
     def _whole_words(self, links: Links) -> Links:
+        """The links, less those of a word of several tokens, as in Chinese, that is only partly copied."""
         origins = dict(links)
         return [
             (place, origins[place])
@@ -156,6 +161,7 @@ class Tracing:
         ]
 
     def _is_long_enough(self, links: Links, min_span: int) -> bool:
+        """Whether a copy has `min_span` words, and is more than a letter or two out of Thai or hiragana."""
         words = [place for place, _ in links if place in self._words]
         if len(words) < max(min_span, 1):
             return False
@@ -167,7 +173,7 @@ class Tracing:
         return [each for source in self._sources for each in (*word_ranges(source), (-1, -1))]
 
     def _trimmed(self, links: Links) -> Links:
-        """Without the punctuation at its ends, but for marks that belong to its words in both texts."""
+        """A copy without the punctuation at its ends. A mark that is written onto a word stays: `$5`."""
 
         def belongs(link: tuple[int, int], step: int) -> bool:
             sides = zip(link, (self._ranges, self._source_ranges), strict=True)
@@ -206,7 +212,7 @@ class Tracing:
         return [UnsupportedWord(self._target[slice(*chars)], chars) for chars in found]
 
     def _word_ranges(self, copied: set[int]) -> Iterator[Chars]:
-        """Each word's characters. Loose letters that were not copied make a word together."""
+        """The start and end of each word of the target. In Thai or hiragana, an uncopied run is a word."""
         for is_loose, group in groupby(self._units.values(), lambda unit: unit[0] in self._loose):
             units = [unit for unit in group if unit[0] in self._words]
             if is_loose:

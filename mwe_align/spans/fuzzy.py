@@ -22,10 +22,11 @@ def grow(
     source_range: Callable[[int], range],
     whole_words: Callable[[Links], Links],
 ) -> list[Links]:
-    """Let each exact copy, longest first, take in as much on both sides as aligns with its source.
+    """Extend each exact copy, longest first, on both sides for as long as it aligns with its source.
 
-    Equal tokens have equal numbers. `source_range` gives the places of the source in which a place lies.
-    `whole_words` drops the links of words that are linked in part.
+    So all of `it closed in May` is one span from `it opened in May`. `source` and `target` are tokens as
+    numbers. `source_range` gives the range of the one source that holds a place. `whole_words` drops the
+    links of words that are only partly linked.
     """
     copy_at = {place: copy for copy in copies for place, _ in copy}
     free = set(range(len(target)))
@@ -58,7 +59,7 @@ def _run(start: int, step: int, is_open: Callable[[int], bool]) -> list[int]:
 
 
 def _extension(places: tuple[list[int], list[int]], target: Sequence[int], source: Sequence[int]) -> Links:
-    """The best alignment that starts where both lists of places do, if it gains anything."""
+    """The links of the best alignment from the start of both lists of places, if it gains anything."""
     here, there = places
     # Both sides open with a token that is worth more than the rest, so the local alignment starts there.
     tokens = [-2, *(target[place] for place in here), -2, *(source[place] for place in there)]
@@ -73,7 +74,7 @@ def _extension(places: tuple[list[int], list[int]], target: Sequence[int], sourc
 
 
 def _broken_copy(found: Links, places: list[int], copy_at: dict[int, Links]) -> int | None:
-    """The first place of a firm exact copy that these links pass, and explain worse than it does."""
+    """The first place of a long exact copy that the new links `found` would break up, or None."""
     matched = {place for place, _ in found}
     for place in places[: places.index(found[-1][0]) + 1] if found else ():
         copy = copy_at.get(place, [])

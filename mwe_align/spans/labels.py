@@ -31,7 +31,7 @@ Equivalence = Callable[[Any], Hashable]
 
 
 class Side(NamedTuple):
-    """The sources or the targets of some pairs: all their tokens' numbers, and where each text starts."""
+    """The sources, or the targets, of some pairs: their tokens' numbers end to end, and where each starts."""
 
     numbers: NDArray[np.int32]
     bounds: NDArray[np.int64]
@@ -104,7 +104,10 @@ def comparable(tokens: Any, equivalence: Equivalence | None = None) -> Sequence[
 
 
 def chunks(items: Iterable[Item], sides: Callable[[Item], Sequence[Sized]]) -> Iterator[list[Item]]:
-    """Group pairs into pieces of work that are small in time and memory."""
+    """Group pairs into lists that are quick to label. `sides` gives an item's source and target.
+
+    A list ends when either its texts or its alignment tables reach a limit.
+    """
     chunk: list[Item] = []
     length = cells = 0
     for item in items:
@@ -120,14 +123,14 @@ def chunks(items: Iterable[Item], sides: Callable[[Item], Sequence[Sized]]) -> I
 
 
 def sequence_bounds(sequences: Iterable[Sized]) -> NDArray[np.int64]:
-    """Where each sequence starts when they lie end to end, then their total length."""
+    """Where each sequence starts when they lie end to end, then the total: `ab`, `c` give `[0, 2, 3]`."""
     return np.cumsum([0, *map(len, sequences)], dtype=np.int64)
 
 
 def number_pairs(pairs: Sequence[tuple[Sequence[Hashable], Sequence[Hashable]]]) -> tuple[Side, Side]:
-    """The sources and the targets as numbers. Within a pair, equal tokens share a number.
+    """The sources and the targets with their tokens as numbers, which hold within one pair.
 
-    A source token that is not in its target is -1.
+    The source `a b c` and the target `c a x` give `[1, -1, 0]` and `[0, 1, 2]`: -1 is in no target.
     """
     sources, targets = [], []
     for source, target in pairs:
@@ -157,8 +160,8 @@ def find_spans(
 ) -> Spans:
     """The spans that each target copies from its source, if they have `min_span` tokens or more.
 
-    A span goes on while both sides advance by one token, but not on to one of `breaks`, which are places
-    among the tokens of all sources. `name_pair` gives a pair's place for a message.
+    In a span, source and target advance together, token by token. `breaks` are places among the tokens of all
+    sources at which any span must start anew. `name_pair` gives a pair's file and line for a message.
     """
     positions = _match(sources, targets, method, name_pair)
     is_break = np.zeros(len(sources.numbers), np.bool_)
@@ -190,7 +193,7 @@ def _match(sources: Side, targets: Side, method: str, name_pair: Callable[[int],
 
 
 def tag_ids(spans: Spans, targets: Side) -> NDArray[np.int8]:
-    """The id of the tag of every target token, end to end."""
+    """OUTSIDE, BEGIN or INSIDE for each token of all targets."""
     changes = np.zeros(len(targets.numbers) + 1, np.int8)
     changes[spans.target] = INSIDE
     changes[spans.target + spans.length] -= INSIDE

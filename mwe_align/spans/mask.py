@@ -7,9 +7,10 @@ from mwe_align.spans.labels import COPY_TAGS, NEVER, Equivalence, comparable
 
 
 class SourceIndex:
-    """Follows a run of copied tokens through a source.
+    """Says how a run of copied tokens may go on in a source.
 
-    A run may occur several times, so it is given as `ends`: the position after each of its occurrences.
+    A run may occur several times, so it is given as `ends`: the position after each occurrence. In `a b a c`,
+    the run `a` has the ends `[1, 3]`, and `b` or `c` may follow it.
     """
 
     def __init__(self, keys: Sequence[Hashable]) -> None:

@@ -1,4 +1,4 @@
-"""The tokens that keep whatever stands between quotation marks a stretch of a source.
+"""Says which tokens a model may write next, so that what it quotes is always a stretch of a source.
 
 It reads the output byte by byte, so it does not matter how a tokenizer cuts the text.
 """
@@ -13,7 +13,7 @@ from mwe_align.base.errors import InputError
 from mwe_align.spans.subwords import encodable
 from mwe_align.spans.words import LETTER_OR_DIGIT, OPENING_MARK, word_ranges
 
-# Outside a quote, the part of the opener that was just read. Inside, the places on the tape that may be next.
+# Outside a quote, as much of the opener as was just read. Inside one, places on the tape of `QuoteRules`.
 QuoteState = bytes | frozenset[int]
 UNQUOTED = b""
 _BARRIER = 0xFF  # in no UTF-8 text
@@ -21,7 +21,7 @@ _UNBARRED = re.compile(b"[^\xff]+")
 
 
 class Spellings:
-    """A vocabulary in the order of its bytes, where tokens can be looked up by how they begin."""
+    """A vocabulary's tokens as bytes, which can be looked up whole, by how they begin, or by a byte."""
 
     def __init__(self, spellings: Sequence[bytes]) -> None:
         self.ids: dict[bytes, list[int]] = {}
@@ -59,10 +59,11 @@ class Spellings:
 
 
 class QuoteRules:
-    """What may follow in an output whose quotes come from these sources.
+    """An automaton over the bytes of an output whose quotes must come from these sources.
 
-    A quote is whole words of one source, perhaps after one space, and the first closer ends it. All that it
-    may hold lies on a tape: the closer, that space, and the sources.
+    A quote is whole words of one source, perhaps after one space, and the first closer ends it. The closer,
+    that space and the sources lie on one tape, with barriers between them. Inside a quote, the state is the
+    set of places on the tape whose byte may come next.
     """
 
     def __init__(self, spellings: Spellings, sources: Sequence[str], opener: str, closer: str) -> None:
@@ -180,9 +181,10 @@ class QuoteRules:
 
 
 def quote_edges(source: str) -> tuple[list[int], list[int]]:
-    """The places where a quote may start, and those where it may end.
+    """The characters at which a quote may start, and those at which it may end.
 
-    It starts at a word, or at a mark that opens one, as in `$5`. It ends after any other mark, or a word.
+    It starts at a word, or at a mark that opens one, and ends after a word or any other mark. `a $5.` gives
+    `[0, 2, 3]` and `[1, 4, 5]`.
     """
     starts, ends = [], []
     for start, end in word_ranges(source):
@@ -196,7 +198,7 @@ def quote_edges(source: str) -> tuple[list[int], list[int]]:
 
 
 def closed_quotes(text: str, opener: str, closer: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each quote that has both its marks, without any space inside them."""
+    """The start and end of what stands between each opener and its closer, less the spaces at its ends."""
     done = 0
     while (start := text.find(opener, done) + len(opener)) >= len(opener) and (
         end := text.find(closer, start)

@@ -99,7 +99,7 @@ def load_subwords(
     whole_words: bool = False,
     languages: tuple[str | None, str | None] = (None, None),
 ) -> Subwords:
-    """`name` is a model on the Hugging Face Hub, a model's folder, or a tokenizer.json.
+    """Load the tokenizer that `name` names: a model on the Hub, a model's folder, or a tokenizer.json.
 
     `languages` are the codes that mark sources and targets, for a model that has such tokens.
     """

@@ -16,17 +16,17 @@ class Summary:
     pairs: int = 0
     tokens: int = 0
     copied: int = 0
-    single: int = 0  # these four count spans by length
+    single: int = 0  # spans of 1 token; the next three count those of 2-3, 4-7, and 8 or more
     short: int = 0
     medium: int = 0
     long: int = 0
-    measured: int = 0  # pairs with a target, over which the next three are sums
+    measured: int = 0  # pairs whose target is not empty; the next three are sums over these
     coverage: float = 0
     density: float = 0
     compression: float = 0
     unspelled: int = 0  # targets with an unknown token
     several: int = 0  # pairs with several sources
-    traced: int = 0  # pairs with a target whose words were traced, over which the last two are sums
+    traced: int = 0  # pairs whose words were traced to their sources; the last two are sums over these
     word_coverage: float = 0
     unsupported: int = 0
 

@@ -50,7 +50,7 @@ def _has_several_sources(row: TableRow) -> bool:
 
 
 def default_method(has_several_sources: bool) -> str:
-    """A common subsequence would depend on the order of the sources, which means nothing."""
+    """ "lcs", or "fragments" for several sources, where a subsequence would depend on their order."""
     return "fragments" if has_several_sources else "lcs"
 
 
@@ -114,7 +114,7 @@ class Tagger:
 
 
 def _source_starts(rows: list[TableRow], tokenized: Tokenized) -> list[int]:
-    """Among the tokens of all sources, those that a span may not run on to, as they are another source's."""
+    """Where each source but a pair's first starts, among the tokens of all. No span runs across that."""
     starts = []
     for pair, row in enumerate(rows):
         if isinstance(source := row.texts[0], SeveralTexts):

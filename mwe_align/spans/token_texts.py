@@ -27,7 +27,11 @@ def token_texts(
     decode: Callable[[list[list[int]]], list[str]],
     piece: Callable[[int], str | None],
 ) -> TokenTexts:
-    """Read a vocabulary through its tokenizer's functions, which must neither add nor skip special tokens."""
+    """Read a vocabulary of `size` ids through a tokenizer's functions.
+
+    `encode` must add no special tokens, and `decode` must skip none. `piece` gives an id's entry in the
+    vocabulary, such as `▁the`.
+    """
     special = frozenset(special)
     # Decoders drop the space that opens a text, so each id is also decoded after another.
     anchor = encode("a")[-1:]

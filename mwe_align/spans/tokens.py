@@ -74,7 +74,7 @@ def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets
 
 
 def _split(texts: Sequence[str], most: int, fold: bool) -> SplitTexts:
-    """A side for `number_tokens`, in bytes of UTF-8, which take far less room than code points."""
+    """Split texts at white space, for `number_tokens`. They are held as UTF-8, which takes least room."""
     encoded = [(text.casefold() if fold else text).encode("utf-8", "surrogatepass") for text in texts]
     codes, text_bounds = np.frombuffer(bytearray().join(encoded), np.uint8), sequence_bounds(encoded)
     blank_wide_spaces(codes, _SPACES)
@@ -120,7 +120,7 @@ def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets:
 
 
 def _characters(text: str, most: int, fold: bool) -> tuple[Codes, Bounds]:
-    """Code points to compare, and each character's start and end in them."""
+    """A text's code points, and the start and end among them of each character that is not a space."""
     compared = text.casefold() if fold else text
     kinds = _character_kinds().take(_codes(text), mode="clip")
     if len(compared) == len(text) and kinds.max(initial=_BLANK) != _JOINING:
@@ -133,7 +133,10 @@ def _characters(text: str, most: int, fold: bool) -> tuple[Codes, Bounds]:
 
 @cache
 def _character_kinds() -> NDArray[np.uint8]:
-    """Which code points may join a neighbour in one character. The last stands for all past U+FFFF."""
+    """_BLANK, _SINGLE or _JOINING for each code point. The last cell stands for all past U+FFFF.
+
+    A joining one, such as an accent, may make one character with its neighbour.
+    """
     joining = "Extend", "ZWJ", "SpacingMark", "Prepend", "L", "V", "T"
     classes = {_BLANK: r"\s", _JOINING: "".join(rf"\p{{Grapheme_Cluster_Break={name}}}" for name in joining)}
     every = "".join(map(chr, range(0x10000)))

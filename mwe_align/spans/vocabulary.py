@@ -12,7 +12,7 @@ _CONTINUING_BYTES = bytes(range(0x80, 0xC0))  # in UTF-8, every byte of a charac
 
 
 class Surroundings(NamedTuple):
-    """What a model is given with each source, and must never copy."""
+    """The prompt and the chat template that a model reads around each source, and must never copy."""
 
     prefix_length: int = 0  # tokens of the user's prompt
     opening: Sequence[int] = ()  # the ids of a chat template before that prompt
@@ -51,7 +51,7 @@ class SubwordVocabulary:
         return [self._keys.get(token, NEVER) for token in tokens]
 
     def source_keys(self, tokens: Sequence[int]) -> list[Hashable]:
-        """The keys of a source's ids. Those of its Surroundings equal nothing."""
+        """The keys of a source's ids, with NEVER for those that belong to its Surroundings."""
         keys = self.keys(tokens)
         prefix_length, opening, closing = self._surroundings
         start = min(self._text_start(keys, opening) + prefix_length, len(keys))
@@ -59,7 +59,7 @@ class SubwordVocabulary:
         return [NEVER] * start + keys[start:end] + [NEVER] * (len(keys) - end)
 
     def _text_start(self, keys: list[Hashable], template: Sequence[int]) -> int:
-        """The place of the first key that is neither special nor the next one of the template."""
+        """Where a source's own text starts: after the `template` and any special tokens."""
         expected = (key for key in self.keys(template) if key is not NEVER)
         differing = (at for at, key in enumerate(keys) if key is not NEVER and key != next(expected, NEVER))
         return next(differing, len(keys))
@@ -71,9 +71,9 @@ class SubwordVocabulary:
         return self._narrowed(source, source_keys), self._narrowed(target, self.keys(target))
 
     def _narrowed(self, tokens: Sequence[int], keys: list[Hashable]) -> list[Hashable]:
-        """A text's `keys`, narrowed so that a copy is whole characters, or else whole words.
+        """Change a text's keys so that only whole characters, or with `whole_words` whole words, can match.
 
-        Each of the tokens that share a character or a word then equals only that part of the same whole.
+        The `ing` of `play` `ing` then equals the `ing` of another `playing`, and no longer that of `going`.
         """
         narrowed = keys.copy()
         if self._whole_words or not self.inside_character.isdisjoint(tokens):
@@ -91,6 +91,7 @@ class SubwordVocabulary:
         return narrowed
 
     def _unit_starts(self, tokens: Sequence[int]) -> list[int]:
+        """The places of the tokens that start a character or, with `whole_words`, a word."""
         starts = [at for at, token in enumerate(tokens) if not at or token not in self.inside_character]
         if not self._whole_words:
             return starts

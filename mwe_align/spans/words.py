@@ -32,7 +32,7 @@ def word_ranges(text: str) -> list[Chars]:
 
 
 def unspaced_joints(text: str) -> set[int]:
-    """The places where a character goes on with a word: a Chinese one by jieba, or a run of katakana."""
+    """The characters that continue a Chinese word, by jieba, or katakana: `{1, 3}` for `我们喜欢`."""
     joints = set[int]()
     for found in () if text.isascii() else _DIVISIBLE.finditer(text):
         import rjieba

@@ -52,7 +52,7 @@ class Passage:
     line_numbers: Sequence[int] | None = None  # of each line of `text`, if they are not consecutive
     sentences: Sequence[Sequence[GivenToken]] | None = None  # if the input is tokenised already
     conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
-    holds_rows: bool = False  # it is of a table or of strings, so each line number is a document
+    holds_rows: bool = False  # it holds a table's rows or separate strings, each of which is a document
 
     def line_number(self, line: int) -> int:
         """The number that the file has for a line of `text`. Those of `text` count from 0."""
@@ -91,7 +91,10 @@ class Vocabulary:
         return numbers
 
     def parts(self) -> Mapping[int, Sequence[int]]:
-        """For each string with spaces in it, such as `à le`, the ids of its words, which are added if new."""
+        """For each string that holds spaces, the ids of its words: `à le` has those of `à` and `le`.
+
+        Words that are new are added.
+        """
         size = len(self.strings)
         for number, string in enumerate(self.strings[self._parted :], self._parted):
             if not string.isalpha() and len(words := string.split()) > 1:
@@ -105,7 +108,7 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class Ends:
-    """Where tokens end, kept as their lengths, which seldom need over a byte. Index it as an array."""
+    """The column `end` of a Corpus, indexed like an array. It keeps the tokens' lengths, to save memory."""
 
     start: NDArray[np.int32]
     length: Ints
@@ -193,7 +196,7 @@ def by_passage(corpus: Corpus) -> Iterator[Corpus]:
 
 
 def name_order(source: str) -> list[str]:
-    """The key by which files are sorted, which is also their order in a folder."""
+    """The key by which files are sorted, folder by folder: `./a/b.txt` gives `["a", "b.txt"]`."""
     return source.replace(os.sep, "/").removeprefix("./").split("/")
 
 

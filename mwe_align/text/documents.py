@@ -9,7 +9,7 @@ from mwe_align.text.corpus import Corpus, Passage
 
 
 def document_starts(corpus: Corpus) -> Ints:
-    """The first token of each file and each row of a table. An empty one has that of the next.
+    """The first token of each document: a file, or a table's row. An empty one starts where the next does.
 
     A corpus that is cut from the middle of a file has no start at its first token.
     """

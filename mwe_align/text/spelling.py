@@ -50,7 +50,10 @@ def is_normalised(text: str) -> bool:
 
 
 def normalise_with_offsets(text: str) -> tuple[str, Sequence[int]]:
-    """The normalised text, and where in `text` each of its characters starts, then where it ends."""
+    """The normalised text, and where in `text` each of its characters starts, then where the last ends.
+
+    `e`, a combining accent and `a` give `éa` and `[0, 2, 3]`.
+    """
     if normalise(text) == text:
         return text, range(len(text) + 1)
     characters = [(normalise(found[0]), found.start()) for found in _CHARACTER.finditer(text)]

@@ -89,7 +89,7 @@ def mentions_tag(text: str) -> bool:
 
 
 def find_tags(columns: Sequence[Sequence[str]]) -> tuple[int, Tagset] | None:
-    """Which of these samples holds tags, and of which set. Universal tags come first."""
+    """The number of the column that holds tags, and their tag set, or None. Universal tags come first."""
     candidates = [(number, values) for number, values in enumerate(columns) if _has_enough_tags(values)]
     for tagset in _TAGSETS:
         for number, values in candidates:
@@ -100,7 +100,7 @@ def find_tags(columns: Sequence[Sequence[str]]) -> tuple[int, Tagset] | None:
 
 
 def _has_enough_tags(values: Sequence[str]) -> bool:
-    """A quick test, by all tag sets at once."""
+    """Whether nearly all values are tags of some set or other. It is quicker than trying each set."""
     known = sum(each in _ALL_TAGS or "|" in each or ";" in each for each in values)
     return known >= _LEAST_KNOWN * len(values)
 
@@ -114,7 +114,10 @@ def tag_of(tagset: Tagset, value: str) -> Tag | None:
 
 
 def universal_tags(tagset: Tagset, forms: Sequence[str], values: Sequence[str]) -> list[Tag | None]:
-    """The tags of one sentence. Penn tags leave some distinctions to the word and the next one."""
+    """The universal tags of one sentence's words, from their `values` in a tag set.
+
+    Penn tags leave some distinctions to the words: `has/VBZ gone/VBN` is AUX VERB.
+    """
     tags = [tag_of(tagset, value) for value in values]
     following = None  # the next tag, adverbs and `not` aside
     for at in reversed(range(len(tags))):

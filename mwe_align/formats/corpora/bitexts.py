@@ -64,7 +64,7 @@ class Bitext:
         return ((row.texts[0], row.texts[1]) for shard in files.shards() for row in shard.rows())
 
     def _of_table(self, path: str, form: str | None) -> Iterator[Segment]:
-        """Without fields, the columns are named as the languages are, or else `source` and `target`."""
+        """A table's segments. Unless fields are given, columns such as `en` and `de` are tried first."""
         reading = self.reading
         names = [self.source_field or "source", self.target_field or "target"]
         form = form if form in TABLE_FORMATS else None

@@ -189,7 +189,7 @@ class _StoredPassages(Sequence[Passage]):
             text = str(self._texts[low:middle].data, "utf-8", "surrogatepass")
             numbers, sentences = json.loads(self._texts[middle:high].tobytes())
             conllu = [ConlluSentence(line, tuple(columns), lines) for line, columns, lines in sentences or ()]
-            # In the first release, only rows had line numbers and an empty line after each.
+            # The first release did not store this. Only a table's rows had numbers and an empty line each.
             holds_rows = self._holds_rows[number] if self._holds_rows else numbers and text.endswith("\n\n")
             passage = Passage(str(source), text, int(first_line), int(offset), wrapped, numbers or None)
             return replace(passage, conllu=conllu or None, holds_rows=bool(holds_rows))

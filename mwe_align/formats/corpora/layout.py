@@ -54,7 +54,7 @@ def _first_word(line: str) -> int:
 
 
 def text_passages(name: str, blocks: Iterable[str], wrapped: bool) -> Iterator[Passage]:
-    """Passages that together are the whole text, and that cut no sentence."""
+    """Cut a file's blocks of lines into passages, each of whole sentences. No character is lost."""
     line, offset = 1, 0
     for text in _whole_sentences(name, blocks) if wrapped else blocks:
         yield Passage(name, text, line, offset, wrapped)

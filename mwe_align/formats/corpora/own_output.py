@@ -31,14 +31,15 @@ _MARKED_FILE = re.compile(
 
 
 def plain_name(path: str) -> str:
-    """A file's name without its folder, as marked text spells it."""
+    """A file's name as `annotate` writes it in its output: `my texts/a b.txt` gives `a_b.txt`."""
     return file_name(path).replace(" ", "_")
 
 
 def is_own_output(path: str, start: bytes, names: Collection[str]) -> bool:
-    """Whether a file that starts with these bytes is a result, an index, or where stdout goes.
+    """Whether a file with these first bytes is a result of ours, an index, or the file that stdout goes to.
 
-    Marked text is a corpus too, so it counts only if it repeats another of the files in `names`.
+    The output of `annotate` is a fair corpus too. It counts only if the file that it marks is among `names`,
+    which are the `plain_name` of each file of the corpus.
     """
     text = start.decode("utf-8", "replace").removeprefix("\ufeff")
     if start.startswith(INDEX_SIGNATURE) or _RESULT.match(text.replace("\t", ",")):

@@ -13,7 +13,10 @@ from mwe_align.formats.reading import display_name, read_lines
 
 @dataclass(frozen=True)
 class PairFiles:
-    """Files of one text a line if `fields` is empty, and otherwise one table. A target may be absent."""
+    """Where pairs come from: the `fields` of one table or, with no fields, files of one text a line.
+
+    `mwe generate` has sources alone, and so just one such file.
+    """
 
     paths: Sequence[str]
     fields: Sequence[str] = ()

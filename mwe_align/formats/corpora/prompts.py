@@ -9,7 +9,7 @@ from mwe_align.base.errors import UsageError
 
 @dataclass(frozen=True)
 class Prompt:
-    """A template: `texts` stand before, between and after its `fields`."""
+    """A template as the `texts` around its `fields`: `Q: {question} A:` has two texts and one field."""
 
     texts: tuple[str, ...]
     fields: tuple[str, ...]

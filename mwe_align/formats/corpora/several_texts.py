@@ -19,7 +19,7 @@ class SeveralTexts(str):
         return joined
 
     def locate(self, start: int, end: int) -> tuple[int, list[int]]:
-        """The number of the part in which a range starts, and the range within that part."""
+        """The part in which a range starts, and the range in it: 4:6 of `ab⏎cde` gives `(1, [1, 3])`."""
         number = bisect_right(self.starts, start) - 1
         return number, [start - self.starts[number], end - self.starts[number]]
 

@@ -79,7 +79,7 @@ class Reading:
 
 
 class Source(NamedTuple):
-    """One file of a corpus, with all that is needed to read it apart from the others."""
+    """One file of a corpus, with all that a cluster's worker needs to read it alone."""
 
     path: str
     in_folder: bool
@@ -95,9 +95,9 @@ _DEFAULT = Reading()
 
 
 def corpus_files(paths: Iterable[str], same_as: os.stat_result | None = None) -> Iterator[str]:
-    """Yield the paths, with each folder replaced by the entries in it that are not hidden or our own.
+    """Yield the paths, with each folder replaced by its files, but for hidden ones and our own output.
 
-    With `same_as`, only those of a folder's entries are opened and yielded that are this very file.
+    With `same_as`, a folder gives only that very file, if it holds it, and no other is opened.
     """
     yield from (file for file, _, reason in _entries(paths, None, same_as) if not reason)
 
@@ -175,9 +175,9 @@ def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[
 def _entries(
     paths: Iterable[str], encoding: str | None, same_as: os.stat_result | None = None
 ) -> Iterator[tuple[str, bytes | None, str]]:
-    """Each file, its start if it lies in a folder, and any reason to skip it.
+    """For each file: its path, its first bytes if it lies in a folder, and why to skip it, or else "".
 
-    Only with `encoding` are binary files told from others, and is a missing one refused.
+    Without `encoding`, binary files are not skipped, and a missing file is no error.
     """
     listed = [(path, entries_at(path)) for path in paths]
     for path, entries in listed if encoding else ():  # now, and not after the work on the files before it
@@ -221,9 +221,10 @@ def _listing(names: Sequence[str], most: int = 3) -> str:
 
 
 def _open_source(source: Source, reading: Reading, lacking: set[str]) -> tuple[str, Iterable[Passage]]:
-    """A file's format, as far as it is known before any text is read, and its passages.
+    """A file's format, or "auto" for text whose content decides, and its passages.
 
-    `lacking` has the formats that were read as plain text so far, for want of the extra.
+    `lacking` collects the formats that were read as plain text for want of their library, so that each is
+    said once.
     """
     path = source.path
     name, suffix, form = display_name(path), format_suffix(path), reading.input_format
@@ -299,7 +300,7 @@ def _is_wrapped(text: str, layout: str) -> bool:
 
 
 def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterator[Passage]:
-    """Gather texts into passages, with an empty line after each. Every line of a text has its number."""
+    """Join texts, each with its line number, into passages. An empty line follows each text."""
     held: list[str] = []
     numbers: list[int] = []
     offset = length = 0

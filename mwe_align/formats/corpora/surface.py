@@ -63,6 +63,7 @@ def sentence_passages(name: str, sentences: Iterable[WrittenSentence]) -> Iterat
 
 
 def _write_out(tokens: Sequence[WrittenToken], at: int) -> tuple[str, list[GivenToken]]:
+    """A sentence's text, and its words with their offsets in a passage where that text starts at `at`."""
     parts: list[str] = []
     given = []
     space = False

@@ -129,6 +129,7 @@ def _object_rows(
 
 
 def _json_text(name: str, line: int, fields: dict[str, Any], key: str, may_be_list: bool) -> str:
+    """The text of one field of a row. `key` is its name, or a path such as `messages.0.content`."""
     if isinstance(text := fields.get(key), str):
         return text
 
@@ -203,6 +204,7 @@ def _header(name: str, rows: Iterator[Cells], wanted: Sequence[str]) -> Cells | 
 def _named_rows(
     name: str, rows: Iterator[Cells], wanted: Sequence[str], header: bool, is_csv: bool
 ) -> Iterator[TableRow]:
+    """Rows of cells as TableRows: finds the header and the wanted columns, and checks each row's width."""
     filled = (row for row in rows if any(map(str.strip, row[1])))
     header = header or not all(map(column_number, wanted))
     first = _header(name, filled, wanted) if header else next(filled, None)

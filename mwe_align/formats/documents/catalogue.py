@@ -82,7 +82,7 @@ def read_prose(form: str, document: Document) -> Iterator[Prose]:
 
 
 def read_with(reader: str, form: str, document: Document) -> Iterator[Any]:
-    """What a reader, named as in the table, yields. However its library fails, that becomes one line."""
+    """Yield what a `reader` such as `"pdf.pdf_prose"` yields. Any failure becomes a one-line error."""
     if lacks_extra(form):
         raise DocumentError(f"{document.name}: {extra_advice(form)}")
     module, function = reader.split(".")

@@ -40,7 +40,7 @@ def one_side(units: Iterable[Unit], document: Document) -> Iterator[Prose]:
 
 
 def side_in(sides: Sequence[Wording], lang: str, other_than: Wording | None = None) -> Wording | None:
-    """The side in that very variety, or else in that language, or else the first of UNSTATED language."""
+    """The side for a `lang` such as `pt-BR`: in just that, or else in any `pt`, or else in none stated."""
     exact, language = _codes(Path(lang).name)
     sides = [side for side in sides if side is not other_than]
     fitting = [

@@ -61,7 +61,7 @@ class ListTable:
         return ListTable(name, delimiter, lines)
 
     def all_rows(self) -> Iterator[Cells]:
-        """They are cut anew each time, since all the cells of a long table take much memory."""
+        """Every row with its line number. They are cut anew each time, as a long table's take much memory."""
         return (row for row in _split(self.name, self.lines, self.delimiter) if any(map(str.strip, row[1])))
 
     @cached_property
@@ -130,7 +130,7 @@ class ListTable:
         return next((at for at in found if self._may_be_header(at)), None)
 
     def _may_be_header(self, at: int) -> bool:
-        """Whether all above a row can be a title: it is narrower than that row, and than most below."""
+        """Whether row `at` can be the header: the rows above it are narrower, as a sheet's title is."""
         if not at or _is_own_header(self.rows[at][1]):
             return True
         above = max(filled_cells(cells) for _, cells in self.rows[:at])
@@ -148,7 +148,7 @@ class ListTable:
         return None, None
 
     def _is_label(self, at: int, column: int) -> bool:
-        """Whether a seeming title is a remark on the entry before it, as in `ice cream⇥term`."""
+        """Whether a seeming title is a remark on the entry to its left, as in `ice cream⇥term`."""
         cells = self.rows[at][1]
         if _is_own_header(cells) or not any(map(_HAS_TWO_WORDS.search, cells[:column])):
             return False
@@ -186,7 +186,7 @@ class ListTable:
         return texts
 
     def _check_is_clear(self, test: re.Pattern[str], column: int) -> None:
-        """Refuse several entries on a line, which is the only one or was typed with spaces after commas."""
+        """Raise UnclearColumnError for a line such as `ice cream, hot dog`, which may hold two entries."""
         for line, cells in self.all_rows():
             others = list(filter(test.search, cells[column + 1 :]))
             is_typed = self.delimiter != "\t" and any(cell.startswith(" ") for cell in others)

@@ -24,7 +24,7 @@ class ConcordanceLine:
 
 
 def in_columns(lines: Sequence[ConcordanceLine], width: int) -> Iterator[tuple[str, str, str]]:
-    """What comes before each match on a screen of this width, the match, and what comes after it."""
+    """Each line for a screen of `width` cells, in three parts: before the match, the match, and after it."""
     places = [printable(f"{line.file}:{line.line}") for line in lines]
     shown = [printable(line.match) for line in lines]
     place_width = min(max(map(wcswidth, places), default=0), width // 5)

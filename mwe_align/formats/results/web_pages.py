@@ -8,7 +8,7 @@ from string import Template
 
 
 def page_ends(package: str, scripts: Sequence[str] = ("page.js",)) -> tuple[str, str]:
-    """What stands before and after `$content` in a package's page.html, with its page.css and scripts in it.
+    """The HTML before and after `$content` in a package's page.html, with its page.css and scripts inside.
 
     The script files become one script, whose hash the page names, so that a browser runs no other.
     """

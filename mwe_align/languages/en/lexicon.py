@@ -22,7 +22,11 @@ def read_word_tags() -> dict[str, str]:
 def lexicon_entries(
     lexicon: Mapping[str, str], forms: Sequence[str], lowers: Sequence[str], lemmas: Sequence[str]
 ) -> tuple[list[str], list[str], list[str]]:
-    """For each form: its spelling without capitals for emphasis, its entry, and those of its relatives."""
+    """Three lists with a string for each form.
+
+    They have its spelling without capitals for emphasis, its Penn tag in the lexicon or else its last letter,
+    and a key made of the tags of its lemma and its other forms.
+    """
     entry = lexicon.get
     plain, known, families = [], [], []
     for form, lower, lemma in zip(forms, lowers, lemmas, strict=True):

@@ -1,1 +1,1 @@
-"""Turns passages of text into a Corpus of tokens, sentences, lemmas and tags."""
+"""Turns passages of text into a Corpus of tokens, sentences, lemmas and tags. Start at `analyser`."""

@@ -27,7 +27,7 @@ _GENDERS = ("", "Masc", "Fem", "Neut")
 
 
 class Cell(NamedTuple):
-    """What the words of a noun phrase agree in."""
+    """A cell of a declension table: the case, number and gender that the words of a phrase share."""
 
     is_nominative: bool  # without it, `der` and `schwarze` would both suggest the feminine
     number: str
@@ -42,31 +42,31 @@ class NounPhrase(NamedTuple):
 
     forms: Sequence[str]
     tags: Sequence[int]
-    determiner: str  # the one before them, or ""
-    number: str = ""  # the likelier one, if something else shows that
-    insists: bool = False  # on that number, even if the phrase has the other
+    determiner: str  # the one before the phrase, or ""
+    number: str = ""  # "Sing" or "Plur", if the caller has reason to prefer one
+    insists: bool = False  # whether to put the phrase into `number` even if it stands in the other
 
 
 def cell_of(features: Mapping[str, str]) -> int | None:
-    """The place in CELLS of a treebank's word with these features, if it has one."""
+    """The index in CELLS for a treebank's features, such as `Case=Nom` and `Number=Sing`, or None."""
     gender = features.get("Gender", "").partition(",")[0]
     cell = Cell(features.get("Case") == "Nom", features.get("Number", ""), gender * (gender in _GENDERS))
     return CELLS.index(cell) if cell in CELLS else None
 
 
 def rules_names(tag: int, cell: int) -> list[str]:
-    """The names of the rules that give the nominative of such a word: for its gender, then for any."""
+    """Which tables of suffix rules give a word's nominative, best first: `ADJ Plur Fem`, `ADJ Plur`."""
     _, number, gender = CELLS[cell]
     genders = dict.fromkeys([gender, ""] if number == "Plur" else [gender])
     return [f"{'ADJ' if tag == Tag.ADJ else 'NOUN'} {number} {each}".strip() for each in genders]
 
 
 def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[dict[int, str]]:
-    """For each phrase, the words that change in the nominative, by their places. The number stays,
-    unless the phrase insists on another.
+    """For each phrase, the words that change in the nominative, by their places in it.
 
-    The head, its adjectives and the determiner before them all vote on the Cell. If the nominative of one
-    word cannot be found, none changes.
+    `schwarzen Löchern` gives `{0: "schwarze", 1: "Löcher"}`. The head, its adjectives and the determiner vote
+    on the Cell. The number stays, unless the phrase insists on another. If one word's nominative cannot be
+    found, no word changes.
     """
     forms = Vocabulary([_NO_WORD])
     forms.add_all(form for phrase in phrases for form in (*phrase.forms, phrase.determiner or _NO_WORD))
@@ -106,7 +106,10 @@ def _in_wanted_number(phrase: NounPhrase, cell: int) -> int:
 
 
 def _log_chances(scores: Floats, has_genders: bool) -> Floats:
-    """[form, cell]. A form that shows no gender, as a Russian plural adjective, fits every gender."""
+    """The log probability of each cell, as [form, cell].
+
+    A form that shows no gender, as a Russian plural adjective, fits every gender.
+    """
     chances = np.exp(scores - scores.max(axis=1, keepdims=True)).reshape(len(scores), -1, len(_GENDERS))
     chances[:, :, 1:] += chances[:, :, :1]
     if has_genders:
@@ -116,7 +119,10 @@ def _log_chances(scores: Floats, has_genders: bool) -> Floats:
 
 
 def agreeing_words(phrase: NounPhrase, adjectives: set[str], profile: Profile) -> dict[int, int]:
-    """The tags of the head and of the words that agree with it, by their places."""
+    """The head of a phrase and the words that agree with it, as `{place: tag}`.
+
+    `adjectives` are forms that are usually adjectives, whatever the phrase's tags say.
+    """
     last = len(phrase.tags) - 1
     # Treebanks tag the adjective in a name as a proper noun.
     tags = [
@@ -188,7 +194,7 @@ def _choices(morphology: Morphology, word: str, lemma: str, tag: int, cell: int)
 
 
 def respelled(form: str, word: str, lemma: str, profile: Profile) -> str:
-    """`word`, with the capitals and the exact letters of the form as far as the two agree."""
+    """Spell the folded `word` as its other form `form` does: `strasse` after `Straßen` is `Straße`."""
     folded = profile.fold(word)
     if profile.fold(profile.lower(form)) == folded:
         return form

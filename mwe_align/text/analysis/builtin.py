@@ -1,6 +1,8 @@
 """The analyser that needs no download.
 
-Python code describes each distinct word once, and kernels then tag and lemmatise the running text.
+A batch of passages goes through three steps. `_cut` cuts it into pieces (see `pieces.py`). `_spell` tokenises
+each piece that is new, and looks up each form that is new, in Python. `_finish` uses those tables to lay out,
+tag and lemmatise the running text, in kernels. Only the second step needs the calling thread.
 """
 
 from collections.abc import Iterable, Iterator
@@ -31,15 +33,15 @@ _BATCH_CHARACTERS = PASSAGE_CHARACTERS // 2  # so that a passage of the full siz
 
 
 class _Spelled(NamedTuple):
-    """A batch's pieces, with the tables as they stood once its words were in them."""
+    """A batch's pieces, with the analyser's tables as they stood once the batch's words were in them."""
 
     pieces: Pieces
-    rows: Ints  # of `bounds`, for each piece
-    bounds: Ints
-    spellings: Ints
-    facts: Ints
-    attributes: Ints
-    initials: dict[int, list[int]]
+    rows: Ints  # for each piece, its number among the distinct ones
+    bounds: Ints  # for each distinct piece, where its tokens start in `spellings`
+    spellings: Ints  # for each such token: its form, and the piece's characters before and after it
+    facts: Ints  # for each form, the columns that `kernels/tokens.py` names
+    attributes: Ints  # for each form, what the tagger weighs
+    initials: dict[int, list[int]]  # from a form such as `C.` to the forms `C` and `.`
 
 
 class UntaggedTokens(NamedTuple):
@@ -48,7 +50,7 @@ class UntaggedTokens(NamedTuple):
     form: NDArray[np.int32]
     start: NDArray[np.int32]
     end: NDArray[np.int32]
-    marks: Ints
+    marks: Ints  # the bits of `kernels/tokens.py`, such as OPENS_SENTENCE
     attributes: Ints  # the tagger's, for each form
 
 
@@ -63,7 +65,7 @@ class BuiltinAnalyser:
         self._possessive = lemmas.add(clitic) if clitic else -1
         self._pairs, self._lemma_of_pair = Numbering(), Rows(np.int32)  # of a form and a tag
         self._pieces = Numbering()
-        self._initials: dict[int, list[int]] = {}  # the forms of the letter and the full stop of `C.`
+        self._initials: dict[int, list[int]] = {}  # `_Spelled` explains this table and the next four
         self._bounds, self._spellings = Rows(np.int64), Rows(np.int32, 3)
         self._bounds.extend([0])
         self._facts, self._attributes = Rows(np.int32, tokens.FLAGS + 1), Rows(np.uint32, ATTRIBUTES)
@@ -87,6 +89,7 @@ class BuiltinAnalyser:
         return cut_passages(passages, self.language.profile.lang, self._pretokenized)
 
     def _spell(self, cut: HashedPieces | Passage) -> _Spelled:
+        """Add the batch's new pieces and forms to the tables."""
         if isinstance(cut, HashedPieces):
             pieces, (rows, new) = cut.pieces, self._pieces.number(cut.hashes)
             self._check_size(pieces.passages[-1], len(self._pieces))
@@ -112,6 +115,7 @@ class BuiltinAnalyser:
             )
 
     def _add_pieces(self, pieces: list[str]) -> None:
+        """Tokenise new pieces, and record their tokens: `don't.` has `do`, `n't` and `.`."""
         split = (lambda piece: [(0, len(piece))]) if self._pretokenized else self.language.split_piece
         keeps_words = self._pretokenized or isinstance(split, ProfileTokenizer)
         forms: list[str] = []
@@ -139,7 +143,7 @@ class BuiltinAnalyser:
         self._spellings.extend(np.array([self._forms.add_all(forms), margins[::2], margins[1::2]]).T)
 
     def _describe(self, forms: list[str]) -> None:
-        """Add a row to the tables for each new form."""
+        """Record what holds for each new form in any sentence: its lemmas, flags and attributes."""
         language = self.language
         # A morphology gives the lemmas later, when the tags are known.
         lemmatise = (lambda form: _NO_LEMMA_YET) if language.morphology else language.lemmatise
@@ -171,6 +175,7 @@ class BuiltinAnalyser:
             self._attributes.extend(language.tagger.attributes(forms, lemmas, fixed))
 
     def _finish(self, spelled: _Spelled) -> Corpus:
+        """The batch as a Corpus. It only reads the tables, so any thread may do it."""
         form, start, end, marks, attributes = _lay_out(spelled)
         if tagger := self.language.tagger:
             tag = tagger.tag(attributes, form, marks & tokens.OPENS_CLAUSE)

@@ -53,10 +53,10 @@ def as_lines(words: Sequence[str]) -> bytes:
 
 
 class Dictionary:
-    """Finds words by their folded spelling. A lemma has an id, and NO_LEMMA stands for none.
+    """Finds the lemmas of words that `Profile.fold` has folded. A lemma is an id, or else NO_LEMMA.
 
     `endings[id]` has a bit for each ending that the lemma's forms have, which tells a verb from a noun.
-    `accents` has the usual spelling of words without accents, where the entries alone would mislead.
+    `accents` gives a word back the accents that it lost in capitals, where the entries alone would mislead.
     """
 
     def __init__(self, profile: Profile) -> None:
@@ -72,7 +72,7 @@ class Dictionary:
         # Of `Straße` and `Strasse`, the spelling that folding changes is the more exact one.
         runs = np.concatenate([np.flatnonzero(hashes != exact), np.arange(len(hashes))])
         self._lemmas = _table(hashes[runs], np.arange(len(runs)))
-        # A line for each run, and an empty one for NO_LEMMA. Strings would take five times the memory.
+        # A line for each lemma, and an empty one for NO_LEMMA. Strings would take five times the memory.
         self._text = np.frombuffer(text + b"\n", np.uint8)
         self._line_bounds = np.append(0, np.flatnonzero(self._text == ord("\n")) + 1).astype(np.int32)
         self._lines = np.append(runs, len(hashes)).astype(np.int32)
@@ -97,8 +97,8 @@ class Dictionary:
 
 
 def _table(hashes: Ints, ids: Ints) -> Ints:
-    """Sorted cells, and a last one that no word finds."""
-    cells = np.append(hashes, np.iinfo(np.int64).max)
+    """A hash table as one sorted array. A cell has a hash in its high bits, and an id in its low ones."""
+    cells = np.append(hashes, np.iinfo(np.int64).max)  # so that no search runs off the end
     cells[:-1] &= -1 << _ID_BITS
     cells[:-1] |= ids
     cells.sort()
@@ -106,7 +106,7 @@ def _table(hashes: Ints, ids: Ints) -> Ints:
 
 
 def _find(table: Ints, hashes: Ints) -> Ints:
-    """The lowest id under each hash."""
+    """The lowest id that a `_table` has for each hash, or NO_LEMMA."""
     wanted = hashes >> _ID_BITS << _ID_BITS
     order = wanted.argsort()  # a search in order stays in the processor's cache
     ids = np.empty(len(wanted), np.int64)

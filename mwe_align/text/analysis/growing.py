@@ -19,7 +19,7 @@ class Rows:
         return self._array[: self.size]
 
     def with_room(self, more: int) -> Ints:
-        """The rows, then at least `more` that are free."""
+        """The whole array: the rows so far, and then at least `more` that are not filled yet."""
         if self.size + more > len(self._array):
             larger = np.empty((3 * self.size // 2 + more, *self._array.shape[1:]), self._array.dtype)
             larger[: self.size] = self.view
@@ -43,7 +43,10 @@ class Numbering:
         return self._keys.size
 
     def number(self, keys: Ints) -> tuple[Ints, Ints]:
-        """The number of each key, and the first place of each that was not seen before."""
+        """The number of each key, and the places where new keys first stand.
+
+        At the first call, `[70, 5, 70]` gives `[0, 1, 0]` and `[0, 1]`.
+        """
         if len(self._cells) <= (needed := 2 * len(self) + len(keys)):
             self._cells = np.zeros(1 << needed.bit_length(), np.int32)
             self._enter(self._keys.view, 0)

@@ -11,7 +11,7 @@ _SHORTEST_PART = 3  # letters
 
 
 def inflect(phrases: Sequence[NounPhrase], language: Language) -> list[dict[int, str]]:
-    """For each phrase, the words that change, by their places."""
+    """For each phrase, the words that change, by their places: `{0: "mot", 1: "clé"}` for `mots clés`."""
     if not language.morphology or not phrases:
         return [{} for _ in phrases]
     if language.profile.declines:
@@ -33,7 +33,7 @@ def _nominatives(phrases: Sequence[NounPhrase], language: Language) -> list[dict
         )
 
     def may_change(phrase: NounPhrase) -> bool:
-        """Of a lone noun that is not known even in part, the rules may cut off too much."""
+        """False for a lone noun of which the dictionary knows no part, as rules may cut off too much."""
         (form, *others) = phrase.forms
         return bool(others or not knows or not language.profile.capital_nouns or knows(form) or cut_of(form))
 
@@ -54,7 +54,7 @@ def _nominatives(phrases: Sequence[NounPhrase], language: Language) -> list[dict
 
 
 def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
-    """For a language without cases. An adjective keeps its gender if a shorter form of it shows that."""
+    """`inflect` for a language without cases. An adjective keeps its gender: `vertes` gives `verte`."""
     assert language.morphology
     changed = {}
     # A noun right after the head is in apposition, or is a mistagged adjective: `mots clés`.

@@ -53,7 +53,7 @@ def load_language(lang: str, needs_tokenizer: bool = True) -> Language:
 
 
 def untrained_language(lang: str) -> Language:
-    """The tools that a tagger starts from: tokens, and the common words that may open a sentence."""
+    """What a tagger needs before it is fitted: a tokenizer, and the common words that open sentences."""
     language = bare_language(lang)
     profile = language.profile
     if profile.dictionary == outside_tools.JIEBA:

@@ -74,7 +74,7 @@ class Morphology:
         return word_features(forms, entries, self.dictionary, self.profile)
 
     def describe(self, forms: Sequence[str], _: Sequence[str]) -> list[Ints]:
-        """The tagger's Describer."""
+        """What the tagger weighs for each form, as columns. This is its Describer."""
         return tagger_columns(self.features(forms), self.fitted.tag_weights)
 
     def usual_tags(self, forms: Sequence[str]) -> Ints:
@@ -120,6 +120,7 @@ class Morphology:
         return min((rest for rest in rests if rest[:1] == word[:1] and len(rest) > 2), key=len, default=lemma)
 
     def _for_verb(self, word: str, guesses: list[str], listed: str) -> list[str]:
+        """A verb's guessed lemmas, mended by the dictionary's, and with those for it without a clitic."""
         rules, listed = self.fitted.rules["VERB"], self.profile.fold(listed)
         # `getreten` looks like an infinitive, but so does what the dictionary has for it.
         if word in guesses and listed and edited(listed, rules)[:1] == [listed]:
@@ -167,6 +168,7 @@ class Morphology:
         return [(self._given(tag), self.fitted.rules.get(INFLECTING.get(tag, ""))) for tag in Tag]
 
     def _given(self, tag: Tag) -> dict[str, str]:
+        """From forms to lemmas, for the words whose lemma under this tag the profile lists."""
         profile = self.profile
         given = {
             form: lemma
@@ -181,7 +183,7 @@ class Morphology:
 
 
 def tagger_columns(features: WordFeatures, weights: Ints) -> list[Ints]:
-    """The attributes that the tagger's kernel weighs, with the likely tags by the features and weights."""
+    """Five attributes of each form: its word, likely tags, possible tags, suffix and letter case."""
     uncased = sum_weights(weights, features.uncased)
     as_written, as_small = (uncased + sum_weights(weights, rows) for rows in features[-2:])
     likeliest, others = _likely_tags(as_written)
@@ -191,7 +193,11 @@ def tagger_columns(features: WordFeatures, weights: Ints) -> list[Ints]:
 
 
 def _likely_tags(scores: Ints) -> tuple[Ints, Ints]:
-    """A number for the best tag, how sure it is, and its rival; and a bit for each tag that is possible."""
+    """From scores as [form, tag], two numbers for each form.
+
+    The first packs the best tag, the size of its lead and the runner-up. The second has a bit for each tag
+    that is possible.
+    """
     keyed = np.sort(scores.astype(np.int64) * 16 + np.arange(16), axis=1)
     best, rival = keyed[:, -1], keyed[:, -2]
     lead = np.searchsorted(np.array([0.8, 2, 3.5]) * SCALE, (best >> 4) - (rival >> 4))

@@ -21,7 +21,7 @@ _STUCK = r"(^\p{Pd}+|(?<!\p{Pd})\p{Pd}++(?=\W{0,9}$)|[\p{Extended_Pictographic}\
 
 
 def splitter(tokenize: Callable[[str], Iterable[str]], profile: Profile) -> Splitter:
-    """Make a Splitter of a function from text to words. Very long text is cut up for it first."""
+    """Make a Splitter, which gives offsets, of another package's function from a text to its words."""
     own, stuck = ProfileTokenizer(profile), regex.compile(_STUCK)
 
     def split_piece(piece: str) -> list[tuple[int, int]]:

@@ -46,7 +46,7 @@ def is_annotated(passage: Passage) -> bool:
 
 
 def apply_given(part: Corpus) -> Corpus:
-    """A part with the lemmas and tags that its file gave, if any. Such a part has one passage.
+    """Overlay the lemmas and tags that came in the part's file, if any did. Such a part is one passage.
 
     Where a sentence has such a column but a word has no value, the word gets its form as lemma, or the tag X.
     """

@@ -1,4 +1,8 @@
-"""Passages as pieces: the stretches between spaces and plain punctuation."""
+"""The first cut of a text, by a kernel: at spaces, and at punctuation that is never part of a word.
+
+`Well, I (really) don't.` has the pieces `Well` `,` `I` `(` `really` `)` `don't.`. The slower tokenizer then
+sees each distinct piece only once.
+"""
 
 import functools
 import sys
@@ -23,17 +27,17 @@ _AFTER_PASSAGE = "\n\n"
 
 
 class Pieces(NamedTuple):
-    """Passages laid end to end and cut into pieces. The arrays after `offsets` have a cell for each piece."""
+    """Where the pieces of some passages lie, once those are joined into one text."""
 
     passages: Sequence[Passage]
     offsets: Ints  # the first character of each passage
-    start: Ints
+    start: Ints  # the first character of each piece
     end: Ints
-    opens: Flags  # whether a sentence must open there
+    opens: Flags  # for each piece, whether a line end before it starts a sentence
 
 
 class HashedPieces(NamedTuple):
-    """Pieces, with the text from which they were cut and a hash of each."""
+    """Pieces, with that text and a hash of each piece, by which repeats are known."""
 
     pieces: Pieces
     text: str
@@ -69,7 +73,10 @@ def _prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
 
 
 def given_pieces(passage: Passage) -> tuple[Pieces, Ints, list[str]]:
-    """The tokens that a passage marks out as pieces, the number of each, and the form for each number."""
+    """The Pieces of a passage that comes tokenised, with each token as one piece.
+
+    Also returns a number for each piece, and the list of distinct forms that those numbers point into.
+    """
     sentences = passage.sentences or ()
     forms, tokens = Vocabulary(), [token for sentence in sentences for token in sentence]
     start = np.array([token.start for token in tokens], np.int32)

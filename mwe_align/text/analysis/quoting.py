@@ -24,7 +24,7 @@ class Quoter:
         return self.characters(first, self.corpus.start[first], self.corpus.end[last])
 
     def characters(self, token: Ints, start: Ints, end: Ints) -> list[str]:
-        """`raw`, normalised and on one line."""
+        """`raw`, but normalised and on one line."""
         return [
             text if _is_plain(text) else plain_text(text, self.corpus.lang)
             for text in self.raw(token, start, end)

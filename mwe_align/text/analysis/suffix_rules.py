@@ -14,7 +14,7 @@ _INHERITED = 3  # examples' worth of trust in the shorter ending
 
 
 def edited(word: str, rules: SuffixRules) -> list[str]:
-    """What the rules for the word's longest known ending make of it, if any, the likeliest first."""
+    """What the rules make of a word, the likeliest first: by `{"ies": [(3, "y")]}`, `ladies` is `lady`."""
     return [word[: len(word) - cut] + added for cut, added in edits_for(word, rules)]
 
 
@@ -29,13 +29,16 @@ def edits_for(word: str, rules: SuffixRules) -> Sequence[SuffixEdit]:
 
 
 def edit_between(word: str, result: str) -> SuffixEdit:
-    """The smallest SuffixEdit that turns one word into another."""
+    """The smallest edit that turns one word into another: `(3, "y")` for `cities` and `city`."""
     stem = next(length for length in range(len(word), -1, -1) if result.startswith(word[:length]))
     return len(word) - stem, result[stem:]
 
 
 def learn_rules(pairs: Iterable[tuple[str, str]]) -> SuffixRules:
-    """Rules that turn the first word of each pair into the second. One that adds nothing is left out."""
+    """Rules that turn the first word of each pair into the second.
+
+    An ending gets rules only if they differ from those of the next shorter ending.
+    """
     by_ending: dict[str, Counter[SuffixEdit]] = defaultdict(Counter)
     by_word: dict[str, Counter[SuffixEdit]] = defaultdict(Counter)
     for (word, result), count in sorted(Counter(pairs).items()):

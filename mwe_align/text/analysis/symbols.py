@@ -22,7 +22,7 @@ LONE_STAR = "＊"  # always a piece of its own, which `normalise` then spells `*
 
 
 def keep_symbols(text: str, spans: Spans) -> Spans:
-    """The spans of a text's tokens, with one span for all the parts of such a word."""
+    """Join the tokens of each word with a symbol: for `C++`, `[(0, 1), (1, 3)]` gives `[(0, 3)]`."""
     if len(spans) < 2 or not _MAY_HAVE_ONE.search(text):
         return spans
     starts, ends = zip(*spans, strict=True)
@@ -37,7 +37,7 @@ def keep_symbols(text: str, spans: Spans) -> Spans:
 
 
 def has_symbol(form: str) -> bool:
-    """Whether a form is such a word. It is its own lemma, as `Node.js` is no plural."""
+    """Whether a form is a word with a symbol. It is then its own lemma, as `Node.js` is no plural."""
     return bool(_MAY_HAVE_ONE.search(form)) and _SYMBOL_WORD.fullmatch(form) is not None
 
 

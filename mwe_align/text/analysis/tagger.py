@@ -18,7 +18,7 @@ from mwe_align.text.spelling import LINKS
 ATTRIBUTES = 6
 FORMAT_VERSION = 1
 
-# From forms and their lemmas, if those need no tag, to the kernel's columns after FIXED.
+# Takes forms and their lemmas, as far as those are known without a tag. Gives five columns of attributes.
 Describer = Callable[[Sequence[str], Sequence[str]], Sequence[Sequence[int] | Ints]]
 
 
@@ -36,7 +36,10 @@ def read_tagger(path: Path) -> dict[str, Ints]:
 
 
 def weights_in(arrays: Mapping[str, Ints], name: str, path: Path, rows: int | None = None) -> Ints:
-    """One table of weights. Kernels check no bounds, so its shape is checked here."""
+    """The table of weights called `name` in a tagger's arrays, with `rows` rows if that is given.
+
+    Kernels check no bounds, so a table of the wrong shape raises InputError here.
+    """
     weights = arrays.get(name)
     if weights is None or weights.dtype != np.int8 or weights.shape[1:] != (TAG_COLUMNS,):
         raise damaged_tagger(path)
@@ -77,7 +80,7 @@ class WordTagger:
 def describe_by_lexicon(
     lexicon: Mapping[str, str], forms: Sequence[str], lemmas: Sequence[str]
 ) -> list[list[int]]:
-    """A Describer, once it is given a lexicon of words and their commonest tags."""
+    """The Describer for English, once it is given a lexicon of words and their commonest tags."""
     lowers = list(map(str.lower, forms))
     plain, entries, families = lexicon_entries(lexicon, forms, lowers, lemmas)
     shapes = [(1 if form.isalpha() else 5) + form[0].isupper() + 2 * form.isupper() for form in plain]

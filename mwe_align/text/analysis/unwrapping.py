@@ -20,7 +20,7 @@ _INSIDE_WORD = re.compile(r"[\w'’/+#-]")
 
 
 def plain_text(text: str, lang: str) -> str:
-    """A stretch of a sentence for display: the same however the file was wrapped, coloured or saved."""
+    """Some of a sentence on one line, without colour codes or broken words: `inter-⏎est` is `interest`."""
     text = hide_breaks_in_words(_COLOUR_CODES.sub("", text), lang)
     return " ".join(normalise(text).replace("\u200b", " ").split())
 

@@ -26,7 +26,7 @@ _MIX = 0x2545F4914F6CDD1D
 
 
 class LookedUp(NamedTuple):
-    """Forms as the dictionary knows them."""
+    """What the dictionary has for some forms. Each field has a cell for each form."""
 
     words: list[str]  # in lower case, folded, and with the accents that capitals lost
     small: Ints  # the id of the lemma, if the word is written in small letters
@@ -34,18 +34,18 @@ class LookedUp(NamedTuple):
 
 
 class WordFeatures(NamedTuple):
-    """The features of some forms. Those for the weights are [feature, form], and hold rows of a table."""
+    """The features of some forms. The last three are [feature, form], and name rows of the weights."""
 
     word: Ints  # a hash of the form, whatever its case
     suffix: Ints  # a hash of its last three letters
-    case: Ints
-    uncased: Ints
-    as_written: Ints
+    case: Ints  # SMALL, CAPITAL_FIRST or CAPITALS
+    uncased: Ints  # the features that ignore letter case
+    as_written: Ints  # those that depend on it
     as_small: Ints  # what `as_written` would be for the form in small letters
 
 
 def look_up(forms: Sequence[str], dictionary: Dictionary, profile: Profile) -> LookedUp:
-    """The LookedUp of some forms."""
+    """Look forms up in small letters and with a capital, restoring accents: `ETE` is found as `été`."""
     text = profile.fold(profile.lower(as_lines(forms).decode("utf-8", "surrogatepass")))
     words = _OWN_FULL_STOP.sub("", text).split("\n")[:-1]
     may_lack_accents = forms if profile.accents_lost_in_capitals else ()
@@ -103,7 +103,7 @@ def _respellings(form: str, word: str, accented: dict[str, str]) -> list[str]:
 def word_features(
     forms: Sequence[str], entries: LookedUp, dictionary: Dictionary, profile: Profile
 ) -> WordFeatures:
-    """The WordFeatures of some forms."""
+    """The features of forms, from their spelling and from the `entries` that `look_up` gave for them."""
     words, small, capital = entries
     text = as_lines(words)
     word, affixes = hash_lines(text), hash_affixes(text)
@@ -153,12 +153,14 @@ def _paradigm_size(endings: Ints) -> Ints:
 
 
 def _mixed(first: Ints, *others: np.ndarray) -> Ints:
+    """One hash of several features, form by form."""
     for other in others:
         first = (first + 1) * _MIX + other
     return first
 
 
 def _rows(features: Sequence[Ints], first_number: int) -> Ints:
+    """Hash each feature's values to rows of the weights. Features are numbered, so that they hash apart."""
     rows = np.empty((len(features), len(features[0])), np.int32)
     for number, feature in enumerate(features):
         rows[number] = (feature * 64 + (first_number + number) ^ feature >> 31) * _MIX >> 40 & WORD_ROWS - 1

@@ -12,7 +12,7 @@ from mwe_align.text.corpus import Corpus, Vocabulary
 
 
 def written_key(word: str, profile: Profile) -> str:
-    """What all spellings of a word share that differ only in case."""
+    """What stands for a word in any letter case: `The` and `THE` both give `the`."""
     key = profile.lower(word).casefold()
     return "one’s" if key == "one's" else key  # in a pattern, the latter is any possessive
 
