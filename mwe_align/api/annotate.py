@@ -9,7 +9,7 @@ from mwe_align.base.errors import UsageError
 from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
 from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
 from mwe_align.formats.reading import is_url
-from mwe_align.formats.suffixes import format_by_suffix
+from mwe_align.formats.writing import format_by_suffix
 from mwe_align.marking.marked import mark
 from mwe_align.marking.marking import Marking, marker_of, tell_left_out
 from mwe_align.marking.written import Written

@@ -24,8 +24,7 @@ from mwe_align.base.settings import Analysis, language_code
 from mwe_align.formats.corpora.index import is_index, open_index, write_index
 from mwe_align.formats.corpora.sources import Reading, corpus_files, passages_from_texts
 from mwe_align.formats.reading import STDIN, is_url
-from mwe_align.formats.suffixes import format_by_suffix
-from mwe_align.formats.writing import STDOUT, check_output, open_binary_output
+from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix, open_binary_output
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
 from mwe_align.text.stretches import join_small_parts
 

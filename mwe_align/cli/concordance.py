@@ -9,8 +9,7 @@ from mwe_align.base.entry import Entries
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import CONCORDANCE_CONTEXT, CONCORDANCE_SORTS, MAX_CONTEXT
 from mwe_align.cli import console, mining_options, options
-from mwe_align.formats.suffixes import format_by_suffix
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import format_by_suffix, open_output
 
 _COMMON = {"Common options": "sort context exact output format min-count lang model quiet help"}
 

@@ -8,8 +8,7 @@ from click.core import ParameterSource
 from mwe_align.base.settings import PRECISION_DEPTHS, Mining
 from mwe_align.cli import console, mining_options, options
 from mwe_align.formats.escaping import tsv_cells
-from mwe_align.formats.suffixes import format_by_suffix
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import format_by_suffix, open_output
 
 _GROUPS = {"Common options": "output top at corpus min-count lang quiet help"}
 

@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from mwe_align.cli import mining_options, options
-from mwe_align.formats.suffixes import format_by_suffix
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import format_by_suffix, open_output
 
 
 @click.command("explain", cls=options.GroupedCommand, groups=mining_options.HELP_GROUPS)

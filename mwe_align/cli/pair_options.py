@@ -13,8 +13,7 @@ from mwe_align.cli.options import number, together
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
 from mwe_align.formats.reading import STDIN, format_suffix
-from mwe_align.formats.suffixes import format_by_suffix
-from mwe_align.formats.writing import STDOUT, check_output
+from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix
 
 source_field = click.option(
     "--source-field",

@@ -1,11 +1,11 @@
-"""Opens output so that a run which fails leaves no half-written file."""
+"""Output: which format a name asks for, whether it can be written, and writing all or nothing."""
 
 import io
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -13,11 +13,31 @@ from typing import BinaryIO, TextIO
 from xopen import xopen
 
 from mwe_align.base.errors import InputError
-from mwe_align.formats.reading import STDIN, is_url
+from mwe_align.formats.reading import STDIN, format_suffix, is_url
 
 STDOUT = "-"
 _MOST_LINKS = 40
 _drafts: set[Path] = set()  # the folders of output that is being written
+_WELL_KNOWN = frozenset(
+    """csv tsv json jsonl ndjson yaml yml xml html htm xlsx xlsm xls ods parquet feather arrow orc avro h5
+    hdf5 sqlite npy npz pkl pickle rds pdf doc docx odt rtf epub pptx zip tar tbx tmx xlf xliff po conllu
+    cupt spacy png jpg jpeg svg""".split()
+)
+
+
+def format_by_suffix(path: str, formats: Mapping[str, str], default: str) -> str:
+    """The one of `formats` that the path's suffix stands for, or else the default.
+
+    Raises InputError if the suffix promises some other format, so that no `.xlsx` file holds TSV.
+    """
+    suffix = format_suffix(path)
+    if suffix in _WELL_KNOWN and suffix not in formats:
+        named = ", ".join(f".{each}" for each in formats)
+        choice = ", or name the format with --format" * (len({default, *formats.values()}) > 1)
+        raise InputError(
+            f"{path}: this command writes no .{suffix} files; use a suffix such as {named}{choice}"
+        )
+    return formats.get(suffix, default)
 
 
 def check_output(path: str, inputs: Iterable[str]) -> None:

@@ -12,7 +12,7 @@ from mwe_align.formats.escaping import csv_cells, printable, tsv_cells
 from mwe_align.formats.json_lines import json_line
 from mwe_align.formats.results.grid import aligned, shortened
 from mwe_align.formats.results.workbooks import check_workbook_output
-from mwe_align.formats.suffixes import format_by_suffix
+from mwe_align.formats.writing import format_by_suffix
 
 _DIGITS = ".6g"
 _LEAST_EXAMPLE_WIDTH = 20
