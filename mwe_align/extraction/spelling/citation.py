@@ -1,5 +1,8 @@
 """Which words of an expression a dictionary prints otherwise than a sentence does, and how."""
 
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
@@ -9,8 +12,12 @@ from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import NOMINAL, VERBAL, Kind, ends_in_verb
 from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
-from mwe_align.languages.profile import Profile
+from mwe_align.languages.profile import Profile, rewrite
+from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from mwe_align.text.analysis.agreement import NounPhrase
 
 NO_VERB = -1
 FROZEN_SHARE = 0.9
@@ -19,6 +26,44 @@ VARIED_SHARE = 0.7
 PARTICIPLE_INFINITIVE_SHARE = 0.1
 MOVED_SHARE = 0.2  # a verb that moves so often is no participle
 AUXILIARY_SHARE = 0.25  # with one after it, a participle is no frozen form: `ins Leben gerufen wurde`
+
+
+def changed_words(
+    table: Candidates, corpus: Corpus, index: InvertedIndex, verb: Ints
+) -> dict[int, dict[int, str]]:
+    """By row and place, the words that are not printed as in the model. `verb` is from `verb_places`."""
+    words, lemmas, profile = index.words, index.lemmas, index.lemmas.profile
+    changed, first, last = (
+        defaultdict[int, dict[int, str]](dict),
+        table.model[:, 0],
+        table.at_end(table.model),
+    )
+    # A last `du` or `d'` is printed as `de`, and a first word that is the second half of `au` as `le`.
+    is_cut = (words.token[last + 1] == words.token[last]) & (words.tag[last] == Tag.ADP)
+    if profile.elisions:
+        spellings = map(corpus.forms.strings.__getitem__, corpus.form[words.token[last]].tolist())
+        is_cut |= np.fromiter(map(profile.elisions.__contains__, spellings), np.bool_)
+    for has_lemma, places, rewrites in (
+        (verb != NO_VERB, verb, profile.infinitive),
+        (is_cut, table.length - 1, ()),
+        (words.token[first - 1] == words.token[first], np.zeros_like(verb), ()),
+    ):
+        rows = np.flatnonzero(has_lemma)
+        cells = np.column_stack([rows, places[rows], table.words[rows, places[rows]]])
+        for row, place, lemma in cells.tolist():
+            changed[row][place] = rewrite(lemmas.strings[lemma], rewrites)
+    if profile.any_possessive:
+        for row, place in np.argwhere(table.words == lemmas.possessive).tolist():
+            changed[row][place] = profile.any_possessive
+    declined = np.flatnonzero(is_declined(table, profile) & bool(profile.tagger))
+    for row, forms in zip(declined.tolist(), _nominatives(table[declined], corpus, words), strict=True):
+        if forms:
+            changed[row] |= forms
+    single = np.flatnonzero((table.length == 1) & (verb == NO_VERB))
+    for row, form in zip(single.tolist(), _base_forms(table[single], corpus, index), strict=True):
+        if form:
+            changed[row][0] = form
+    return changed
 
 
 def verb_places(table: Candidates, lemmas: Lemmas) -> Ints:
@@ -70,7 +115,7 @@ def is_declined(table: Candidates, profile: Profile) -> Flags:
     return declined
 
 
-def base_forms(corpus: Corpus, index: InvertedIndex, table: Candidates) -> list[str]:
+def _base_forms(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list[str]:
     """For each single word whose model is inflected, its lemma with the model's capitals, or else "".
 
     A name keeps its form. So does a word that the dictionary lacks, as its lemma is only a guess, unless it
@@ -79,7 +124,7 @@ def base_forms(corpus: Corpus, index: InvertedIndex, table: Candidates) -> list[
     if not len(table):
         return []
     from mwe_align.patterns.parser import language_of
-    from mwe_align.text.analysis.agreement import NounPhrase, respelled  # an index needs these only here
+    from mwe_align.text.analysis.agreement import NounPhrase, respelled  # slow to load, and seldom needed
     from mwe_align.text.analysis.inflecting import inflect
 
     language, strings = language_of(corpus.lang), index.lemmas.strings
@@ -100,22 +145,32 @@ def base_forms(corpus: Corpus, index: InvertedIndex, table: Candidates) -> list[
     return cited
 
 
-def nominative_forms(corpus: Corpus, index: InvertedIndex, table: Candidates) -> list[dict[int, str]]:
+def _nominatives(table: Candidates, corpus: Corpus, words: Words) -> list[dict[int, str]]:
     """For each noun phrase, the words that are otherwise in the nominative than in its model, by place."""
-    if not len(table) or not index.lemmas.profile.tagger:
-        return [{} for _ in range(len(table))]
-    from mwe_align.text.analysis.agreement import NounPhrase, nominatives  # an index needs these only here
+    if not len(table):
+        return []
+    from mwe_align.text.analysis.agreement import nominatives
     from mwe_align.text.analysis.language import load_language
 
-    words, strings, tokens = index.words, corpus.forms.strings, index.words.token[table.model]
-    before = table.model[:, 0] - 1
-    determiner = np.where(words.tag[before] == Tag.DET, corpus.form[words.token[before]], -1)
     # The first part of `военно-морской` does not change.
-    is_bound = corpus.tag[np.minimum(tokens + 1, len(corpus.tag) - 1)] == Tag.HYPHEN
-    columns = corpus.form[tokens], np.where(is_bound, Tag.HYPHEN, table.tags), table.length, determiner
-    phrases = [
-        NounPhrase([strings[each] for each in form[:length]], tag[:length], strings[one] * (one >= 0))
-        for form, tag, length, one in zip(*(each.tolist() for each in columns), strict=True)
-    ]
+    is_bound = corpus.tag[np.minimum(words.token[table.model] + 1, len(corpus.tag) - 1)] == Tag.HYPHEN
+    phrases = noun_phrases(
+        table.model, table.length, np.where(is_bound, Tag.HYPHEN, table.tags), corpus, words
+    )
     morphology = load_language(corpus.lang).morphology
     return nominatives(phrases, morphology) if morphology else [{} for _ in phrases]
+
+
+def noun_phrases(
+    positions: Ints, length: Ints, tags: Ints, corpus: Corpus, words: Words
+) -> list["NounPhrase"]:
+    """Each row of `positions` as a phrase to inflect, with these tags and any determiner before it."""
+    from mwe_align.text.analysis.agreement import NounPhrase
+
+    strings, before = corpus.forms.strings, positions[:, 0] - 1
+    determiner = np.where(words.tag[before] == Tag.DET, corpus.form[words.token[before]], -1)
+    columns = corpus.form[words.token[positions]], tags, length, determiner
+    return [
+        NounPhrase([strings[each] for each in form[:size]], tag[:size], strings[one] * (one >= 0))
+        for form, tag, size, one in zip(*(each.tolist() for each in columns), strict=True)
+    ]

@@ -1,4 +1,7 @@
-"""Spells a translation as a termbase would: in the nominative or the infinitive, in the entry's number."""
+"""Chooses how a termbase cites a translation: in the nominative or the infinitive, in the entry's number.
+
+Several of its matches are spelled, by the speller of `extract`, and the commonest result is taken.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,11 +14,13 @@ from mwe_align.base.tags import Tag
 from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.mining.count import count_candidates
 from mwe_align.extraction.mining.kinds import classify
+from mwe_align.extraction.spelling.citation import noun_phrases
 from mwe_align.extraction.spelling.display import expressions
+from mwe_align.extraction.spelling.speller import NO_SLOT, SLOT_MARK, Models, spell
 from mwe_align.languages.profile import profile_of, rewrite
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.parser import language_of
-from mwe_align.patterns.pattern import SLOT, Pattern, Patterns
+from mwe_align.patterns.pattern import Pattern, Patterns
 from mwe_align.text.analysis.agreement import AGREEING, NounPhrase, agreeing_words
 from mwe_align.text.analysis.inflecting import inflect
 from mwe_align.text.analysis.language import Language
@@ -114,28 +119,39 @@ def _needs_infinitive(positions: list[int], side: Side) -> bool:
 
 
 def _spellings(models: Sequence[tuple[Rendering, _Model]], side: Side, language: Language) -> Iterator[str]:
-    phrases = [_noun_phrase(rendering.entry, model, side) for rendering, model in models]
+    """Each model's text, with a noun phrase in the nominative and in the number that its entry has."""
+    profile, own = language.profile, _as_table([model.positions for _, model in models], side)
+    tags = np.where(side.is_linked[own.positions + 1] & (own.tags != Tag.ADP), Tag.HYPHEN, own.tags)
+    phrases = []
+    for (rendering, model), phrase in zip(
+        models, noun_phrases(own.positions, own.length, tags, side.corpus, side.words), strict=True
+    ):
+        if phrase.tags[0] == Tag.DET and phrase.forms[0].lower() not in profile.articles:
+            phrase = phrase._replace(tags=[Tag.ADJ, *phrase.tags[1:]])  # `allen Folien`
+        phrases.append(phrase._replace(number=rendering.entry.number, insists=model.occurrence.plainness < 2))
+    positions: list[list[int]] = []
+    changes = {}
     for (rendering, model), phrase, changed in zip(models, phrases, inflect(phrases, language), strict=True):
-        wants_plural = phrase.insists and phrase.number == "Plur" and not language.profile.declines
-        positions = (wants_plural and _in_plural(rendering.matches, phrase, side)) or model.positions
         is_nominal = phrase.tags[0] in (*AGREEING, Tag.HYPHEN, Tag.WORD) and Tag.VERB not in phrase.tags
-        is_nominal = is_nominal and phrase.tags != [Tag.ADJ]
-        yield _joined(positions, changed if is_nominal else {}, side, language)
+        if changed and is_nominal and phrase.tags != [Tag.ADJ]:
+            changes[len(positions)] = changed
+        wants_plural = phrase.insists and phrase.number == "Plur" and not profile.declines
+        positions.append((wants_plural and _in_plural(rendering.matches, phrase, side)) or model.positions)
+    for row, text in enumerate(spell(_as_table(positions, side), changes, side.corpus, side.words)):
+        first = changes.get(row, {}).get(0) or side.forms(positions[row][:1])[0]
+        is_idle = _has_idle_capital(first, positions[row][0], side)
+        yield profile.lower(text[: len(first)]) + text[len(first) :] if is_idle else text
 
 
-def _noun_phrase(entry: SourceEntry, model: _Model, side: Side) -> NounPhrase:
-    positions = model.positions
-    before, *tags = side.words.tag[[positions[0] - 1, *positions]].tolist()
-    determiner, *forms = side.forms([positions[0] - 1, *positions])
-    tags = [
-        Tag.HYPHEN if side.is_linked[at + 1] and tag != Tag.ADP else tag
-        for at, tag in zip(positions, tags, strict=True)
-    ]
-    if tags[0] == Tag.DET and forms[0].lower() not in profile_of(side.corpus.lang).articles:
-        tags[0] = Tag.ADJ  # `allen Folien`
-    return NounPhrase(
-        forms, tags, determiner * (before == Tag.DET), entry.number, model.occurrence.plainness < 2
-    )
+def _as_table(occurrences: Sequence[list[int]], side: Side) -> Models:
+    """The Models at these ascending positions, with a slot for each gap."""
+    length = np.array(list(map(len, occurrences)), np.int64)
+    width = length.max(initial=1)
+    positions = np.array([each + each[-1:] * (width - len(each)) for each in occurrences], np.int64)
+    positions = positions.reshape(-1, width)
+    has_gap, none = np.roll(positions, -1, axis=1) > positions + 1, np.zeros(len(length), np.int64)
+    after, is_apart = np.where(has_gap, SLOT_MARK, NO_SLOT), np.asarray(has_gap.any(axis=1))
+    return Models(positions, length, side.words.tag[positions], after, is_apart, none > 0, none)
 
 
 def _in_plural(matches: Matches, phrase: NounPhrase, side: Side) -> list[int]:
@@ -151,26 +167,11 @@ def _in_plural(matches: Matches, phrase: NounPhrase, side: Side) -> list[int]:
     return []
 
 
-def _joined(positions: list[int], changed: dict[int, str], side: Side, language: Language) -> str:
-    """The words as the text joins them, with a slot for each gap, and no capital that opens a clause."""
-    corpus, tokens = side.corpus, side.words.token[positions].tolist()
-    text, parts = corpus.passage_of(tokens[0]).text, []
-    for place, (token, form) in enumerate(zip(tokens, side.forms(positions), strict=True)):
-        if place and token == tokens[place - 1]:
-            continue
-        if place:
-            is_next = positions[place] == positions[place - 1] + 1
-            parts.append(
-                text[corpus.end[tokens[place - 1]] : corpus.start[token]] if is_next else f" {SLOT} "
-            )
-        parts.append(changed.get(place, form))
-    tag, lower = int(side.words.tag[positions[0]]), language.profile.lower(parts[0])
-    is_small = tag != Tag.PROPN and (
-        not language.profile.capital_nouns or (tag != Tag.NOUN and lower in corpus.forms.ids)
-    )
-    if side.words.token[positions[0] - 1] < 0 and is_small and parts[0][1:].islower():
-        parts[0] = lower
-    return "".join(parts)
+def _has_idle_capital(word: str, position: int, side: Side) -> bool:
+    """Whether a word has its capital only because it opens a clause."""
+    tag, profile = int(side.words.tag[position]), profile_of(side.corpus.lang)
+    is_small = not profile.capital_nouns or (tag != Tag.NOUN and profile.lower(word) in side.corpus.forms.ids)
+    return bool(side.words.token[position - 1] < 0) and is_small and tag != Tag.PROPN and word[1:].islower()
 
 
 def _infinitives(patterns: Sequence[Pattern], side: Side, index: InvertedIndex) -> list[str]:
