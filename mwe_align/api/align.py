@@ -36,6 +36,5 @@ def align(
         raise UsageError("give two sentences, each in quotes, or more for a star alignment")
     corpus = analyse_passages(passages, loader.analysis, loader.workers)
     index = build_index(corpus, mining, loader.workers)
-    lemmas, width = index.lemmas, shutil.get_terminal_size().columns
-    comparison = Comparison(corpus, index.words, lemmas.strings, lemmas.is_content, mining.scoring, width)
+    comparison = Comparison(corpus, index, shutil.get_terminal_size().columns)
     return {"local": comparison.local, "lcs": comparison.lcs, "star": comparison.star}[method]()

@@ -99,17 +99,19 @@ class Extraction:
             raise UsageError(f"--rank-by {self.ranking.rank_by} needs --reference")
         if self.scheduler is not None and self.mining.exhaustive:
             raise UsageError("--exhaustive is for small corpora; leave out --scheduler")
-        if self.mining.frames:
-            self._check_for_frames()
-        if self.mining.bundles:
-            _refuse(
-                "bundles",
-                {
-                    "--terms": self.ranking.terms,
-                    "--gappy": self.ranking.gappy,
-                    "--exhaustive": self.mining.exhaustive,
-                },
-            )
+        mining, ranking = self.mining, self.ranking
+        unfit = {  # each flag, whether it is given, and the rows that it is not for
+            "--min-length 1": (mining.min_length == 1, ["frames"]),
+            "--terms": (ranking.terms, ["frames", "bundles"]),
+            "--gappy": (ranking.gappy, ["bundles"]),
+            "--rank-by loglik": (ranking.rank_by == "loglik", ["frames"]),
+            "--method ngram": (mining.method == "ngram", ["frames"]),
+            "--exhaustive": (mining.exhaustive, ["frames", "bundles"]),
+        }
+        rows = "frames" if mining.frames else "bundles" if mining.bundles else None
+        for flag, (is_given, not_for) in unfit.items():
+            if is_given and rows in not_for:
+                raise UsageError(f"{flag} is not for {rows}; leave it out, or leave out --{rows}")
         lists = [each for each in (self.known, self.mining.gaps.grammar) if isinstance(each, str)]
         inputs = [*paths_of(self.source), *paths_of(self.reference), *filter(None, lists)]
         # The client of a cluster may have no access to what its workers read.
@@ -118,16 +120,6 @@ class Extraction:
             grammar_of(self.mining.gaps, ANY_LANGUAGE)
         if self.known is not None:
             self._glossary = lexicon_of(self.known, self.loader.reading, "known")
-
-    def _check_for_frames(self) -> None:
-        unfit = {
-            "--min-length 1": self.mining.min_length == 1,
-            "--terms": self.ranking.terms,
-            "--rank-by loglik": self.ranking.rank_by == "loglik",
-            "--method ngram": self.mining.method == "ngram",
-            "--exhaustive": self.mining.exhaustive,
-        }
-        _refuse("frames", unfit)
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -180,9 +172,8 @@ class Extraction:
         matches = match_each(self.corpus, patterns, gaps_of(self.mining))
         decided = self._glossary.decided if self._glossary else []
         facts = len(mined.kept), self._signature(mined), self.mining.scoring
-        write_report(
-            Report(self.corpus, listing.entries(), matches, *facts, decided), self.loader.workers, file
-        )
+        report = Report(self.corpus, listing.entries(), matches, *facts, decided)
+        write_report(report, self.loader.workers, file)
 
     def _signature(self, mined: Mined) -> str:
         inputs = {}
@@ -201,9 +192,3 @@ class Extraction:
         return ClusterStore(
             self._client, paths_of(source), loader.reading, loader.analysis, mining, loader.workers
         )
-
-
-def _refuse(rows: str, unfit: Mapping[str, bool]) -> None:
-    """Raise UsageError for the first of these flags that is given. `rows` is `frames` or `bundles`."""
-    if flag := next((flag for flag, is_given in unfit.items() if is_given), None):
-        raise UsageError(f"{flag} is not for {rows}; leave it out, or leave out --{rows}")

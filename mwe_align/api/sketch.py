@@ -47,11 +47,8 @@ class Sketch(list[Collocate]):
             with open_output(output) as file:
                 file.write(self._sketched.as_page(self._top or PAGE_ROWS))
             return
-        names = [
-            each.name
-            for each in fields(Collocate)
-            if len(self._sketched.words) > 1 or "versus" not in each.name
-        ]
+        has_versus = len(self._sketched.words) > 1
+        names = [each.name for each in fields(Collocate) if has_versus or "versus" not in each.name]
         save_result([Entries({name: [getattr(row, name) for row in self] for name in names})], output, format)
 
 
@@ -95,28 +92,22 @@ def sketch_in(
     node = find_node(joined, word, None if pos is None else PARTS_OF_SPEECH.index(pos))
     nodes = [node] if versus is None else [node, find_node(joined, versus, node.pos)]
     mining = Mining(min_count=max(min_count or Mining.min_count, 2))
-    holding = rows_holding(
-        corpus, parts_of_compound(corpus, joined, node.lemma), node.pos, mining, loader.workers
-    )
+    parts = parts_of_compound(corpus, joined, node.lemma)
+    holding = rows_holding(corpus, parts, node.pos, mining, loader.workers)
     listed = loader.workers.start(lambda: list(holding) if versus is None else [])
     sides = [Collocations(joined, each) for each in nodes]
-    found, least = (
-        [each.all() for each in sides],
-        [min_count or usual_min_count(each.frequency) for each in sides],
-    )
-    title = " versus ".join(
-        f"{each.word} ({PARTS_OF_SPEECH[node.pos]}, {_times(each.frequency)})" for each in sides
-    )
-    signature = (
-        f"{analysis_signature(corpus.lang, corpus.analyser)} sketch min-count={','.join(map(str, least))}"
-    )
+    found = [each.all() for each in sides]
+    least = [min_count or usual_min_count(each.frequency) for each in sides]
+    pos = PARTS_OF_SPEECH[node.pos]
+    title = " versus ".join(f"{each.word} ({pos}, {_times(each.frequency)})" for each in sides)
+    counts = ",".join(map(str, least))
+    signature = f"{analysis_signature(corpus.lang, corpus.analyser)} sketch min-count={counts}"
     notices.info(signature)
     groups = list(grouped([*found[0], *listed()], chain(*found[1:]), least))
     if not groups:
         notices.warning(f"{title} has no collocate that often; try more text, or a lower --min-count")
-    return Sketch(
-        Sketched(corpus, [each.word for each in sides], title, signature, groups), top, paths_of(source)
-    )
+    sketched = Sketched(corpus, [each.word for each in sides], title, signature, groups)
+    return Sketch(sketched, top, paths_of(source))
 
 
 def _times(count: int) -> str:

@@ -1,4 +1,4 @@
-"""What a worker does with one analysed part of a corpus. Everything is keyed by content, never by its ids."""
+"""What a worker does with one analysed part of a corpus. Shards compare strings, as each has its own ids."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A corpus held by the workers of a Dask cluster. So is all that is found in it, until it is fetched.
+"""A corpus in shards on the workers of a Dask cluster. The candidates stay there too, until fetched.
 
 Nothing is scattered: every value is the result of a task, so the scheduler can remake what a worker loses.
 A job that needs all occurrences of some lemmas gets an excerpt: their clauses, gathered from every shard.
@@ -178,6 +178,7 @@ class ClusterStore:
         return max(sum(self._client.nthreads().values()), 1)
 
     def _merged(self, merge: Callable[..., Any], parts: Iterable[Future[Any]]) -> Future[Any]:
+        """Merge the parts in a tree of tasks, so that no worker needs them all at once."""
         level = list(parts)
         while len(level) > 1:
             starts = range(0, len(level), _MERGED_AT_ONCE)

@@ -21,7 +21,7 @@ _ROMAN_ORDINAL = re.compile("[ivx]+(?:e|ème)?")
 
 @dataclass(frozen=True)
 class Lemmas:
-    """The lemmas in use, commonest first and then by spelling, so that their ids follow from the content."""
+    """A row for each lemma. Ids go by count and then by spelling, so shards and threads change none."""
 
     lang: str
     tagged: bool
@@ -49,7 +49,7 @@ class Lemmas:
 
     @cached_property
     def is_determiner(self) -> Flags:
-        """Whether a lemma is usually one. POSSESSIVE is not, since it stays a word of its pattern."""
+        """Whether a lemma is usually a determiner. POSSESSIVE is not, as it stays in its pattern."""
         is_determiner: Flags = (self.usual_tag == Tag.DET) & ~self.listed([POSSESSIVE])
         return is_determiner
 
@@ -69,7 +69,7 @@ class Lemmas:
 
     @cached_property
     def is_spelled(self) -> Flags:
-        """For each frequent lemma and then for padding, whether it has letters and no digit."""
+        """Whether each frequent lemma has letters and no digit. A last cell serves NO_WORD, which is -1."""
         return np.array([*(bool(_SPELLED.fullmatch(each)) for each in self.strings[: self.frequent]), True])
 
     @cached_property
@@ -84,7 +84,7 @@ class Lemmas:
 
     @cached_property
     def has_digit(self) -> Flags:
-        """For each frequent lemma and then for padding, whether it has a digit."""
+        """Whether each frequent lemma has a digit. A last cell serves NO_WORD, which is -1."""
         strings = self.strings[: self.frequent]
         return np.array([*(not each.isalpha() and any(map(str.isdigit, each)) for each in strings), False])
 
@@ -95,7 +95,7 @@ class Lemmas:
 
     @cached_property
     def occurrences(self) -> Ints:
-        """How often each frequent lemma stands in the distinct sentences. POSSESSIVE itself does not."""
+        """How often each frequent lemma occurs in distinct sentences: 0 for POSSESSIVE, a placeholder."""
         occurrences: Ints = self.tags.sum(axis=1) * (np.arange(self.frequent) != self.possessive)
         return occurrences
 
@@ -117,7 +117,7 @@ class Lemmas:
         return profile_of(self.lang)
 
     def listed(self, words: Iterable[str]) -> Flags:
-        """Which lemmas are among the words."""
+        """For each lemma, whether it is one of these words."""
         flags = np.zeros(len(self.strings), np.bool_)
         flags[[self.ids[word] for word in words if word in self.ids]] = True
         return flags
@@ -131,9 +131,8 @@ def rank_lemmas(
     Also returns the new id for each old one, with BARRIER at the end.
     """
     count, possessive = counts[:, 0], strings.index(POSSESSIVE)
-    by_spelling = np.array(
-        sorted({*np.flatnonzero(count).tolist(), possessive}, key=strings.__getitem__), np.int64
-    )
+    used = {*np.flatnonzero(count).tolist(), possessive}
+    by_spelling = np.array(sorted(used, key=strings.__getitem__), np.int64)
     order = by_spelling[np.argsort(-count[by_spelling], kind="stable")]
     new_id = np.full(len(count) + 1, BARRIER, np.int32)
     new_id[order] = np.arange(len(order))

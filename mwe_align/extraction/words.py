@@ -47,9 +47,8 @@ def mined_words(
     def count_words() -> tuple[Words, tuple[list[str], Ints, Ints]]:
         hashes = hash_sentences(corpus.form, corpus.lemma, corpus.tag, corpus.sentence_bounds)
         copies = copies_of(hashes) if merge_repeats else np.ones(len(hashes), np.int64)
-        words = words_of(
-            corpus, gaps_of(settings), copies if sentences is None else copies * sentences, workers.jobs
-        )
+        wanted = copies if sentences is None else copies * sentences
+        words = words_of(corpus, gaps_of(settings), wanted, workers.jobs)
         return words, lemma_counts(corpus, words if sentences is None else words_of(corpus, NO_GAPS, copies))
 
     # Each step pairs work on arrays with work on strings, so that the two do not both want the GIL.
@@ -88,9 +87,8 @@ def lemma_counts(corpus: Corpus, words: Words) -> tuple[list[str], Ints, Ints]:
     """The corpus's lemmas with POSSESSIVE among them, and `count_lemmas` of its words for those."""
     strings = [*corpus.lemmas.strings, *[POSSESSIVE] * (POSSESSIVE not in corpus.lemmas.ids)]
     possessive = corpus.lemmas.ids.get(POSSESSIVE, len(strings) - 1)
-    return strings, *count_lemmas(
-        (words.lemma, words.tag, words.weight, words.links), len(strings), possessive
-    )
+    columns = words.lemma, words.tag, words.weight, words.links
+    return strings, *count_lemmas(columns, len(strings), possessive)
 
 
 def as_mined(corpus: Corpus, settings: Mining) -> Corpus:
@@ -115,9 +113,8 @@ def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
     """For each form, the marks that its spelling gives, and the lemma that is spelled like it or -1."""
     lower = list(map(str.lower, corpus.forms.strings))
     profile, ids = profile_of(corpus.lang), corpus.lemmas.ids
-    roles = dict.fromkeys(profile.personal_reflexives, PERSONAL_REFLEXIVE) | dict.fromkeys(
-        profile.reflexives, REFLEXIVE
-    )
+    roles = dict.fromkeys(profile.personal_reflexives, PERSONAL_REFLEXIVE)
+    roles |= dict.fromkeys(profile.reflexives, REFLEXIVE)
     roles |= {word: roles.get(word, 0) | POSSESSIVE_FORM for word in profile.possessives}
     roles |= {word: roles.get(word, 0) | ARTICLE for word in profile.articles}
     if endings := tuple(profile.reflexive_endings):

@@ -7,9 +7,7 @@ from itertools import pairwise, zip_longest
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags
 from mwe_align.base.errors import InputError
-from mwe_align.base.settings import Scoring
 from mwe_align.extraction.alignment.ranges import (
     AGREEMENT_PERCENT,
     Fragment,
@@ -18,10 +16,11 @@ from mwe_align.extraction.alignment.ranges import (
     align_star,
     points_of,
 )
+from mwe_align.extraction.index import InvertedIndex
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.results.grid import BLANK, draw_columns
 from mwe_align.patterns.pattern import SLOT
-from mwe_align.patterns.words import BARRIER, Words
+from mwe_align.patterns.words import BARRIER
 from mwe_align.spans.labels import match_positions
 from mwe_align.text.corpus import Corpus
 
@@ -48,23 +47,14 @@ class Alignment:
 class Comparison:
     """Aligns the passages of a corpus, each of which is one sentence."""
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        words: Words,
-        lemmas: Sequence[str],
-        is_content: Flags,
-        scoring: Scoring,
-        width: int,
-    ) -> None:
-        """`lemmas` and `is_content` go by the lemma ids of `words`. Drawings are `width` cells wide."""
-        self._corpus, self._words, self._lemmas = corpus, words, lemmas
-        self._scoring, self._width = scoring, width
-        self._points = points_of(is_content, scoring)
+    def __init__(self, corpus: Corpus, index: InvertedIndex, width: int) -> None:
+        """`index` is that of the corpus. Drawings are `width` cells wide."""
+        self._corpus, self._lemmas, self._width = corpus, index.lemmas.strings, width
+        self._words, self._scoring = words, scoring = index.words, index.settings.scoring
+        self._points = points_of(index.lemmas.is_content, scoring)
         positions = np.flatnonzero(words.lemma != BARRIER)
-        self._sentences = np.split(
-            positions, words.token[positions].searchsorted(corpus.passage_bounds[1:-1])
-        )
+        starts = words.token[positions].searchsorted(corpus.passage_bounds[1:-1])
+        self._sentences = np.split(positions, starts)
         if len(self._sentences) > MAX_SENTENCES:
             raise InputError(
                 f"{len(self._sentences)} sentences are past the limit of {MAX_SENTENCES}; give fewer"
@@ -154,11 +144,8 @@ class Comparison:
         return self._lemmas[int(self._words.lemma[position])]
 
     def _form(self, position: int) -> str:
-        return (
-            BLANK
-            if position < 0
-            else self._corpus.forms.strings[self._corpus.form[self._words.token[position]]]
-        )
+        form = self._corpus.form[self._words.token[position]]
+        return BLANK if position < 0 else self._corpus.forms.strings[form]
 
 
 def _clauses(positions: np.ndarray) -> list[Span]:

@@ -14,7 +14,7 @@ from mwe_align.patterns.pattern import NO_WORD
 
 @dataclass(frozen=True)
 class Seeds:
-    """Chains of one length. Chain k occurs at the (first, last) rows `low[k]:high[k]` of `spans`."""
+    """Chains of one length. Chain k occurs at `spans[low[k]:high[k]]`, as (first, last) positions."""
 
     words: Ints  # padded with NO_WORD
     counts: Ints  # in the whole corpus, overlapping occurrences too

@@ -20,7 +20,8 @@ FIXED_SHARE = 0.05  # elsewhere, this share without a gap makes a fixed expressi
 def star_patterns(index: InvertedIndex, sets: Seeds) -> Patterns:
     """Star-align the occurrences of each seed, and return a pattern for each.
 
-    Columns in which most occurrences agree become its words. It has none if they are more than `max_length`.
+    Columns in which most occurrences agree become its words, and gaps between them may become slots. With
+    more such columns than `max_length`, its row has no words.
     """
     size = sets.high - sets.low
     # Where no member has a gap, all members are the same words.

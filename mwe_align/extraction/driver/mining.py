@@ -14,7 +14,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.errors import notices
-from mwe_align.base.futures import Future, PartitionedTable
+from mwe_align.base.futures import Future, PartitionedTable, ready
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Mining
 from mwe_align.extraction.alignment.consistent import align_everything, consistent_sets
@@ -116,22 +116,20 @@ def _align(
 
 def _mine_phrases(store: Store, may_fall_back: bool = True) -> Mined:
     settings, lemmas = store.settings, store.future_lemmas
-    found, ngrams = _find(store, may_fall_back)
+    found, ngrams = _find(store, may_fall_back)  # seed, align, repair, group, star-align and count
     found = found.apply(classify, lemmas, settings)
-    # Pruning goes by the counts without a separable verb's joined form.
-    pruned = (
-        None if settings.unpruned else store.submit(_prune, found.apply(soft_filter, lemmas).gather(), lemmas)
-    )
+    pruned: Future[tuple[Ints, Ints]] = ready((np.zeros(0, np.uint8), np.zeros(0, np.int32)))
+    if not settings.unpruned:  # by the counts without a separable verb's joined form
+        pruned = store.submit(_prune, found.apply(soft_filter, lemmas).gather(), lemmas)
     parts = list(found.apply(with_joined_verbs, lemmas, settings).parts)
     del found
     if settings.min_length == 1:
         parts += store.map_ranges(count_words, "counting")
     candidates = PartitionedTable.of(store.submit, parts)
     table = candidates.apply(Candidates.only, *BRIEF).fetch()
-    reason, cause = np.full(len(table), PruneReason.KEPT, np.uint8), np.full(len(table), -1, np.int32)
-    if pruned:
-        phrases = pruned.result()
-        reason[: len(phrases)], cause[: len(phrases)] = phrases.reason, phrases.cause
+    reason, cause = pruned.result()
+    unseen = 0, len(table) - len(reason)  # the rows that pruning did not see are kept
+    reason, cause = np.pad(reason, unseen), np.pad(cause, unseen, constant_values=-1)
     table = table.adding(reason=reason, cause=cause, listed_kind=table.kind)
     if settings.bundles:
         table = table.adding(score=table.count.astype(float))
@@ -168,9 +166,10 @@ def _has_ngrams(ngrams: Ints, lemmas: Lemmas) -> bool:
     return bool(passes_filters(ngrams[:, :3], lemmas).any())
 
 
-def _prune(table: Candidates, lemmas: Lemmas) -> Candidates:
-    """Only the new columns, since the result is fetched."""
-    return prune(table, lemmas).only("reason", "cause")
+def _prune(table: Candidates, lemmas: Lemmas) -> tuple[Ints, Ints]:
+    """Just the new columns, since the result is fetched."""
+    table = prune(table, lemmas)
+    return table.reason, table.cause
 
 
 def find_frames(
@@ -217,6 +216,5 @@ def count_without_word(store: Store, phrases: PartitionedTable[Candidates]) -> P
     """Begin to count the column `without_word` of these rows."""
     patterns = phrases.apply(Candidates.only, "words", "slots").gather()
     counts = count_patterns(store, store.submit(recount.reductions, patterns))
-    return PartitionedTable.of(
-        store.submit, [store.submit(recount.by_word, patterns, counts)], [len(phrases)]
-    )
+    by_word = store.submit(recount.by_word, patterns, counts)
+    return PartitionedTable.of(store.submit, [by_word], [len(phrases)])

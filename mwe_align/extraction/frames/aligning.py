@@ -1,10 +1,10 @@
 """Star-aligns the sentences of each seed. The columns in which most of them agree are its frame."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints, bounds_of, evenly_spaced, expand_ranges, run_bounds
+from mwe_align.base.arrays import Flags, Ints, evenly_spaced, expand_ranges, run_bounds
 from mwe_align.base.settings import MAX_FRAME_WORDS
 from mwe_align.base.tags import Tag
 from mwe_align.extraction.alignment.ranges import points_of
@@ -39,18 +39,16 @@ def align_frames(index: InvertedIndex, seeds: Candidates) -> Candidates:
     anchored, size = lemma.copy(), len(lemmas.strings)
     for place in range(members.shape[1] - 1, 0, -1):
         anchored[bounds[:-1] + members[:, place] - positions[bounds[:-1]]] = size + place
-    points = np.append(
-        GAP_DISCOUNT * points_of(lemmas.is_content, scoring), [_ANCHOR_POINTS] * members.shape[1]
-    )
+    own_points = GAP_DISCOUNT * points_of(lemmas.is_content, scoring)
+    points = np.append(own_points, [_ANCHOR_POINTS] * members.shape[1])
     opening = GAP_DISCOUNT * (scoring.gap_open + scoring.gap_extend)
     costs = GAP_DISCOUNT * scoring.mismatch, opening, scoring.gap_extend, 0
     segments = np.column_stack([bounds[:-1], bounds[1:]])
     column, _, _ = star_align(anchored, segments, sets, points.astype(np.int32), costs, CENTRES)
 
     group = np.repeat(np.arange(len(sets) - 1), np.diff(sets))[member]
-    keys, cell, votes = np.unique(
-        (group << 12 | column) << 32 | lemma, return_inverse=True, return_counts=True
-    )
+    cell_keys = (group << 12 | column) << 32 | lemma  # a cell is one lemma in one column of one star
+    keys, cell, votes = np.unique(cell_keys, return_inverse=True, return_counts=True)
     share = (votes / np.diff(sets)[keys >> 44]) * ((keys & 0xFFFFFFFF) < lemmas.frequent)
     agreed = np.flatnonzero(share >= AGREEMENT)
     at = np.flatnonzero(share[cell] >= AGREEMENT)
@@ -67,9 +65,7 @@ def align_frames(index: InvertedIndex, seeds: Candidates) -> Candidates:
         runs = _runs(cells[low:high], lemmas)
         if len(flat := [word for run in runs for word in run]) <= MAX_FRAME_WORDS:
             words[seed, : len(flat)] = flat
-            slots[seed] = sum(
-                1 << end - 1 for end in bounds_of(np.array(list(map(len, runs))))[1:-1].tolist()
-            )
+            slots[seed] = sum(1 << end - 1 for end in accumulate(map(len, runs[:-1])))
     return seeds.adding(words=words, slots=slots)
 
 
@@ -108,9 +104,11 @@ def _windows(lemma: Ints, members: Ints) -> tuple[Ints, Ints]:
 
 
 def _runs(cells: list[tuple[int, float, bool, bool]], lemmas: Lemmas) -> list[list[int]]:
-    """The runs between slots. A cell is a lemma, its share, and whether a slot follows or it seeded.
+    """The frame's words, as the runs between its slots: `[[not, only], [but, also]]`.
 
-    A run of function words is left out, unless it is long or all the sentences have it between two others.
+    Each agreed column is a cell: its lemma, the share that agrees, whether a slot follows, and whether the
+    seed had it. A run of function words is left out, unless it is long or all the sentences have it between
+    two others.
     """
     runs: list[list[tuple[int, float, bool, bool]]] = [[]]
     for cell in cells:

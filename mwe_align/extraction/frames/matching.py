@@ -40,11 +40,8 @@ def count_frames(
     frame, positions = matches[:, 0], matches[:, 1:]
     count = np.bincount(frame, words.weight[positions[:, 0]], len(frames)).astype(np.int32)
     is_counted = count >= index.lemmas.min_count
-    _, spelling, votes = np.unique(
-        keys_of(words.marks[positions].astype(np.int64) & SPELLING) + frame,
-        return_inverse=True,
-        return_counts=True,
-    )
+    spellings = keys_of(words.marks[positions].astype(np.int64) & SPELLING) + frame
+    _, spelling, votes = np.unique(spellings, return_inverse=True, return_counts=True)
     has_capital = words.marks[positions[:, 0]] & CAPITALISED
     order = np.lexsort((positions[:, -1] - positions[:, 0], -votes[spelling], has_capital, frame))
     model = positions[order[frame[order].searchsorted(np.flatnonzero(is_counted))]]

@@ -19,10 +19,10 @@ TOPICAL_TAGS = (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.NUM, Tag.SYM, Tag.X, Tag.WORD
 
 
 def rates_after_tags(index: InvertedIndex, at: Ints) -> Floats:
-    """[tag, next tag, function word, width]: the chance that it follows two such words, across a slot.
+    """How often each function word follows two tags across a slot, as [tag, next tag, function word, width].
 
-    The first is a word's usual tag. Next tag 0 stands for any, and the last function word for other words.
-    `at` has the positions of a sample of the corpus's words.
+    This is what grammar alone predicts, and a frame must do better. Next tag 0 stands for any, and the last
+    function word for all other words. `at` has the positions of a sample of the corpus's words.
     """
     lemmas, words = index.lemmas, index.words
     is_closed = _is_closed(lemmas)
@@ -52,19 +52,19 @@ def frame_seeds(
     words, *_ = levels = find_ngrams(index, np.arange(*lemma_range), LONGEST_PHRASE, LONGEST_PHRASE + 1)
     if holding is not None:
         words, *_ = levels = [each[(each.words == holding).any(axis=1)] for each in levels]
-    batches = [(_whole(index, each, length), length) for length, each in enumerate(levels, 1)]
-    seeds = [_with_partners(index, each, length, np.zeros_like(each.low), rates) for each, length in batches]
-    return Candidates.join([*seeds, _with_partners(index, *_by_next_tag(index, words), rates)])
+    parts = []
+    for length, level in enumerate(levels, 1):
+        phrases = _whole(index, level, length)
+        parts.append(_with_partners(index, phrases, length, np.zeros_like(phrases.low), rates))
+    return Candidates.join([*parts, _with_partners(index, *_by_next_tag(index, words), rates)])
 
 
 def _by_next_tag(index: InvertedIndex, words: Seeds) -> tuple[Seeds, int, Ints]:
     """Each function word once for each tag that follows it: `so` expects `that` only before an adjective."""
     words = words[_is_closed(index.lemmas)[words.words[:, 0]]]
     rows, bounds = expand_ranges(words.low, words.high - words.low)
-    word, tag = (
-        np.repeat(np.arange(len(words.low)), np.diff(bounds)),
-        index.words.tag[words.spans[rows, 1] + 1],
-    )
+    word = np.repeat(np.arange(len(words.low)), np.diff(bounds))
+    tag = index.words.tag[words.spans[rows, 1] + 1]
     order, bounds = group_by_value(np.where(tag, word * len(Tag) + tag, -1), len(words.low) * len(Tag))
     groups = np.flatnonzero(np.diff(bounds) >= index.lemmas.min_count)
     own = words.words[groups // len(Tag)], np.diff(bounds)[groups], bounds[groups], bounds[groups + 1]
@@ -72,7 +72,7 @@ def _by_next_tag(index: InvertedIndex, words: Seeds) -> tuple[Seeds, int, Ints]:
 
 
 def _is_closed(lemmas: Lemmas) -> Flags:
-    """Which frequent lemmas a correlative may hold."""
+    """Which frequent lemmas are function words that a correlative, such as `either […] or`, may hold."""
     tags = lemmas.usual_tag[: lemmas.frequent]
     is_closed: Flags = ~np.isin(tags, (*TOPICAL_TAGS, Tag.PRON, Tag.AUX)) & lemmas.is_spelled[:-1]
     return is_closed
@@ -82,7 +82,7 @@ FIXED_NEIGHBOUR_SHARE = 0.8
 
 
 def _whole(index: InvertedIndex, phrases: Seeds, length: int) -> Seeds:
-    """The phrases without digits that are no part of a longer one, which would seed the same frame."""
+    """The phrases without digits or a nearly fixed neighbour. With one, the longer phrase seeds the frame."""
     lemma, spans, size = index.words.lemma, phrases.spans, phrases.high - phrases.low
     is_whole = index.lemmas.is_spelled[phrases.words].all(axis=1) & (size > 1)
     for neighbour in [lemma[spans[:, 1] + 1], lemma[spans[:, 0] - 1]][: 1 + (length < LONGEST_PHRASE)]:
@@ -113,9 +113,8 @@ def _with_partners(
     """
     lemmas, words, least = index.lemmas, index.words, (index.lemmas.min_count, RAREST)
     is_closed = _is_closed(lemmas)
-    most = np.where(is_closed[phrases.words[:, :length]].all(axis=1), SAMPLE, 0).clip(
-        TEMPLATE_SAMPLE * max(lemmas.min_count, 4)
-    )
+    of_template = TEMPLATE_SAMPLE * max(lemmas.min_count, 4)
+    most = np.where(is_closed[phrases.words[:, :length]].all(axis=1), SAMPLE, 0).clip(of_template)
     found = count_partners(
         words.lemma, words.weight, phrases.spans, phrases.low, phrases.high, lemmas.frequent, least, most
     )
@@ -128,20 +127,17 @@ def _with_partners(
     hits, bits = after[np.arange(len(width)), width], bits[np.arange(len(width)), width]
 
     is_correlative = _may_correlate(lemmas, own, found.word) & (hits * bits >= LEAST_EVIDENCE)
-    is_correlative &= bits >= np.where(
-        (lemmas.usual_tag[own] == Tag.ADJ).any(axis=1), ADJECTIVE_BITS, LEAST_BITS
-    )
+    has_adjective = (lemmas.usual_tag[own] == Tag.ADJ).any(axis=1)
+    is_correlative &= bits >= np.where(has_adjective, ADJECTIVE_BITS, LEAST_BITS)
     is_correlative &= (next_tag[found.phrase] == 0) | (hits >= BY_TAG_SHARE * sampled)
-    is_template = (after[:, -1] >= TEMPLATE_SHARE * sampled) & (
-        before[:, -1] <= TEMPLATE_BEFORE_SHARE * after[:, -1]
-    )
+    is_template = after[:, -1] >= TEMPLATE_SHARE * sampled
+    is_template &= before[:, -1] <= TEMPLATE_BEFORE_SHARE * after[:, -1]
     # Where a few templates are the whole corpus, each of their words is common everywhere.
     is_template &= (bits >= LEAST_BITS) | (after[:, -1] == sampled)
     is_template &= lemmas.is_spelled[found.word] & ~is_correlative & (next_tag[found.phrase] == 0)
     merit = hits * np.maximum(bits, 1)
-    rows = np.append(
-        _best(found.phrase, merit, is_correlative, CORRELATIVES), _best(found.phrase, merit, is_template, 1)
-    )
+    correlatives = _best(found.phrase, merit, is_correlative, CORRELATIVES)
+    rows = np.append(correlatives, _best(found.phrase, merit, is_template, 1))
     patterns = phrases.words[found.phrase[rows]]
     patterns[:, length] = found.word[rows]
     scale = (phrases.high - phrases.low)[found.phrase[rows]] / sampled[rows]
@@ -154,16 +150,16 @@ _PRIOR_WORDS = 50  # so that a phrase that opens its sentences is judged by the 
 
 
 def _expected(lemmas: Lemmas, found: Partners, phrase: Ints) -> Floats:
-    """How often a partner would follow without a frame: as anywhere, or as near the phrase if that is more.
+    """How often each partner would follow its phrase by chance, for each width of the slot.
 
-    Near the phrase allows for its topic. It means before it or, for a word that it holds, far after it.
+    A word of the phrase's topic is common anywhere near it. So its rate before the phrase counts if that is
+    above its rate in the corpus; for a word that the phrase holds itself, its rate far after it.
     """
     seen, counts = found.seen[found.phrase], found.counts
     rate: np.ndarray = lemmas.count[found.word, None] / max(lemmas.size, 1)
     before = (counts[:, BEFORE] + _PRIOR_WORDS * rate) / (seen[:, BEFORE] + _PRIOR_WORDS)
-    far = (np.diff(counts[:, AFTER, -2:]) + _PRIOR_WORDS * rate) / (
-        np.diff(seen[:, AFTER, -2:]) + _PRIOR_WORDS
-    )
+    far_counts, far_seen = np.diff(counts[:, AFTER, -2:]), np.diff(seen[:, AFTER, -2:])
+    far = (far_counts + _PRIOR_WORDS * rate) / (far_seen + _PRIOR_WORDS)
     is_repeat = (phrase == found.word[:, None]).any(axis=1, keepdims=True)
     has_topic = lemmas.is_content[found.word, None]
     rate = np.maximum(rate, np.where(is_repeat, far, before * has_topic))
@@ -173,7 +169,7 @@ def _expected(lemmas: Lemmas, found: Partners, phrase: Ints) -> Floats:
 
 
 def _may_correlate(lemmas: Lemmas, phrase: Ints, word: Ints) -> Flags:
-    """Whether these are function words, with none next to the slot that belongs to any noun."""
+    """Whether phrase and word are all function words, with no article or possessive next to the slot."""
     is_closed, profile = _is_closed(lemmas), lemmas.profile
     is_edge = is_closed & ~lemmas.listed(profile.articles | profile.possessives)[: lemmas.frequent]
     # `zum einen` ends in an article, which stands for its noun.

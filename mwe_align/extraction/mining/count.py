@@ -28,9 +28,8 @@ def count_candidates(index: InvertedIndex, patterns: Patterns) -> Candidates:
     moved = moved[(frequent & (distinct[0] < DESCRIBING))[moved[:, 0]]]
     places = moved[:, 1:].take(np.arange(width), 1, mode="clip")
     if len(moved):
-        packed = np.vstack(
-            [packed, np.column_stack([moved[:, :2], moved[:, -1], -1 - np.arange(len(moved))])]
-        )
+        as_packed = np.column_stack([moved[:, :2], moved[:, -1], -1 - np.arange(len(moved))])
+        packed = np.vstack([packed, as_packed])  # a negative last cell leads to the match's row of `places`
     order, bounds = group_by_value(new_number[packed[:, 0]], len(patterns))
     sampled, bounds = evenly_spaced(bounds[:-1], np.diff(bounds), MOST_DESCRIBING)
     packed = packed.take(order[sampled], 0)

@@ -66,11 +66,9 @@ def has_fixed_possessive(table: Candidates, lemmas: Lemmas) -> Flags:
     others = table.stat(Stat.DESCRIBED) - own
     usual = np.minimum(lemmas.count[table.possessive] / max(lemmas.count[lemmas.possessive], 1), 1)
     odds = np.where(is_verbal, AFTER_VERB_ODDS, FIXED_POSSESSIVE_ODDS)
-    is_usual = (table.share(Stat.POSSESSIVE_TOP) >= FIXED_POSSESSIVE_SHARE) & (
-        own * (1 - usual) >= odds * usual * (others + 1)
-    )
-    is_fixed: Flags = (is_usual | ((others == 0) & ~is_verbal)) & (
-        (table.words == lemmas.possessive).sum(axis=1) == 1
-    )
+    is_usual = table.share(Stat.POSSESSIVE_TOP) >= FIXED_POSSESSIVE_SHARE
+    is_usual &= own * (1 - usual) >= odds * usual * (others + 1)
+    is_fixed: Flags = is_usual | ((others == 0) & ~is_verbal)
+    is_fixed &= (table.words == lemmas.possessive).sum(axis=1) == 1
     is_fixed &= lemmas.is_possessive[table.possessive] & (own >= lemmas.min_count)
     return is_fixed

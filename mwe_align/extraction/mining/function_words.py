@@ -46,15 +46,9 @@ def _may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining
     is_foreign = ((np.isin(tags, _FOREIGN_TAGS) | ~lemmas.is_spelled[words]) & is_word).any(axis=1)
     bits = pmi(counts, lemmas.counts_of(words), max(lemmas.size, 1)) / (length - 1)
     is_noun_phrase = lemmas.opens_noun[first] & (length == 2) & (tags[:, 1] != Tag.ADJ)
-    least = np.select(
-        [
-            (lexical == 0) & (length == 2) & (counts >= PAIR_COUNT * settings.min_count),
-            lexical == 0,
-            is_noun_phrase,
-        ],
-        [PAIR_BITS, FUNCTION_BITS, AFTER_ARTICLE_BITS],
-        WITH_LEXICAL_BITS,
-    )
+    is_common_pair = (lexical == 0) & (length == 2) & (counts >= PAIR_COUNT * settings.min_count)
+    cases = [is_common_pair, lexical == 0, is_noun_phrase]
+    least = np.select(cases, [PAIR_BITS, FUNCTION_BITS, AFTER_ARTICLE_BITS], WITH_LEXICAL_BITS)
     may: Flags = (lexical <= 1) & ~is_foreign & (bits >= least) & ~lemmas.opens_noun[last]
     may &= ~_is_grammar(words, length, lemmas)
     may &= counts >= LEAST_RATE * lemmas.size
@@ -71,7 +65,5 @@ def _is_grammar(words: Ints, length: Ints, lemmas: Lemmas) -> Flags:
     is_reflexive = lemmas.listed(profile.reflexives | profile.personal_reflexives)[words] & (words != NO_WORD)
     is_verb_form = (tags == Tag.VERB).any(axis=1) & is_reflexive.any(axis=1)
     is_verb_form |= (tags[rows, length - 2] == Tag.VERB) & (tags[rows, length - 1] == Tag.AUX)
-    is_grammar: Flags = is_verb_form | (
-        lemmas.opens_noun[words[:, 0]] & np.isin(tags[:, 1], (Tag.ADP, Tag.CCONJ))
-    )
-    return is_grammar
+    has_stray_article = lemmas.opens_noun[words[:, 0]] & np.isin(tags[:, 1], (Tag.ADP, Tag.CCONJ))
+    return np.asarray(is_verb_form | has_stray_article)

@@ -47,7 +47,7 @@ def classify(table: Candidates, lemmas: Lemmas, settings: Mining) -> Candidates:
 
 
 def kinds_of(table: Candidates, lemmas: Lemmas) -> Ints:
-    """The Kind of each candidate: the first that fits. Without tags, there are only three."""
+    """The Kind of each candidate: the first that fits. Without tags, it is FUNCTION, NAME or OTHER."""
     is_function = ~passes_filters(table.words, lemmas) & ~table.holds(Tag.VERB, Tag.AUX)
     if not lemmas.tagged:
         is_name = is_capitalised(table) & (not lemmas.profile.capital_nouns)
@@ -76,7 +76,7 @@ ONE_WORD_SHARE = 0.8
 
 
 def listed_kinds(table: Candidates, lemmas: Lemmas) -> Ints:
-    """The kinds where single words are listed too. Then what hyphens make one word is one: `E-Mail`."""
+    """The column `listed_kind` where single words are listed too: `kind`, but WORD for `E-Mail`."""
     is_one = (table.share(Stat.ONE_WORD) >= ONE_WORD_SHARE) & lemmas.profile.hyphens_make_words
     return np.where(is_one, np.uint8(Kind.WORD), table.kind)
 
@@ -107,9 +107,8 @@ def is_hyphenated(table: Candidates) -> Flags:
 def is_noun_phrase(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a candidate is a noun with what modifies it: `interest rate`, `assemblée générale`."""
     first, last = table.tags[:, 0], table.at_end(table.tags)
-    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X)) | (
-        is_modifier(table, lemmas) & (table.slots == 0)
-    )
+    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X))
+    opens_noun |= is_modifier(table, lemmas) & (table.slots == 0)
     postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & lemmas.profile.adjectives_after_noun
     is_noun: Flags = ((opens_noun & np.isin(last, NOMINAL)) | postposed) & ~holds_clause(table)
     is_action = np.isin(first, NOMINAL) & (last == Tag.VERB) & (table.length == 2)
@@ -138,15 +137,9 @@ def ends_in_verb(table: Candidates, lemmas: Lemmas) -> Flags:
     last = table.at_end(table.tags)
     final = table.tag_share(RIGHT, Tag.PUNCT, Tag.AUX, Tag.CCONJ, Tag.SCONJ, Tag.VERB)
     # Where the verb has moved to the front, the noun's own preposition may follow.
-    is_final = (
-        final + table.tag_share(RIGHT, Tag.ADP) * table.share(Stat.DESCRIBED_REORDERED) >= CLAUSE_FINAL_SHARE
-    )
-    ends: Flags = (
-        ((last == Tag.VERB) | ((last == Tag.AUX) & (verbs == 1) & (table.reordered > 0)))
-        & ((verbs == 1) | (table.length == 2))
-        & is_final
-        & lemmas.profile.verb_last
-    )
+    final = final + table.tag_share(RIGHT, Tag.ADP) * table.share(Stat.DESCRIBED_REORDERED)
+    ends: Flags = (last == Tag.VERB) | ((last == Tag.AUX) & (verbs == 1) & (table.reordered > 0))
+    ends &= ((verbs == 1) | (table.length == 2)) & (final >= CLAUSE_FINAL_SHARE) & lemmas.profile.verb_last
     return ends
 
 
@@ -259,12 +252,7 @@ GAPPY_PREPOSITION_SHARE = 0.3  # the odd object parts a verb from its prepositio
 
 def is_gappy(table: Candidates, kinds: Ints) -> Flags:
     """Whether the words often stand apart, and not only around the odd adverb."""
-    apart = table.gapped + table.reordered
-    return is_often_apart(apart, table.count, kinds, table.length)
-
-
-def is_often_apart(apart: Ints, count: Ints, kinds: Ints, length: Ints) -> Flags:
-    """`is_gappy` by its figures: `apart` of `count` occurrences are gapped or reordered."""
-    is_pair = (kinds == Kind.VERB_PREPOSITION) & (length == 2)
-    gappy: Flags = apart >= np.where(is_pair, GAPPY_PREPOSITION_SHARE, GAPPY_SHARE) * count
+    is_pair = (kinds == Kind.VERB_PREPOSITION) & (table.length == 2)
+    least = np.where(is_pair, GAPPY_PREPOSITION_SHARE, GAPPY_SHARE)
+    gappy: Flags = table.gapped + table.reordered >= least * table.count
     return gappy

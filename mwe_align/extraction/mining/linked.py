@@ -37,7 +37,7 @@ def _verbs_with_linked_word(index: InvertedIndex, low: int, high: int) -> Patter
 
 
 def _with_verb_last(index: InvertedIndex, seeds: Seeds) -> Patterns:
-    """Each seed with each verb that it often belongs to, wherever that stands: `in kraft treten`.
+    """Each n-gram followed by each verb that it is often linked to, in any order: `in kraft treten`.
 
     The seeds have one length, no gaps, and room for another word.
     """

@@ -35,11 +35,12 @@ def insertions(table: Candidates) -> Iterator[tuple[Ints, Ints, slice]]:
 
 
 def rotations(table: Candidates) -> tuple[Ints, Ints]:
-    """The rows that open with a verb, and the rows that have the same words but that verb last."""
-    rows = np.flatnonzero(
-        np.isin(table.tags[:, 0], (Tag.VERB, Tag.AUX))
-        & (~table.holds(Tag.VERB, skip=1) | (table.length == 2))
-    )
+    """The rows that open with a verb, and the rows that have the same words but that verb last.
+
+    So `spielen rolle` is paired with `rolle spielen`.
+    """
+    has_one_verb = ~table.holds(Tag.VERB, skip=1) | (table.length == 2)
+    rows = np.flatnonzero(np.isin(table.tags[:, 0], (Tag.VERB, Tag.AUX)) & has_one_verb)
     found = Finder(keys_of(table.words))(keys_of(np.roll(table.words[rows], -1, axis=1)))
     return rows[found >= 0], found[found >= 0]
 

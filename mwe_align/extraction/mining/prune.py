@@ -111,9 +111,8 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
         # In other orders, a longer pattern may match where a shorter does not.
         alive = (is_sound[slotted] | ~is_sound[fixed]) & (table.count[fixed] <= table.count[slotted])
         is_variant = alive & spells_out_filler(table, lemmas, fixed, slotted, places)
-        is_marked = (
-            has_marker[fixed] & (table.length[fixed] == places.stop + 1) & (places.stop == places.start + 1)
-        )
+        is_marked = has_marker[fixed] & (table.length[fixed] == places.stop + 1)
+        is_marked &= places.stop == places.start + 1
         drop(fixed[is_marked], PruneReason.VARIANT, slotted[is_marked])
         fixed, slotted = fixed[is_variant], slotted[is_variant]
         prevails = filler_prevails(table, lemmas, fixed, slotted)
@@ -125,9 +124,8 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
         drop(verb_last[is_separable], PruneReason.REORDERED, verb_first[is_separable])
         is_cited = (is_sound[verb_last] | ~is_sound[verb_first]) & ~is_separable
         # Of two verbs, either may be taken for the last.
-        is_cited &= ~table.holds(Tag.VERB, skip=1)[verb_first] | (
-            table.count[verb_last] > table.count[verb_first]
-        )
+        is_commoner = table.count[verb_last] > table.count[verb_first]
+        is_cited &= ~table.holds(Tag.VERB, skip=1)[verb_first] | is_commoner
         drop(verb_first[is_cited], PruneReason.REORDERED, verb_last[is_cited])
     nested = list(nestings(table))
     content_words = (lemmas.is_content[table.words] & table.is_word).sum(axis=1)
@@ -140,10 +138,8 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
     is_whole = np.isin(reason, (PruneReason.KEPT, PruneReason.REORDERED))
     is_listed = cause < 0
     for longer, shorter, start in nested:
-        is_host = is_whole[longer] | (
-            is_listed[longer] & ~is_sound[shorter] & (reason[longer] != PruneReason.RAGGED)
-        )
-        inside = is_host & is_fragment(table, longer, shorter)
+        may_host = is_listed[longer] & ~is_sound[shorter] & (reason[longer] != PruneReason.RAGGED)
+        inside = (is_whole[longer] | may_host) & is_fragment(table, longer, shorter)
         governs = adds_own_preposition(table, lemmas, longer, shorter, start)
         inside &= ~(governs & stands_alone(table, lemmas, longer, shorter))
         if lemmas.tagged:
@@ -179,7 +175,7 @@ PREVAILING_SHARE = 0.5
 
 
 def filler_prevails(table: Candidates, lemmas: Lemmas, fixed: Ints, slotted: Ints) -> Flags:
-    """Whether the variant is the one to keep. Without tags any word fills a slot, so a usual one belongs."""
+    """Whether to keep `fixed` and drop `slotted`. Without tags, a filler that most matches have belongs."""
     prevails: Flags = (table.count[fixed] > PREVAILING_SHARE * table.count[slotted]) & (not lemmas.tagged)
     return prevails
 
@@ -199,9 +195,8 @@ ALONE_SHARE = 0.1
 def stands_alone(table: Candidates, lemmas: Lemmas, longer: Ints, shorter: Ints) -> Flags:
     """Whether a verb phrase is often without its preposition, and so keeps a row of its own: `take care`."""
     alone = table.count[shorter] - table.count[longer]
-    stands: Flags = (alone >= lemmas.min_count) | (
-        (alone > 1) & (alone >= ALONE_SHARE * table.count[shorter])
-    )
+    is_often = (alone > 1) & (alone >= ALONE_SHARE * table.count[shorter])
+    stands: Flags = (alone >= lemmas.min_count) | is_often
     return stands
 
 
@@ -216,9 +211,8 @@ def adds_own_preposition(table: Candidates, lemmas: Lemmas, longer: Ints, shorte
     """
     last = table.length[longer] - 1
     adds: Flags = (start == 0) & (last == table.length[shorter]) & (table.tags[longer, last] == Tag.ADP)
-    adds &= np.isin(table.kind[shorter], VERBAL) & (
-        table.distinct[longer] >= GOVERNED_SHARE * table.distinct[shorter]
-    )
+    adds &= np.isin(table.kind[shorter], VERBAL)
+    adds &= table.distinct[longer] >= GOVERNED_SHARE * table.distinct[shorter]
     is_bare = table.gapped[longer] < BARE_NOUN_SHARE * table.count[longer]
     adds &= is_bare | (table.words[longer, last] != np.argmax(lemmas.usual_tag == Tag.ADP))
     return adds
@@ -264,9 +258,10 @@ def is_fragment(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
 
 
 def may_absorb(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
-    """Whether kinds allow a fragment: a name is one only of a name, and a noun phrase none of a verb's.
+    """Whether the shorter may be dropped as a fragment of the longer, given their kinds.
 
-    Nor is a function word a part of the verb or the noun that it happens to follow.
+    A name may only for a name, and a noun phrase never for a verb phrase. Nor may a function word for the
+    verb or the noun that it happens to follow.
     """
     host = table.kind[longer]
     is_habit = (host == Kind.PREPOSITIONAL) & (table.distinct[longer] >= HABIT_COUNT)

@@ -44,10 +44,9 @@ def takes_object(table: Candidates, lemmas: Lemmas) -> Flags:
 
 def is_ragged(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a candidate starts or ends in the middle of a phrase."""
-    is_open = (
-        (has_open_edge(table, lemmas) & ~is_aside(table)) | opens_infinitive(table) | opens_clause(table)
-    )
-    return is_open | holds_infinitive_marker(table, lemmas) | cuts_noun_phrase(table)
+    has_edge = has_open_edge(table, lemmas) & ~is_aside(table)
+    goes_on = opens_infinitive(table) | opens_clause(table) | cuts_noun_phrase(table)
+    return has_edge | goes_on | holds_infinitive_marker(table, lemmas)
 
 
 LEADS_ON_SHARE = 0.6
@@ -55,9 +54,8 @@ LEADS_ON_SHARE = 0.6
 
 def has_stray_pronoun(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a pronoun at an edge belongs to the sentence around: `if you`, `give him`, `his wife`."""
-    leads_on = (
-        table.tag_share(RIGHT, Tag.VERB, Tag.AUX, Tag.ADV, Tag.DET, Tag.ADJ, Tag.NOUN) >= LEADS_ON_SHARE
-    )
+    following = Tag.VERB, Tag.AUX, Tag.ADV, Tag.DET, Tag.ADJ, Tag.NOUN
+    leads_on = table.tag_share(RIGHT, *following) >= LEADS_ON_SHARE
     is_personal = lemmas.listed(lemmas.profile.never_first_or_last | lemmas.profile.common_words)
     ends = (table.at_end(table.tags) == Tag.PRON) & is_personal[table.at_end(table.words)] & leads_on
     is_stray: Flags = ends | (lemmas.is_possessive[table.words[:, 0]] & (table.length == 2))

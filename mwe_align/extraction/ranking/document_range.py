@@ -20,7 +20,7 @@ _PART_TOKENS = 300_000
 
 
 class _Spread(NamedTuple):
-    """Where some patterns occur in a stretch of text, which may begin and end inside a document."""
+    """Document counts for one stretch of text, with what is needed to merge a document that its ends cut."""
 
     started: int  # how many documents begin in it
     in_started: Ints  # for each pattern, how many of those hold it
@@ -62,11 +62,10 @@ def _spread_in(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> _Spre
         document = own.searchsorted(words.token[matches.positions[:, 0]], "right")  # 0 began before
         document, pattern = np.divmod(np.unique(document * len(patterns) + matches.pattern), len(patterns))
 
-        def count(chosen: Flags) -> Ints:
-            return np.bincount(pattern[chosen], minlength=len(patterns))
-
-        return _Spread(
-            len(own), count(document > 0), count(document == 0) > 0, count(document == len(own)) > 0
+        in_started, in_unfinished, in_last = (
+            np.bincount(pattern[chosen], minlength=len(patterns))
+            for chosen in (document > 0, document == 0, document == len(own))
         )
+        return _Spread(len(own), in_started, in_unfinished > 0, in_last > 0)
 
     return functools.reduce(_Spread.then, map(spread_of, split_groups(corpus.sentence_bounds, _PART_TOKENS)))

@@ -143,7 +143,7 @@ def _grammar(table: Candidates, lemmas: Lemmas) -> Features:
 
 
 def _as_one_word(table: Candidates, lemmas: Lemmas) -> Features:
-    """Signs that words act as one: what stands beside them is varied, and not what their last word has."""
+    """Signs that words act as one: varied neighbours, unlike those that the last word has elsewhere."""
     left, right = (table.edge_tags[:, edge].astype(np.float32) / WHOLE for edge in (LEFT, RIGHT))
     usual = _shares(lemmas.next_tags[table.at_end(table.words)]).astype(np.float32)
     features: Features = {

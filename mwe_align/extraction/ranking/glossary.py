@@ -32,7 +32,7 @@ class Glossary(NamedTuple):
 
 
 class Labels(NamedTuple):
-    """A Glossary as flags for the candidates. None has both."""
+    """For each candidate, whether a Glossary knows it or rejects it. No candidate has both flags."""
 
     known: Flags
     rejected: Flags
@@ -88,7 +88,7 @@ def report_labels(labels: Labels, refits: bool) -> None:
 
 
 def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags) -> Floats:
-    """The log odds, moved so that those like the `known` ones rise. The rest is unlabelled.
+    """The log odds, moved so that rows like the `known` ones rise. The other rows are unlabelled.
 
     A ridge logistic regression is added to the model's odds. Besides the features, it sees whether a
     candidate shares its first or last word with known ones.
@@ -103,7 +103,7 @@ def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags)
 
 
 def taught(score: Floats, features: Features, table: Candidates, labels: Labels) -> Floats:
-    """The scores, moved so that what resembles the accepted rows rises, and the rejected rows' like sinks.
+    """The scores, moved so that rows like the accepted ones rise, and rows like the rejected ones sink.
 
     Only the decided rows are examples: they come from the top of the list, so all that set them apart from
     the undecided ones would be their rank. If none was accepted, those that the review passed over stand in.

@@ -5,15 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import (
-    Floats,
-    Ints,
-    blocks,
-    bounds_of,
-    end_to_end,
-    positions_within,
-    split_groups,
-)
+from mwe_align.base.arrays import Floats, Ints, blocks, bounds_of, end_to_end, positions_within, split_groups
 from mwe_align.kernels.search import ANY_WORD
 from mwe_align.patterns.pattern import NO_WORD, keys_of
 
@@ -23,8 +15,8 @@ _SORTED_IN_PARTS = 7  # a prime, so that it spreads keys evenly
 def rank_ratio(words: Ints, count: Ints, *others: tuple[Ints, Ints]) -> Floats:
     """The rank ratio of each row of a table of distinct word sequences.
 
-    A context's frequency is the sum of the counts of the rows that fill it. `others` are the words and
-    counts of more sequences, which fill contexts and take ranks too.
+    A context is a row with one word blanked: `take _ into account`. Its frequency is the sum of the counts
+    of the rows that fill it. `others` are the words and counts of more sequences, which take ranks too.
     """
     tables = [(words, count), *others]
     width, logs = max(own.shape[1] for own, _ in tables), np.zeros(words.shape)
@@ -97,10 +89,8 @@ class _Ranks:
     def __call__(self, cells: _Column) -> Floats:
         """Ties share the middle of their ranks."""
         keys, place = np.unique(self._keys(cells), return_inverse=True)
-        before = self._sorted.searchsorted(keys >> 32 << 32)
-        ranks: Floats = (
-            self._sorted.searchsorted(keys) + self._sorted.searchsorted(keys, "right") + 1
-        ) / 2 - before
+        of_filler, low = self._sorted.searchsorted([keys >> 32 << 32, keys])
+        ranks: Floats = (low + self._sorted.searchsorted(keys, "right") + 1) / 2 - of_filler
         return ranks[place]
 
     def _keys(self, cells: _Column) -> Ints:

@@ -29,7 +29,7 @@ def keep_words(patterns: Patterns, kept: int) -> Patterns:
 
 
 def _places(patterns: Patterns) -> Iterator[tuple[Ints, int, int]]:
-    """The rows of each length from three on, once for each place, with the bits of all the other places."""
+    """For each length from 3 and each place in it: those rows, the place, and the other places as bits."""
     lengths = patterns.length
     for length in range(3, patterns.words.shape[1] + 1):
         rows = np.flatnonzero(lengths == length)

@@ -55,7 +55,7 @@ SEPARABLE_ODDS, NEVER_JOINED_ODDS = -1.2, -3.5  # in place of the model's, which
 NO_ARTICLES_ODDS = -1.5
 COPULA_ODDS = -1.5  # a bilingual dictionary lists `müde sein`, which is no expression to a reader
 NO_TERM_ODDS = -9.0
-# The root of the evidence, for a corpus of so many words. In a small one, the model has less to go by.
+# The power of the evidence in the score, by the corpus's size. In a small one, the model has less to go by.
 EVIDENCE_POWER = {2**14: 1 / 2, 2**19: 1 / 6}
 # However far a reader goes, at most one row in so many is of this kind.
 ONE_IN = {Kind.FUNCTION: 6, Kind.VERB_PARTICLE: 4}
@@ -99,9 +99,8 @@ def general_score(
     chance, lift = probability(log_odds + shift), np.zeros(len(kinds))
     if tagged:
         in_place = (1 - features["distinct gapped"]) * (1 - features["reordered"])
-        is_apart = (in_place <= 0.5) & (
-            features["first VERB"] + features["last VERB"] + features["last AUX"] >= 0.5
-        )
+        has_verb = features["first VERB"] + features["last VERB"] + features["last AUX"] >= 0.5
+        is_apart = (in_place <= 0.5) & has_verb
         is_apart &= (kinds != Kind.VERB_PREPOSITION) | has_complement  # any object may part those two
         lift += is_apart * _lift(probability(log_odds), offsets.apart, APART_HALF)
     if phrase_odds is not None:
@@ -116,10 +115,8 @@ def general_score(
 
 
 def _soft_filter_odds(features: Features) -> Floats:
-    odds: Floats = np.sum(
-        [odds * features[soft_filter_feature(reason)] for reason, odds in SOFT_FILTER_ODDS.items()], axis=0
-    )
-    return odds
+    each = [odds * features[soft_filter_feature(reason)] for reason, odds in SOFT_FILTER_ODDS.items()]
+    return np.asarray(np.sum(each, axis=0))
 
 
 def _as_preposition(features: Features, kinds: Ints) -> Floats:
@@ -130,7 +127,7 @@ def _as_preposition(features: Features, kinds: Ints) -> Floats:
 
 
 def _lift(chance: Floats, most: float, half: float) -> Floats:
-    """What brings a possible candidate into the middle of the list, and no likely one to its top."""
+    """A bonus that is half of `most` at the chance `half`, and then levels off, so that the top stays."""
     return most * chance / (chance + half)
 
 
@@ -150,22 +147,16 @@ def mixed(score: Floats, kinds: Ints) -> Floats:
 
 def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
     """Each candidate's score as a term: the chance that it is one, times its count."""
-    score: Floats = (
-        probability(term_odds(log_odds, features, kinds, tagged)) * np.exp2(features["log count"]).round()
-    )
-    return score
+    count: Floats = np.exp2(features["log count"]).round()
+    return probability(term_odds(log_odds, features, kinds, tagged)) * count
 
 
 def term_odds(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
     """Each candidate's log odds of having the form of a term."""
-    is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else _has_content_edges(features)
+    has_content_edges = (features["first is content"] > 0) & (features["last is content"] > 0)
+    is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else has_content_edges
     odds: Floats = log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _soft_filter_odds(features)
     return odds
-
-
-def _has_content_edges(features: Features) -> Flags:
-    has_them: Flags = (features["first is content"] > 0) & (features["last is content"] > 0)
-    return has_them
 
 
 def is_written_as_one(kinds: Ints, profile: Profile) -> Flags:

@@ -3,17 +3,17 @@
 The odds are a weighted sum of named features. The weights are round numbers, and no model is fitted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import regex
 
 from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.errors import notices
 from mwe_align.base.tags import Tag
 from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import NAME_CAPITAL_SHARE, Kind, capital_share
-from mwe_align.extraction.ranking.general_language import weirdness
 from mwe_align.kernels.statistics import LEFT
 
 WORD_WEIGHTS = {
@@ -32,7 +32,8 @@ WORD_WEIGHTS = {
 }
 PHRASE_WEIGHTS = {"is phrase": -1.0, "model's odds": 0.7, "weirdness": 0.7, "log count": 0.5}
 COMPOUND_ODDS = -1.0  # in place of the model's, which takes `E-Mail` for no phrase
-MOST_WEIRDNESS = 3.5
+MOST_WEIRDNESS, NEUTRAL_WEIRDNESS = 3.5, 1.0
+LEAST_GENERAL_RATE = 1e-7  # no word counts as rarer in general language
 NESTED_SHARES = (0.7, 1.0)  # of a word's occurrences in one phrase: from none of the penalty to all of it
 PROSE_SHARE = 0.4  # after an article or a preposition
 
@@ -61,13 +62,10 @@ def termhood(
     shared = {"weirdness": np.minimum(mean, MOST_WEIRDNESS), "log count": np.log2(table.distinct)}
 
     of_phrases: Features = {name: column[:count] for name, column in shared.items()}
-    of_phrases |= {
-        "is phrase": np.ones(count),
-        "model's odds": np.where(is_compound, COMPOUND_ODDS, phrase_odds),
-    }
-    is_host = np.isin(
-        kinds[:count], (Kind.NOUN, Kind.NAME, Kind.WORD) if lemmas.tagged else (Kind.NAME, Kind.OTHER)
-    )
+    of_phrases["is phrase"] = np.ones(count)
+    of_phrases["model's odds"] = np.where(is_compound, COMPOUND_ODDS, phrase_odds)
+    hosts = (Kind.NOUN, Kind.NAME, Kind.WORD) if lemmas.tagged else (Kind.NAME, Kind.OTHER)
+    is_host = np.isin(kinds[:count], hosts)
     of_words: Features = {name: column[count:] for name, column in shared.items()}
     of_words |= _nesting(lemmas, words, phrases[is_host]) | _shape(lemmas, words, spellings)
     parts = [
@@ -82,7 +80,40 @@ def termhood(
     return log_odds, features
 
 
+def weirdness(lemmas: Lemmas, spellings: Mapping[int, str], reference: Lemmas | None) -> Floats:
+    """For each frequent lemma, the logarithm to base 10 of its rate here over its general rate.
+
+    That is the mean of its rates in the package `wordfreq` and in the reference, as far as they exist.
+    The package counts forms, so a lemma's printed spelling counts too, if it is another.
+    """
+    import wordfreq
+    from wordfreq.preprocess import preprocess_text
+
+    strings, code = lemmas.strings[: lemmas.frequent], lemmas.profile.code
+    rates = []
+    if code in wordfreq.available_languages():
+        rate_of = wordfreq.get_frequency_dict(code)
+        forms = (
+            sorted({preprocess_text(form, code) for form in (string, spellings.get(lemma, string))})
+            for lemma, string in enumerate(strings)
+        )
+        rates.append([sum(rate_of.get(form, 0.0) for form in own) for own in forms])
+    if reference is not None:
+        unseen = 0.0 if rates else 0.5  # a small corpus lacks many common words
+        counts = (reference.count[reference.ids[each]] if each in reference.ids else 0 for each in strings)
+        rates.append([(count + unseen) / max(reference.size, 1) for count in counts])
+    if not rates:
+        notices.warning(
+            f"{code}: no general word frequencies, so everyday words rank high; --reference gives them"
+        )
+        return np.full(len(strings), NEUTRAL_WEIRDNESS)
+    own_rate = lemmas.count[: len(strings)] / lemmas.size
+    ratio: Floats = np.log10(own_rate / (np.mean(rates, axis=0) + LEAST_GENERAL_RATE))
+    return ratio
+
+
 def _nesting(lemmas: Lemmas, words: Candidates, hosts: Candidates) -> Features:
+    """How many of the phrases `hosts` hold each word, and how much of its count the commonest of them has."""
     rows, places = np.nonzero(hosts.is_word)
     inside, lemma = hosts.words[rows, places], words.words[:, 0]
     most: Ints = np.zeros(lemmas.frequent, np.int64)

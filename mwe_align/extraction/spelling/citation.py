@@ -108,9 +108,8 @@ def is_declined(table: Candidates, profile: Profile) -> Flags:
     """
     is_fixed = table.share(Stat.SPELLING_TOP) >= FIXED_CASE_SHARE
     is_fixed &= table.tag_share(LEFT, Tag.PUNCT) >= FIXED_CASE_OPENS_SHARE
-    declined: Flags = (
-        np.isin(table.kind, (Kind.NOUN, Kind.NAME)) & ~is_fixed & ~table.holds(Tag.VERB) & profile.declines
-    )
+    declined: Flags = np.isin(table.kind, (Kind.NOUN, Kind.NAME)) & profile.declines
+    declined &= ~is_fixed & ~table.holds(Tag.VERB)
     declined &= ~(table.holds(Tag.CCONJ) & np.isin(table.tags[:, 0], NOMINAL))  # it has two heads
     return declined
 

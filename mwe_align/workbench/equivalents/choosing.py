@@ -41,6 +41,10 @@ class Vote(NamedTuple):
     largest: float
 
 
+Proposals = Mapping[Pattern, Vote]
+Counts = Mapping[Pattern, CountedPattern]
+
+
 @dataclass
 class EntrySearch:
     """What is known so far of one entry's translations."""
@@ -76,12 +80,7 @@ def count_proposals(
     return {each: counted[each.words, each.slots] for each in wanted}
 
 
-def choose_renderings(
-    search: EntrySearch,
-    proposals: Mapping[Pattern, Vote],
-    counted: Mapping[Pattern, CountedPattern],
-    is_first: Flags,
-) -> None:
+def choose_renderings(search: EntrySearch, proposals: Proposals, counted: Counts, is_first: Flags) -> None:
     """Take the best proposal as the translation or, if there is one, the good ones as alternatives."""
     segments = np.unique([each.segment for each in search.entry.occurrences])
     together = {
@@ -89,11 +88,8 @@ def choose_renderings(
     }
     if search.renderings:
         is_verb = counted[search.renderings[0].pattern].is_verb
-        chosen = _alternatives(
-            {each: vote for each, vote in proposals.items() if counted[each].is_verb == is_verb},
-            together,
-            counted,
-        )
+        alike = {each: vote for each, vote in proposals.items() if counted[each].is_verb == is_verb}
+        chosen = _alternatives(alike, together, counted)
     else:
         chosen = _usual(proposals, together, counted, int(is_first[segments].sum())) if proposals else []
     for pattern in chosen:
@@ -108,14 +104,11 @@ def choose_renderings(
 
 
 def _usual(
-    proposals: Mapping[Pattern, Vote],
-    together: Mapping[Pattern, int],
-    counted: Mapping[Pattern, CountedPattern],
-    size: int,
+    proposals: Proposals, together: Mapping[Pattern, int], counted: Counts, size: int
 ) -> list[Pattern]:
-    """The translation, if there is a good one. `together` of the entry's `size` segments have each.
+    """The best proposal, if it is good. Of the entry's `size` segments, `together` have each proposal.
 
-    Its merit is its vote, times the geometric mean of how often it has the entry and the entry has it.
+    A proposal's merit is its vote, times the cosine between its segments and the entry's.
     """
     merits = {
         each: vote.mean * together[each] / sqrt(counted[each].spread * size)
@@ -135,12 +128,8 @@ def _usual(
     return [next(longer, best)]
 
 
-def _alternatives(
-    proposals: Mapping[Pattern, Vote],
-    together: Mapping[Pattern, int],
-    counted: Mapping[Pattern, CountedPattern],
-) -> list[Pattern]:
-    """Those that some occurrence is sure of, and that seldom stand without the entry."""
+def _alternatives(proposals: Proposals, together: Mapping[Pattern, int], counted: Counts) -> list[Pattern]:
+    """The proposals that got most of some occurrence's vote, and that seldom occur without the entry."""
     merits = {
         each: vote.largest * sqrt(together[each] / counted[each].spread)
         for each, vote in proposals.items()
@@ -152,7 +141,5 @@ def _alternatives(
 
 def _is_akin(pattern: Pattern, other: Pattern) -> bool:
     """Whether one is only a compound or a phrase that is built on the other."""
-    shorter, longer = sorted(
-        (pattern.joined or "".join(pattern.words), other.joined or "".join(other.words)), key=len
-    )
+    shorter, longer = sorted((each.joined or "".join(each.words) for each in (pattern, other)), key=len)
     return shorter in longer

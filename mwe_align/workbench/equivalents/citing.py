@@ -69,11 +69,8 @@ def cite(
                 (each for each in (text.lower(), text.capitalize()) if each in side.corpus.forms.ids), text
             )
         cited.append((rendering.pattern.joined or text, model.occurrence, model.positions[0]))
-        if (
-            rendering.entry.is_verb
-            and _needs_infinitive(model.positions, side)
-            and not rendering.pattern.joined
-        ):
+        is_verb = rendering.entry.is_verb and not rendering.pattern.joined
+        if is_verb and _needs_infinitive(model.positions, side):
             verbal[row] = rendering.pattern
     for row, text in zip(verbal, _infinitives(list(verbal.values()), side, index), strict=True):
         cited[row] = text or cited[row][0], *cited[row][1:]
@@ -81,7 +78,7 @@ def cite(
 
 
 def _models(rendering: Rendering) -> list[_Model]:
-    """Matches in the segments where the entry is as typed, and stands alone, as far as there are any."""
+    """A sample of its matches, from the segments where the entry is most nearly as typed and stands alone."""
     best = max((each.is_as_typed, each.is_whole) for each in rendering.occurrences)
     occurrences = [each for each in rendering.occurrences if (each.is_as_typed, each.is_whole) == best]
     occurrences = occurrences[:: len(occurrences) // MOST_MODELS + 1]
@@ -103,10 +100,8 @@ def _example(alike: Sequence[tuple[str, _Model]], side: Side) -> _Model:
 def _is_free(model: _Model, side: Side) -> bool:
     """Whether the words stand together, and no article or preposition before them asks for a case."""
     first, last = model.positions[0], model.positions[-1]
-    is_governed = (
-        int(side.words.tag[first - 1]) in (Tag.DET, Tag.ADP, Tag.ADJ)
-        and profile_of(side.corpus.lang).declines
-    )
+    follows_governor = int(side.words.tag[first - 1]) in (Tag.DET, Tag.ADP, Tag.ADJ)
+    is_governed = follows_governor and profile_of(side.corpus.lang).declines
     return last - first < len(model.positions) and not is_governed
 
 
@@ -158,9 +153,8 @@ def _in_plural(matches: Matches, phrase: NounPhrase, side: Side) -> list[int]:
     """The positions of a match whose noun is not spelled as its lemma, if there is one."""
     agreeing = agreeing_words(phrase, set(), profile_of(side.corpus.lang))
     nouns = [place for place, tag in agreeing.items() if tag == Tag.NOUN]
-    for positions in (
-        matches.positions[~matches.reordered][:MOST_MODELS, : len(phrase.tags)].tolist() if nouns else ()
-    ):
+    in_order = matches.positions[~matches.reordered][:MOST_MODELS, : len(phrase.tags)]
+    for positions in in_order.tolist() if nouns else ():
         token = side.words.token[positions[nouns[0]]]
         if side.forms(positions)[nouns[0]].lower() != side.corpus.lemmas.strings[side.corpus.lemma[token]]:
             return list(positions)

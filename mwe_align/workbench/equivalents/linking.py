@@ -13,10 +13,10 @@ UNSEEN_LINKS = 1.0  # a rare word is not sure of its translation
 
 
 class WordLinks:
-    """A model of the words of all distinct segments."""
+    """The chance that each source word translates each target word of a segment, fitted by EM both ways."""
 
     def __init__(self, source: Side, target: Side, distinct: Ints) -> None:
-        """`distinct` has the numbers of the segments to learn from, which alone have `chances`."""
+        """`distinct` has the numbers of the segments to learn from. Only they can be asked for `chances`."""
         heights, widths = np.diff(source.bounds)[distinct], np.diff(target.bounds)[distinct]
         fits = np.maximum(heights, widths) <= MAX_SEGMENT_WORDS
         distinct, heights, widths = distinct[fits], heights[fits], widths[fits]
@@ -39,10 +39,8 @@ class WordLinks:
             counts = np.zeros((pairs, 2))
             word_links.count_links(grid, self._model, self._chances, counts)
             for direction in FORWARD, BACKWARD:
-                totals = np.bincount(given[:, direction], counts[:, direction])
-                self._model[:, direction] = (
-                    counts[:, direction] / (totals + UNSEEN_LINKS)[given[:, direction]]
-                )
+                totals = np.bincount(given[:, direction], counts[:, direction]) + UNSEEN_LINKS
+                self._model[:, direction] = counts[:, direction] / totals[given[:, direction]]
 
     def knows(self, segments: Ints) -> Flags:
         """Whether each of these segments has `chances`."""

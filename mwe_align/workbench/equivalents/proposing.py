@@ -68,11 +68,8 @@ class Proposer:
             for each, own in zip(occurrences, segments, strict=True)
         ]
         choices = [set(self._runs(each)) for each in evidence]
-        apart = [
-            (own, window)
-            for own, each in zip(choices, evidence, strict=True)
-            if (window := self._window(each))
-        ]
+        windows = zip(choices, map(self._window, evidence), strict=True)
+        apart = [(own, window) for own, window in windows if window]
         for (own, window), (others, other_window) in pairwise(apart):
             fragments = align_pair(self._target.words, window, other_window, self._points, Scoring())
             shared = sorted(pair for fragment in fragments for pair in fragment.pairs)
@@ -89,14 +86,10 @@ class Proposer:
         before = chances[BACKWARD].sum(axis=1, keepdims=True)
         chances *= weights
         chances[BACKWARD] *= before / (chances[BACKWARD].sum(axis=1, keepdims=True) + 1e-12)
-        belongs, covers, first = (
-            chances[FORWARD].sum(axis=0),
-            chances[BACKWARD],
-            int(self._target.bounds[segment]),
-        )
-        strength = np.maximum(belongs, covers.max(axis=0)) * (
-            self._target.words.lemma[first : first + len(belongs)] >= 0
-        )
+        belongs, covers = chances[FORWARD].sum(axis=0), chances[BACKWARD]
+        first = int(self._target.bounds[segment])
+        is_word = self._target.words.lemma[first : first + len(belongs)] >= 0
+        strength = np.maximum(belongs, covers.max(axis=0)) * is_word
         places = np.sort(np.argsort(-strength, kind="stable")[:MOST_WORDS])
         places = places[strength[places] >= LEAST_CHANCE]
         at = (places + first).tolist()
@@ -112,10 +105,8 @@ class Proposer:
         for first, last in combinations_with_replacement(evidence.belongs, 2):
             while self._is_linked[first] and not self._is_content[first - 1]:  # the `en` of `en-tête`
                 first -= 1
-            if (
-                last - first < min(2 * len(evidence.weights) + 3, MAX_LENGTH)
-                and min(self._lemma[first : last + 1]) >= 0
-            ):
+            is_short = last - first < min(2 * len(evidence.weights) + 3, MAX_LENGTH)
+            if is_short and min(self._lemma[first : last + 1]) >= 0:
                 yield tuple(range(first, last + 1))
 
     def _window(self, evidence: _Evidence) -> tuple[int, int] | None:
@@ -126,11 +117,8 @@ class Proposer:
         inside = range(likely[0], likely[-1] + 1)
         is_apart = len(inside) > len(likely) and Tag.VERB in self._target.words.tag[likely].tolist()
         is_apart = is_apart or any(self._is_content[at] and at not in likely for at in inside)
-        return (
-            (inside.start, inside.stop)
-            if is_apart and min(self._lemma[inside.start : inside.stop]) >= 0
-            else None
-        )
+        is_one_clause = min(self._lemma[inside.start : inside.stop]) >= 0
+        return (inside.start, inside.stop) if is_apart and is_one_clause else None
 
     def _shares(self, evidence: _Evidence, choices: set[tuple[int, ...]]) -> dict[Pattern, float]:
         fits = {each: self._fit(evidence, each) for each in sorted(choices)}
@@ -173,10 +161,6 @@ class Proposer:
         pattern = Pattern(tuple(self._lemmas.strings[self._lemma[at]] for at in positions), slots)
         if len(positions) <= 2 and int(self._target.words.tag[positions[0]]) == Tag.VERB:
             apart = pattern._replace(slots=len(positions) - 1)
-            parted = (
-                each
-                for each in separated(apart, self._lemmas.profile)
-                if each.joined and self._knows(each.joined)
-            )
-            return next(parted, pattern)
+            parted = separated(apart, self._lemmas.profile)
+            return next((each for each in parted if each.joined and self._knows(each.joined)), pattern)
         return pattern

@@ -13,7 +13,7 @@ from mwe_align.text.corpus import Corpus, Vocabulary
 
 @dataclass(frozen=True)
 class Side:
-    """`corpus` was made from a list of texts, so a token's line is its segment's number, from 1."""
+    """The source or the target texts. `corpus` has a line for each of the `segments`."""
 
     corpus: Corpus
     words: Words
@@ -25,7 +25,7 @@ class Side:
 
     @cached_property
     def segment(self) -> Ints:
-        """For each position of `words`, from 0. A barrier belongs to the word after it."""
+        """The segment, from 0, of each position of `words`. A barrier belongs to the word after it."""
         starts = self.corpus.sentence_bounds[:-1]
         of_sentence = np.array([*(line - 1 for _, line in self.quoter.places(starts)), self.segments])
         token = np.where(self.words.token < 0, len(self.corpus.form), self.words.token)

@@ -45,25 +45,20 @@ def find_equivalents(
     target = with_usual_lemmas(target)
     index = build_index(target, Mining(min_count=1), workers)
     # The links vouch for a translation's words, so anything may stand between them.
-    target_side = Side(
-        target, replace(index.words, fill=measure_reach(index.words.token, MAX_GAP)), len(is_first)
-    )
+    words = replace(index.words, fill=measure_reach(index.words.token, MAX_GAP))
+    target_side = Side(target, words, len(is_first))
     links = WordLinks(source_side, target_side, np.flatnonzero(is_first))
     proposer = Proposer(source_side, target_side, index.lemmas, links)
     may_vote = links.knows(np.arange(len(is_first))).tolist()
     searches = [EntrySearch(entry, entry.occurrences, []) for entry in found]
     counted: dict[Pattern, CountedPattern] = {}
     for label in "translating", "finding alternatives":
-        votes = [
-            proposer.votes(
-                _voters([each for each in search.open if may_vote[each.segment]]), not search.renderings
-            )
-            for search in workers.track(searches, label, len(searches))
-        ]
-        proposals = list(map(leading_proposals, votes))
-        counted |= count_proposals(
-            target_side, index.lemmas.strings, {each for own in proposals for each in own}, is_first
-        )
+        proposals = []
+        for search in workers.track(searches, label, len(searches)):
+            voters = _voters([each for each in search.open if may_vote[each.segment]])
+            proposals.append(leading_proposals(proposer.votes(voters, not search.renderings)))
+        wanted = {each for own in proposals for each in own}
+        counted |= count_proposals(target_side, index.lemmas.strings, wanted, is_first)
         for search, own in zip(searches, proposals, strict=True):
             choose_renderings(search, own, counted, is_first)
     cited = iter(cite([each for search in searches for each in search.renderings], target_side, index))

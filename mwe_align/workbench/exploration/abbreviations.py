@@ -43,11 +43,8 @@ def definitions_in(corpus: Corpus) -> Counter[Definition]:
             if _SHORT.fullmatch(text := _text(corpus, short)):
                 fits = [(_initials(corpus, text, each), -len(each), each) for each in choices]
                 if (best := max(fits))[0]:
-                    found[
-                        Definition(
-                            _pattern(corpus, short), text, _pattern(corpus, best[2]), _text(corpus, best[2])
-                        )
-                    ] += 1
+                    long = _pattern(corpus, best[2]), _text(corpus, best[2])
+                    found[Definition(_pattern(corpus, short), text, *long)] += 1
                     break
     return found
 

@@ -1,7 +1,7 @@
 """The figures of one expression, and the text that `mwe explain` prints of them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -96,9 +96,8 @@ def explanation_of(
         lines += [*_spread(matches), *_star(matches.in_one_order(), mined.settings.scoring, width)]
     all_fillers = sum((Counter(dict(own)) for own in fillers.values()), Counter[str]())
     counts = len(matches), matches.gapped, rank, reason, dict(forms), dict(all_fillers.most_common())
-    return Explanation(
-        expression, str(matches.pattern), kind, *counts, "\n".join(lines), reordered, dict(orders)
-    )
+    text = "\n".join(lines)
+    return Explanation(expression, str(matches.pattern), kind, *counts, text, reordered, dict(orders))
 
 
 def _why_not_listed(
@@ -176,14 +175,8 @@ def _star(matches: PatternMatches, scoring: Scoring, width: int) -> Iterator[str
         for row, own in zip(star.tolist(), matches.positions[members].tolist(), strict=True)
     ]
     margin = [""] * _CONTEXT_WORDS
-    rows.append(
-        [*margin, *_pattern_row(matches, star[0].tolist(), matches.positions[members[0]].tolist()), *margin]
-    )
+    lemmas = dict(zip(matches.positions[members[0]].tolist(), matches.pattern.words, strict=True))
+    rows.append([*margin, *(lemmas.get(position, SLOT) for position in star[0].tolist()), *margin])
     labels = [*(str(number + 1) for number in range(len(members))), "="]
     heading = f"Star alignment of {len(members)} occurrence{'s' * (len(members) > 1)}"
     return _section(heading, draw_columns(rows, labels, width - 2))
-
-
-def _pattern_row(matches: PatternMatches, row: Sequence[int], own: Sequence[int]) -> list[str]:
-    lemmas = dict(zip(own, matches.pattern.words, strict=True))
-    return [lemmas.get(position, SLOT) for position in row]

@@ -31,9 +31,8 @@ def variant_cells(listing: Listing) -> list[str]:
     lemmas, patterns = mined.lemmas, [mined.pattern(row) for row in rows.tolist()]
     respeller = _Respeller(lemmas)
     has_hyphens = (mined.column(rows, Candidates.stat, Stat.HYPHENATED) > 0).tolist()
-    may_vary = np.isin(mined.table.kind[rows], (Kind.NOUN, Kind.NAME, Kind.WORD, Kind.OTHER)) & (
-        mined.table.slots[rows] == 0
-    )
+    may_vary = np.isin(mined.table.kind[rows], (Kind.NOUN, Kind.NAME, Kind.WORD, Kind.OTHER))
+    may_vary &= mined.table.slots[rows] == 0
     wanted = [
         [*[each.words] * hyphens, *respeller.respellings(each.words)] if varies else []
         for each, hyphens, varies in zip(patterns, has_hyphens, may_vary.tolist(), strict=True)
@@ -93,16 +92,16 @@ class _Respeller:
 def _evidence(
     corpus: Corpus, wanted: Sequence[_Lemmas]
 ) -> tuple[dict[_Lemmas, Counter[str]], Counter[Definition]]:
+    """How a part of the corpus writes each of the `wanted` lemma sequences, and what it abbreviates."""
     found = match_each(corpus, list(map(Pattern, wanted)), NO_GAPS)
-    return {each.pattern.words: Counter(each.runs()[0]) for each in found if len(each)}, definitions_in(
-        corpus
-    )
+    texts = {each.pattern.words: Counter(each.runs()[0]) for each in found if len(each)}
+    return texts, definitions_in(corpus)
 
 
 def _unlike(expression: str, own: _Lemmas, words: _Lemmas, texts: Counter[str], lemmas: Lemmas) -> list[str]:
-    """One of the texts for each way to join `words`, but for the expression's own way.
+    """Of the texts of `words`, one for each way to join them but the expression's: `on-line` for `on line`.
 
-    Those inflected and capitalised as the expression is come first, then the commoner ones.
+    `own` are the expression's lemmas. Texts inflected and capitalised like it come first, then commoner ones.
     """
 
     def letters(text: str) -> str:

@@ -62,17 +62,15 @@ def choose_members(matches: PatternMatches, most: int) -> list[int]:
 
     If there are few wordings, the rest come from all over the corpus. A repeated sentence is shown once.
     """
-    wordings = [
-        text.casefold() for text in matches.quoter.tokens(matches.tokens[:, 0], matches.tokens[:, -1])
-    ]
+    texts = matches.quoter.tokens(matches.tokens[:, 0], matches.tokens[:, -1])
+    wordings = [text.casefold() for text in texts]
     first = dict(zip(reversed(wordings), reversed(range(len(matches))), strict=True))
     has_gap = (matches.gaps.sum(axis=1) > 0).tolist()
     typical = [first[wording] for wording, _ in Counter(wordings).most_common()]
     by_turns = zip_longest(*([row for row in typical if has_gap[row] == wanted] for wanted in (False, True)))
     rows = [row for pair in by_turns for row in pair if row is not None][:most]
-    rows += [(2 * step + 1) * len(matches) // (2 * most) for step in range(most)] + [
-        *range(min(len(matches), most))
-    ]
+    rows += [(2 * step + 1) * len(matches) // (2 * most) for step in range(most)]
+    rows += range(min(len(matches), most))
     lemma, positions = matches.words.lemma, matches.positions
     settings: dict[tuple[str, bytes], int] = {}
     for row in rows:
@@ -95,8 +93,7 @@ def star_of(matches: PatternMatches, members: list[int], scoring: Scoring) -> In
         own = np.isin(positions, matches.positions[members])
         lemma[own] = len(points) + np.tile(np.arange(matches.positions.shape[1]), len(members))
         points = np.append(points, np.full(matches.positions.shape[1], 100 * MAX_POINTS, np.int32))
-    ends = np.cumsum([len(span) for span in spans]).tolist()
-    segments = list(zip([0, *ends], ends, strict=False))
+    segments = list(pairwise(np.cumsum([0, *map(len, spans)]).tolist()))
     rows = align_star(lemma.astype(np.int32), segments, points, scoring).rows
     return np.where(rows < 0, -1, positions[rows])
 

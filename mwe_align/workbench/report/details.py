@@ -16,11 +16,10 @@ _BLANK = " "
 
 
 def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, int]) -> list[Any]:
-    """Forms; slots; examples; the members of a star alignment; its agreeing columns; the word orders, if
-    there are several.
+    """The six lists that panels.js shows of one row.
 
-    No form is left out, because the page searches them.
-    A member is its cells, parted by tabs, and a letter for each cell that is the same for the same lemma.
+    They are its forms, its slots, some examples, the members of a star alignment, that alignment's agreeing
+    columns, and its word orders if there are several. No form is left out, because the page searches them.
     """
     every, matches = matches, matches.in_one_order()
     members = choose_members(matches, _MEMBERS)
@@ -28,31 +27,17 @@ def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, 
     quoted = [matches[[*members[:-1][: _EXAMPLES - 1], members[-1]]]]
     if every.reordered.any() and not every.reordered.all():
         quoted.append(every[np.flatnonzero(every.reordered)[:1]])
-    own = matches.positions[members].tolist()
-    letters: dict[int, str] = {}
-    return [
-        forms_of(every),
-        _slots(every),
-        [
-            [sources[line.file], line.line, line.left, line.match, line.right]
-            for each in quoted
-            for line in lines_of(each, _CONTEXT_CHARACTERS)
-        ],
-        [
-            _member(
-                matches,
-                [
-                    *matches.beside(words[0], -_CONTEXT_WORDS),
-                    *row,
-                    *matches.beside(words[-1], _CONTEXT_WORDS),
-                ],
-                letters,
-            )
-            for row, words in zip(star, own, strict=True)
-        ],
-        [star[0].index(position) + _CONTEXT_WORDS for position in own[0]],
-        orders_of(every) if every.reordered.any() else [],
-    ]
+    lines = (line for each in quoted for line in lines_of(each, _CONTEXT_CHARACTERS))
+    examples = [[sources[line.file], line.line, line.left, line.match, line.right] for line in lines]
+    own, letters = matches.positions[members].tolist(), dict[int, str]()
+    rows = (
+        [*matches.beside(words[0], -_CONTEXT_WORDS), *row, *matches.beside(words[-1], _CONTEXT_WORDS)]
+        for row, words in zip(star, own, strict=True)
+    )
+    aligned = [_member(matches, row, letters) for row in rows]
+    agreeing = [star[0].index(position) + _CONTEXT_WORDS for position in own[0]]
+    orders = orders_of(every) if every.reordered.any() else []
+    return [forms_of(every), _slots(every), examples, aligned, agreeing, orders]
 
 
 def _slots(matches: PatternMatches) -> list[list[Any]]:
@@ -66,6 +51,7 @@ def _slots(matches: PatternMatches) -> list[list[Any]]:
 
 
 def _member(matches: PatternMatches, row: list[int], letters: dict[int, str]) -> list[str]:
+    """A row's cells with tabs between, and a letter for each cell, which is the same for the same lemma."""
     lemmas = matches.words.lemma[row].tolist()
     keys = [
         _BLANK if position < 0 else letters.setdefault(lemma, chr(ord("A") + len(letters)))

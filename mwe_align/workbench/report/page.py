@@ -12,7 +12,8 @@ from mwe_align.base.entry import Entries
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import BUNDLE_KIND, KINDS, Scoring
 from mwe_align.base.tags import Tag
-from mwe_align.extraction.mining.kinds import Kind, is_often_apart
+from mwe_align.extraction.candidates import Candidates
+from mwe_align.extraction.mining.kinds import Kind, is_gappy
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.formats.results.web_pages import page_ends
 from mwe_align.text.corpus import Corpus, Vocabulary
@@ -74,9 +75,8 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
         ],
     }
     start, end = page_ends("mwe_align.workbench.report", _SCRIPTS)
-    file.write(
-        start + json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c") + end
-    )
+    as_json = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    file.write(start + as_json.replace("<", "\\u003c") + end)
 
 
 def _without_repeats(report: Report) -> Report:
@@ -95,14 +95,12 @@ def _without_repeats(report: Report) -> Report:
 def _gappy_rows(report: Report) -> list[int]:
     """The rows that `--gappy` would keep."""
     columns = report.entries.columns
-    count, gapped, reordered = (
-        np.array(columns[name], np.int64) for name in ("count", "gapped", "reordered")
+    table = Candidates(
+        **{name: np.array(columns[name], np.int64) for name in ("count", "gapped", "reordered")}
     )
-    kinds = np.array(
-        [KINDS.index(kind) if kind in KINDS else Kind.OTHER for kind in columns["kind"]], np.int64
-    )
+    kinds = [KINDS.index(kind) if kind in KINDS else Kind.OTHER for kind in columns["kind"]]
     length = np.array([len(matches.pattern.words) for matches in report.matches], np.int64)
-    return np.flatnonzero(is_often_apart(gapped + reordered, count, kinds, length)).tolist()
+    return np.flatnonzero(is_gappy(table.adding(length=length), np.array(kinds, np.int64))).tolist()
 
 
 def _decision(row: LexiconRow) -> dict[str, Any]:
@@ -112,7 +110,7 @@ def _decision(row: LexiconRow) -> dict[str, Any]:
 
 
 def _review_name(report: Report) -> str:
-    """Under what name a browser keeps the decisions: by the text, whatever its files and the settings.
+    """The key under which a browser keeps the decisions: a hash of the text, not of file names or settings.
 
     Bundles are reviewed apart, since their patterns are not lemmas.
     """

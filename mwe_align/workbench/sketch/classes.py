@@ -17,7 +17,7 @@ _MARKS = {",": ",，、،", "QUOTE": "\"'„“”«»‚‘’「」"}
 
 
 class WordClasses:
-    """Tests the words of a stream. Each spelling with each lemma and tag is looked at once."""
+    """Says which words pass a rule's tests. Words of one form, lemma and tag are one kind, tested once."""
 
     def __init__(self, corpus: Corpus, words: Words) -> None:
         self._profile, self._lemma_ids = profile_of(corpus.lang), corpus.lemmas.ids
@@ -25,9 +25,8 @@ class WordClasses:
         # A barrier is spelled as its first mark.
         token = np.where(words.token < 0, np.roll(words.token, 1) + 1, words.token)
         form = np.where(self.is_edge, 0, corpus.form.take(token, mode="clip") + 1).astype(np.int64)
-        kinds, self._kind = np.unique(
-            form << 36 | (words.lemma + np.int64(1)) << 5 | words.tag, return_inverse=True
-        )
+        keys = form << 36 | (words.lemma + np.int64(1)) << 5 | words.tag
+        kinds, self._kind = np.unique(keys, return_inverse=True)
         self._tag, self._lemma = kinds & 31, (kinds >> 5 & 0x7FFFFFFF) - 1
         spelled = [corpus.forms.strings[each - 1] if each else "" for each in (kinds >> 36).tolist()]
         self._is_capital = np.array([each[:1].isupper() for each in spelled])
@@ -54,9 +53,8 @@ class WordClasses:
         if name in Tag.__members__:
             return np.asarray(self._tag == Tag[name])
         if name in spelled or (len(name) > 2 and name[0] == name[-1] == "'"):
-            return np.isin(
-                self._form, [self._forms.ids.get(each, -1) for each in spelled.get(name, [name[1:-1]])]
-            )
+            forms = spelled.get(name, [name[1:-1]])
+            return np.isin(self._form, [self._forms.ids.get(each, -1) for each in forms])
         if name == "CAPITAL":
             return self._is_capital
         if name == "BASE":

@@ -55,18 +55,16 @@ class Collocations:
         self._node = node.lemma * _POS_COUNT + node.pos
         lemmas = [node.lemma, *self._stems(node)]
         self._words = words_of(corpus, NO_GAPS, sentences_with(corpus, lemmas).astype(np.int64))
-        self._relations = find_relations(
-            corpus, self._words, np.flatnonzero(np.isin(self._words.lemma, lemmas))
-        )
+        places = np.flatnonzero(np.isin(self._words.lemma, lemmas))
+        self._relations = find_relations(corpus, self._words, places)
         self._word_keys = self._keys_of(self._relations)
         self.frequency = int(self._frequencies[self._node])
         self.word = self._spellings([self._node])[self._node]
 
     def all(self) -> list[Collocation]:
         """Every collocation, in no order."""
-        groups = [
-            (name, *each) for name in dict.fromkeys(name for name, *_ in RELATIONS) for each in self._in(name)
-        ]
+        names = dict.fromkeys(name for name, *_ in RELATIONS)
+        groups = [(name, *each) for name in names for each in self._in(name)]
         spellings = self._spellings([key for _, key, _, _ in groups])
         counts = np.array([len(tokens) for _, _, tokens, _ in groups])
         frequencies = np.array([[self.frequency, self._frequencies[key]] for _, key, _, _ in groups])
@@ -84,19 +82,15 @@ class Collocations:
         return [lemmas.ids[stem] for each in particles if (stem := word.removeprefix(each)) in lemmas.ids]
 
     def _keys_of(self, relations: Relations) -> Ints:
-        """[0] has each word's lemma and part of speech, and [1] the same with `fängt … an` as `anfangen`."""
+        """Each word's lemma and part of speech as one number, twice: row 1 has `fängt … an` as `anfangen`."""
         words, lemmas = self._words, self._corpus.lemmas
         keys = np.tile(words.lemma.astype(np.int64) * _POS_COUNT + POS_OF_TAG[words.tag], (2, 1))
         is_particle = relations.role == Role.PARTICLE
-        keys[:, relations.word[is_particle]] = (
-            words.lemma[relations.word[is_particle]] * _POS_COUNT + OTHER_POS
-        )
-        for particle, verb in np.column_stack(relations[1:])[
-            is_particle & self._profile.separable_verbs
-        ].tolist():
-            if joined := lemmas.ids.get(
-                lemmas.strings[words.lemma[particle]] + lemmas.strings[words.lemma[verb]]
-            ):
+        particles, verbs = relations.word[is_particle], relations.head[is_particle]
+        keys[:, particles] = words.lemma[particles] * _POS_COUNT + OTHER_POS
+        for particle, verb in zip(particles, verbs, strict=True) if self._profile.separable_verbs else ():
+            as_one = lemmas.strings[words.lemma[particle]] + lemmas.strings[words.lemma[verb]]
+            if joined := lemmas.ids.get(as_one):
                 keys[1, verb] = joined * _POS_COUNT + VERB
                 self._frequencies[keys[1, verb]] += 1
         return keys
@@ -131,20 +125,16 @@ class Collocations:
         is_wanted[keys] = True
         tokens = np.flatnonzero(is_wanted[self._keys])
         tokens = tokens[corpus.tag[tokens - 1] != 0]  # after punctuation, a capital says nothing
-        pairs, counts = np.unique(
-            self._keys[tokens].astype(np.int64) << 32 | corpus.form[tokens], return_counts=True
-        )
+        spelled = self._keys[tokens].astype(np.int64) << 32 | corpus.form[tokens]
+        pairs, counts = np.unique(spelled, return_counts=True)
         forms = defaultdict(list)
         for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
             forms[pair >> 32].append((-count, corpus.forms.strings[pair & 0xFFFFFFFF]))
         spellings = {}
         for key in keys:
             lemma, pos = corpus.lemmas.strings[key // _POS_COUNT], key % _POS_COUNT
-            bare = (
-                form
-                for _, form in sorted(forms[key])
-                if profile.fold(profile.lower(form)) == profile.fold(lemma)
-            )
+            usual = (form for _, form in sorted(forms[key]))
+            bare = (form for form in usual if profile.fold(profile.lower(form)) == profile.fold(lemma))
             plain = lemma.title() if pos == NOUN and profile.capital_nouns else lemma
             spellings[key] = rewrite(next(bare, plain), profile.infinitive if pos == VERB else ())
         return spellings

@@ -13,7 +13,7 @@ _LONGEST_PREFIX = 2
 
 
 def with_compounds(corpus: Corpus) -> Corpus:
-    """The corpus with each compound's lemma, tag and start on its last token. The others become hyphens."""
+    """The corpus with `long-term` as one word: `term` has its lemma, tag and start; `long` is skipped."""
     hyphens = 1 + np.flatnonzero(corpus.tag[1:-1] == Tag.HYPHEN)
     before, after = corpus.tag[hyphens - 1], corpus.tag[hyphens + 1]
     # Not `dit-il`, nor `Ein- und Ausgang`.
@@ -33,16 +33,15 @@ def with_compounds(corpus: Corpus) -> Corpus:
     ids = {}
     for key in dict.fromkeys(keys):
         parts = [corpus.forms.strings[form] for form in memoryview(key[0]).cast("i")]
-        ids[key] = lemmas.add(
-            profile.lower("-".join(parts if key[1] < 0 else [*parts[:-1], lemmas.strings[key[1]]]))
-        )
+        parts[-1] = parts[-1] if key[1] < 0 else lemmas.strings[key[1]]
+        ids[key] = lemmas.add(profile.lower("-".join(parts)))
     lemma[last] = list(map(ids.__getitem__, keys))
     tag[hyphens - 1], start[last] = Tag.HYPHEN, start[first]
     return replace(corpus, lemmas=lemmas, lemma=lemma, tag=tag, start=start)
 
 
 def _tags(corpus: Corpus, first: Ints, last: Ints, head_last: bool) -> Ints:
-    """Each compound's, by its last part: `state-owned` is an adjective, but `re-elect` a verb."""
+    """Each compound's tag, by its last part: `state-owned` is an adjective, but `re-elect` a verb."""
     own, following = corpus.tag[last], corpus.tag.take(last + 1, mode="clip")
     has_prefix = (last - first == 2) & (corpus.end[first] - corpus.start[first] <= _LONGEST_PREFIX)
     is_attribute = np.isin(following, (Tag.NOUN, Tag.PROPN, Tag.ADJ)) & head_last  # `long-term debt`
@@ -56,11 +55,10 @@ def _tags(corpus: Corpus, first: Ints, last: Ints, head_last: bool) -> Ints:
 
 
 def parts_of_compound(corpus: Corpus, joined: Corpus, lemma: int) -> list[int]:
-    """The lemmas that `corpus` has for one of `joined`, which is its `with_compounds`. Most are just one."""
+    """The lemmas in `corpus` of a lemma of `joined`, its `with_compounds`: `long` and `term`, or just one."""
     if lemma < len(corpus.lemmas) and (corpus.lemma == lemma).any():
         return [lemma]
     last = int(np.argmax(joined.lemma == lemma))
-    parts: list[int] = corpus.lemma[
-        last - 2 * joined.lemmas.strings[lemma].count("-") : last + 1 : 2
-    ].tolist()
+    first = last - 2 * joined.lemmas.strings[lemma].count("-")
+    parts: list[int] = corpus.lemma[first : last + 1 : 2].tolist()
     return parts

@@ -29,7 +29,7 @@ EXPRESSION = "expression"  # in place of a relation, as FRAME_KIND is
 def rows_holding(
     corpus: Corpus, parts: Sequence[int], pos: int, settings: Mining, workers: Workers
 ) -> Iterator[Collocation]:
-    """The rows that no soft filter marks. `parts` is the word's lemma, or several if it has hyphens."""
+    """Those that no soft filter marks. `parts` is the word's lemma, or several if it has hyphens."""
     lemmas, words = mined_words(corpus, settings, workers, sentences=sentences_with(corpus, [parts[-1]]))
     ids = np.array([lemmas.ids[corpus.lemmas.strings[part]] for part in parts])
     if ids.max() >= lemmas.frequent:

@@ -39,9 +39,8 @@ def find_node(corpus: Corpus, word: str, pos: int | None) -> Node:
     profile, word = profile_of(corpus.lang), normalise(word).strip()
     lower = profile.lower(word)
     is_lemma, is_form = np.zeros(len(corpus.lemmas), np.bool_), np.zeros(len(corpus.forms), np.bool_)
-    is_lemma[
-        [corpus.lemmas.ids[each] for each in (lower, profile.fold(lower)) if each in corpus.lemmas.ids]
-    ] = True
+    ids = corpus.lemmas.ids
+    is_lemma[[ids[each] for each in (lower, profile.fold(lower)) if each in ids]] = True
     is_form[ids_in_any_case(corpus.forms, [word, lower])] = True
     tokens = np.flatnonzero((is_lemma[corpus.lemma] | is_form[corpus.form]) & (corpus.tag != Tag.HYPHEN))
     tokens = tokens[is_lemma[corpus.lemma[tokens]] | (corpus.tag[tokens - 1] != Tag.HYPHEN)]
@@ -77,10 +76,8 @@ def with_article(pos: int) -> str:
 
 def sentences_with(corpus: Corpus, lemmas: Ints | list[int]) -> Flags:
     """For each sentence, whether it holds one of these lemmas."""
-    is_wanted, holds = (
-        np.zeros(len(corpus.lemmas), np.bool_),
-        np.zeros(len(corpus.sentence_bounds) - 1, np.bool_),
-    )
+    is_wanted = np.zeros(len(corpus.lemmas), np.bool_)
+    holds = np.zeros(len(corpus.sentence_bounds) - 1, np.bool_)
     is_wanted[lemmas] = True
     holds[corpus.sentence_bounds.searchsorted(np.flatnonzero(is_wanted[corpus.lemma]), "right") - 1] = True
     return holds

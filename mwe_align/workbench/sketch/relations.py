@@ -31,7 +31,7 @@ class Relations(NamedTuple):
 def find_relations(corpus: Corpus, words: Words, around: Ints | None = None) -> Relations:
     """The relations between some words of a tagged corpus.
 
-    With `around`, those of the words at these places are all there, and every particle's, but few others.
+    With `around`, only the relations of the words at these places, and of particles, are sure to be found.
     """
     rules, walker = relation_rules(profile_of(corpus.lang)), _Walker(WordClasses(corpus, words))
     places = np.flatnonzero(words.token >= 0)

@@ -53,11 +53,8 @@ class Sketched:
                 blanks = [" " * size for _, size in band]
                 lines.append("")
                 for cells in zip_longest(*filled):
-                    lines.append(
-                        _GUTTER.join(
-                            cell or blank for cell, blank in zip(cells, blanks, strict=True)
-                        ).rstrip()
-                    )
+                    line = _GUTTER.join(cell or blank for cell, blank in zip(cells, blanks, strict=True))
+                    lines.append(line.rstrip())
         return "\n".join(lines)
 
     def as_page(self, top: int) -> str:
@@ -67,11 +64,8 @@ class Sketched:
             for section in self._sections()
         )
         start, end = page_ends("mwe_align.workbench.sketch", scripts=())
-        heading, footer = (
-            f"<h1 dir=auto>{_text(self.title)}</h1>",
-            f"<footer>{_text(self.signature)}</footer>",
-        )
-        return start + heading + "\n".join(sections) + footer + end
+        heading = f"<h1 dir=auto>{_text(self.title)}</h1>"
+        return start + heading + "\n".join(sections) + f"<footer>{_text(self.signature)}</footer>" + end
 
     @cached_property
     def _quoter(self) -> Quoter:
@@ -125,14 +119,11 @@ class Sketched:
             + f"</summary>{''.join(self._examples(row))}</details>\n"
             for row in group.rows[:top]
         )
-        titles = "".join(
-            f"<span>{_text(each)}</span>"
-            for each in (self.words if len(self.words) > 1 else ("count", "logDice"))
-        )
+        columns = self.words if len(self.words) > 1 else ("count", "logDice")
+        titles = "".join(f"<span>{_text(each)}</span>" for each in columns)
+        heading = f"<h2><b>{_text(self._heading(group))}</b>{titles}</h2>"
         more = f"<p class=more>{len(group.rows) - top:,} more</p>" * (len(group.rows) > top)
-        return (
-            f"<section><h2><b>{_text(self._heading(group))}</b>{titles}</h2>\n{''.join(rows)}{more}</section>"
-        )
+        return f"<section>{heading}\n{''.join(rows)}{more}</section>"
 
     def _examples(self, row: SketchRow) -> Iterator[str]:
         """Occurrences from all over the corpus, with each wording once."""

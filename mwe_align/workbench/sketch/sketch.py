@@ -14,7 +14,7 @@ _ORDER = [*dict.fromkeys(name for name, *_ in RELATIONS), EXPRESSION, FRAME_KIND
 
 
 class SketchRow(NamedTuple):
-    """One collocate, as it goes with the word and with the other of --versus. It goes with at least one."""
+    """One collocate's figures with the word, and with the word of --versus. One of the two may be None."""
 
     own: Collocation | None
     other: Collocation | None
@@ -52,23 +52,16 @@ def grouped(
     """The collocations of a word and of any other, in groups. `least` is the minimum count for each word."""
     by_key = [{each[:2]: each for each in found} for found in (own, other)]
     rows = [SketchRow(*(found.get(key) for found in by_key)) for key in by_key[0] | by_key[1]]
-    rows = [
-        row
-        for row in rows
-        if any(each and each.total >= count for each, count in zip(row, least, strict=False))
-    ]
+
+    def is_common(row: SketchRow) -> bool:
+        return any(each and each.total >= count for each, count in zip(row, least, strict=False))
 
     def place(row: SketchRow) -> tuple[int, int]:
         return _ORDER.index(row.found[0].relation), row.side
 
-    rows.sort(
-        key=lambda row: (
-            place(row),
-            -(best := row.found[0]).logdice,
-            -best.total,
-            best.text,
-            best.tokens[0, 0],
-        )
-    )
-    for (relation, side), own_rows in groupby(rows, place):
+    def merit(row: SketchRow) -> tuple[object, ...]:
+        best = row.found[0]
+        return place(row), -best.logdice, -best.total, best.text, best.tokens[0, 0]
+
+    for (relation, side), own_rows in groupby(sorted(filter(is_common, rows), key=merit), place):
         yield SketchGroup(_ORDER[relation], side, list(own_rows))
