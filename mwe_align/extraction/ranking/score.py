@@ -153,8 +153,10 @@ def term_score(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) 
 
 def term_odds(log_odds: Floats, features: Features, kinds: Ints, tagged: bool) -> Floats:
     """Each candidate's log odds of having the form of a term."""
-    has_content_edges = (features["first is content"] > 0) & (features["last is content"] > 0)
-    is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME)) if tagged else has_content_edges
+    if tagged:
+        is_nominal = np.isin(kinds, (Kind.NOUN, Kind.NAME))
+    else:
+        is_nominal = (features["first is content"] > 0) & (features["last is content"] > 0)
     odds: Floats = log_odds + NO_TERM_ODDS * ~is_nominal + 3 * _soft_filter_odds(features)
     return odds
 
