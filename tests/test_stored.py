@@ -13,13 +13,21 @@ from mwe_align import Annotator, analyse, concordance, extract, read_corpus
 STORED = Path(__file__).parent / "stored"
 RELEASE = STORED / "0.1.0"
 GERMAN = RELEASE / "german"
+LATER = STORED / "5f48732"
 SAMPLE = Path(__file__).parents[1] / "data" / "sample.txt"
 TEXT = "They took the costs into account"
 FOUND = [{"expression": "take … into account", "kind": "verb-preposition", "tokens": [1, 4, 5]}]
 
+each_release = pytest.mark.parametrize("release", [RELEASE, LATER], ids=lambda folder: folder.name)
 
-def test_an_index():
-    corpus = read_corpus(RELEASE / "corpus.mwi")
+
+def matches(jsonl):
+    return [json.loads(line)["expressions"] for line in jsonl.splitlines()]
+
+
+@each_release
+def test_an_index(release):
+    corpus = read_corpus(release / "corpus.mwi")
     text = "".join(SAMPLE.read_text("utf-8").splitlines(keepends=True)[:7])
     lines = concordance("take ... into account", corpus, exact=True)
     assert (corpus.lang, corpus.tokens) == ("en", analyse(text).tokens)
@@ -28,25 +36,55 @@ def test_an_index():
     assert "take … into account" in [entry.pattern for entry in extract(corpus, min_count=2)]
 
 
-@pytest.mark.parametrize("suffix", ["tsv", "csv", "jsonl"])
-def test_a_lexicon(suffix):
-    text = "We paid attention, took it into account, played a role, made a decision and kept it in mind."
-    assert [
-        (match.expression, match.kind) for match in Annotator(RELEASE / f"lexicon.{suffix}").find(text)
-    ] == [
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(STORED.glob("*/lexicon.*")), LATER / "annotator.pickle"],
+    ids=lambda path: f"{path.parent.name}/{path.name}",
+)
+def test_a_lexicon(path):
+    if path.suffix in (".xlsx", ".tbx"):
+        pytest.importorskip("openpyxl", reason="needs the extra documents")
+    annotator = pickle.loads(path.read_bytes()) if path.suffix == ".pickle" else Annotator(path)
+    text = "We paid attention, took it into account, played a role, made a decision and "
+    found = annotator.find(text + ("kept it in mind." if path.parent == RELEASE else "set it up."))
+    assert [(match.expression, match.kind) for match in found] == [
         ("pay attention", "verb-object"),
         ("take … into account", "verb-preposition"),
         ("play a role", "verb-object"),
         ("make a decision", "verb-object"),
-        ("keep … in mind", "verb-preposition"),
+        ("keep … in mind", "verb-preposition") if path.parent == RELEASE else ("set up", "verb-particle"),
     ]
+
+
+def test_a_review():
+    text = "We paid attention, took it into account and set it up."
+    assert [each.expression for each in Annotator(LATER / "review.tsv").find(text)] == [
+        "pay attention",
+        "take … into account",
+    ]
+    rows = extract(read_corpus(SAMPLE), min_count=3, known=LATER / "review.tsv")
+    is_new = {row.expression: row.new for row in rows}
+    assert "set up" not in is_new and is_new["play a role"] and not is_new["pay attention"]
+
+
+def test_an_italian_lexicon_matches_what_it_matched(mwe):
+    folder = RELEASE / "italian"
+    result = mwe("annotate", folder / "lexicon.tsv", folder / "text.txt", "--lang", "it", "--format", "jsonl")
+    assert matches(result.stdout) == matches((folder / "matches.jsonl").read_text("utf-8"))
+
+
+def test_a_tagged_german_lexicon_and_index_give_each_row_its_count():
+    corpus = read_corpus(LATER / "german.mwi")
+    rows = list(csv.DictReader((LATER / "german.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
+    entries, text = extract(corpus, min_count=2), (GERMAN / "text.txt").read_text("utf-8")
+    assert {each.pattern: each.count for each in entries} == {
+        row["pattern"]: int(row["count"]) for row in rows
+    }
+    assert Annotator(LATER / "german.tsv", lang="de").find(text) == Annotator(entries, lang="de").find(text)
 
 
 @pytest.mark.parametrize("corpus", ["text.txt", "corpus.mwi"])
 def test_a_german_lexicon_and_index_match_what_they_matched(mwe, corpus):
-    def matches(jsonl):
-        return [json.loads(line)["expressions"] for line in jsonl.splitlines()]
-
     result = mwe("annotate", GERMAN / "lexicon.tsv", GERMAN / corpus, "--lang", "de", "--format", "jsonl")
     assert matches(result.stdout) == matches((GERMAN / "matches.jsonl").read_text("utf-8"))
 
@@ -67,8 +105,9 @@ def test_a_german_lexicon_allows_a_hyphenated_word_in_a_slot():
     assert [match.expression for match in found] == ["nimmt … teil"]
 
 
-def test_a_saved_spacy_pipeline():
-    assert spacy.load(RELEASE / "pipeline")(TEXT)._.mwes == FOUND
+@each_release
+def test_a_saved_spacy_pipeline(release):
+    assert spacy.load(release / "pipeline")(TEXT)._.mwes == FOUND
 
 
 def test_a_pickled_annotator():

@@ -315,6 +315,13 @@ def test_headings_stay_and_back_restores_the_view(page):
 
 
 @in_both
+def test_a_review_that_an_earlier_release_left_in_the_browser(page):
+    stored = json.loads((Path(__file__).parents[1] / "stored/5f48732/review-in-browser.json").read_bytes())
+    page.evaluate("stored => { Object.assign(localStorage, stored); }", stored)
+    page.reload()
+    assert decided(page) == ([FIRST, SECOND], [THIRD])
+
+
 def test_decisions_by_key_survive_a_reload_and_can_be_undone(page):
     press(page, "a r")
     assert decided(page) == ([FIRST], [SECOND]) and page.inner_text(".current .expression") == THIRD
