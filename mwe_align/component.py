@@ -103,8 +103,6 @@ class Component:
     def __setstate__(self, state: dict[str, Any]) -> None:
         _register_extension()  # a new process has not run `__init__`
         vars(self).update(state, _marker=None)
-        if "_field" not in state:
-            self._field = _field_of_version_1(self._name, self._lines or [])
 
     def _lexicon(self) -> list[str]:
         if self._lines is None:

@@ -46,11 +46,7 @@ def main(corpus, folder):
         "gensim, on split words": lambda: [" ".join(frozen[text.split()]) for text in texts],
     }
     rounds = [{name: timed(job) for name, job in jobs.items()} for _ in range(REPEATS)]
-    ours, commands = (rounds[0][name][1].split("\n") for name in ("join_batch", "mwe annotate"))
-    differing = sum(one != other for one, other in zip(ours, commands, strict=True))
-    print(f"join_batch and the command differ in {differing} of {len(texts):,} lines")
-    # The two cut the text into other stretches, and a rare match depends on the rest of its stretch.
-    if differing > len(texts) // 10_000:
+    if rounds[0]["join_batch"][1] != rounds[0]["mwe annotate"][1]:
         raise SystemExit("join_batch and the command disagree")
     seconds = {name: statistics.median(each[name][0] for each in rounds) for name in jobs}
     for name, median in seconds.items():

@@ -30,7 +30,6 @@ from mwe_align.marking.evaluation.ranked import score_list
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.words import PLAIN_GAP, words_of
 from mwe_align.text.analysis.analyser import analyse_passages
-from mwe_align.text.corpus import Vocabulary
 
 sys.path.append(str(Path(__file__).parents[1]))
 from fit_ranking import examples_of, fold_forests, labelled_by, part_of, rank_unseen, training_runs
@@ -140,7 +139,7 @@ def repair(corpus):
     tables = [mined.table[mined.kept] for mined in (default, plain)]
     ours, theirs = (set(map(tuple, table.words.tolist())) for table in tables)
     slotted = [default.pattern(row) for row in default.kept[tables[0].slots != 0].tolist()]
-    found = Matcher(slotted, Vocabulary(corpus.lemmas.strings)).find(words_of(corpus, Gaps(fixed_order=True)))
+    found = Matcher.of(slotted, corpus.lemmas.strings).find(words_of(corpus, Gaps(fixed_order=True)))
     long = np.diff(found.positions).max(axis=1) > PLAIN_GAP + 1
     gapped = [table.gapped.sum() for table in tables]
     print(

@@ -71,7 +71,9 @@ class Annotator:
         if "lang" in settings and Path(code := language_code(settings["lang"])).is_absolute():
             settings["lang"] = code
         state = {"format_version": ANNOTATOR_FORMAT_VERSION, "name": listed.name, "settings": settings}
-        self._state = json.dumps(state | ({"cupt": listed.cupt} if listed.cupt else {"rows": listed.entries}))
+        self._state = json.dumps(
+            state | ({"cupt": listed.cupt} if listed.cupt else {"rows": [row[:3] for row in listed.entries]})
+        )
         self._engine = _Engine(self._state)
 
     def find(self, text: str) -> list[Match]:
@@ -148,7 +150,8 @@ class _Engine:
         if "cupt" in stored:
             self.lexicon = cupt_lexicon(stored["name"], stored["cupt"])
         else:
-            self.lexicon = Lexicon(stored["name"], [LexiconRow(*row) for row in stored["rows"]])
+            # A row may have further cells, which marking does not need.
+            self.lexicon = Lexicon(stored["name"], [LexiconRow(*row[:3]) for row in stored["rows"]])
         self._analyser = Analyser(self._loader.analysis)
         self.lang = self._analyser.lang
         grammar_of(self.gaps, self.lang)  # so that a bad file is refused now

@@ -87,7 +87,7 @@ def _translate(
     notices.info(f"{analysis_signature(source.lang, source.analyser)} target-lang={target.lang}")
     first: dict[Segment, int] = {}
     is_first = np.array([first.setdefault(each, at) == at for at, each in enumerate(whole)])
-    rows = find_equivalents(lexicon.entries, source, target, is_first, gaps, loader.workers)
+    rows = find_equivalents(lexicon, source, target, is_first, gaps, loader.workers)
     found = sum(each.count > 0 for each in rows)
     notices.info(
         f"{found:,} of {len(rows):,} entries occur in {len(whole):,} segments, "

@@ -26,7 +26,7 @@ from mwe_align.workbench.exploration.lookup import (
     as_typed,
     is_ambiguous,
     may_be_cited_otherwise,
-    pattern_choices,
+    query_of,
     resolve,
 )
 from mwe_align.workbench.exploration.matches import PatternMatches
@@ -54,12 +54,12 @@ def explain(
 
 def explain_in(extraction: Extraction, expression: str) -> Explanation:
     """`explain`, for a run that has been checked."""
-    choices = pattern_choices(expression, extraction.corpus, extraction.mining)
-    if choices.readings[0].frame and not extraction.mining.frames:
+    query = query_of(expression, extraction.corpus, extraction.mining)
+    if query.literal[0].frame and not extraction.mining.frames:
         extraction.mining = replace(extraction.mining, frames=True)
         extraction.check()
     mined = extraction.mine()
-    row, matches = resolve(choices, extraction.corpus, mined)
+    row, matches = resolve(query, extraction.corpus, mined)
     is_kept = row is not None and row in mined.kept
     ranked = extraction.rank(mined, replace(extraction.ranking, top=None)) if is_kept else None
     width = shutil.get_terminal_size((120, 24)).columns
@@ -99,17 +99,17 @@ def concordance_in(
 ) -> tuple[list[ConcordanceLine], PatternMatches]:
     """`concordance`, with the matches behind the lines. Only the first word is mined, if that is enough."""
     corpus = as_mined(loader.load(source), mining)
-    choices = pattern_choices(expression, corpus, mining)
+    query = query_of(expression, corpus, mining)
     if mining.frames and not exact:
-        _, matches = resolve(choices, corpus, mine(in_name_order(corpus), mining, loader.workers))
-    elif exact or mining.bundles or choices.readings[0].frame:
-        matches = as_typed(choices, corpus, gaps_of(mining))
+        _, matches = resolve(query, corpus, mine(in_name_order(corpus), mining, loader.workers))
+    elif exact or mining.bundles or query.literal[0].frame:
+        matches = as_typed(query, corpus, gaps_of(mining))
     else:
         ordered = in_name_order(corpus)
-        mined = mine(ordered, mining, loader.workers, choices.first_words)
-        _, matches = resolve(choices, corpus, mined)
-        if is_ambiguous(choices, mined) or (not len(matches) and may_be_cited_otherwise(corpus)):
-            _, matches = resolve(choices, corpus, mine(ordered, mining, loader.workers))
+        mined = mine(ordered, mining, loader.workers, query.first_words)
+        _, matches = resolve(query, corpus, mined)
+        if is_ambiguous(query, mined) or (not len(matches) and may_be_cited_otherwise(corpus)):
+            _, matches = resolve(query, corpus, mine(ordered, mining, loader.workers))
     return lines_of(matches, context, sort), matches
 
 

@@ -32,7 +32,7 @@ def lexicon_of(
     rows = []
     for number, item in enumerate(_items(lexicon, name, "expression"), 1):
         if isinstance(item, Entry):
-            rows.append(LexiconRow(item.expression, item.pattern, item.kind, "reordered" in vars(item)))
+            rows.append(LexiconRow(item.expression, item.pattern, item.kind))
         elif text := (item if isinstance(item, str) else _missing_text(item, f"{name}:{number}")).strip():
             rows.append(LexiconRow(text))
     return Lexicon(name, rows)

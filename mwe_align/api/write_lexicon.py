@@ -1,8 +1,11 @@
 """`write_lexicon`: entries to a file, in any format of `mwe extract`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from os import fspath
 from typing import Any, Unpack
+
+import numpy as np
 
 from mwe_align.api.corpus import CorpusLike, Loader, check_files, paths_of
 from mwe_align.api.inputs import FilePath
@@ -13,10 +16,12 @@ from mwe_align.base.entry import Entries, Entry, Equivalent
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import REPORT_ROWS, RESULT_FORMATS, Analysis, Gaps, check_choice, check_range
 from mwe_align.extraction.words import as_mined, gaps_of
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
-from mwe_align.patterns.parser import split_words
-from mwe_align.patterns.pattern import Pattern
+from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
+from mwe_align.patterns.parser import language_of
+from mwe_align.patterns.pattern import Reading
 from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.exploration.matches import PatternMatches, match_each
 from mwe_align.workbench.report.page import Report, write_report
@@ -66,7 +71,7 @@ def write_lexicon(
         raise InputError(f"{output}: a report quotes the text; give corpus=, or write .tsv, .csv or .jsonl")
     loader, mining = Loader.of(keywords, corpus), mining_of(keywords)
     text, shown = as_mined(loader.load_for_mining(corpus), mining), rows[: top or REPORT_ROWS]
-    matches = _matches_of(shown, text, gaps_of(mining))
+    matches = list(_matches_of(shown, text, gaps_of(mining)))
     facts = len(rows), analysis_signature(text.lang, text.analyser), mining.scoring
     with open_output(output) as file:
         write_report(Report(text, Entries.of(shown), matches, *facts), loader.workers, file)
@@ -74,35 +79,19 @@ def write_lexicon(
         notices.info(f"{output}: shows {len(shown):,} of {len(rows):,} entries; top= shows more")
 
 
-def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> list[PatternMatches]:
-    spaced = {lemma for lemma in corpus.lemmas.strings if " " in lemma}
-    readings = [list(_readings(_pattern_of(entry), spaced)) for entry in entries]
-    patterns = list(dict.fromkeys(pattern for each in readings for pattern in each))
-    by_pattern = dict(zip(patterns, match_each(corpus, patterns, gaps), strict=True))
-    chosen = [max(map(by_pattern.__getitem__, each), key=len) for each in readings]
-    for entry, matches in zip(entries, chosen, strict=True):
-        if not len(matches):
+def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> Iterator[PatternMatches]:
+    """Each entry's matches, by its own pattern unless its expression has been corrected."""
+    lexicon = Lexicon("entries", [LexiconRow(each.expression, each.pattern, each.kind) for each in entries])
+    target = Target(language_of(corpus.lang), moves=gaps.moves, lemmas=corpus.lemmas.ids)
+    patterns, vocabulary, corrected = compile_rows(lexicon.entries, target, min_length=1)
+    tell_corrected(lexicon, corrected)
+    patterns = patterns[np.isin(patterns.reading, (Reading.EXACT, Reading.LITERAL, Reading.LOOSENED))]
+    found = match_each(corpus, patterns.unpacked(vocabulary.strings), gaps)
+    bounds = pairwise(patterns.row.searchsorted(np.arange(len(entries) + 1)).tolist())
+    for entry, (low, high) in zip(entries, bounds, strict=True):
+        if not any(found[low:high]):
             raise InputError(
                 f"{entry.expression[:60]!r} does not occur in the corpus; "
                 "give the corpus and the settings that you gave extract"
             )
-    return chosen
-
-
-def _pattern_of(entry: Entry) -> Pattern:
-    pattern = split_words(entry.pattern)
-    is_separable = entry.expression == "".join(pattern.words[::-1]) and entry.kind == "verb-particle"
-    return pattern._replace(joined=entry.expression * is_separable)
-
-
-def _readings(pattern: Pattern, spaced: set[str], start: int = 0) -> Iterator[Pattern]:
-    """The pattern, and each way to join its words from `start` on into lemmas that hold a space."""
-    yield pattern
-    words, slots = pattern.words, pattern.slots
-    for low in range(start, len(words) if spaced else 0):
-        for high in range(low + 2, len(words) + 1):
-            if (lemma := " ".join(words[low:high])) in spaced:
-                kept = slots & (1 << low) - 1 | slots >> high - 1 << low
-                yield from _readings(
-                    pattern._replace(words=(*words[:low], lemma, *words[high:]), slots=kept), spaced, low + 1
-                )
+        yield max(found[low:high], key=len)

@@ -1,17 +1,15 @@
 """`mwe annotate` on a Dask cluster.
 
-A worker analyses a part and keeps it. From an outline of its passages, the client works out where a local run
-would cut its stretches, and what it would have written by then. The worker then marks the whole stretches and
-writes their text, and the passages after the last cut go on to the next part.
+A worker analyses a part and keeps it. From an outline of each part, the client works out what has been
+written before it, such as the number of sentences. The worker then marks the part and writes its text.
 """
 
-import functools
 import threading
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -29,13 +27,10 @@ from mwe_align.marking.marked import MarkedPassage, mark
 from mwe_align.marking.marker import Marker
 from mwe_align.marking.marking import Marking, marker_of, tell_left_out
 from mwe_align.marking.written import Written
-from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.corpus import Corpus
 from mwe_align.text.stretches import (
-    Cutter,
     check_same_language,
-    in_vocabularies,
     join_small_parts,
-    passages_between,
 )
 
 if TYPE_CHECKING:
@@ -64,14 +59,11 @@ class AnnotationJob:
         )
 
 
-class _Piece(NamedTuple):
-    """The outline of some passages of one analyser. The lists have a cell for each."""
+class _Outline(NamedTuple):
+    """What the client must know of a part."""
 
-    name: str
-    lang: str
-    analyser: str
-    tokens: list[int]
-    written: list[Written]
+    languages: list[tuple[str, str]]  # the name and the language of each file that opens a piece
+    written: Written
 
 
 @dataclass(frozen=True)
@@ -110,7 +102,7 @@ class _Run:
         self, client: "Client", workers: Workers, job: AnnotationJob, paths: Sequence[str], remote: list[str]
     ) -> None:
         self._client, self._workers, self._job, self._paths = client, workers, job, paths
-        self._submit = functools.partial(client.submit, pure=False)
+        self._submit = partial(client.submit, pure=False)
         self._relay = Relay()
         entries = self._submit(with_notices, _count_entries, job)
         listed = self._submit(
@@ -133,30 +125,17 @@ class _Run:
         tell_left_out(left_out)
 
     def _marked(self) -> Iterator["Future"]:
-        """Yield a task for each part in which a stretch ends, and one for what is left after the last."""
-        cutter, lang = Cutter(), ""
-        held: list[Future] = []  # the passages since the last cut
-        written = before_held = Written()
+        """Yield the task that marks each part."""
+        written, first_lang = Written(), ""
         read = self._workers.track(look_ahead(self._read(), self._ahead), "marking", len(self._parts))
-        for part, outline in read:
-            last_cut, before_rest = None, written
-            for number, piece in enumerate(self._told(outline)):
-                check_same_language(piece.name, piece.lang, lang := lang or piece.lang)
-                states = list(accumulate(piece.written, Written.followed_by, initial=written))
-                if cuts := cutter.cuts(piece.analyser, piece.tokens):
-                    last_cut, before_rest = (number, cuts[-1]), states[cuts[-1]]
-                written = states[-1]
-            if last_cut:
-                is_whole = last_cut == (number, len(piece.tokens))
-                rest = [] if is_whole else [self._submit(_after, part, last_cut, priority=1)]
-                yield self._submit(with_notices, _output, self._job, before_held, last_cut, *held, part)
-                held, before_held = rest, before_rest
-            else:
-                held.append(part)
+        for part, future in read:
+            outline: _Outline = self._told(future)
+            for name, lang in outline.languages:
+                check_same_language(name, lang, first_lang := first_lang or lang)
+            yield self._submit(with_notices, _output, self._job, written, part)
+            written = written.followed_by(outline.written)
         if not written.sentences:
             raise no_text_error(self._paths)
-        if held:
-            yield self._submit(with_notices, _output, self._job, before_held, None, *held)
 
     def _read(self) -> Iterator[tuple["Future", "Future"]]:
         """Yield each part and its outline. Earlier ones go first, so that no worker opens a file twice."""
@@ -187,13 +166,13 @@ class _WorkerLexicon:
             self._lexicon = self._lexicon or read_lexicon(self._job.lexicon, self._job.reading)
             return self._lexicon
 
-    def mark(self, stretch: Corpus, counts: Ints) -> list[MarkedPassage]:
-        """The stretch's passages with their matches, which are added to `counts`."""
+    def mark(self, batch: Corpus, counts: Ints) -> list[MarkedPassage]:
+        """The batch's passages with their matches, which are added to `counts`."""
         lexicon, marking = self.read(), self._job.marking
         with self._lock:
-            self._marker = self._marker or marker_of(lexicon, stretch.lang, marking.gaps, marking.min_length)
+            self._marker = self._marker or marker_of(lexicon, batch.lang, marking.gaps, marking.min_length)
             self._marker.counts = counts
-            return list(mark([stretch], self._marker))
+            return list(mark([batch], self._marker))
 
 
 _lexicons: dict[AnnotationJob, _WorkerLexicon] = {}
@@ -224,32 +203,15 @@ def _analyse(batch: Batch, number: int, names: Mapping[str, str]) -> _Part:
     return _Part(*with_notices(lambda: list(map(renamed, stream_part(batch, number)))))
 
 
-def _outline(part: _Part) -> tuple[list[_Piece], list[Notice]]:
-    def outline(piece: Corpus) -> _Piece:
-        sentences = np.diff(piece.sentence_bounds.searchsorted(piece.passage_bounds)).tolist()
-        tokens, written = (
-            np.diff(piece.passage_bounds).tolist(),
-            list(map(Written.of, piece.passages, sentences)),
-        )
-        return _Piece(piece.passages[0].source, piece.lang, piece.analyser, tokens, written)
-
-    return list(map(outline, part.pieces)), part.said
-
-
-def _after(part: _Part, cut: tuple[int, int]) -> _Part:
-    """What follows a cut, which is the number of a piece and of a passage in that."""
-    piece, *later = part.pieces[cut[0] :]
-    return _Part([*passages_between(piece, cut[1], len(piece.passages)), *later], [])
+def _outline(part: _Part) -> tuple[_Outline, list[Notice]]:
+    languages = [(piece.passages[0].source, piece.lang) for piece in part.pieces]
+    return _Outline(languages, reduce(Written.followed_by, map(Written.of, part.pieces))), part.said
 
 
 @seldom_collecting()
-def _output(job: AnnotationJob, written: Written, cut: tuple[int, int] | None, *parts: _Part) -> _Output:
-    """The text of the parts, and of the last one only as far as `cut`."""
-    *pieces, last = (part.pieces for part in parts)
-    if cut:
-        last = [*last[: cut[0]], *passages_between(last[cut[0]], 0, cut[1])]
+def _output(job: AnnotationJob, written: Written, part: _Part) -> _Output:
     lexicon, written = _lexicon_of(job), replace(written)
     counts = np.zeros(len(lexicon.read().entries), np.int64)
-    stretches = join_small_parts(in_vocabularies(chain(*pieces, last), Vocabulary(), Vocabulary()))
-    texts = ["".join(job.marking.text(lexicon.mark(each, counts), written)) for each in stretches]
+    batches = join_small_parts(part.pieces)
+    texts = ["".join(job.marking.text(lexicon.mark(each, counts), written)) for each in batches]
     return _Output(texts, np.flatnonzero(counts), counts[counts > 0], written.left_out)

@@ -65,6 +65,7 @@ class Profile:
     reflexive_endings: WordSet
     reflexive_reach: tuple[int, int]
     time_nouns: WordSet
+    disputed_forms: WordSet
     particles: WordSet
     separable_verbs: bool
     infinitive_markers: WordSet

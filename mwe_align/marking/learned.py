@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, find
+from mwe_align.base.arrays import find
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_GAP, Analysis, Gaps
 from mwe_align.base.tags import Tag
@@ -15,13 +15,14 @@ from mwe_align.formats.lists.lexicons import Lexicon, lemma_set
 from mwe_align.kernels.links import ALWAYS, HEAD, OPENS, TO_EARLIER, TO_LATER, find_heads
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.marking.evidence import Evidence, Judge
-from mwe_align.marking.search import Search
+from mwe_align.marking.listed import Found
 from mwe_align.marking.syntax import linkage, trees_of
 from mwe_align.marking.variants import Example, variants_of, with_other_light_verbs
-from mwe_align.patterns.columns import PatternColumns
-from mwe_align.patterns.matcher import Matches
-from mwe_align.patterns.parser import is_foreign, language_of
-from mwe_align.patterns.pattern import Pattern, keys_of
+from mwe_align.marking.word_ids import WordIds, from_token_starts
+from mwe_align.patterns.compiler import compile_examples
+from mwe_align.patterns.matcher import Matcher, Matches
+from mwe_align.patterns.parser import has_external_lemmas, language_of
+from mwe_align.patterns.pattern import POSSESSIVE, keys_of
 from mwe_align.patterns.words import Words, has_tags, words_of
 from mwe_align.text.analysis.analyser import analyse_passages
 from mwe_align.text.corpus import Corpus, Vocabulary
@@ -40,38 +41,39 @@ class LearnedFinder:
         )
         self._examples = list(_examples(lexicon, self._corpus))
         self._language = language_of(lang)
-        variants = variants_of(
-            self._corpus, self._examples, [each.kind for each in lexicon.entries], self._language
-        )
-        self.entries = list(lexicon.entries)
-        for entry, variant in list(with_other_light_verbs(variants, lexicon.entries)):
-            self.entries.append(entry)
-            variants[tuple(word.lemma for word in variant.words)] = variant
+        variants = variants_of(self._corpus, self._examples, [each.kind for each in lexicon.entries])
+        suggested = list(with_other_light_verbs(variants, lexicon.entries))
+        self.entries = [*lexicon.entries, *(entry for entry, _ in suggested)]
         self._categories = [entry.kind for entry in self.entries]
-        self._variants = list(variants.values())
-        patterns = [Pattern(words, (1 << len(words) - 1) - 1) for words in variants]
-        self._search = Search(PatternColumns.of(enumerate(patterns), Vocabulary()), self._language)
+        seen, vocabulary = len(variants), Vocabulary()
+        variants += [variant for _, variant in suggested]
+        words = [[(word.lemma, word.form) for word in each.words] for each in variants]
+        patterns = compile_examples(words, self._language, vocabulary)
+        patterns = patterns[(patterns.row >= seen).argsort(kind="stable")]  # what the file has goes first
+        patterns = patterns[patterns.firsts()]
+        self._variants = [variants[row] for row in patterns.row.tolist()]
+        self._matcher = Matcher(patterns, vocabulary.add(POSSESSIVE))
+        self._ids = WordIds(vocabulary, self._language)
         usable = {variant.entry for variant in self._variants}
         self.unusable = [entry for number, entry in enumerate(lexicon.entries) if number not in usable]
         self._verbs = {word.lemma for each in self._variants for word in each.words if word.tag == Tag.VERB}
         self._judges: dict[bool, Judge] = {}
 
-    def find(self, corpus: Corpus) -> tuple[Words, Matches, Ints]:
-        """The corpus's words, the accepted matches in them, and the number of each match's entry."""
+    def find(self, corpus: Corpus) -> Found:
+        """The matches in a corpus that the judge accepts."""
         tagged = has_tags(corpus) and has_tags(self._corpus)
         if tagged not in self._judges:
             self._judges[tagged] = self._fit(tagged)
         judge, evidence = self._judges[tagged], self._evidence(corpus, tagged)
         matches = evidence.matches[judge.accepts(evidence)]
-        return evidence.words, matches, judge.entry[matches.pattern]
+        return Found(evidence.words, matches, judge.entry[matches.pattern], np.zeros(len(matches), np.bool_))
 
     def _evidence(self, corpus: Corpus, tagged: bool) -> Evidence:
         # A comma may stand in a gap here, as in `gave a small, tired shrug`.
         is_comma = (corpus.form == corpus.forms.ids.get(",", -1)) & (corpus.tag == Tag.PUNCT)
         words = words_of(replace(corpus, tag=np.where(is_comma, np.uint8(Tag.CCONJ), corpus.tag)), self._gaps)
         words.tag[np.append(is_comma, False)[words.token]] = Tag.PUNCT
-        foreign = self._language.morphology is not None or is_foreign(corpus, self._language)
-        matches = self._search.find(corpus, self._unbound(corpus, words), foreign)
+        matches = self._match(corpus, self._unbound(corpus, words))
         order, matches = matches.text_order, matches.in_text_order()
         # Of `have never had`, the matcher takes the leftmost, but the nearest belongs to the rest.
         first, second = matches.positions[:, 0], matches.positions[:, min(1, order.shape[1] - 1)]
@@ -86,10 +88,18 @@ class LearnedFinder:
         rows = rows[np.unique(matches.positions[rows], return_index=True, axis=0)[1]]
         (heads, roles), tokens = trees_of(corpus), words.token[matches.positions[rows]]
         ruled = words_of(corpus, self._gaps)
-        by_rules = ruled.token[self._search.find(corpus, ruled, foreign).in_text_order().positions]
+        by_rules = ruled.token[self._match(corpus, ruled).in_text_order().positions]
         is_ruled = find(keys_of(tokens), keys_of(by_rules)) >= 0
         return Evidence(
             words, matches[rows], order[rows], is_ruled, tagged, linkage(heads, tokens), roles[tokens]
+        )
+
+    def _match(self, corpus: Corpus, words: Words) -> Matches:
+        ways = [self._ids.by_lemma]
+        if self._language.morphology or has_external_lemmas(corpus, self._language):
+            ways.append(self._ids.by_dictionary)
+        return from_token_starts(
+            Matches.join([self._matcher.find(way(corpus, words)) for way in ways]), words
         )
 
     def _unbound(self, corpus: Corpus, words: Words) -> Words:

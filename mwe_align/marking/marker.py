@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import Gaps, Mining
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.marking.learned import LearnedFinder
@@ -35,33 +35,40 @@ class Marker:
         self._finder = (
             LearnedFinder(lexicon, lang, gaps)
             if lexicon.cupt
-            else ListedFinder(lexicon.entries, lang, gaps, min_length)
+            else ListedFinder(lexicon, lang, gaps, min_length)
         )
         self.unusable = self._finder.unusable
         self.counts: Ints = np.zeros(len(lexicon.entries), np.int64)  # matches so far, by entry
 
     def matches(self, corpus: Corpus) -> list[TokenMatch]:
         """The matches that stand in a corpus, in the order of the text. They are added to `counts`."""
-        words, matches, entry = self._finder.find(corpus)
+        words, matches, entry, is_literal = self._finder.find(corpus)
         if not len(matches):
             return []
         matches = matches.in_text_order()
-        rows = _choose(matches, len(words.token))
+        rows = _choose(matches, words, is_literal)
         np.add.at(self.counts, entry[rows][entry[rows] < len(self.counts)], 1)  # a .cupt file suggests more
         entries = (self._finder.entries[number] for number in entry[rows].tolist())
         return list(map(TokenMatch, entries, _runs(words, matches[rows])))
 
 
-def _choose(matches: Matches, size: int) -> Ints:
-    """The rows that stand, in the order of the text: the most words first, then the least gap, then leftmost.
+def _choose(matches: Matches, words: Words, is_literal: Flags) -> Ints:
+    """The rows that stand, in the order of the text.
 
-    A match falls if it shares a word with one that stands, or interlocks with it. It may lie in its gap.
+    A match falls if it shares a token with a better one, or interlocks with it. It may lie in its gap.
+    Literal uses come last. Otherwise the most words win, then the least gap, and then the leftmost.
     """
-    order = np.lexsort((matches.pattern, *matches.positions.T[::-1], matches.gap, -matches.length))
-    # Each word's region: taken, or the number of the innermost gap that it lies in.
-    region = [0] * size
+    order = np.lexsort(
+        (matches.pattern, *matches.positions.T[::-1], matches.gap, -matches.length, is_literal)
+    )
+    # The words of one token, such as `de` and `le` in `du`, share a place.
+    place = np.cumsum(np.diff(words.token, prepend=0) != 0)
+    # Each place's region: taken, or the number of the innermost gap that it lies in.
+    region = [0] * (int(place[-1]) + 1)
     chosen, gaps = [], 0
-    rows = zip(order.tolist(), matches.positions[order].tolist(), matches.length[order].tolist(), strict=True)
+    rows = zip(
+        order.tolist(), place[matches.positions[order]].tolist(), matches.length[order].tolist(), strict=True
+    )
     for row, positions, length in rows:
         first, last = positions[0], positions[-1]
         own = region[first]
@@ -70,12 +77,12 @@ def _choose(matches: Matches, size: int) -> Ints:
         chosen.append(row)
         for at in positions:
             region[at] = _TAKEN
-        if last - first >= length:
+        if last - first > 1:
             for before, after in pairwise(positions[:length]):
-                gaps += 1
-                region[before + 1 : after] = [
-                    gaps if each == own else each for each in region[before + 1 : after]
-                ]
+                if after > before + 1:
+                    gaps += 1
+                    inside = region[before + 1 : after]
+                    region[before + 1 : after] = [gaps if each == own else each for each in inside]
     kept = np.array(chosen, np.int64)
     in_order: Ints = kept[matches.positions[kept, 0].argsort()]
     return in_order

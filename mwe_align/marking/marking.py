@@ -1,4 +1,4 @@
-"""From a lexicon and a corpus's stretches to the output, the same here and on a cluster's workers."""
+"""From a lexicon and a corpus's parts to the output, the same here and on a cluster's workers."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

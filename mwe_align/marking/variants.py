@@ -1,16 +1,15 @@
 """The sequences of lemmas that the expressions of a .cupt file have."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import LexiconRow
-from mwe_align.patterns.parser import MAX_PATTERN_WORDS, dictionary_lemma
+from mwe_align.patterns.parser import MAX_PATTERN_WORDS
 from mwe_align.patterns.pattern import SLOT
-from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Corpus
 
 _VERBS = (Tag.VERB, Tag.AUX)
@@ -42,13 +41,10 @@ class Variant:
     gapped: Counter[int] = field(default_factory=Counter)  # how many of those have a gap after each word
 
 
-def variants_of(
-    corpus: Corpus, examples: Sequence[Example], categories: Sequence[str], language: Language
-) -> dict[tuple[str, ...], Variant]:
-    """The Variant for each sequence of lemmas that may be one of the examples' entries.
+def variants_of(corpus: Corpus, examples: Sequence[Example], categories: Sequence[str]) -> list[Variant]:
+    """A Variant for each sequence of lemmas that the examples have, or that their separable verbs suggest.
 
-    `corpus` is the .cupt file's text, and `categories` has one for each entry. A sequence that the file
-    has goes before one that is only derived from it.
+    `corpus` is the .cupt file's text, and `categories` has one for each entry.
     """
     forms, lemmas = corpus.forms.strings, corpus.lemmas.strings
     variants: dict[tuple[str, ...], Variant] = {}
@@ -68,16 +64,11 @@ def variants_of(
     seen = list(variants.values())
     for entry, words in _separable([each for each in seen if categories[each.entry].startswith("VPC")]):
         add(entry, words)
-    # Text that our own analyser reads may have other lemmas than the file.
-    spellings = defaultdict(list)
-    for variant in variants.values():
-        own = (dictionary_lemma(language, word.form) if word.form else word.lemma for word in variant.words)
-        spellings[tuple(own)].append(variant)
-    return {words: each[0] for words, each in spellings.items()} | variants
+    return list(variants.values())
 
 
 def with_other_light_verbs(
-    variants: Mapping[tuple[str, ...], Variant], entries: Sequence[LexiconRow]
+    variants: Sequence[Variant], entries: Sequence[LexiconRow]
 ) -> Iterator[tuple[LexiconRow, Variant]]:
     """Yield new entries that pair each common light verb with the nouns of the others: `take … decision`.
 
@@ -85,7 +76,7 @@ def with_other_light_verbs(
     """
     pairs = {
         (verb.lemma, noun.lemma): entries[each.entry].kind
-        for each in variants.values()
+        for each in variants
         if len(each.words) == 2 and entries[each.entry].kind.startswith("LVC")
         for noun, verb in [sorted(each.words, key=lambda word: word.tag)]
         if (noun.tag, verb.tag) == (Tag.NOUN, Tag.VERB)
@@ -96,7 +87,8 @@ def with_other_light_verbs(
         for verb, count in Counter(verb for verb, _ in pairs).most_common(_LIGHT_VERBS)
         if count >= _LIGHT_NOUNS
     ]
-    new = (each for each in product(light, kinds) if each not in variants and each[::-1] not in variants)
+    known = {tuple(word.lemma for word in each.words) for each in variants}
+    new = (each for each in product(light, kinds) if each not in known and each[::-1] not in known)
     for number, (verb, noun) in enumerate(new, len(entries)):
         text, words = f"{verb} {SLOT} {noun}", [VariantWord(verb, Tag.VERB), VariantWord(noun, Tag.NOUN)]
         yield LexiconRow(text, text, kinds[noun]), Variant(number, words)

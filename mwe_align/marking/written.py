@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mwe_align.formats.corpora.conllu import COLUMNS
 from mwe_align.formats.corpora.cupt import MWE_COLUMN
-from mwe_align.text.corpus import ConlluSentence, Passage
+from mwe_align.text.corpus import ConlluSentence, Corpus
 
 
 @dataclass
@@ -17,13 +17,16 @@ class Written:
     left_out: int = 0  # matches that the format cannot show
 
     @staticmethod
-    def of(passage: Passage, sentences: int) -> "Written":
-        """The output of one passage, as far as it is known before anything is marked."""
-        columns = cupt_columns(passage.conllu[0] if passage.conllu else None) if sentences else ()
-        return Written(sentences, columns, not passage.text.endswith("\n"))
+    def of(corpus: Corpus) -> "Written":
+        """The output of some passages that were read alike, as far as it is known before they are marked."""
+        columns: tuple[str, ...] = ()
+        if sentences := len(corpus.sentence_bounds) - 1:
+            conllu = corpus.passage_of(0).conllu
+            columns = cupt_columns(conllu[0] if conllu else None)
+        return Written(sentences, columns, not corpus.passages[-1].text.endswith("\n"))
 
     def followed_by(self, later: "Written") -> "Written":
-        """The output after one more passage."""
+        """The output once `later` has been added."""
         return Written(self.sentences + later.sentences, self.columns or later.columns, later.line_is_open)
 
 

@@ -1,125 +1,118 @@
 """What a dictionary leaves unsaid of an entry: the slot after its verb, its particle, its other persons."""
 
 import functools
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Container, Iterator
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.languages.profile import Profile
-from mwe_align.patterns.columns import PatternColumns, TokenColumns
-from mwe_align.patterns.parser import ExpressionTokens, dictionary_lemma
-from mwe_align.patterns.pattern import NO_WORD, Needs, Pattern
-from mwe_align.patterns.ragged import Ragged, among, for_each_word
+from mwe_align.patterns.columns import among, at, for_each_word, without
+from mwe_align.patterns.parser import VERBS, dictionary_lemma
+from mwe_align.patterns.pattern import NO_WORD, Needs, Pattern, Patterns, Reading
+from mwe_align.patterns.tokens import Tokens
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Vocabulary
 
-_VERBS = (Tag.VERB, Tag.AUX)
-_AGREEING = Needs.VERB | Needs.AGREEMENT
 _SHORTEST_VERB = 3  # letters after a particle
+_MOST_SYLLABLES = 10  # for which every way to join them is tried; each one more doubles the ways
 
 
-def as_verbs_in_a_list_of_verbs(tokens: TokenColumns) -> TokenColumns:
-    """The entries, with each pair like `cause problems` read as verb and object if most open with a verb.
+def with_verbs_first(tokens: Tokens, is_verbal: Flags) -> Tokens:
+    """The tokens, with a pair read as verb and object if its kind `is_verbal` or its second word is plural.
 
-    In a list of terms, `control group` stays a noun, and is not found in `controls the group`.
+    Out of context, `cause problems` looks like a noun. But a term is cited in the singular, so
+    `control group` stays one, and is not found in `controls the group`.
     """
-    first, tags = tokens.tags.at(0), tokens.tags.values.copy()
-    if 2 * np.isin(first, _VERBS).sum() <= len(first):
-        return tokens
-    is_pair = (tokens.tags.length == 2) & np.isin(first, (Tag.NOUN, Tag.ADJ))
-    tags[tokens.tags.bounds[:-1][is_pair & (tokens.forms.at(0) == tokens.lemmas.at(0))]] = Tag.VERB
-    return replace(tokens, tags=tokens.tags.holding(tags))
+    tags, is_base = tokens.tags.copy(), tokens.forms == tokens.lemmas
+    is_pair = (tokens.length == 2) & np.isin(tags[:, 0], (Tag.NOUN, Tag.ADJ)) & is_base[:, 0]
+    is_plural = (tags[:, 0] == Tag.NOUN) & (at(tags, 1) == Tag.NOUN) & ~is_base.all(axis=1)
+    tags[is_pair & (is_verbal | is_plural), 0] = Tag.VERB
+    return tokens.adding(tags=tags)
 
 
-def loosened(pattern: Pattern, tokens: ExpressionTokens, profile: Profile, moves: bool) -> list[Pattern]:
-    """`all_loosened` for one pattern, in a list that is empty if there is no guess."""
-    vocabulary = Vocabulary()
-    forms, lemmas, plain = (Ragged.of([words], vocabulary) for words in tokens[:3])
-    tags, slots, broken = np.array(tokens.tags, np.int8), np.array([tokens.slots]), np.array([tokens.broken])
-    columns = TokenColumns(vocabulary, forms, lemmas, plain, forms.holding(tags), slots, broken)
-    guesses = all_loosened(PatternColumns.of([(0, pattern)], vocabulary), columns, profile, moves)
-    return [guess for _, guess in guesses.numbered()]
+def needs_of(tokens: Tokens) -> Ints:
+    """Each entry's Needs: `deal with` is not in `a deal with`, nor `have questions` in `has questioned`."""
+    first, second, is_pair = tokens.tags[:, 0], at(tokens.tags, 1), tokens.length == 2
+    is_verbal = (first == Tag.VERB) & (tokens.forms[:, 0] == tokens.lemmas[:, 0])
+    has_particle = is_pair & is_verbal & np.isin(second, (Tag.ADP, Tag.ADV))
+    has_object = is_pair & np.isin(first, VERBS) & (second == Tag.NOUN)
+    return np.select([has_object, has_particle], [Needs.NO_AUXILIARY, Needs.NO_NOUN]).astype(np.int8)
 
 
-def all_loosened(
-    patterns: PatternColumns, tokens: TokenColumns, profile: Profile, moves: bool
-) -> PatternColumns:
+def loosened(
+    patterns: Patterns, tokens: Tokens, profile: Profile, vocabulary: Vocabulary, moves: bool
+) -> Patterns:
     """The patterns for which a slot is likely, with that slot, and without an article in its place.
 
     Dictionaries omit the slot after a verb: `give up`, `take into account`, `play a role`, `jouer un rôle`.
-    Without `moves`, only a language that `omits_slots` gets a guess.
+    `tokens` has the lexicon's rows. Without `moves`, only a language that `omits_slots` gets a guess.
     """
-    is_whole = (patterns.slots == 0) & ~patterns.frame & (patterns.words.length >= 2)
-    patterns = patterns[is_whole & (moves or profile.omits_slots)]
+    is_whole = (patterns.slots == 0) & ~patterns.frame & (patterns.length >= 2)
+    patterns = patterns[is_whole & (moves or profile.omits_slots)].adding(reading=Reading.LOOSENED)
     if profile.verb_last:
-        return _loosened_before_verb(patterns, tokens[patterns.row], profile)
-    return _loosened_after_verb(patterns, tokens[patterns.row], profile, moves)
+        return _loosened_before_verb(patterns, tokens[patterns.row], profile, vocabulary)
+    return _loosened_after_verb(patterns, tokens[patterns.row], profile, vocabulary, moves)
 
 
 def _loosened_after_verb(
-    patterns: PatternColumns, tokens: TokenColumns, profile: Profile, moves: bool
-) -> PatternColumns:
-    words, tags, vocabulary = patterns.words, tokens.tags, patterns.vocabulary
-    verb = tags.first(tags.values != Tag.PRON) * moves  # its place, after any clitics
-    second, next_tag = words.at(verb + 1), tags.at(verb + 1)
-    may_open = (np.isin(tags.at(verb), _VERBS) | profile.omits_slots) & (second != NO_WORD)
+    patterns: Patterns, tokens: Tokens, profile: Profile, vocabulary: Vocabulary, moves: bool
+) -> Patterns:
+    words, tags = patterns.words, tokens.tags
+    verb = ((tags != Tag.PRON) & (tags != NO_WORD)).argmax(axis=1) * moves  # its place, after any clitics
+    second, next_tag = at(words, verb + 1), at(tags, verb + 1)
+    may_open = (np.isin(at(tags, verb), VERBS) | profile.omits_slots) & (second != NO_WORD)
 
     optional = profile.articles | profile.possessives
-    is_determiner = (next_tag == Tag.DET) & among(tokens.forms.at(verb + 1), optional, vocabulary)
-    has_article = (words.length > verb + 2) & (among(second, optional, vocabulary) | is_determiner)
+    is_determiner = (next_tag == Tag.DET) & among(at(tokens.forms, verb + 1), optional, vocabulary)
+    has_article = (patterns.length > verb + 2) & (among(second, optional, vocabulary) | is_determiner)
 
-    form, endings = tokens.forms.at(verb), tuple(profile.participle_endings)
+    form, endings = at(tokens.forms, verb), tuple(profile.participle_endings)
     is_participle = for_each_word(form, vocabulary, lambda word: word.endswith(endings)) > 0
-    is_participle &= form != tokens.lemmas.at(verb)
+    is_participle &= form != at(tokens.lemmas, verb)
     # Out of context, a noun is often tagged as a verb: `have look`. An adjective may follow an object too.
-    verbs, nouns = (_VERBS, (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ)) if moves else ((Tag.VERB,), (Tag.NOUN,))
-    has_noun = tags.any(np.isin(tags.values, nouns) & (tags.place > verb[tags.row]))
-    has_noun &= np.isin(tags.at(verb), verbs) & ~is_participle
-    ends_in_noun = (next_tag == Tag.ADP) & (tags.at(-1) == Tag.NOUN)
+    verbs, nouns = (VERBS, (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ)) if moves else ((Tag.VERB,), (Tag.NOUN,))
+    has_noun = (np.isin(tags, nouns) & (np.arange(tags.shape[1]) > verb[:, None])).any(axis=1)
+    has_noun &= np.isin(at(tags, verb), verbs) & ~is_participle
+    ends_in_noun = (next_tag == Tag.ADP) & (at(tags, -1) == Tag.NOUN)
     ends_in_noun &= ~among(second, profile.never_first, vocabulary)
     has_object = among(second, profile.particles, vocabulary) | has_noun | ends_in_noun
 
-    may_be_particle = (tags.length == verb + 2) & np.isin(next_tag, (Tag.ADP, Tag.ADV))
+    may_be_particle = (tokens.length == verb + 2) & np.isin(next_tag, (Tag.ADP, Tag.ADV))
     needs = np.select(
         [has_article, has_object, may_be_particle & moves & bool(profile.particles)],
         [Needs.VERB, Needs.VERB | Needs.NO_AUXILIARY * moves, Needs.VERB | Needs.PARTICLE],
     )
-    guesses = replace(
-        patterns, words=_without_word(words, has_article, verb + 1), slots=1 << verb, needs=needs
-    )
+    guesses = patterns.adding(words=_without_word(words, has_article, verb + 1), slots=1 << verb, needs=needs)
     return guesses[may_open & (needs > 0)]
 
 
-def _loosened_before_verb(patterns: PatternColumns, tokens: TokenColumns, profile: Profile) -> PatternColumns:
+def _loosened_before_verb(
+    patterns: Patterns, tokens: Tokens, profile: Profile, vocabulary: Vocabulary
+) -> Patterns:
     """`Rolle spielen` for `eine Rolle spielen`, and `in … Gefahr geraten` for `in Gefahr geraten`."""
-    words, tags = patterns.words, tokens.tags
-    has_article = among(tokens.forms.at(0), profile.articles, patterns.vocabulary)
-    has_article &= tags.any(tags.values == Tag.NOUN)
-    has_preposition = (tags.at(-3) == Tag.ADP) & (tags.at(-2) == Tag.NOUN)
-    guesses = replace(
-        patterns,
-        words=_without_word(words, has_article, 0),
-        slots=np.where(has_article, 0, 1 << words.length >> 3),
-        needs=np.full(len(words), Needs.VERB),
+    tags, length = tokens.tags, patterns.length
+    has_article = among(tokens.forms[:, 0], profile.articles, vocabulary) & (tags == Tag.NOUN).any(axis=1)
+    has_preposition = (at(tags, -3) == Tag.ADP) & (at(tags, -2) == Tag.NOUN)
+    guesses = patterns.adding(
+        words=_without_word(patterns.words, has_article, np.zeros_like(length)),
+        slots=np.where(has_article, 0, 1 << length >> 3),
+        needs=Needs.VERB,
     )
-    return guesses[(words.length >= 3) & np.isin(tags.at(-1), _VERBS) & (has_article | has_preposition)]
+    return guesses[(length >= 3) & np.isin(at(tags, -1), VERBS) & (has_article | has_preposition)]
 
 
-def _without_word(words: Ragged, rows: Flags, place: int | Ints) -> Ragged:
-    is_dropped = np.zeros(len(words.values), np.bool_)
-    is_dropped[(words.bounds[:-1] + place)[rows]] = True
-    return words.without(is_dropped)
+def _without_word(words: Ints, rows: Flags, place: Ints) -> Ints:
+    return without(words, rows[:, None] & (np.arange(words.shape[1]) == place[:, None]))
 
 
-def all_separated(patterns: PatternColumns, profile: Profile) -> PatternColumns:
+def all_separated(patterns: Patterns, profile: Profile, vocabulary: Vocabulary) -> Patterns:
     """`separated` for each pattern."""
-    words, vocabulary, particles = patterns.words, patterns.vocabulary, tuple(profile.particles)
-    has_particle = for_each_word(words.at(-1), vocabulary, lambda word: word.startswith(particles)) > 0
-    has_particle |= among(words.at(0), particles, vocabulary) & (words.length == 2)
-    return patterns[has_particle].derived(lambda pattern: separated(pattern, profile))
+    words, particles = patterns.words, tuple(profile.particles)
+    has_particle = for_each_word(at(words, -1), vocabulary, lambda word: word.startswith(particles)) > 0
+    has_particle |= among(words[:, 0], particles, vocabulary) & (patterns.length == 2)
+    return patterns[has_particle].derived(lambda pattern: separated(pattern, profile), vocabulary)
 
 
 def separated(pattern: Pattern, profile: Profile) -> list[Pattern]:
@@ -143,7 +136,7 @@ def separated(pattern: Pattern, profile: Profile) -> list[Pattern]:
     return [Pattern((verb, particle), 1, Needs.VERB | Needs.PARTICLE, joined=last)]
 
 
-def in_other_persons(patterns: PatternColumns, language: Language) -> PatternColumns:
+def in_other_persons(patterns: Patterns, language: Language, vocabulary: Vocabulary) -> Patterns:
     """The patterns with each other reflexive in place of that of the third person: `me souvenir`."""
     profile = language.profile
     forms = list(profile.reflexive_agreement)
@@ -156,10 +149,25 @@ def in_other_persons(patterns: PatternColumns, language: Language) -> PatternCol
         return [each for each in dict.fromkeys(lemmas) if each not in profile.reflexives]
 
     def with_others(pattern: Pattern) -> Iterator[Pattern]:
-        place = next(at for at, word in enumerate(pattern.words) if word in profile.reflexives)
+        place = next(place for place, word in enumerate(pattern.words) if word in profile.reflexives)
         for lemma in others():
             words = (*pattern.words[:place], lemma, *pattern.words[place + 1 :])
-            yield Pattern(words, pattern.slots, pattern.needs | _AGREEING, joined=pattern.joined)
+            yield pattern._replace(words=words, needs=pattern.needs | Needs.VERB | Needs.AGREEMENT)
 
-    is_reflexive = among(patterns.words.values, profile.reflexives, patterns.vocabulary)
-    return patterns[patterns.words.any(is_reflexive) & ~patterns.frame].derived(with_others)
+    is_reflexive = among(patterns.words, profile.reflexives, vocabulary).any(axis=1) & ~patterns.frame
+    return patterns[is_reflexive].derived(with_others, vocabulary).adding(reading=Reading.OTHER)
+
+
+def with_spaced_words(pattern: Pattern, lemmas: Container[str] | None, start: int = 0) -> Iterator[Pattern]:
+    """The pattern, and each way to join its words from `start` on, for a language whose words hold spaces.
+
+    In Vietnamese, `học sinh giỏi` is the two words `học sinh` and `giỏi`. Only `lemmas` are tried, if given.
+    """
+    yield pattern
+    words, slots = pattern.words, pattern.slots
+    for low in range(start, len(words) if lemmas is not None or len(words) <= _MOST_SYLLABLES else 0):
+        for high in range(low + 2, len(words) + 1):
+            lemma, kept = " ".join(words[low:high]), slots & (1 << low) - 1 | slots >> high - 1 << low
+            if kept.bit_count() == slots.bit_count() and (lemmas is None or lemma in lemmas):
+                joined = pattern._replace(words=(*words[:low], lemma, *words[high:]), slots=kept)
+                yield from with_spaced_words(joined, lemmas, low + 1)

@@ -1,12 +1,14 @@
 """Finds patterns in a stream of words. Every count that the product reports comes from here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.arrays import Flags, Ints, expand_ranges, find
+from mwe_align.base.rows import Table
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.frame_search import find_frames
 from mwe_align.kernels.links import INNER
@@ -20,35 +22,26 @@ from mwe_align.kernels.search import (
     walk_trie,
 )
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.patterns.pattern import POSSESSIVE, Pattern, Patterns
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Pattern, Patterns, keys_of
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Vocabulary
 
 
 @dataclass(frozen=True)
-class Matches:
+class Matches(Table):
     """Where patterns occur: a row for each match. Matches of different patterns may overlap."""
 
     pattern: Ints  # the row in the table of patterns
     positions: Ints  # [match, word of the pattern], in the stream; columns past the last word repeat it
     reordered: Flags  # whether --fixed-order would miss it
 
-    @staticmethod
-    def join(parts: Sequence["Matches"]) -> "Matches":
-        """Several sets of matches as one."""
-        width = max(part.positions.shape[1] for part in parts)
-        columns = np.arange(width)
-        return Matches(
-            np.concatenate([part.pattern for part in parts]),
-            np.concatenate([each.positions.take(columns, 1, mode="clip") for each in parts]),
-            np.concatenate([part.reordered for part in parts]),
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """One or more sets of matches as one, which is as wide as the widest."""
+        columns = np.arange(max(part.positions.shape[1] for part in parts))
+        return super().join(
+            [replace(each, positions=each.positions.take(columns, 1, mode="clip")) for each in parts]
         )
-
-    def __len__(self) -> int:
-        return len(self.pattern)
-
-    def __getitem__(self, rows: Ints | Flags) -> "Matches":
-        return Matches(self.pattern[rows], self.positions[rows], self.reordered[rows])
 
     @cached_property
     def length(self) -> Ints:
@@ -74,33 +67,53 @@ class Matches:
         return Matches(self.pattern, np.take_along_axis(self.positions, self.text_order, 1), self.reordered)
 
 
-class TrieMatcher:
-    """Matches distinct patterns: each leftmost, shortest, without overlap, and whatever the others do.
+class Matcher:
+    """Finds each of some patterns: leftmost, shortest, without overlap, and whatever the others do.
 
-    Where the words have links, it finds each in other orders too. `possessive` is the id of POSSESSIVE.
+    Where the words have links, it finds them in other orders too. Patterns and words must have their ids
+    from one vocabulary, in which `possessive` is the id of POSSESSIVE.
     """
 
     def __init__(self, patterns: Patterns, possessive: int) -> None:
-        self._patterns, self._shapes = patterns, np.column_stack([patterns.length, patterns.slots])
-        self._trie = build_trie(
-            np.where(patterns.words == possessive, ANY_POSSESSIVE, patterns.words), patterns.slots
-        )
+        self._patterns, self._frames = patterns, np.flatnonzero(patterns.frame)
+        words, length = patterns.words, patterns.length
+        if len(self._frames):  # they have a kernel of their own, and stay out of the trie
+            length[self._frames] = 0
+            words = np.where(patterns.frame[:, None], NO_WORD, words[:, : length.max(initial=1)])
+        self._first_words, self._width = words[:, 0], words.shape[1]
+        self._shapes = np.column_stack([length, patterns.slots])
+        self._trie = build_trie(np.where(words == possessive, ANY_POSSESSIVE, words), patterns.slots)
 
-    @cached_property
-    def _is_first(self) -> Flags:
-        """Which lemma ids start a pattern. The last flag is unset, and serves barriers and all higher ids."""
-        return np.append(np.bincount(self._patterns.words[:, 0]) > 0, False)
+    @staticmethod
+    def of(patterns: Sequence[Pattern], lemmas: Iterable[str]) -> "Matcher":
+        """For patterns in strings. `lemmas` has the string for each id in the words to be searched."""
+        id_of = Vocabulary(lemmas).add
+        return Matcher(Patterns.of(patterns, id_of), id_of(POSSESSIVE))
 
     def find(self, words: Words) -> Matches:
-        """All matches. `words` must have the lemma ids that the patterns have."""
+        """All matches, in no order. A separable verb that is written as one word has one position."""
         starts = self._is_first[np.minimum(words.lemma, len(self._is_first) - 1)].nonzero()[0]
         packed, moved = self.find_packed(words, starts.astype(np.int32))
-        positions = unpack_positions(packed, self._patterns.words.shape[1])
-        in_order = Matches(packed[:, 0], positions, np.zeros(len(packed), np.bool_))
-        return Matches.join([in_order, Matches(moved[:, 0], moved[:, 1:], np.ones(len(moved), np.bool_))])
+        parts = [
+            Matches(packed[:, 0], unpack_positions(packed, self._width), np.zeros(len(packed), np.bool_)),
+            Matches(moved[:, 0], moved[:, 1:], np.ones(len(moved), np.bool_)),
+        ]
+        if self._twins:
+            parts += [self._twins.matches(part.pattern, part) for part in parts]
+        if len(self._frames):
+            rows = match_frames(self._patterns[self._frames], words)
+            parts.append(Matches(self._frames[rows[:, 0]], rows[:, 1:], np.zeros(len(rows), np.bool_)))
+        if words.moves and self._separable:
+            verbs = np.flatnonzero(words.tag == Tag.VERB)
+            as_one = Matches(verbs, verbs[:, None], np.ones(len(verbs), np.bool_))
+            parts.append(self._separable.matches(words.lemma[verbs], as_one))
+        return Matches.join(parts)
 
     def count_in_order(self, words: Words, starts: Ints) -> Ints:
-        """Each pattern's weighted count, of the matches that start at `starts` and are not reordered."""
+        """Each pattern's weighted count, of the matches that start at `starts` and are not reordered.
+
+        This and `find_packed` are the quick ways in for mining, whose patterns are distinct and no frames.
+        """
         stream = WordStream(words.lemma, words.tag, words.fill, words.links)
         return count_in_trie(self._trie, stream, words.weight, starts, len(self._patterns))
 
@@ -110,35 +123,41 @@ class TrieMatcher:
         packed = walk_trie(self._trie, stream, starts, len(self._patterns))
         return packed, walk_reordered(self._trie, stream, starts, packed, self._shapes)
 
+    @cached_property
+    def _is_first(self) -> Flags:
+        """Which lemma ids start a pattern. The last flag is unset, and serves barriers and all higher ids."""
+        return np.append(np.bincount(self._first_words[self._first_words != NO_WORD]) > 0, False)
 
-class Matcher:
-    """Matches patterns of every sort, given as strings. No two may be the same.
+    @cached_property
+    def _twins(self) -> "_Groups":
+        """Of several patterns with the same words and slots, the trie has the last. These are the others."""
+        rows = np.flatnonzero(~self._patterns.frame)[::-1]
+        keys = keys_of(np.column_stack([keys_of(self._patterns.words), self._patterns.slots]))[rows]
+        last = rows[find(keys, keys)]
+        return _Groups(np.where(last == rows, NO_WORD, last), rows)
 
-    `vocabulary` has an id for each of their words, which is that word's id in any stream to be searched.
-    """
+    @cached_property
+    def _separable(self) -> "_Groups":
+        return _Groups(self._patterns.joined, np.arange(len(self._patterns)))
 
-    def __init__(self, patterns: Sequence[Pattern], vocabulary: Vocabulary) -> None:
-        is_frame = np.array([pattern.frame for pattern in patterns], np.bool_)
-        self._phrases, self._frames = np.flatnonzero(~is_frame), np.flatnonzero(is_frame)
-        phrases = Patterns.of([each for each in patterns if not each.frame], vocabulary.add)
-        self._trie = TrieMatcher(phrases, vocabulary.add(POSSESSIVE))
-        self._frame_table = Patterns.of([each for each in patterns if each.frame], vocabulary.add)
-        joined = {vocabulary.add(each.joined): row for row, each in enumerate(patterns) if each.joined}
-        self._pattern_of_joined = np.full(max(joined, default=-1) + 2, -1)
-        self._pattern_of_joined[list(joined)] = list(joined.values())
 
-    def find(self, words: Words) -> Matches:
-        """All matches, in no order. A separable verb that is written as one word has one position."""
-        phrases = self._trie.find(words)
-        parts = [Matches(self._phrases[phrases.pattern], phrases.positions, phrases.reordered)]
-        if len(self._frames):
-            rows = match_frames(self._frame_table, words)
-            parts.append(Matches(self._frames[rows[:, 0]], rows[:, 1:], np.zeros(len(rows), np.bool_)))
-        if words.moves and len(self._pattern_of_joined) > 1:
-            pattern = self._pattern_of_joined[np.minimum(words.lemma, len(self._pattern_of_joined) - 1)]
-            at = np.flatnonzero((pattern >= 0) & (words.tag == Tag.VERB))
-            parts.append(Matches(pattern[at], at[:, None], np.ones(len(at), np.bool_)))
-        return Matches.join(parts)
+class _Groups:
+    """Some patterns by a key, which several may share. Those whose key is NO_WORD are left out."""
+
+    def __init__(self, keys: Ints, patterns: Ints) -> None:
+        rows = np.flatnonzero(keys != NO_WORD)
+        rows = rows[keys[rows].argsort(kind="stable")]
+        self._keys, self._patterns = keys[rows], patterns[rows]
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def matches(self, keys: Ints, places: Matches) -> Matches:
+        """A match at each of the places, which have these keys, for each pattern of its key."""
+        low = self._keys.searchsorted(keys)
+        sizes = self._keys.searchsorted(keys, "right") - low
+        repeated = places[np.repeat(np.arange(len(keys)), sizes)]
+        return replace(repeated, pattern=self._patterns[expand_ranges(low, sizes)[0]])
 
 
 def without_punctuation(words: Words) -> Ints:

@@ -1,18 +1,19 @@
 """A pattern is the lemmas of an expression, with slots where other words may stand: `take … into account`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import IntFlag
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum, IntFlag
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.rows import Table
 from mwe_align.kernels.alignment import KEY_BASE
+from mwe_align.text.corpus import Vocabulary
 
 SLOT, WIDE_SLOT = "…", "[…]"
-POSSESSIVE = "one's"  # the word of a pattern that any possessive matches
+POSSESSIVE = "one's"  # the placeholder that any possessive matches
 SPELLED = " "  # before a word that is a spelling, not a lemma; no lemma starts with it
 NO_WORD = -1
 
@@ -26,6 +27,17 @@ class Needs(IntFlag):
     AGREEMENT = 4  # its pronoun is of the subject's person, and so reflexive
     NO_NOUN = 8  # the words are not plainly a noun phrase, as in `a deal with`
     NO_AUXILIARY = 16  # the last word is no verb whose auxiliary is the first
+
+
+class Reading(IntEnum):
+    """How the compiler came from a row to a pattern."""
+
+    EXACT = 0  # the column `pattern`, which matches just what `extract` counted
+    LITERAL = 1  # the expression, word for word
+    LOOSENED = 2  # with a slot that dictionaries leave out: `play … role` for `play a role`
+    OTHER = 3  # by its spelling, or with a word read otherwise: `me souvenir` for `se souvenir`
+    MIGRATED = 4  # the column `pattern`, turned from another analyser's lemmas into ours
+    UNTAGGED = 5  # likewise, for a row that was counted without tags: any two words may fill its slots
 
 
 class Pattern(NamedTuple):
@@ -46,21 +58,46 @@ class Pattern(NamedTuple):
         return " ".join(word + slot * (self.slots >> at & 1) for at, word in enumerate(self.words))
 
 
+_ZERO: Any = 0
+_NONE: Any = NO_WORD
+
+
 @dataclass(frozen=True)
 class Patterns(Table):
-    """Many patterns as the arrays that kernels take, with each lemma as its id in one vocabulary."""
+    """Many patterns as the arrays that kernels take, with each word as its id in one vocabulary.
+
+    The columns are those of Pattern. One that is given as a single value has that value in every row.
+    """
 
     words: Ints  # int32, a row per pattern, padded with NO_WORD
-    slots: Ints  # int32, as in Pattern
+    slots: Ints
+    needs: Ints = _ZERO
+    frame: Flags = _ZERO
+    joined: Ints = _NONE
+    row: Ints = _ZERO  # of the lexicon that it was compiled from
+    reading: Ints = _ZERO
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, np.ndarray):
+                cell = np.array(value, np.bool_ if name == "frame" else np.int8)
+                object.__setattr__(self, name, np.broadcast_to(cell, len(self.words)))
 
     @staticmethod
     def of(patterns: Sequence[Pattern], id_of: Callable[[str], int]) -> "Patterns":
-        """The arrays for these patterns. `id_of` gives each lemma's id."""
-        width = max((len(pattern.words) for pattern in patterns), default=1)
+        """The arrays for these patterns. `id_of` gives each word's id."""
+        width = max([1, *(len(pattern.words) for pattern in patterns)])
         padding = [NO_WORD] * width
         rows = [[*map(id_of, pattern.words), *padding[len(pattern.words) :]] for pattern in patterns]
-        slots = [pattern.slots for pattern in patterns]
-        return Patterns(np.array(rows, np.int32).reshape(-1, width), np.array(slots, np.int32))
+        cells = [(*each[1:4], id_of(each.joined) if each.joined else NO_WORD) for each in patterns]
+        slots, needs, frame, joined = np.array(cells, np.int32).reshape(-1, 4).T.copy()
+        return Patterns(np.array(rows, np.int32).reshape(-1, width), slots, needs, frame > 0, joined)
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """One or more tables as one, which is as wide as the widest."""
+        width = max(part.words.shape[1] for part in parts)
+        return super().join([replace(part, words=widened(part.words, width)) for part in parts])
 
     @property
     def length(self) -> Ints:
@@ -72,6 +109,32 @@ class Patterns(Table):
     def keys(self) -> Ints:
         """A 64-bit hash of each pattern's words and slots."""
         return keys_of(self.words) * 4099 + self.slots
+
+    def firsts(self, *columns: Ints | Flags) -> Ints:
+        """The rows, ascending, that differ from all earlier ones as patterns or in one of `columns`."""
+        rest = self.slots, self.needs, self.frame, self.joined + 1, *columns
+        return np.sort(np.unique(keys_of(np.column_stack([keys_of(self.words), *rest])), True)[1])
+
+    def unpacked(self, strings: Sequence[str]) -> list[Pattern]:
+        """The reverse of `of`. `strings` has the word for each id."""
+        columns = self.words, self.slots, self.needs, self.frame, self.joined
+        return [
+            Pattern(
+                tuple([strings[word] for word in words if word != NO_WORD]),
+                slots,
+                Needs(needs),
+                frame,
+                "" if joined == NO_WORD else strings[joined],
+            )
+            for words, slots, needs, frame, joined in zip(*(each.tolist() for each in columns), strict=True)
+        ]
+
+    def derived(self, rule: Callable[[Pattern], Iterable[Pattern]], vocabulary: Vocabulary) -> "Patterns":
+        """What a rule makes of each pattern, for the same row. It is slow, so choose the patterns first."""
+        made = [list(rule(pattern)) for pattern in self.unpacked(vocabulary.strings)]
+        source = np.repeat(np.arange(len(self)), list(map(len, made)))
+        table = Patterns.of([pattern for each in made for pattern in each], vocabulary.add)
+        return table.adding(row=self.row[source], reading=self.reading[source])
 
     def spell(self, lemmas: Sequence[str], slot: str = SLOT) -> list[str]:
         """Each pattern as text, such as `take … into account`. `lemmas` has the string for each id."""
@@ -94,3 +157,9 @@ def keys_of(words: Ints) -> Ints:
     for column in words.T:
         keys = np.where(column == NO_WORD, keys, keys * KEY_BASE + column + 1)
     return keys
+
+
+def widened(words: Ints, width: int) -> Ints:
+    """A matrix of words, padded with NO_WORD to `width` columns if it has fewer."""
+    missing = width - words.shape[1]
+    return np.pad(words, ((0, 0), (0, missing)), constant_values=NO_WORD) if missing > 0 else words

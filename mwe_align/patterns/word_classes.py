@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from mwe_align.base.parallel import Workers
 from mwe_align.base.tags import Tag
-from mwe_align.patterns.parser import language_of, tokenise_expressions
+from mwe_align.patterns.parser import language_of
+from mwe_align.patterns.tokens import tokenise_expressions
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.corpus import Passage, Vocabulary
 
@@ -30,7 +31,7 @@ def parts_of_speech(
     analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
     (text,) = analyser.stream([Passage("examples", "\n".join(lines))], Workers(1))
     forms, end = list(map(language.profile.lower, text.forms.strings)), 0
-    typed = tokenise_expressions((expressions[row] for row in rows), language, False)
+    typed = tokenise_expressions((expressions[row] for row in rows), language)
     for row, line, tokens in zip(rows, lines, typed, strict=True):
         own = range(*text.start.searchsorted([end, end := end + len(line) + 1]))
         tag_of = {text.lemmas.strings[text.lemma[at]]: text.tag[at] for at in own}

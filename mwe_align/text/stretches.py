@@ -1,68 +1,31 @@
-"""A stream of analysed passages, gathered into stretches that are worth a round of matching."""
+"""A stream of analysed passages, in parts: how they are batched, and kept in one language and vocabulary."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
 from mwe_align.base.arrays import Int32s
 from mwe_align.base.errors import InputError
+from mwe_align.base.parallel import in_batches
+from mwe_align.base.tags import Tag
 from mwe_align.text.corpus import Corpus, Vocabulary, join_corpora
 
-STRETCH_TOKENS = 50_000
-
-
-class Cutter:
-    """Says where stretches end. That goes by the passages alone, and not by the parts in which they come.
-
-    What is marked can depend on the rest of its stretch, so every way of running must cut alike.
-    """
-
-    def __init__(self) -> None:
-        self._analyser, self._tokens = "", 0  # of the open stretch
-
-    def cuts(self, analyser: str, sizes: Iterable[int]) -> list[int]:
-        """After how many of the next passages, which have these numbers of tokens, a stretch ends."""
-        cuts = []
-        if analyser != self._analyser:
-            cuts, self._analyser, self._tokens = [0], analyser, 0
-        for count, size in enumerate(sizes, 1):
-            self._tokens += size
-            if self._tokens >= STRETCH_TOKENS:
-                cuts.append(count)
-                self._tokens = 0
-        return cuts
+_BATCH_TOKENS = 50_000
 
 
 def join_small_parts(parts: Iterable[Corpus]) -> Iterator[Corpus]:
-    """Yield the stretches, so that many short files are as quick as one long file."""
-    cutter, held = Cutter(), list[Corpus]()
-    for part in parts:
-        low = 0
-        for high in cutter.cuts(part.analyser, np.diff(part.passage_bounds).tolist()):
-            if held := held + passages_between(part, low, high):
-                yield join_corpora(held)
-            held, low = [], high
-        held += passages_between(part, low, len(part.passages))
-    if held:
-        yield join_corpora(held)
+    """The parts in batches, so that many short files are marked as quickly as one long file.
 
+    Text is matched according to how it was analysed, so a batch holds only parts that are alike in that.
+    """
 
-def passages_between(corpus: Corpus, first: int, end: int) -> list[Corpus]:
-    """The corpus of a half-open range of passages, in a list that is empty if the range is."""
-    if first >= end:
-        return []
-    bounds = corpus.passage_bounds[first : end + 1]
-    low, high = bounds[0], bounds[-1]
-    opening, closing = corpus.sentence_bounds.searchsorted([low, high])
-    part = replace(
-        corpus,
-        passages=[corpus.passages[number] for number in range(first, end)],
-        passage_bounds=bounds - low,
-        sentence_bounds=corpus.sentence_bounds[opening : closing + 1] - low,
-        **{name: getattr(corpus, name)[low:high] for name in ("form", "lemma", "tag", "start", "end")},
-    )
-    return [part]
+    def analysis_of(part: Corpus) -> tuple[object, ...]:
+        return part.analyser, bool(part.passages[0].conllu), part.tag.max(initial=0) < Tag.WORD
+
+    for _, alike in groupby(parts, analysis_of):
+        yield from map(join_corpora, in_batches(alike, lambda part: len(part.form), _BATCH_TOKENS))
 
 
 def in_vocabularies(parts: Iterable[Corpus], forms: Vocabulary, lemmas: Vocabulary) -> Iterator[Corpus]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from mwe_align.kernels.seeds import extend_seeds, group_by_value
 from mwe_align.kernels.statistics import Citing, Stat, Text, gather_statistics
 from mwe_align.kernels.stream import measure_reach
-from mwe_align.patterns.matcher import TrieMatcher
+from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Patterns
 from mwe_align.patterns.words import Words
 
@@ -50,14 +50,14 @@ def test_the_matcher_equals_its_twin(stream, patterns, max_gap, period):
     def allowed(at, gap):
         return gap <= max_gap and (at + gap) % period > 0
 
-    found = TrieMatcher(table_of(patterns), possessive=9).find(words_with(stream, allowed))
+    found = Matcher(table_of(patterns), possessive=9).find(words_with(stream, allowed))
     for number, (words, slots) in enumerate(patterns):
         own = found[found.pattern == number].positions[:, : len(words)]
         assert list(zip(own[:, 0], own[:, -1], strict=True)) == naive.matches(words, slots, stream, allowed)
         assert all(tuple(stream[at] for at in row) == words for row in own)
     words = words_with(stream, allowed)
     starts = np.flatnonzero(words.lemma >= 0).astype(np.int32)
-    counts = TrieMatcher(table_of(patterns), possessive=9).count_in_order(
+    counts = Matcher(table_of(patterns), possessive=9).count_in_order(
         replace(words, weight=3 * words.weight), starts
     )
     assert counts.tolist() == (3 * np.bincount(found.pattern, minlength=len(patterns))).tolist()
@@ -88,7 +88,7 @@ def test_the_statistics_equal_plain_counting(stream):
     words = words_with(stream, lambda at, gap: gap <= 3)
     starts = np.flatnonzero(words.lemma == 0).astype(np.int32)
     rows = (
-        TrieMatcher(table_of([((0, 1), 1)]), possessive=9)
+        Matcher(table_of([((0, 1), 1)]), possessive=9)
         .find_packed(words, starts)[0][:, [1, 2, 3, 1]]
         .copy("C")
     )

@@ -19,7 +19,7 @@ from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns import words as words_module
-from mwe_align.patterns.matcher import TrieMatcher
+from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Patterns
 from mwe_align.patterns.words import Words, words_of
 from mwe_align.text.corpus import Corpus, Vocabulary
@@ -90,9 +90,7 @@ def test_reordered_matches_equal_their_twin(cells, pattern):
         True,
         True,
     )
-    found = TrieMatcher(Patterns(np.array([pattern], np.int32), np.zeros(1, np.int32)), possessive=9).find(
-        words
-    )
+    found = Matcher(Patterns(np.array([pattern], np.int32), np.zeros(1, np.int32)), possessive=9).find(words)
     ours = list(map(tuple, found.positions[found.reordered].tolist()))
     possible = list(
         naive.reordered_matches(pattern, stream, heads, lambda at, verb: cells[at][2 if verb < at else 3])

@@ -41,6 +41,22 @@ def test_overlaps(text, expressions, expected):
     assert listed(text, *expressions) == listed(text, *expressions[::-1]) == expected
 
 
+def test_a_literal_use_that_extract_counts_yields_to_any_other_match():
+    rows = [LexiconRow("in public", "in public"), LexiconRow("public school", "public school")]
+    marked = (
+        words_marked(Lexicon("list", each), passages_from_texts(["in public schools"]))
+        for each in (rows[:1], rows)
+    )
+    assert list(marked) == [["in public"], ["public schools"]]
+
+
+def test_two_matches_never_share_a_token():
+    rows = [LexiconRow("lieu de", "lieu de"), LexiconRow("le traité", "le traité")]
+    assert words_marked(Lexicon("list", rows), passages_from_texts(["le lieu du traité"]), "fr") == [
+        "lieu du"
+    ]
+
+
 def test_a_guessed_slot_needs_a_verb():
     assert listed("They plan the trip out", "plan out") == ["plan out"]
     assert listed("The plan this year out", "plan out") == []

@@ -4,7 +4,6 @@ import gzip
 import random
 from collections import Counter
 
-import numpy as np
 import pytest
 
 from mwe_align import Annotator, concordance, explain, extract, read_corpus
@@ -47,12 +46,7 @@ def test_concordance_and_explain_give_the_count(listed):
         assert (explained.pattern, explained.count) == (row.pattern, row.count)
 
 
-def test_a_row_alone_marks_its_occurrences(listed, tmp_path, monkeypatch):
-    for judge, verdict in ("is_literal", False), ("meets_needs", True):
-        monkeypatch.setattr(
-            f"mwe_align.marking.listed.{judge}",
-            lambda _, __, found, *___, verdict=verdict: np.full(len(found), verdict),
-        )
+def test_a_row_alone_marks_its_occurrences(listed, tmp_path):
     corpus, _, sample = listed
     for row in sample:
         Annotator([row], lang=corpus.lang).write(corpus, tmp_path / "marked.jsonl")

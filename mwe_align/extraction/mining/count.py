@@ -9,7 +9,7 @@ from mwe_align.extraction.mining.kinds import Kind
 from mwe_align.kernels.frame_search import find_frames
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.statistics import Citing, Text, gather_statistics
-from mwe_align.patterns.matcher import TrieMatcher, unpack_positions
+from mwe_align.patterns.matcher import Matcher, unpack_positions
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 DESCRIBING = 5  # with fewer matches in the pattern's own order, the others help to describe it
@@ -90,7 +90,7 @@ def counts_of(index: InvertedIndex, patterns: Patterns, any_order: bool) -> Ints
         return _counts(index, frame_matches(index, patterns, width=1), len(patterns))
     if not any_order:
         starts, _ = index.positions_of(np.unique(patterns.words[:, 0]))
-        return TrieMatcher(patterns, index.lemmas.possessive).count_in_order(index.words, starts)
+        return Matcher(patterns, index.lemmas.possessive).count_in_order(index.words, starts)
     in_order, reordered = (_counts(index, rows, len(patterns)) for rows in _find_packed(index, patterns))
     return in_order + reordered
 
@@ -102,7 +102,7 @@ def frame_matches(index: InvertedIndex, frames: Patterns, width: int = 0) -> Int
 
 def _find_packed(index: InvertedIndex, patterns: Patterns) -> tuple[Ints, Ints]:
     starts, _ = index.positions_of(np.unique(patterns.words[:, 0]))
-    return TrieMatcher(patterns, index.lemmas.possessive).find_packed(index.words, starts)
+    return Matcher(patterns, index.lemmas.possessive).find_packed(index.words, starts)
 
 
 def _counts(index: InvertedIndex, packed: Ints, patterns: int) -> Ints:

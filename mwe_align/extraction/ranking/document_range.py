@@ -13,7 +13,7 @@ from mwe_align.base.settings import Gaps
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.patterns.words import parts_of, words_of
-from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.corpus import Corpus
 from mwe_align.text.documents import document_starts
 
 _PART_TOKENS = 300_000
@@ -51,7 +51,7 @@ def document_ranges(patterns: Sequence[Pattern], gaps: Gaps, map_text: Callable[
 
 def _spread_in(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> _Spread:
     parts_of(corpus)  # which may add lemmas, and must do so before they are copied
-    matcher, starts = Matcher(patterns, Vocabulary(corpus.lemmas.strings)), document_starts(corpus)
+    matcher, starts = Matcher.of(patterns, corpus.lemmas.strings), document_starts(corpus)
 
     def spread_of(sentences: tuple[int, int]) -> _Spread:
         bounds = corpus.sentence_bounds[sentences[0] : sentences[1] + 1]

@@ -11,10 +11,8 @@ from mwe_align.base.logistic import fit_logistic
 from mwe_align.base.settings import Mining
 from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
-from mwe_align.patterns.pattern import NO_WORD, keys_of
-from mwe_align.text.analysis.written_words import written_key
-from mwe_align.text.spelling import normalise
+from mwe_align.formats.lists.lexicons import Lexicon
+from mwe_align.patterns.pattern import NO_WORD, Reading, keys_of
 
 RIDGE = 30.0  # holds a short glossary near the built-in ranking
 REVIEW_RIDGE = 50.0
@@ -40,25 +38,29 @@ class Labels(NamedTuple):
 
 def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
     """The Glossary of a user's list. If a review has decided some of its rows, only those count."""
-    from mwe_align.patterns.parser import language_of  # loads a lemmatiser, which most runs do without
-    from mwe_align.patterns.readings import readings_of
+    # These load a lemmatiser, which most runs do without.
+    from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
+    from mwe_align.patterns.parser import language_of
+    from mwe_align.patterns.query import bundle_of
 
     language = language_of(lang)
-
-    def words_in(entries: Sequence[LexiconRow]) -> _Words:
-        if settings.bundles:
-            texts = (normalise(each.pattern or each.expression) for each in entries)
-            return {tuple(written_key(word, language.profile) for word in text.split()) for text in texts}
-        rows = readings_of(entries, language, min_length=settings.min_length)
-        # A decision on a row of `extract` is on its pattern, and not on all that is spelled like it.
-        return {
-            pattern.words
-            for entry, row in zip(entries, rows, strict=True)
-            for pattern in row[: 1 if entry.status and entry.pattern else None]
-        }
-
     known = [each for each in lexicon.entries if each.status] if lexicon.decided else lexicon.entries
-    return Glossary(words_in(known), words_in(lexicon.rejected))
+    rows = [*known, *lexicon.rejected]
+    if settings.bundles:
+        meant = [(at, bundle_of(row.pattern or row.expression, language)) for at, row in enumerate(rows)]
+    else:
+        patterns, vocabulary, corrected = compile_rows(rows, Target(language, True), settings.min_length)
+        tell_corrected(lexicon, corrected)
+        # A decision on a row of `extract` is on its pattern, and not on all that is spelled like it.
+        is_exact, is_decided = patterns.reading == Reading.EXACT, np.array([bool(row.status) for row in rows])
+        patterns = patterns[
+            is_exact | ~np.isin(patterns.row, patterns.row[is_exact & is_decided[patterns.row]])
+        ]
+        meant = list(zip(patterns.row.tolist(), patterns.unpacked(vocabulary.strings), strict=True))
+    return Glossary(
+        {pattern.words for at, pattern in meant if at < len(known)},
+        {pattern.words for at, pattern in meant if at >= len(known)},
+    )
 
 
 def labels_of(glossary: Glossary, table: Candidates, lemmas: Lemmas) -> Labels:

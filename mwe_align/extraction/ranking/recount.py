@@ -12,7 +12,7 @@ from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.count import counts_of
 from mwe_align.kernels.links import IS_POSSESSIVE
 from mwe_align.kernels.search import ANY_WORD
-from mwe_align.patterns.matcher import TrieMatcher
+from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import NO_WORD, Patterns
 
 
@@ -76,7 +76,7 @@ def count_in(index: InvertedIndex, workers: Workers, patterns: Patterns, any_ord
     counts = np.pad(counts, (0, len(patterns) - len(counts)))  # for any that start with a rare POSSESSIVE
     # A part such as `one's own` starts at every possessive, whichever range its lemma is in.
     if (is_owned := first_words == index.lemmas.possessive).any() and not index.settings.frames:
-        matcher, words = TrieMatcher(patterns[is_owned], index.lemmas.possessive), index.words
+        matcher, words = Matcher(patterns[is_owned], index.lemmas.possessive), index.words
         counts[is_owned] = matcher.count_in_order(words, positions_with(words.links, IS_POSSESSIVE))
     return counts
 

@@ -8,7 +8,7 @@ from mwe_align.formats.documents.document import Document, Prose
 from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, no_side_error, one_side, side_in
 from mwe_align.formats.documents.xml_stream import XML_LANG, Element, text_within, xml_elements
 
-_OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: (\d+)")  # as `results/tbx.py` writes it
+_OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: \d+")  # as `results/tbx.py` writes it
 
 
 def tbx_prose(document: Document) -> Iterator[Prose]:

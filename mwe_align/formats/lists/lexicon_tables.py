@@ -20,7 +20,6 @@ from mwe_align.formats.table_shape import (
 )
 
 _TITLE_ROWS = 10  # how far down a header may stand
-_FIRST_COLUMNS = 10  # how many the first release of `extract` wrote
 _OWN_TITLES = ("expression", "pattern")
 _TITLES = ("expression", "expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases", "pattern")
 _IN_QUOTES = re.compile(r'^\s*"(.*)"\s*$')
@@ -91,11 +90,11 @@ class ListTable:
         return self._header_with(field) is not None
 
     def entries(self, field: str | None) -> Iterator[tuple[str, ...]]:
-        """Each row's expression and, if the table has them, its pattern, kind, `reordered` and status."""
+        """Each row's expression and, if the table has them, its pattern, kind and status."""
         rows = (cells for _, cells in self.all_rows())
         if field is None and self.rows and all(_is_own_row(cells) for _, cells in self.all_rows()):
             self._report("1", 0, 0)  # as grep and tail leave the output of `extract`
-            return ((*cells[:3], _cell(cells, _FIRST_COLUMNS), _last_status(cells)) for cells in rows)
+            return ((*cells[:3], _last_status(cells)) for cells in rows)
         if field is None and self.is_plain:
             first = "".join(self.rows[0][1]) if self.rows else ""
             title, texts = _titles([first])[0].lower(), map("".join, rows)
@@ -113,7 +112,7 @@ class ListTable:
         lower = list(map(str.lower, titles))
         title = _cell(titles, column)
         # The pattern of a row stands for its expression, and for no other column.
-        wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "reordered", "status")
+        wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "status")
         places = [column, *(lower.index(each) if each in lower else -1 for each in wanted)]
         chosen, empty = itemgetter(*places), 0
         padding = [""] * (max(places) + 1)  # for short rows, and for the place -1 of an absent column

@@ -20,7 +20,7 @@ from mwe_align.formats.documents.document import Document
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes, split_lines
 
-_TBX_TITLES = ("expression", "pattern", "kind", "reordered")
+_TBX_TITLES = ("expression", "pattern", "kind")
 _MISREAD_SLOT = ("â€¦", "‚Ä¶")  # UTF-8 opened as Windows or Mac text, then saved again
 
 
@@ -30,7 +30,6 @@ class LexiconRow(NamedTuple):
     expression: str
     pattern: str = ""
     kind: str = ""
-    is_extracted: bool = False  # known to be from `extract`, by a column that the first release lacks
     status: str = ""  # ACCEPTED, REJECTED, or empty if the row has not been reviewed
 
 
@@ -182,7 +181,6 @@ def _from_json(
             row.texts[0],
             fields.get("pattern", "") * (key.lower() == own),
             fields.get("kind", ""),
-            str(row.fields.get("reordered", "")),
             fields.get("status", ""),
         )
     notices.info(f"{name}: read field {key!r}")
@@ -197,15 +195,10 @@ def _from_table(
     return starmap(_entry, table.entries(field))
 
 
-def _entry(
-    expression: str, pattern: str = "", kind: str = "", reordered: str = "", status: str = ""
-) -> LexiconRow:
+def _entry(expression: str, pattern: str = "", kind: str = "", status: str = "") -> LexiconRow:
     text = _cleaned(expression)
     pattern = text if pattern == expression else pattern and _cleaned(pattern)
-    expression, kind = text, kind and _kind(kind)
-    return LexiconRow(
-        expression or pattern, pattern, kind, bool(pattern and reordered), status.strip().lower()
-    )
+    return LexiconRow(text or pattern, pattern, kind and _kind(kind), status.strip().lower())
 
 
 def _cleaned(cell: str) -> str:

@@ -65,13 +65,12 @@ def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) ->
     If the gold calls no entry gappy, an entry is gappy when half of its occurrences or more have a gap.
     """
     keys = list(gold.entries)
-    finder = ListedFinder(
-        [entry for key in keys for entry in gold.entries[key]], gold.lang, gaps, min(2, *map(len, keys))
-    )
+    lexicon = Lexicon(gold.name, [entry for key in keys for entry in gold.entries[key]])
+    finder = ListedFinder(lexicon, gold.lang, gaps, min(2, *map(len, keys)), for_each=True)
     owner = np.repeat(np.arange(len(keys)), [len(gold.entries[key]) for key in keys])
     count, gapped = np.zeros((2, len(keys)), np.int64)
     for part in parts:
-        words, matches, entry = finder.find(part)
+        words, matches, entry, _ = finder.find(part)
         places = owner[entry] * len(words.token) + matches.positions[:, 0]
         count += np.bincount(np.unique(places) // len(words.token), minlength=len(keys))
         gapped += np.bincount(np.unique(places[matches.gap > 0]) // len(words.token), minlength=len(keys))

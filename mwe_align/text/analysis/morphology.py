@@ -17,6 +17,7 @@ from mwe_align.text.analysis.tagger import damaged_tagger, weights_in
 from mwe_align.text.analysis.word_features import WORD_ROWS, WordFeatures, look_up, word_features
 
 SCALE = 32  # a weight of 1 in the logit, as stored in a byte
+_CONTEXT_OVERCOMES = 10 * SCALE  # the most that a tag may lag out of context, and still win in it
 _CLEAR_LEAD = 2 * SCALE
 _VERBS = [int(Tag.VERB), int(Tag.AUX)]
 # The tags that inflect, and the name of the rules for each.
@@ -81,6 +82,20 @@ class Morphology:
         """Each form's likeliest tag out of context."""
         tags: Ints = sum_weights(self.fitted.tag_weights, self.features(forms).uncased).argmax(axis=1)
         return tags
+
+    def listed_lemmas(self, forms: Sequence[str]) -> list[set[str]]:
+        """For each form, what the dictionary lists for it with and without a capital, whatever its tag."""
+        _, small, capital = look_up(forms, self.dictionary, self.profile)
+        return [{*both} - {""} for both in zip(*map(self.dictionary.spell, (small, capital)), strict=True)]
+
+    def possible_lemmas(self, forms: Sequence[str]) -> list[set[str]]:
+        """For each form, the words of its lemmas under all the tags that some sentence may give it."""
+        scores = sum_weights(self.fitted.tag_weights, self.features(forms).uncased)
+        rows, tags = np.argwhere(scores >= scores.max(axis=1, keepdims=True) - _CONTEXT_OVERCOMES).T.tolist()
+        possible: list[set[str]] = [set() for _ in forms]
+        for row, lemma in zip(rows, self.lemmas([forms[row] for row in rows], tags), strict=True):
+            possible[row].update(lemma.split())
+        return possible
 
     def lemmas(self, forms: Sequence[str], tags: Sequence[int]) -> list[str]:
         """The lemma of each form under its tag, in lower case.

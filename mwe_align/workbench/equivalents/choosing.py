@@ -12,7 +12,6 @@ from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.base.tags import Tag
 from mwe_align.patterns.matcher import Matcher, Matches
 from mwe_align.patterns.pattern import Pattern
-from mwe_align.text.corpus import Vocabulary
 from mwe_align.workbench.equivalents.citing import Rendering
 from mwe_align.workbench.equivalents.occurrences import Occurrence, SourceEntry
 from mwe_align.workbench.equivalents.sides import Side
@@ -69,7 +68,7 @@ def count_proposals(
 ) -> dict[Pattern, CountedPattern]:
     """Match patterns in the target side, whose words have the ids of `lemmas`."""
     distinct = {(each.words, each.slots): each for each in sorted(wanted)}
-    matches = Matcher(list(distinct.values()), Vocabulary(lemmas)).find(side.words)
+    matches = Matcher.of(list(distinct.values()), lemmas).find(side.words)
     matches = matches[np.lexsort((matches.positions[:, 0], matches.pattern))]
     bounds, counted = bounds_of(np.bincount(matches.pattern, minlength=len(distinct))).tolist(), {}
     for key, low, high in zip(distinct, bounds, bounds[1:], strict=False):

@@ -8,9 +8,10 @@ import numpy as np
 
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
-from mwe_align.formats.lists.lexicons import LexiconRow
+from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.marking.listed import ListedFinder
-from mwe_align.patterns.parser import ExpressionTokens, language_of, tokenise_expressions
+from mwe_align.patterns.parser import language_of
+from mwe_align.patterns.tokens import ExpressionTokens, tokenise_expressions
 from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.equivalents.sides import Side
 
@@ -42,17 +43,18 @@ class SourceEntry(NamedTuple):
 
 
 def find_entries(
-    entries: Sequence[LexiconRow], corpus: Corpus, segments: int, gaps: Gaps
+    lexicon: Lexicon, corpus: Corpus, segments: int, gaps: Gaps
 ) -> tuple[Side, list[SourceEntry]]:
     """The source side, and each entry in it. Single words count, and entries may overlap."""
-    words, matches, entry = ListedFinder(entries, corpus.lang, gaps, min_length=1).find_for_each(corpus)
+    entries, finder = lexicon.entries, ListedFinder(lexicon, corpus.lang, gaps, min_length=1, for_each=True)
+    words, matches, entry, _ = finder.find(corpus)
     side, matches, language = Side(corpus, words, segments), matches.in_text_order(), language_of(corpus.lang)
     first, last = matches.positions[:, 0], matches.positions[:, -1]
     order = np.lexsort((last, first, entry))
     order = order[np.unique(entry[order] * len(words.token) + first[order], return_index=True)[1]]
     is_part = np.isin(words.tag[first - 1], (*_NOUNS, Tag.ADJ)) | np.isin(words.tag[last + 1], _NOUNS)
     is_part |= side.is_linked[first] | side.is_linked[last + 1]
-    typed = tokenise_expressions((each.expression for each in entries), language, False)
+    typed = tokenise_expressions((each.expression for each in entries), language)
     lower = np.array(list(map(language.profile.lower, corpus.forms.strings)), object)
     forms = lower[corpus.form[words.token[matches.positions]]]
     found: list[list[Occurrence]] = [[] for _ in entries]

@@ -11,7 +11,7 @@ from mwe_align.base.entry import LIST_SEPARATOR, Equivalent
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_GAP, Gaps, Mining
 from mwe_align.extraction.index import build_index
-from mwe_align.formats.lists.lexicons import LexiconRow
+from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.kernels.stream import measure_reach
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.text.corpus import Corpus
@@ -33,7 +33,7 @@ ENOUGH_VOTERS = 5  # to do without the less plain ones
 
 
 def find_equivalents(
-    entries: Sequence[LexiconRow],
+    lexicon: Lexicon,
     source: Corpus,
     target: Corpus,
     is_first: Flags,
@@ -41,7 +41,7 @@ def find_equivalents(
     workers: Workers,
 ) -> list[Equivalent]:
     """A row for each entry. `is_first` says of each segment whether no earlier one is just like it."""
-    source_side, found = find_entries(entries, source, len(is_first), gaps)
+    source_side, found = find_entries(lexicon, source, len(is_first), gaps)
     target = with_usual_lemmas(target)
     index = build_index(target, Mining(min_count=1), workers)
     # The links vouch for a translation's words, so anything may stand between them.

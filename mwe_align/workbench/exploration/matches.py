@@ -13,7 +13,7 @@ from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.pattern import POSSESSIVE, Pattern
 from mwe_align.patterns.words import Words, parts_of, words_of
 from mwe_align.text.analysis.quoting import Quoter
-from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -137,15 +137,12 @@ def match_each(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> list[
     if not patterns:
         return []
     words = words_of(corpus, gaps, _possible_sentences(corpus, patterns))
-    distinct = {(each.words, each.slots, each.frame): each for each in reversed(patterns)}
-    matches = Matcher(list(distinct.values()), Vocabulary(corpus.lemmas.strings)).find(words)
+    matches = Matcher.of(patterns, corpus.lemmas.strings).find(words)
     matches = matches[np.lexsort((matches.positions.min(axis=1), matches.pattern))]
-    bounds = bounds_of(np.bincount(matches.pattern, minlength=len(distinct))).tolist()
-    rows, quoter = dict(zip(distinct, starmap(slice, pairwise(bounds)), strict=True)), Quoter(corpus)
+    bounds, quoter = bounds_of(np.bincount(matches.pattern, minlength=len(patterns))).tolist(), Quoter(corpus)
     return [
         PatternMatches(each, quoter, words, matches.positions[own, : len(each.words)], matches.reordered[own])
-        for each in patterns
-        for own in [rows[each.words, each.slots, each.frame]]
+        for each, own in zip(patterns, starmap(slice, pairwise(bounds)), strict=True)
     ]
 
 

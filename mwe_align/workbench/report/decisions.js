@@ -1,6 +1,6 @@
 // The decisions of a review, their storage and their undoing.
 //
-// A decision is {expression, pattern, kind, extracted, status}: enough to download a row that the page does
+// A decision is {expression, pattern, kind, status}: enough to download a row that the page does
 // not list. A change is a pair of a key and a decision, or null to make the row undecided.
 
 const ACCEPTED = "accepted", REJECTED = "rejected", UNDECIDED = "undecided";
@@ -24,7 +24,7 @@ function statusOf(row) {
 function changeOfRow(row, status) {
   if (status === UNDECIDED) return [keys[row], null];
   const [expression, pattern, kind] = ["expression", "pattern", "kind"].map((name) => columns[name][row]);
-  return [keys[row], { expression, pattern, kind, extracted: true, status }];
+  return [keys[row], { expression, pattern, kind, status }];
 }
 
 // The changes that decisions from a file ask for. One with no pattern finds its row by its expression.
@@ -71,12 +71,13 @@ function storeChanges(changes) {
 }
 
 // Arrays take half the room, and Chromium has 5 MB for all local files together.
-function packed([key, { expression, pattern, kind, extracted, status }]) {
-  return [key, expression, pattern, kind, Number(extracted), status];
+function packed([key, { expression, pattern, kind, status }]) {
+  return [key, expression, pattern, kind, status];
 }
 
-function unpacked([key, expression, pattern, kind, extracted, status]) {
-  return [key, { expression, pattern, kind, extracted: Boolean(extracted), status }];
+// A review that an earlier release stored has one more cell before the status.
+function unpacked([key, expression, pattern, kind, ...rest]) {
+  return [key, { expression, pattern, kind, status: rest.at(-1) }];
 }
 
 // Make changes as one step that can be undone. Returns how many of them changed a status.

@@ -54,7 +54,9 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
     report = _without_repeats(report)
     corpus, sources = report.corpus, Vocabulary()
     sources.add_all(passage.source for passage in corpus.passages)
-    decided = [_decision(row) for row in report.decided]
+    decided = [row._asdict() for row in report.decided]  # in the shape that decisions.js describes
+    # Browsers have stored this digest, with a flag in each row, to take in a `--known` file only once.
+    digest = _digest([row | {"extracted": bool(row["pattern"])} for row in decided])
     data = {
         "signature": report.signature,
         "sources": sources.strings,
@@ -62,7 +64,7 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
         "words": int(np.count_nonzero((corpus.tag != Tag.PUNCT) & (corpus.tag != Tag.HYPHEN))),
         "found": report.found,
         "review": _review_name(report),
-        "known": {"digest": _digest(decided), "decisions": decided},
+        "known": {"digest": digest, "decisions": decided},
         "columns": {
             name: [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]
             for name, values in report.entries.columns.items()
@@ -101,12 +103,6 @@ def _gappy_rows(report: Report) -> list[int]:
     kinds = [KINDS.index(kind) if kind in KINDS else Kind.OTHER for kind in columns["kind"]]
     length = np.array([len(matches.pattern.words) for matches in report.matches], np.int64)
     return np.flatnonzero(is_gappy(table.adding(length=length), np.array(kinds, np.int64))).tolist()
-
-
-def _decision(row: LexiconRow) -> dict[str, Any]:
-    """A reviewed row in the shape that decisions.js describes."""
-    texts = {"expression": row.expression, "pattern": row.pattern, "kind": row.kind, "status": row.status}
-    return {**texts, "extracted": row.is_extracted}
 
 
 def _review_name(report: Report) -> str:

@@ -19,11 +19,9 @@ function reviewText() {
   const listed = allRows
     .filter((row) => decisions.has(keys[row]))
     .map((row) => [...names.map((name) => columns[name][row]), statusOf(row)]);
-  const others = [...decisions].filter(([key]) => !rowByKey.has(key)).map(([, decision]) => {
-    // By a filled `reordered`, `mwe` tells its own rows from typed ones.
-    const cells = { ...decision, reordered: decision.extracted ? 0 : "" };
-    return [...names.map((name) => cells[name]), decision.status];
-  });
+  const others = [...decisions]
+    .filter(([key]) => !rowByKey.has(key))
+    .map(([, decision]) => [...names.map((name) => decision[name]), decision.status]);
   const rows = [[...names, "status"], ...listed, ...others];
   return rows.map((cells) => `${cells.map(safeCell).join("\t")}\n`).join("");
 }
@@ -74,9 +72,8 @@ function splitRecords(text) {
   throw new FileError("has no header with “status” and “pattern” or “expression”");
 }
 
-function decisionOfRecord({ expression = "", pattern = "", kind = "", reordered = "", status }) {
-  const extracted = Boolean(pattern && reordered);
-  return { expression: expression || pattern, pattern, kind, extracted, status: status.toLowerCase() };
+function decisionOfRecord({ expression = "", pattern = "", kind = "", status }) {
+  return { expression: expression || pattern, pattern, kind, status: status.toLowerCase() };
 }
 
 // A file's decisions, and the statuses in it that mean nothing. Throws FileError if it has no decision.

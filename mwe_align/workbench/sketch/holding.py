@@ -19,7 +19,7 @@ from mwe_align.extraction.mining.prune import PruneReason
 from mwe_align.extraction.words import as_sentences, mined_words
 from mwe_align.patterns.matcher import Matcher
 from mwe_align.patterns.words import Words
-from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.sketch.collocates import Collocation
 from mwe_align.workbench.sketch.node import POS_OF_TAG, sentences_with
 
@@ -51,7 +51,7 @@ def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int
         return
     table = table[rows]
     patterns = [mined.pattern(row) for row in rows.tolist()]
-    matches = Matcher(patterns, Vocabulary(lemmas.strings)).find(words)
+    matches = Matcher.of(patterns, lemmas.strings).find(words)
     matches = matches[np.lexsort((matches.positions[:, 0], matches.reordered, matches.pattern))]
     tokens = np.split(words.token[np.sort(matches.positions)], run_bounds(matches.pattern)[1:-1])
     scores = log_dice(table.count, lemmas.word_counts(table)).tolist()
