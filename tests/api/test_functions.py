@@ -104,7 +104,7 @@ def test_no_entries_are_a_header(mwe, sample, tmp_path):
 
 
 def test_a_refused_lexicon_leaves_no_file(corpus, entries, tmp_path):
-    absent = replace(entries[0], pattern="purple cow")
+    absent = replace(entries[0], expression="purple cow", pattern="purple cow")
     for given, name, keywords, message in [
         (entries, "a.html", {}, "give corpus="),
         ([absent], "a.html", {"corpus": corpus}, "does not occur"),

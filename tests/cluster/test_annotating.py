@@ -20,7 +20,7 @@ LEXICON = (
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    """Files that become parts of their own, with stretches that run from one into the next."""
+    """Files that become parts of their own."""
     (tmp_path / "shards").mkdir()
     for number in range(5):
         text = (SAMPLE * (120_000 // len(SAMPLE))).rstrip("\n") + "\n" * (number % 2)
@@ -75,12 +75,11 @@ def test_matches_that_bio_leaves_out_are_counted_over_all_parts(mwe, same):
     assert "left out" in warning and warning in same(*arguments).stderr
 
 
-def test_stretches_are_cut_where_a_local_run_cuts_them(same, save):
-    """A row of `extract` falls back on its expression only in a stretch that lacks its pattern."""
-    save("lexicon.tsv", "expression\tpattern\treordered\nhot dog\tred wine\t0\n")
-    texts = [f"{'red wine' * (number == 0)}\nhot dog\n" + "so it goes\n" * 7000 for number in range(7)]
-    files = [save(f"{number}.txt", text) for number, text in enumerate(texts)]
-    assert same("lexicon.tsv", *files, "--format", "joined").stdout.count("hot_dog") == 4
+def test_a_row_matches_alike_in_every_part(same, save):
+    save("lexicon.tsv", "expression\tpattern\nplanning and\tplanning and\n")
+    texts = [f"{'Good planning and luck.' * (number == 0)}\nThe war plans and maps.\n" for number in range(7)]
+    files = [save(f"{number}.txt", text + "so it goes\n" * 7000) for number, text in enumerate(texts)]
+    assert same("lexicon.tsv", *files, "--format", "joined").stdout.count("_and") == 1
 
 
 def test_a_long_file_and_an_index_are_cut_into_parts(mwe, same, save):

@@ -102,10 +102,12 @@ def test_a_use_that_is_not_literal_is_kept():
     assert marked("in one's hand", "It lay in her hand.") == ["in her hand"]
 
 
-def test_a_list_of_verbs_makes_a_verb_of_an_entry_that_could_be_a_noun():
-    text = "She controls the group."
-    lists = ["give up", "make a decision"], ["red wine", "interest rate"]
-    assert [len(Annotator([*others, "control group"]).find(text)) for others in lists] == [1, 0]
+def test_a_pair_is_a_verb_and_its_object_by_its_own_row(save):
+    text = "She controls the group, which causes serious problems."
+    for others in ["give up", "make a decision"], ["red wine", "interest rate"]:
+        found = Annotator([*others, "control group", "cause problems"]).find(text)
+        assert [match.expression for match in found] == ["cause problems"]
+    assert Annotator(save("list.tsv", "expression\tkind\ncontrol group\tverb-object\n")).find(text)
 
 
 def entry_for(expression, texts, **keywords):
