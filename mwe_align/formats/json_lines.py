@@ -1,6 +1,5 @@
 """Reads and writes JSONL, which has one JSON object on each line."""
 
-import io
 import json
 from collections.abc import Iterable, Iterator
 from encodings import utf_8
@@ -30,60 +29,60 @@ def json_line(record: dict[str, Any], for_screen: bool = False) -> str:
     return f"{line}\n"
 
 
-def objects_in_lines(name: str, lines: Iterable[str]) -> Iterator[NumberedObject]:
-    """Yield the object of each line that is not blank. NaN and control characters in strings are accepted."""
-    for number, line in enumerate(lines, 1):
-        if not line or line.isspace():
-            continue
-        try:
-            fields = _JSON.decode(line.removeprefix("\ufeff"))
-        except (ValueError, RecursionError) as error:
-            cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-            raise InputError(
-                f"{name}:{number}: not JSON ({cause}); JSONL has one whole object on each line"
-            ) from None
-        if not isinstance(fields, dict):
-            raise InputError(f"{name}:{number}: not a JSON object; JSONL has one {{…}} on each line")
-        yield number, fields
+def objects_in_lines(
+    name: str, lines: Iterable[str | bytes], encoding: str = "utf-8"
+) -> Iterator[NumberedObject]:
+    """Yield the object of each line that is not blank. NaN and control characters in strings are accepted.
 
-
-def is_long_utf8(start: bytes, encoding: str) -> bool:
-    """Whether a file with this first piece is JSONL that is worth `objects_in_utf8`."""
-    is_utf8 = isinstance(make_decoder(encoding), utf_8.IncrementalDecoder)
-    return is_utf8 and len(start) == BLOCK_BYTES and start.startswith(b'{"') and start.count(b"\n") > 1
-
-
-def objects_in_utf8(name: str, pieces: Iterator[bytes], encoding: str) -> Iterator[NumberedObject]:
-    """A short cut to `objects_in_lines`, from a file's bytes. `encoding` is the user's name for UTF-8.
-
-    msgspec reads strict JSON three times as fast, which spares `bio-tag` a quarter of its time. From the
-    first piece that it refuses, `objects_in_lines` reads on. So that alone accepts or rejects a file.
+    Lines in UTF-8 need not be decoded first. `encoding` is then the user's name for it.
     """
     import msgspec
 
     decode = msgspec.json.Decoder(dict[str, Any]).decode
+    for number, line in enumerate(lines, 1):
+        try:
+            yield number, decode(line)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            if isinstance(line, bytes):
+                line = "".join(decode_blocks(name, [line], encoding, lf_only=True, lines_before=number - 1))
+            if line and not line.isspace():
+                yield number, _not_strict(f"{name}:{number}", line)
+
+
+def _not_strict(place: str, line: str) -> dict[str, Any]:
+    """The object in a line that is not strict JSON, as Python's own module writes some, or else the error."""
+    try:
+        fields = _JSON.decode(line.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+        raise InputError(f"{place}: not JSON ({cause}); JSONL has one whole object on each line") from None
+    if not isinstance(fields, dict):
+        raise InputError(f"{place}: not a JSON object; JSONL has one {{…}} on each line")
+    return fields
+
+
+def is_long_utf8(start: bytes, encoding: str) -> bool:
+    """Whether a file with this first piece is JSONL that is worth `undecoded_lines`."""
+    is_utf8 = isinstance(make_decoder(encoding), utf_8.IncrementalDecoder)
+    return is_utf8 and len(start) == BLOCK_BYTES and start.startswith(b'{"') and start.count(b"\n") > 1
+
+
+def undecoded_lines(name: str, pieces: Iterator[bytes], encoding: str) -> Iterator[str | bytes]:
+    """Yield the lines of a UTF-8 file as bytes, which spares `bio-tag` a quarter of its time.
+
+    From a line that is longer than a piece on, they are text, as only its reader knows the limit of a line.
+    """
     done, unread = 0, b""
     for piece in pieces:
-        unread += piece
-        lines = io.BytesIO(unread).readlines()
-        open_line = b"" if unread.endswith(b"\n") else lines.pop()
-        try:
-            objects = list(map(decode, lines))
-        except (msgspec.DecodeError, ValueError, RecursionError):
+        *lines, unread = (unread + piece).split(b"\n")
+        if not lines:
             break
-        if not objects:
-            break
-        yield from enumerate(objects, done + 1)
-        done, unread = done + len(objects), open_line
-    else:
-        if not unread:
-            return
-    # Blank lines in place of those that are done keep the line numbers.
-    blanks = (b"\n" * min(done - at, BLOCK_BYTES) for at in range(0, done, BLOCK_BYTES))
-    yield from objects_in_lines(name, lines_with_cr(name, chain(blanks, [unread], pieces), encoding))
+        yield from lines
+        done += len(lines)
+    yield from lines_with_cr(name, chain([unread], pieces), encoding, done)
 
 
-def lines_with_cr(name: str, pieces: Iterable[bytes], encoding: str) -> Iterator[str]:
+def lines_with_cr(name: str, pieces: Iterable[bytes], encoding: str, lines_before: int = 0) -> Iterator[str]:
     """Yield the text between LFs. A CR before one stays."""
-    for block in decode_blocks(name, pieces, encoding, lf_only=True):
+    for block in decode_blocks(name, pieces, encoding, lf_only=True, lines_before=lines_before):
         yield from block.removesuffix("\n").split("\n")

@@ -142,20 +142,24 @@ def _uncompressed(path: str, raw: BinaryIO) -> BinaryIO:
 
 
 def decode_blocks(
-    name: str, pieces: Iterable[bytes], encoding: str, lf_only: bool = False, flag: str = "--encoding"
+    name: str,
+    pieces: Iterable[bytes],
+    encoding: str,
+    lf_only: bool = False,
+    flag: str = "--encoding",
+    lines_before: int = 0,
 ) -> Iterator[str]:
     """Yield the text in blocks of whole lines, with their line ends and without a byte order mark.
 
     If the text has CRs and no LF, as from an old Mac, each CR becomes an LF, unless `lf_only`.
-    `flag` is the one that sets the encoding, for messages.
+    For messages, `flag` is the one that sets the encoding, and `lines_before` counts the lines already read.
     """
     decoder = make_decoder(encoding)
-    lines_before = open_length = 0
-    old_mac = False
+    open_length, old_mac = 0, False
     open_line: list[str] = []
     try:
         for number, piece in enumerate(pieces):
-            if number == 0 and (description := describe_document(piece)):
+            if number == lines_before == 0 and (description := describe_document(piece)):
                 raise InputError(f"{name}: this is {description}")
             text = decoder.decode(piece)
             if number == 0:

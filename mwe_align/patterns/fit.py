@@ -23,6 +23,7 @@ from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Pattern, Patterns, w
 from mwe_align.patterns.tokens import Tokens
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Vocabulary
+from mwe_align.text.spelling import fold_case
 
 ALIKE_LETTERS = 0.5  # of the shorter, which a form and its lemma share
 _ENDING = 1  # letters in which they may differ at the end, in a language that inflects much
@@ -113,10 +114,6 @@ def _fit(entry: LexiconRow, words: list[_Word], pattern: Pattern, language: Lang
     profile = language.profile
     if is_separable_verb(entry.expression, pattern, profile):
         return Fit.OUR_LEMMAS
-    if not language.morphology and entry.kind == "noun" and len(words) > 1:
-        choice = language.lemmatise(words[0].form)  # before its noun, the tag has no say: `working group`
-        if not isinstance(choice, str) and choice.before_noun and words[1].tag == Tag.NOUN:
-            words[0].lemmas.intersection_update([choice.before_noun])
     if entry.kind.startswith("verb"):  # it is cited as its lemma, which may be another verb's form: `found`
         for word in words if profile.verb_last else words[:1]:
             word.lemmas.add(word.form)
@@ -130,7 +127,10 @@ def _fit(entry: LexiconRow, words: list[_Word], pattern: Pattern, language: Lang
     if not unmatched and not extra:
         remaining = (lemma for word in words for lemma in [word.lemmas] * len(words_in(word.form, profile)))
         is_in_order = profile.verb_last or all(any(lemma in own for own in remaining) for lemma in lemmas)
-        return Fit.OUR_LEMMAS if is_in_order else Fit.OTHER_WORDS
+        if not is_in_order:
+            return Fit.OTHER_WORDS
+        is_ours = entry.kind != "noun" or not lemmas or _fits_modifier(lemmas[0], words, language)
+        return Fit.OUR_LEMMAS if is_ours else Fit.OTHER_LEMMAS
     if _letters("".join(pattern.words), profile) == _letters(entry.expression, profile):
         return Fit.OTHER_LEMMAS  # cut into other tokens
     if len(unmatched) == len(extra):
@@ -143,6 +143,14 @@ def _fit(entry: LexiconRow, words: list[_Word], pattern: Pattern, language: Lang
         )
         is_same &= all(any(_may_be_clitic(each, word, language) for word in inflected) for each in unmatched)
     return Fit.OTHER_LEMMAS if is_same else Fit.OTHER_WORDS
+
+
+def _fits_modifier(lemma: str, words: list[_Word], language: Language) -> bool:
+    """Whether the first word has the one lemma that it gets before a noun: `work` in `working group`."""
+    if language.morphology or len(words) < 2 or words[1].tag != Tag.NOUN:
+        return True
+    choice = language.lemmatise(words[0].form)
+    return isinstance(choice, str) or choice.before_noun in (None, lemma)
 
 
 def _not_for_show(extra: list[_Word], pattern: Pattern, profile: Profile) -> list[_Word]:
@@ -199,4 +207,4 @@ def _are_alike(lemma: str, form: str, profile: Profile) -> bool:
 
 def _letters(text: str, profile: Profile) -> str:
     """Without accents, vowel points and the marks that treebanks put in lemmas."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", profile.fold(profile.lower(text)))))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", profile.fold(fold_case(text, profile)))))

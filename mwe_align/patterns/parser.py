@@ -16,7 +16,7 @@ from mwe_align.patterns.pattern import SLOT, SPELLED, WIDE_SLOT, Pattern
 from mwe_align.text.analysis.language import Language, bare_language, load_language
 from mwe_align.text.analysis.symbols import has_symbol
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.spelling import normalise, tag_by_spelling
+from mwe_align.text.spelling import fold_case, normalise, tag_by_spelling
 
 VERBS = (Tag.VERB, Tag.AUX)
 MAX_PATTERN_WORDS = 20  # the matcher keeps the length of each gap in one 64-bit number
@@ -94,7 +94,7 @@ def mark_slots(text: str) -> str:
     Slots at the edges are dropped, as are a leading number or bullet and a closing note in brackets.
     """
     text = " ".join(normalise(text[:_MAX_CHARACTERS]).split())
-    if _SIGN_OF_EDIT.search(text.casefold()):
+    if _SIGN_OF_EDIT.search(fold_case(text)):
         text = _NUMBERING_OR_NOTE.sub("", text)
         if " " not in text:
             text = text.replace("_", " ")  # as WordNet and word2vec write it
@@ -157,7 +157,7 @@ def plain_pattern(pattern: str) -> str:
 def spelling_key(form: str, profile: Profile) -> str:
     """The word of a Pattern that matches this form in any letter case, and no other form."""
     word = profile.lower(form)
-    return SPELLED + profile.fold(profile.elisions.get(word, word.removesuffix(".")))
+    return SPELLED + profile.fold(fold_case(profile.elisions.get(word, word.removesuffix("."))))
 
 
 def words_in(word: str, profile: Profile) -> list[str]:

@@ -22,7 +22,7 @@ from mwe_align.spans.words import (
     unspaced_joints,
     word_ranges,
 )
-from mwe_align.text.spelling import is_normalised, normalise
+from mwe_align.text.spelling import fold_case, is_normalised, normalise
 
 _LOOSE_WORD = 3  # letters of Thai or hiragana that are as unlikely to match by chance as a word
 
@@ -105,7 +105,7 @@ class Tracing:
         tokens = [_tokens(source) for source in sources]
         self._source_tokens = [token for each in tokens for token in each]
         self._starts = list(accumulate((len(each) + 1 for each in tokens), initial=0))
-        fold = str.casefold if ignore_case else None
+        fold = fold_case if ignore_case else None
         keys = [key for each in tokens for key in (*comparable(each, fold), NEVER)]
         self._sides = number_pairs([(keys, comparable(_tokens(target), fold))])
         self._source_numbers, self._target_numbers = (side.numbers.tolist() for side in self._sides)

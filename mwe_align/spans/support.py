@@ -8,7 +8,7 @@ import regex
 
 from mwe_align.languages.profile import known_profiles, profile_of
 from mwe_align.spans.words import UNSPACED_LETTERS, Chars
-from mwe_align.text.spelling import normalise
+from mwe_align.text.spelling import fold_case, normalise
 
 _NAME = regex.compile(r"\p{Lu}{2}|(?<=[\w,] )\p{Lu}\p{Ll}")  # `US` and `in May` hold no function word
 _SAMPLE = 100  # tokens of the sources that help to tell the language
@@ -41,7 +41,7 @@ def unsupported_words(
 
 
 def _fold(text: str) -> str:
-    return normalise(text).casefold().replace("i\u0307", "i")  # Turkish İ folds to that
+    return fold_case(normalise(text))
 
 
 def _likeliest_language(target: Iterable[str], source: Iterable[str]) -> str | None:

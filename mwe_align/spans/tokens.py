@@ -19,6 +19,7 @@ from mwe_align.kernels.pair_splitting import (
 )
 from mwe_align.spans.labels import Side, comparable, number_pairs, sequence_bounds
 from mwe_align.spans.words import UNSPACED_LETTERS
+from mwe_align.text.spelling import fold_case
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")
 _CHARACTER = regex.compile(r"(?!\s)\X")
@@ -75,7 +76,7 @@ def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets
 
 def _split(texts: Sequence[str], most: int, fold: bool) -> SplitTexts:
     """Split texts at white space, for `number_tokens`. They are held as UTF-8, which takes least room."""
-    encoded = [(text.casefold() if fold else text).encode("utf-8", "surrogatepass") for text in texts]
+    encoded = [(fold_case(text) if fold else text).encode("utf-8", "surrogatepass") for text in texts]
     codes, text_bounds = np.frombuffer(bytearray().join(encoded), np.uint8), sequence_bounds(encoded)
     blank_wide_spaces(codes, _SPACES)
     return codes, text_bounds, *split_at_spaces(codes, text_bounds, _BYTE_SPACES, most)
@@ -91,7 +92,7 @@ def _codes(text: str) -> Codes:
 
 def _by_word(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
     def keys(text: str, most: int) -> Sequence[object]:
-        return comparable(_WORD.findall(text, concurrent=False)[:most], str.casefold if ignore_case else None)
+        return comparable(_WORD.findall(text, concurrent=False)[:most], fold_case if ignore_case else None)
 
     pairs = [
         (keys(source, most), keys(target, _NO_LIMIT)) for source, target in zip(sources, targets, strict=True)
@@ -121,12 +122,12 @@ def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets:
 
 def _characters(text: str, most: int, fold: bool) -> tuple[Codes, Bounds]:
     """A text's code points, and the start and end among them of each character that is not a space."""
-    compared = text.casefold() if fold else text
+    compared = fold_case(text) if fold else text
     kinds = _character_kinds().take(_codes(text), mode="clip")
     if len(compared) == len(text) and kinds.max(initial=_BLANK) != _JOINING:
         starts = kinds.nonzero()[0][:most]
         return _codes(compared), np.column_stack((starts, starts + 1))
-    found = comparable(_CHARACTER.findall(text, concurrent=False)[:most], str.casefold if fold else None)
+    found = comparable(_CHARACTER.findall(text, concurrent=False)[:most], fold_case if fold else None)
     bounds = sequence_bounds(found)
     return _codes("".join(found)), np.column_stack((bounds[:-1], bounds[1:]))
 

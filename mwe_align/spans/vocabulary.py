@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mwe_align.spans.labels import NEVER
 from mwe_align.spans.token_texts import TokenTexts
 from mwe_align.spans.words import word_ranges
+from mwe_align.text.spelling import fold_case
 
 _CONTINUING_BYTES = bytes(range(0x80, 0xC0))  # in UTF-8, every byte of a character but its first
 
@@ -33,7 +34,7 @@ class SubwordVocabulary:
             if token not in texts.special:
                 # White space and the parts of a character cannot be told apart by their decoded text.
                 is_text = bare.strip() and "\ufffd" not in bare
-                self._keys[token] = (bare.casefold() if ignore_case else bare) if is_text else token
+                self._keys[token] = (fold_case(bare) if ignore_case else bare) if is_text else token
         self.ids: dict[Hashable, list[int]] = {}
         for token, key in self._keys.items():
             self.ids.setdefault(key, []).append(token)

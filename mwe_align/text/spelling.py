@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import regex
 
 from mwe_align.base.tags import Tag
+from mwe_align.languages.profile import Profile
 
 # With the marks of writing direction, the stroke that stretches Arabic, and those that style a pictograph.
 INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f\u061c\u0640\ufe0e\ufe0f"
@@ -42,6 +43,16 @@ def _usual(found: re.Match[str]) -> str:
     if unicodedata.category(found[0]) == "Cs":
         return "\ufffd"
     return _PLAIN.get(found[0], unicodedata.normalize("NFKC", found[0]).strip())
+
+
+def fold_case(text: str, profile: Profile | None = None) -> str:
+    """What texts share if they differ only in letter case: `Straße` and `STRASSE` give `strasse`.
+
+    It is for comparing. What is printed or stored in small letters, such as a lemma, keeps its `ß`.
+    A `profile` adds the language's own capitals, as Turkish has `I` for `ı`.
+    """
+    folded = (profile.lower(text) if profile else text).casefold()
+    return folded.replace("i\u0307", "i")  # from İ
 
 
 def is_normalised(text: str) -> bool:

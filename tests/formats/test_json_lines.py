@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mwe_align import InputError
 from mwe_align.formats import json_lines
 from mwe_align.formats.corpora.tables import read_table
-from mwe_align.formats.json_lines import lines_with_cr, objects_in_lines, objects_in_utf8
+from mwe_align.formats.json_lines import lines_with_cr, objects_in_lines, undecoded_lines
 
 STRICT = [
     b'"a\\n\\ud83d\\ude00"',
@@ -41,11 +41,21 @@ def outcome(objects):
 @settings(max_examples=600)
 @given(st.lists(LINE, max_size=4), st.integers(0, 40), st.booleans(), st.sampled_from([7, 64, 100_000]))
 @example([b'{"b": %s}' % value for value in STRICT], 0, True, 100_000)
-def test_the_fast_parser_gives_the_same_objects_and_errors(lines, plain_lines, is_ended, size):
+def test_undecoded_lines_give_the_same_objects_and_errors(lines, plain_lines, is_ended, size):
     content = b"\n".join([b"{}"] * (1 + plain_lines) + lines) + b"\n" * is_ended
     pieces = [content[at : at + size] for at in range(0, len(content), size)]
     expected = outcome(objects_in_lines("t", lines_with_cr("t", pieces, "utf-8")))
-    assert outcome(objects_in_utf8("t", iter(pieces), "utf-8")) == expected
+    assert outcome(objects_in_lines("t", undecoded_lines("t", iter(pieces), "utf-8"))) == expected
+
+
+@given(VALUE.filter(lambda value: value not in FAULTY))
+def test_a_line_has_the_object_that_pythons_parser_finds(value):
+    line = (b'{"a": 1, "b": %s, "a": 2}' % value).decode()
+    try:
+        expected = repr([(1, json.loads(line, strict=False))])
+    except ValueError:  # such as 01
+        expected = "t:1: not JSON"
+    assert outcome(objects_in_lines("t", [line])).startswith(expected)
 
 
 @pytest.fixture
@@ -55,9 +65,11 @@ def long_file(tmp_path):
     return path
 
 
-def test_a_long_strict_file_needs_no_other_parser(long_file, monkeypatch):
-    monkeypatch.setattr(json_lines, "objects_in_lines", None)
-    monkeypatch.setattr(json_lines, "decode_blocks", None)
+def test_a_long_strict_file_is_never_decoded(long_file, monkeypatch):
+    monkeypatch.setattr(json_lines, "_not_strict", None)
+    monkeypatch.setattr(
+        json_lines, "decode_blocks", lambda _, rest, *__, **___: map(pytest.fail, filter(None, rest))
+    )
     assert [row[:2] for row in read_table(str(long_file), ["2"])] == [(n + 1, ("é",)) for n in range(2500)]
 
 

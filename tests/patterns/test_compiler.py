@@ -56,6 +56,7 @@ def test_a_row_has_the_patterns_that_it_has_alone(lang, expressions, external):
         ("en", "ask him", "ask he", "other", Fit.OTHER_LEMMAS),
         ("en", "best results", "good result", "noun", Fit.OTHER_LEMMAS),
         ("en", "working group", "working group", "noun", Fit.OTHER_LEMMAS),
+        ("en", "ruling elite", "rule elite", "noun", Fit.OTHER_LEMMAS),
         ("en", "we cannot", "we can not", "other", Fit.OTHER_LEMMAS),
         ("en", "it is important", "it is important", "bundle", Fit.OTHER_LEMMAS),
         ("fi", "tilastotietojen keruu", "tilasto#tieto keruu", "noun", Fit.OTHER_LEMMAS),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -65,7 +65,9 @@ def read_table(
         return
     table_format = table_format or TABLE_SUFFIXES.get(format_suffix(path))
     if table_format in (None, "jsonl") and json_lines.is_long_utf8(start, encoding):
-        yield from _object_rows(name, json_lines.objects_in_utf8(name, pieces, encoding), wanted, lists)
+        yield from json_rows(
+            name, json_lines.undecoded_lines(name, pieces, encoding), wanted, lists, encoding
+        )
         return
     sample, lines = peek(json_lines.lines_with_cr(name, pieces, encoding))
     filled = [line for line in sample if line.strip()]
@@ -109,17 +111,15 @@ def _format_of(lines: list[str]) -> str:
 
 
 def json_rows(
-    name: str, lines: Iterator[str], wanted: Sequence[str], lists: Collection[str] = ()
+    name: str,
+    lines: Iterable[str | bytes],
+    wanted: Sequence[str],
+    lists: Collection[str] = (),
+    encoding: str = "utf-8",
 ) -> Iterator[TableRow]:
-    """Yield the rows of JSONL text. `wanted` and `lists` are as for `read_table`."""
-    return _object_rows(name, json_lines.objects_in_lines(name, lines), wanted, lists)
-
-
-def _object_rows(
-    name: str, objects: Iterator[json_lines.NumberedObject], wanted: Sequence[str], lists: Collection[str]
-) -> Iterator[TableRow]:
+    """Yield the rows of JSONL text. The last three arguments are as for `read_table`."""
     keys = None
-    for number, fields in objects:
+    for number, fields in json_lines.objects_in_lines(name, lines, encoding):
         if keys is None:  # a number is a place in the first row, as later rows may be in another order
             numbered = {str(place): key for place, key in enumerate(fields, 1)}
             keys = [

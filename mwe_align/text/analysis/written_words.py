@@ -9,11 +9,12 @@ from mwe_align.base.tags import Tag
 from mwe_align.languages.profile import Profile, profile_of
 from mwe_align.text.analysis.quoting import Quoter
 from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.spelling import fold_case
 
 
 def written_key(word: str, profile: Profile) -> str:
     """What stands for a word in any letter case: `The` and `THE` both give `the`."""
-    key = profile.lower(word).casefold()
+    key = fold_case(word, profile)
     return "one’s" if key == "one's" else key  # in a pattern, the latter is any possessive
 
 

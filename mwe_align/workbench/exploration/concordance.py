@@ -8,6 +8,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.formats.results.concordances import ConcordanceLine
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.analysis.unwrapping import plain_text
+from mwe_align.text.spelling import fold_case
 from mwe_align.workbench.exploration.matches import PatternMatches
 
 _SORTED_TOKENS = 5
@@ -39,7 +40,7 @@ def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> l
         return lines
     keys = _neighbours(matches, *((first, opening, -1) if sort == "left" else (last, closing, 1)))
     if sort == "filler":
-        keys = [[line.filler.casefold(), *key] for line, key in zip(lines, keys, strict=True)]
+        keys = [[fold_case(line.filler), *key] for line, key in zip(lines, keys, strict=True)]
     return [lines[row] for row in sorted(range(len(lines)), key=keys.__getitem__)]
 
 
@@ -75,6 +76,6 @@ def _neighbours(matches: PatternMatches, edge: Ints, limit: Ints, step: int) -> 
     tokens = edge[:, None] + step * np.arange(1, _SORTED_TOKENS + 1)
     forms = corpus.form[tokens.clip(0, len(corpus.form) - 1)].tolist()
     return [
-        [corpus.forms.strings[form].casefold() for form in row[:room]]
+        [fold_case(corpus.forms.strings[form]) for form in row[:room]]
         for row, room in zip(forms, np.abs(limit - edge).tolist(), strict=True)
     ]

@@ -11,6 +11,7 @@ from mwe_align.base.settings import MAX_POINTS, Scoring
 from mwe_align.base.tags import CONTENT_TAGS
 from mwe_align.extraction.alignment.ranges import align_star, points_of
 from mwe_align.patterns.pattern import Pattern
+from mwe_align.text.spelling import fold_case
 from mwe_align.workbench.exploration.matches import PatternMatches
 
 FURTHER_APART = "(further apart)"
@@ -63,7 +64,7 @@ def choose_members(matches: PatternMatches, most: int) -> list[int]:
     If there are few wordings, the rest come from all over the corpus. A repeated sentence is shown once.
     """
     texts = matches.quoter.tokens(matches.tokens[:, 0], matches.tokens[:, -1])
-    wordings = [text.casefold() for text in texts]
+    wordings = [fold_case(text) for text in texts]
     first = dict(zip(reversed(wordings), reversed(range(len(matches))), strict=True))
     has_gap = (matches.gaps.sum(axis=1) > 0).tolist()
     typical = [first[wording] for wording, _ in Counter(wordings).most_common()]
@@ -103,5 +104,5 @@ def _tally(texts: Iterable[str]) -> Counts:
     spelling: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for text, count in Counter(texts).most_common():
-        counts[spelling.setdefault(text.casefold(), text)] += count
+        counts[spelling.setdefault(fold_case(text), text)] += count
     return counts.most_common()
