@@ -44,8 +44,10 @@ def outcome(objects):
 def test_undecoded_lines_give_the_same_objects_and_errors(lines, plain_lines, is_ended, size):
     content = b"\n".join([b"{}"] * (1 + plain_lines) + lines) + b"\n" * is_ended
     pieces = [content[at : at + size] for at in range(0, len(content), size)]
-    expected = outcome(objects_in_lines("t", lines_with_cr("t", pieces, "utf-8")))
-    assert outcome(objects_in_lines("t", undecoded_lines("t", iter(pieces), "utf-8"))) == expected
+    # Of two faults, a bad byte is seen first if it is decoded with an earlier line.
+    both = pieces, [line + b"\n" for line in content.split(b"\n")]
+    expected = [outcome(objects_in_lines("t", lines_with_cr("t", each, "utf-8"))) for each in both]
+    assert outcome(objects_in_lines("t", undecoded_lines("t", iter(pieces), "utf-8"))) in expected
 
 
 @given(VALUE.filter(lambda value: value not in FAULTY))
