@@ -14,7 +14,7 @@ from mwe_align.base.settings import ANY_LANGUAGE, Gaps
 if TYPE_CHECKING:
     from mwe_align.marking.docs import DocMarker
 
-COMPONENT_FORMAT_VERSION = 2
+FORMAT_VERSION = 2
 _FILE = "lexicon.json"
 
 
@@ -111,7 +111,7 @@ class Component:
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         stored = {
-            "format_version": COMPONENT_FORMAT_VERSION,
+            "format_version": FORMAT_VERSION,
             "name": Path(self._name).name,
             "lines": self._lexicon(),
             "field": self._field,
@@ -120,7 +120,7 @@ class Component:
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         stored = json.loads(data)
-        if stored["format_version"] > COMPONENT_FORMAT_VERSION:
+        if stored["format_version"] > FORMAT_VERSION:
             raise InputError("this pipeline was saved by a later mwe-align; upgrade to load it")
         self._name, self._lines, self._marker = stored["name"], stored["lines"], None
         self._field = (

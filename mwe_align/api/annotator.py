@@ -35,7 +35,7 @@ from mwe_align.marking.marking import marker_of
 from mwe_align.patterns.words import grammar_of
 from mwe_align.text.analysis.analyser import Analyser
 
-ANNOTATOR_FORMAT_VERSION = 1  # of what a pickle holds
+FORMAT_VERSION = 1  # of what a pickle holds
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Annotator:
                 settings[name] = str(Path(settings[name]).absolute())
         if "lang" in settings and Path(code := language_code(settings["lang"])).is_absolute():
             settings["lang"] = code
-        state = {"format_version": ANNOTATOR_FORMAT_VERSION, "name": listed.name, "settings": settings}
+        state = {"format_version": FORMAT_VERSION, "name": listed.name, "settings": settings}
         self._state = json.dumps(
             state | ({"cupt": listed.cupt} if listed.cupt else {"rows": [row[:3] for row in listed.entries]})
         )
@@ -141,7 +141,7 @@ class _Engine:
 
     def __init__(self, state: str) -> None:
         stored = json.loads(state)
-        if stored["format_version"] > ANNOTATOR_FORMAT_VERSION:
+        if stored["format_version"] > FORMAT_VERSION:
             raise InputError("this Annotator was pickled by a later mwe-align; upgrade to load it")
         self.keywords: Mapping[str, Any] = stored["settings"]
         self._loader, mining = Loader.of(self.keywords), mining_of(self.keywords)

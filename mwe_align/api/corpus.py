@@ -26,7 +26,7 @@ from mwe_align.formats.corpora.sources import Reading, corpus_files, passages_fr
 from mwe_align.formats.reading import STDIN, is_url
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix, open_binary_output
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
-from mwe_align.text.stretches import join_small_parts
+from mwe_align.text.parts import join_small_parts
 
 _MANY_TOKENS = 100_000  # fewer leave too little memory behind to be worth the tidying
 

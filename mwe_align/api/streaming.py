@@ -12,7 +12,7 @@ from mwe_align.formats.corpora.sources import Reading, read_passages
 from mwe_align.formats.folders import size_of
 from mwe_align.formats.reading import BLOCK_BYTES
 from mwe_align.text.corpus import Corpus, by_passage
-from mwe_align.text.stretches import check_same_language, in_vocabularies
+from mwe_align.text.parts import check_same_language, in_vocabularies
 
 
 def stream_files(

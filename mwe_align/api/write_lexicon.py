@@ -20,8 +20,8 @@ from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
-from mwe_align.patterns.parser import language_of
 from mwe_align.patterns.pattern import Reading
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.exploration.matches import PatternMatches, match_each
 from mwe_align.workbench.report.page import Report, write_report

@@ -29,3 +29,5 @@ class Tag(IntEnum):
 
 
 CONTENT_TAGS = (Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.INTJ, Tag.X, Tag.WORD)
+NOUNS = (Tag.NOUN, Tag.PROPN)
+VERBS = (Tag.VERB, Tag.AUX)

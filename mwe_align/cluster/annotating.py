@@ -28,7 +28,7 @@ from mwe_align.marking.marker import Marker
 from mwe_align.marking.marking import Marking, marker_of, tell_left_out
 from mwe_align.marking.written import Written
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.stretches import (
+from mwe_align.text.parts import (
     check_same_language,
     join_small_parts,
 )

@@ -21,10 +21,11 @@ from mwe_align.marking.variants import Example, variants_of, with_other_light_ve
 from mwe_align.marking.word_ids import WordIds, from_token_starts
 from mwe_align.patterns.compiler import compile_examples
 from mwe_align.patterns.matcher import Matcher, Matches
-from mwe_align.patterns.parser import has_external_lemmas, language_of
 from mwe_align.patterns.pattern import POSSESSIVE, keys_of
 from mwe_align.patterns.words import Words, has_tags, words_of
 from mwe_align.text.analysis.analyser import analyse_passages
+from mwe_align.text.analysis.external_lemmas import has_external_lemmas
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
 LONGEST_GAP = 20

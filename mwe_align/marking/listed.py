@@ -17,9 +17,10 @@ from mwe_align.marking.word_ids import WordIds, from_token_starts
 from mwe_align.patterns.columns import respelled
 from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
 from mwe_align.patterns.matcher import Matcher, Matches
-from mwe_align.patterns.parser import has_external_lemmas, language_of
 from mwe_align.patterns.pattern import POSSESSIVE, SPELLED, Reading
 from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
+from mwe_align.text.analysis.external_lemmas import has_external_lemmas
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.analysis.word_features import without_accents
 from mwe_align.text.corpus import Corpus
 

@@ -9,7 +9,7 @@ from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.marking.joining import joined
 from mwe_align.marking.marked import MarkedPassage
 from mwe_align.marking.marker import Marker
-from mwe_align.marking.writers import ANNOTATION_WRITERS
+from mwe_align.marking.writers import WRITERS
 from mwe_align.marking.written import Written
 
 
@@ -26,7 +26,7 @@ class Marking:
         """Yield the output that follows `written`."""
         if self.output_format == "joined":
             return joined(passages, written, self.close_gaps)
-        return ANNOTATION_WRITERS[self.output_format](passages, written)
+        return WRITERS[self.output_format](passages, written)
 
 
 def marker_of(lexicon: Lexicon, lang: str, gaps: Gaps, min_length: int) -> Marker:

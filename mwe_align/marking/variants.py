@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import VERBS, Tag
 from mwe_align.formats.lists.lexicons import LexiconRow
-from mwe_align.patterns.parser import MAX_PATTERN_WORDS
+from mwe_align.patterns.notation import MAX_PATTERN_WORDS
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.corpus import Corpus
 
-_VERBS = (Tag.VERB, Tag.AUX)
 _LIGHT_VERBS, _LIGHT_NOUNS = 12, 3  # the most such verbs, and the fewest nouns that make one
 
 
@@ -100,7 +99,7 @@ def _separable(verbs: Sequence[Variant]) -> Iterator[tuple[int, list[VariantWord
     Nothing is yielded unless the file has verbs of both shapes.
     """
     joined = [each for each in verbs if len(each.words) == 1]
-    apart = [each for each in verbs if len(each.words) == 2 and each.words[0].tag in _VERBS and joined]
+    apart = [each for each in verbs if len(each.words) == 2 and each.words[0].tag in VERBS and joined]
     for each in apart:
         verb, particle = each.words
         yield each.entry, [VariantWord(particle.lemma + verb.lemma, verb.tag)]

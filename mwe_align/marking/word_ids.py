@@ -8,12 +8,14 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.patterns.matcher import Matches
-from mwe_align.patterns.parser import lemmas_under, spelling_key, untagged_lemma
+from mwe_align.patterns.notation import spelling_key
 from mwe_align.patterns.pattern import NO_WORD
 from mwe_align.patterns.words import BARRIER, Words
+from mwe_align.text.analysis.external_lemmas import lemmas_under, untagged_lemma
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.analysis.word_features import without_accents
 from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.parts import Lookup
 
 
 class WordIds:
@@ -34,11 +36,11 @@ class WordIds:
         def is_bare_capital(form: str) -> bool:
             return form[:1].isupper() and without_accents(key := spelling_key(form, profile), profile) == key
 
-        self._lemma = _Lookup(self._id_of)
-        self._untagged = _Lookup(lambda form: self._id_of(untagged_lemma(language, form)))
-        self._spelled = _Lookup(spelled), _Lookup(spelled)  # of forms, and of lemmas
-        self._bare = (_Lookup(bare), _Lookup(bare)) if profile.accents_lost_in_capitals else self._spelled
-        self._is_bare_capital = _Lookup(is_bare_capital)
+        self._lemma = Lookup(self._id_of)
+        self._untagged = Lookup(lambda form: self._id_of(untagged_lemma(language, form)))
+        self._spelled = Lookup(spelled), Lookup(spelled)  # of forms, and of lemmas
+        self._bare = (Lookup(bare), Lookup(bare)) if profile.accents_lost_in_capitals else self._spelled
+        self._is_bare_capital = Lookup(is_bare_capital)
 
     def by_lemma(self, corpus: Corpus, words: Words) -> Words:
         """By the corpus's own lemmas."""
@@ -87,24 +89,6 @@ def _is_whole(corpus: Corpus, words: Words) -> Flags:
     return is_whole
 
 
-def _of_forms(corpus: Corpus, words: Words, of_form: "_Lookup", of_part: "_Lookup") -> Ints:
+def _of_forms(corpus: Corpus, words: Words, of_form: Lookup, of_part: Lookup) -> Ints:
     by_form = of_form(corpus.forms)[np.append(corpus.form, BARRIER)[words.token]]
     return np.where(_is_whole(corpus, words), by_form, of_part(corpus.lemmas)[words.lemma])
-
-
-class _Lookup:
-    """A number for each string of a vocabulary that may still grow, and a last one for barriers."""
-
-    def __init__(self, number_of: Callable[[str], int]) -> None:
-        self._number_of = number_of
-        self._vocabulary: Vocabulary | None = None
-        self._numbers = np.array([BARRIER], np.int32)
-
-    def __call__(self, vocabulary: Vocabulary) -> Ints:
-        if vocabulary is not self._vocabulary:
-            self._vocabulary, self._numbers = vocabulary, self._numbers[-1:]
-        if new := vocabulary.strings[len(self._numbers) - 1 :]:
-            self._numbers = np.concatenate(
-                [self._numbers[:-1], [*map(self._number_of, new), BARRIER]], dtype=np.int32
-            )
-        return self._numbers

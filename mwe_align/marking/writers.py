@@ -147,7 +147,7 @@ def jsonl(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
             yield json_line(place | {"text": text, "expressions": expressions}, for_screen=True)
 
 
-ANNOTATION_WRITERS = {"cupt": cupt, "bio": bio, "jsonl": jsonl}
+WRITERS = {"cupt": cupt, "bio": bio, "jsonl": jsonl}
 
 
 def _one_word(name: str) -> str:

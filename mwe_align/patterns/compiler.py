@@ -31,21 +31,20 @@ from mwe_align.patterns.guesses import (
     with_verbs_first,
 )
 from mwe_align.patterns.migration import in_our_tokens, with_slots_of
-from mwe_align.patterns.parser import (
+from mwe_align.patterns.notation import (
     contracted_or_not,
-    dictionary_lemma,
     has_wide_slot,
     is_long_as_frame,
     mark_slots,
     most_words,
     plain_pattern,
     spelling_key,
-    untagged_lemma,
     with_possessive,
     words_in,
 )
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Pattern, Patterns, Reading
 from mwe_align.patterns.tokens import as_nouns, inflected_verbs, split_at_spaces, tokenise
+from mwe_align.text.analysis.external_lemmas import dictionary_lemma, untagged_lemma
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import LINKS

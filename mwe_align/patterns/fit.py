@@ -18,9 +18,10 @@ from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.migration import could_be_untagged, is_odd_with_tags
-from mwe_align.patterns.parser import dictionary_lemma, mark_slots, words_in
+from mwe_align.patterns.notation import mark_slots, words_in
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Pattern, Patterns, widened
 from mwe_align.patterns.tokens import Tokens
+from mwe_align.text.analysis.external_lemmas import dictionary_lemma
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import fold_case

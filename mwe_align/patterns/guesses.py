@@ -6,12 +6,12 @@ from collections.abc import Container, Iterator
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import VERBS, Tag
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.columns import among, at, for_each_word, without
-from mwe_align.patterns.parser import VERBS, dictionary_lemma
 from mwe_align.patterns.pattern import NO_WORD, Needs, Pattern, Patterns, Reading
 from mwe_align.patterns.tokens import Tokens
+from mwe_align.text.analysis.external_lemmas import dictionary_lemma
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Vocabulary
 

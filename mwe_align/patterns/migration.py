@@ -10,10 +10,10 @@ import re
 import numpy as np
 
 from mwe_align.base.arrays import Flags
-from mwe_align.base.tags import CONTENT_TAGS, Tag
+from mwe_align.base.tags import CONTENT_TAGS, NOUNS, VERBS, Tag
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.columns import among, at
-from mwe_align.patterns.parser import VERBS, words_in
+from mwe_align.patterns.notation import words_in
 from mwe_align.patterns.pattern import NO_WORD, Pattern, Patterns
 from mwe_align.patterns.tokens import Tokens
 from mwe_align.text.analysis.morphology import Morphology
@@ -21,16 +21,15 @@ from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import LINKS
 
 _LINK = re.compile("|".join(map(re.escape, LINKS)))
-_NOUNS = (Tag.NOUN, Tag.PROPN)
 
 
 def is_odd_with_tags(tokens: Tokens, patterns: Patterns, profile: Profile) -> Flags:
     """Whether a row of the kind `other` would have another kind with tags, or no slot: `junge Mann`."""
     tags, first, last = tokens.tags, tokens.tags[:, 0], at(tokens.tags, -1)
-    is_noun = np.isin(first, (*_NOUNS, Tag.ADJ)) & np.isin(last, _NOUNS)
-    is_noun |= np.isin(first, _NOUNS) & (last == Tag.ADJ) & profile.adjectives_after_noun
+    is_noun = np.isin(first, (*NOUNS, Tag.ADJ)) & np.isin(last, NOUNS)
+    is_noun |= np.isin(first, NOUNS) & (last == Tag.ADJ) & profile.adjectives_after_noun
     is_noun &= ~np.isin(tags, (*VERBS, Tag.PRON, Tag.SCONJ)).any(axis=1)
-    has_object = (first == Tag.VERB) & np.isin(tags, _NOUNS).any(axis=1)
+    has_object = (first == Tag.VERB) & np.isin(tags, NOUNS).any(axis=1)
     has_object &= ~np.isin(tags[:, 1:], VERBS).any(axis=1)
     opens_with_infinitive = np.isin(first, VERBS) & (tokens.forms[:, 0] == tokens.lemmas[:, 0])
     is_odd: Flags = is_noun | has_object | ((patterns.slots > 0) & ~opens_with_infinitive)

@@ -13,17 +13,11 @@ from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.compiler import Compiler, Target
-from mwe_align.patterns.parser import (
-    contracted_or_not,
-    has_external_lemmas,
-    language_of,
-    mark_slots,
-    most_words,
-    with_possessive,
-)
+from mwe_align.patterns.notation import contracted_or_not, mark_slots, most_words, with_possessive
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Pattern, Patterns, Reading
 from mwe_align.patterns.tokens import tokenise_expressions
-from mwe_align.text.analysis.language import Language
+from mwe_align.text.analysis.external_lemmas import has_external_lemmas
+from mwe_align.text.analysis.language import Language, language_of
 from mwe_align.text.analysis.written_words import written_key
 from mwe_align.text.corpus import Corpus, Vocabulary
 from mwe_align.text.spelling import normalise

@@ -9,9 +9,9 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.base.parallel import Workers
 from mwe_align.base.rows import Table
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import VERBS, Tag
 from mwe_align.patterns.columns import among, at, padded, slots_after
-from mwe_align.patterns.parser import VERBS, mark_slots
+from mwe_align.patterns.notation import mark_slots
 from mwe_align.patterns.pattern import SLOT, Patterns
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.analysis.language import Language

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mwe_align.base.parallel import Workers
 from mwe_align.base.tags import Tag
-from mwe_align.patterns.parser import language_of
 from mwe_align.patterns.tokens import tokenise_expressions
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Passage, Vocabulary
 
 _OF_KIND = {"noun": "noun", "name": "properNoun"}

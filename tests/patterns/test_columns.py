@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mwe_align.patterns.columns import at, padded, slots_after, without
-from mwe_align.patterns.parser import mark_slots, split_words
+from mwe_align.patterns.notation import mark_slots, split_words
 from mwe_align.patterns.pattern import Patterns, keys_of
 from mwe_align.patterns.tokens import split_at_spaces
 from mwe_align.text.corpus import Vocabulary

@@ -8,7 +8,7 @@ from mwe_align import Annotator, equivalents, extract, read_corpus, write_lexico
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.patterns.compiler import Compiler, Target, compile_rows
 from mwe_align.patterns.fit import Fit
-from mwe_align.patterns.parser import language_of
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Vocabulary
 
 DATA = Path(__file__).parents[2] / "data"

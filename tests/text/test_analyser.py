@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis
 from mwe_align.base.tags import Tag
+from mwe_align.languages.profile import profile_of
 from mwe_align.text.analysis.analyser import Analyser, analyse_passages
 from mwe_align.text.analysis.identification import other_language
 from mwe_align.text.analysis.language import load_language
 from mwe_align.text.corpus import GivenToken, Passage, by_passage, join_corpora
-from mwe_align.text.spelling import normalise
+from mwe_align.text.spelling import fold_case, normalise
 
 
 def analysed(text, sentences=None, wrapped=False, **settings):
@@ -158,3 +159,11 @@ def test_words_get_the_same_ids_on_any_number_of_cores():
     passages = [Passage("test", f"Häuser{'x' * size} {size} " + " " * (1 << 19)) for size in range(8)]
     one, two = (analyse_passages(passages, Analysis("de"), Workers(jobs)) for jobs in (1, 2))
     assert one.lemmas.strings == two.lemmas.strings
+
+
+@pytest.mark.parametrize(
+    ("lang", "one", "other"), [(None, "Straße", "STRASSE"), (None, "İzmir", "izmir"), ("tr", "IŞIK", "ışık")]
+)
+def test_texts_that_differ_in_letter_case_fold_alike(lang, one, other):
+    profile = lang and profile_of(lang)
+    assert fold_case(one, profile) == fold_case(other, profile) != fold_case(other[1:], profile)

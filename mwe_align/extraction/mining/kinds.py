@@ -10,7 +10,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.settings import Mining
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.lemmas import Lemmas, passes_filters
 from mwe_align.extraction.words import gaps_of
@@ -34,7 +34,6 @@ class Kind(IntEnum):
 
 
 VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
-NOMINAL = (Tag.NOUN, Tag.PROPN)
 CLOSED = (Tag.ADP, Tag.DET, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
@@ -62,12 +61,12 @@ def kinds_of(table: Candidates, lemmas: Lemmas) -> Ints:
         Kind.NOUN: is_noun,
         Kind.PREPOSITIONAL: (opens_with_preposition & ~verb_last)
         | (is_verbal & preposition & is_participial(table)),
-        Kind.VERB_OBJECT: (is_verbal & ~preposition & table.holds(*NOMINAL) & ~is_separable(table, lemmas))
+        Kind.VERB_OBJECT: (is_verbal & ~preposition & table.holds(*NOUNS) & ~is_separable(table, lemmas))
         | (verb_last & ~opens_with_preposition & table.holds(Tag.NOUN)),
         Kind.VERB_PARTICLE: is_verbal & particle,
         Kind.VERB_PREPOSITION: (is_verbal & preposition) | (verb_last & opens_with_preposition),
     }
-    lexical = *NOMINAL, Tag.VERB, Tag.AUX, Tag.ADJ, Tag.X, Tag.INTJ
+    lexical = *NOUNS, Tag.VERB, Tag.AUX, Tag.ADJ, Tag.X, Tag.INTJ
     is_closed = ~table.holds(*lexical) & table.holds(*CLOSED)
     return np.select(list(choices.values()), list(choices), np.where(is_closed, Kind.FUNCTION, Kind.OTHER))
 
@@ -107,11 +106,11 @@ def is_hyphenated(table: Candidates) -> Flags:
 def is_noun_phrase(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a candidate is a noun with what modifies it: `interest rate`, `assemblée générale`."""
     first, last = table.tags[:, 0], table.at_end(table.tags)
-    opens_noun = np.isin(first, (*NOMINAL, Tag.ADJ, Tag.X))
+    opens_noun = np.isin(first, (*NOUNS, Tag.ADJ, Tag.X))
     opens_noun |= is_modifier(table, lemmas) & (table.slots == 0)
-    postposed = np.isin(first, NOMINAL) & (last == Tag.ADJ) & lemmas.profile.adjectives_after_noun
-    is_noun: Flags = ((opens_noun & np.isin(last, NOMINAL)) | postposed) & ~holds_clause(table)
-    is_action = np.isin(first, NOMINAL) & (last == Tag.VERB) & (table.length == 2)
+    postposed = np.isin(first, NOUNS) & (last == Tag.ADJ) & lemmas.profile.adjectives_after_noun
+    is_noun: Flags = ((opens_noun & np.isin(last, NOUNS)) | postposed) & ~holds_clause(table)
+    is_action = np.isin(first, NOUNS) & (last == Tag.VERB) & (table.length == 2)
     is_noun |= is_action & lemmas.profile.verbs_as_nouns
     return is_noun
 
@@ -223,9 +222,9 @@ MODIFIER_IN_PHRASE_SHARE = 0.3
 
 def is_modifier(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a verb modifies the noun after it: `developing countries`, unlike `develop a plan`."""
-    then_nouns = (np.isin(table.tags, (*NOMINAL, Tag.ADJ)) | ~table.is_word)[:, 1:].all(axis=1)
+    then_nouns = (np.isin(table.tags, (*NOUNS, Tag.ADJ)) | ~table.is_word)[:, 1:].all(axis=1)
     has_no_determiner = table.share(Stat.GAP_DETERMINER) < MODIFIER_DETERMINER_SHARE
-    has_subject = table.tag_share(LEFT, Tag.PRON, Tag.AUX, *NOMINAL) >= MODIFIER_SUBJECT_SHARE
+    has_subject = table.tag_share(LEFT, Tag.PRON, Tag.AUX, *NOUNS) >= MODIFIER_SUBJECT_SHARE
     in_noun_phrase = table.tag_share(LEFT, Tag.DET, Tag.ADJ) >= MODIFIER_IN_PHRASE_SHARE
     is_participle = keeps_inflection(table) & ~has_subject & bool(lemmas.profile.participle_endings)
     acts_as_adjective = is_participle | in_noun_phrase

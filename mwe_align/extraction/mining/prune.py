@@ -9,12 +9,12 @@ from enum import IntEnum
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import BRIEF, Candidates
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.measures import pmi
 from mwe_align.extraction.mining import soft_filters
-from mwe_align.extraction.mining.kinds import NOMINAL, VERBAL, Kind
+from mwe_align.extraction.mining.kinds import VERBAL, Kind
 from mwe_align.extraction.mining.nesting import insertions, nestings, rotated_prefixes, rotations
 from mwe_align.kernels.statistics import LEFT, Stat
 from mwe_align.patterns.pattern import NO_WORD
@@ -89,7 +89,7 @@ def soft_filter(table: Candidates, lemmas: Lemmas) -> Candidates:
         reason=reason,
         is_chance=soft_filters.is_chance(table, bits) & ~soft_filters.seldom_parts(table, lemmas) & may_mark,
         has_marker=soft_filters.holds_infinitive_marker(table, lemmas),
-        links_nouns=table.tag_share(LEFT, *NOMINAL) >= LINK_SHARE,
+        links_nouns=table.tag_share(LEFT, *NOUNS) >= LINK_SHARE,
         unhyphenated=table.distinct * (1 - table.share(Stat.HYPHENATED)),
     )
 
@@ -163,7 +163,7 @@ def spells_out_filler(table: Candidates, lemmas: Lemmas, fixed: Ints, slotted: I
     if lemmas.tagged:
         filler = table.tags[fixed, places]
         is_light = np.isin(filler, (Tag.DET, Tag.PRON, Tag.ADV)).all(axis=1)
-        has_noun_after = np.isin(table.tags[slotted, places.start :], NOMINAL).any(axis=1)
+        has_noun_after = np.isin(table.tags[slotted, places.start :], NOUNS).any(axis=1)
         is_link = np.isin(filler, (Tag.ADP, Tag.CCONJ, Tag.PART))
         is_link |= lemmas.listed(lemmas.profile.particles)[table.words[fixed, places]] & (filler != Tag.DET)
         is_link &= table.words[fixed, places] != lemmas.ids.get(lemmas.profile.possessive_clitic, NO_WORD)
@@ -237,7 +237,7 @@ def share_to_belong(table: Candidates, longer: Ints, shorter: Ints, start: int) 
         # Without an article, a preposition is likelier to belong: `at first glance`.
         ((kind == Kind.NOUN) & is_bare_phrase, BARE_PHRASE_SHARE),
         ((kind == Kind.NAME) | (is_noun & (table.distinct[longer] < HABIT_COUNT)), never),
-        (~table.holds(*NOMINAL, Tag.VERB)[longer], FUNCTION_NEIGHBOUR_SHARE),  # `so far as`
+        (~table.holds(*NOUNS, Tag.VERB)[longer], FUNCTION_NEIGHBOUR_SHARE),  # `so far as`
         (adds_after & (kind == Kind.VERB_PARTICLE), always),  # `put up with`
         # The verb is no verb in the longer: `in light of` beside `light of`.
         (np.isin(kind, VERBAL) & (not adds_after) & (table.tags[longer, start] != Tag.VERB), always),
@@ -266,7 +266,7 @@ def may_absorb(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
     host = table.kind[longer]
     is_habit = (host == Kind.PREPOSITIONAL) & (table.distinct[longer] >= HABIT_COUNT)
     hosts_noun = np.isin(host, (Kind.NOUN, Kind.NAME)) | is_habit
-    holds_content = table.holds(*NOMINAL, Tag.ADJ)[shorter]
+    holds_content = table.holds(*NOUNS, Tag.ADJ)[shorter]
     absorbs: Flags = np.select(
         [table.kind[shorter] == kind for kind in (Kind.NAME, Kind.NOUN, Kind.FUNCTION)],
         [host == Kind.NAME, hosts_noun, holds_content | np.isin(host, (Kind.FUNCTION, Kind.PREPOSITIONAL))],

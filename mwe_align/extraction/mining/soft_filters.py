@@ -7,11 +7,10 @@ fraction of a candidate's occurrences.
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import (
-    NOMINAL,
     ONE_WORD_SHARE,
     Kind,
     ends_in_verb,
@@ -37,7 +36,7 @@ def has_loose_slot(table: Candidates, lemmas: Lemmas) -> Flags:
 
 def takes_object(table: Candidates, lemmas: Lemmas) -> Flags:
     """For each word, whether it is a verb that an object may follow: not that of `existing … rules`."""
-    is_verb = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOMINAL)
+    is_verb = (table.tags == Tag.VERB) & ~np.isin(table.tags[:, :1], NOUNS)
     takes: Flags = is_verb & ~is_modifier(table, lemmas)[:, None]
     return takes
 
@@ -108,9 +107,9 @@ TITLE_CAPITAL_SHARE = 0.9
 def cuts_noun_phrase(table: Candidates) -> Flags:
     """Whether a candidate stops short of its noun: `of the new`. A `long-term` or a title is whole."""
     first, last = table.tags[:, 0], table.at_end(table.tags)
-    before_noun = table.tag_share(RIGHT, *NOMINAL, Tag.ADJ) >= BEFORE_NOUN_SHARE
+    before_noun = table.tag_share(RIGHT, *NOUNS, Tag.ADJ) >= BEFORE_NOUN_SHARE
     is_attribute = is_hyphenated(table) | (table.share(Stat.CAPITAL_LAST) >= TITLE_CAPITAL_SHARE)
-    is_open = (last == Tag.ADJ) | (np.isin(last, NOMINAL) & np.isin(first, (Tag.ADP, Tag.DET)))
+    is_open = (last == Tag.ADJ) | (np.isin(last, NOUNS) & np.isin(first, (Tag.ADP, Tag.DET)))
     cuts: Flags = before_noun & ~is_attribute & is_open
     return cuts
 
@@ -127,8 +126,8 @@ GERUND_AS_NOUN_SHARE = 0.2
 
 def is_plain_pair(table: Candidates) -> Flags:
     """Whether two words are other than a subject and its verb: `let go`, `money laundering`."""
-    ends_in_gerund = table.tag_share(LAST, *NOMINAL) >= GERUND_AS_NOUN_SHARE
-    plain: Flags = (table.length == 2) & (~np.isin(table.tags[:, 0], NOMINAL) | ends_in_gerund)
+    ends_in_gerund = table.tag_share(LAST, *NOUNS) >= GERUND_AS_NOUN_SHARE
+    plain: Flags = (table.length == 2) & (~np.isin(table.tags[:, 0], NOUNS) | ends_in_gerund)
     return plain
 
 
@@ -138,7 +137,7 @@ IDIOM_BITS = 5.0
 def is_idiom(table: Candidates, bits: Floats) -> Flags:
     """Whether words are closely bound, and open with no subject: `get rid of`, `value added tax`."""
     first, last = table.tags[:, 0], table.at_end(table.tags)
-    has_subject = np.isin(first, (*NOMINAL, Tag.PRON)) & ~np.isin(last, NOMINAL)
+    has_subject = np.isin(first, (*NOUNS, Tag.PRON)) & ~np.isin(last, NOUNS)
     return (bits >= IDIOM_BITS) & ~has_subject
 
 

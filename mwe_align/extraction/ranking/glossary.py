@@ -38,10 +38,10 @@ class Labels(NamedTuple):
 
 def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
     """The Glossary of a user's list. If a review has decided some of its rows, only those count."""
-    # These load a lemmatiser, which most runs do without.
+    # The compiler loads an analyser, which a run on an index does without.
     from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
-    from mwe_align.patterns.parser import language_of
     from mwe_align.patterns.query import bundle_of
+    from mwe_align.text.analysis.language import language_of
 
     language = language_of(lang)
     known = [each for each in lexicon.entries if each.status] if lexicon.decided else lexicon.entries

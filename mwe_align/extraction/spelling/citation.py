@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.lemmas import Lemmas
-from mwe_align.extraction.mining.kinds import NOMINAL, VERBAL, Kind, ends_in_verb
+from mwe_align.extraction.mining.kinds import VERBAL, Kind, ends_in_verb
 from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
 from mwe_align.languages.profile import Profile, rewrite
 from mwe_align.patterns.words import Words
@@ -110,7 +110,7 @@ def is_declined(table: Candidates, profile: Profile) -> Flags:
     is_fixed &= table.tag_share(LEFT, Tag.PUNCT) >= FIXED_CASE_OPENS_SHARE
     declined: Flags = np.isin(table.kind, (Kind.NOUN, Kind.NAME)) & profile.declines
     declined &= ~is_fixed & ~table.holds(Tag.VERB)
-    declined &= ~(table.holds(Tag.CCONJ) & np.isin(table.tags[:, 0], NOMINAL))  # it has two heads
+    declined &= ~(table.holds(Tag.CCONJ) & np.isin(table.tags[:, 0], NOUNS))  # it has two heads
     return declined
 
 
@@ -122,9 +122,9 @@ def _base_forms(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list
     """
     if not len(table):
         return []
-    from mwe_align.patterns.parser import language_of
     from mwe_align.text.analysis.agreement import NounPhrase, respelled  # slow to load, and seldom needed
     from mwe_align.text.analysis.inflecting import inflect
+    from mwe_align.text.analysis.language import language_of
 
     language, strings = language_of(corpus.lang), index.lemmas.strings
     forms = [

@@ -4,11 +4,11 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import MAX_GAP, Mining
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.lemmas import Lemmas
-from mwe_align.extraction.mining.kinds import NOMINAL, capital_share, joined_lemmas
+from mwe_align.extraction.mining.kinds import capital_share, joined_lemmas
 from mwe_align.extraction.spelling.citation import NO_VERB, changed_words, needs_reflexive, verb_places
 from mwe_align.extraction.spelling.speller import EMPTY_SLOT, NO_SLOT, SLOT_MARK, Models, spell
 from mwe_align.kernels.statistics import IS_LEMMA, Stat
@@ -61,9 +61,9 @@ def _in_slots(table: Candidates, corpus: Corpus, words: Words, has_no_object: Fl
     article = np.where(has_article, corpus.form[words.token[opening]], EMPTY_SLOT)
     # Before a noun a slot holds its modifiers; elsewhere it holds a phrase of its own.
     next_tags = np.roll(table.tags, -1, axis=1)
-    holds_modifiers = np.isin(next_tags, NOMINAL) | ((next_tags == Tag.ADJ) & (table.length > 2)[:, None])
+    holds_modifiers = np.isin(next_tags, NOUNS) | ((next_tags == Tag.ADJ) & (table.length > 2)[:, None])
     shows_mark = table.share(Stat.DISTINCT_GAPPED) >= SHOWN_GAP_SHARE
-    shows_mark |= np.isin(table.tags[:, 2:], NOMINAL).any(axis=1)
+    shows_mark |= np.isin(table.tags[:, 2:], NOUNS).any(axis=1)
     mark = np.where(shows_mark & ~has_no_object, SLOT_MARK, EMPTY_SLOT)[:, None]
     is_slot = table.slots[:, None] >> np.arange(table.words.shape[1]) & 1
     return np.where(is_slot, np.where(holds_modifiers, article, mark), NO_SLOT)
@@ -74,7 +74,7 @@ def _has_idle_capital(index: InvertedIndex, table: Candidates) -> Flags:
     first_tags = index.lemmas.tags[table.words[:, 0]]
     # With every occurrence at the start of a clause, only the word's use elsewhere tells its case.
     is_name = (capital_share(table) >= 0.5) | (first_tags[:, Tag.PROPN] * 2 > first_tags.sum(axis=1))
-    is_noun = np.isin(table.tags[:, 0], (*NOMINAL, Tag.WORD))
+    is_noun = np.isin(table.tags[:, 0], (*NOUNS, Tag.WORD))
     if index.lemmas.profile.capital_nouns:  # there, a capital on the last word says nothing
         is_name = is_noun | (is_name & (table.stat(Stat.MID_CLAUSE) > 0))
     is_idle: Flags = (index.words.lemma[table.model[:, 0] - 1] < 0) & ~is_name

@@ -10,7 +10,7 @@ from mwe_align.base.settings import Analysis, Gaps, Mining
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.marking.evaluation.keys import Key, key_of
 from mwe_align.marking.listed import ListedFinder
-from mwe_align.patterns.parser import has_slot
+from mwe_align.patterns.notation import has_slot
 from mwe_align.text.corpus import Corpus
 
 WORDNET = "wordnet"

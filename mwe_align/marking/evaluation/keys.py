@@ -7,7 +7,7 @@ import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from mwe_align.languages.profile import profile_of
-from mwe_align.patterns.parser import mark_slots
+from mwe_align.patterns.notation import mark_slots
 
 Key = tuple[str, ...]
 

@@ -8,7 +8,7 @@ from mwe_align.languages.profile import profile_of
 from mwe_align.marking.evaluation.gold import Gold
 from mwe_align.marking.evaluation.keys import Key, key_of
 from mwe_align.marking.evaluation.tally import Tally
-from mwe_align.patterns.parser import has_slot
+from mwe_align.patterns.notation import has_slot
 
 
 @dataclass(frozen=True)

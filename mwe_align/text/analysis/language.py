@@ -4,10 +4,12 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 from zlib import crc32
 
 from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import release_free_memory
+from mwe_align.base.settings import language_code
 from mwe_align.languages.en.inflection import LemmaChoice, PennLemmatiser
 from mwe_align.languages.en.lexicon import read_word_tags
 from mwe_align.languages.profile import Profile, profile_of
@@ -50,6 +52,20 @@ def load_language(lang: str, needs_tokenizer: bool = True) -> Language:
     if not profile_of(lang).tagger:
         return _without_tagger(bare_language(lang), needs_tokenizer)
     return _with_tagger(lang)
+
+
+def language_of(lang: str) -> Language:
+    """A language's built-in tools, or a Language without any if there are none.
+
+    That is no fault: tagged input and spaCy pipelines come in more languages than the tools do.
+    """
+    code = lang if Path(lang).is_absolute() else language_code(lang)  # an index may outlive its folder
+    try:
+        return load_language(code)
+    except InputError:
+        if (language := bare_language(code)).profile.tagger:  # which is damaged
+            raise
+        return language
 
 
 def untrained_language(lang: str) -> Language:

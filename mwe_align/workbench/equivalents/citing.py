@@ -19,11 +19,10 @@ from mwe_align.extraction.spelling.display import expressions
 from mwe_align.extraction.spelling.speller import NO_SLOT, SLOT_MARK, Models, spell
 from mwe_align.languages.profile import profile_of, rewrite
 from mwe_align.patterns.matcher import Matches
-from mwe_align.patterns.parser import language_of
 from mwe_align.patterns.pattern import Pattern, Patterns
 from mwe_align.text.analysis.agreement import AGREEING, NounPhrase, agreeing_words
 from mwe_align.text.analysis.inflecting import inflect
-from mwe_align.text.analysis.language import Language
+from mwe_align.text.analysis.language import Language, language_of
 from mwe_align.workbench.equivalents.occurrences import Occurrence, SourceEntry
 from mwe_align.workbench.equivalents.sides import Side
 

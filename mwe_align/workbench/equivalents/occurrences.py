@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.settings import Gaps
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.marking.listed import ListedFinder
-from mwe_align.patterns.parser import language_of
 from mwe_align.patterns.tokens import ExpressionTokens, tokenise_expressions
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.equivalents.sides import Side
 
-_NOUNS = (Tag.NOUN, Tag.PROPN)
 _SAMPLE = 20
 
 
@@ -52,7 +51,7 @@ def find_entries(
     first, last = matches.positions[:, 0], matches.positions[:, -1]
     order = np.lexsort((last, first, entry))
     order = order[np.unique(entry[order] * len(words.token) + first[order], return_index=True)[1]]
-    is_part = np.isin(words.tag[first - 1], (*_NOUNS, Tag.ADJ)) | np.isin(words.tag[last + 1], _NOUNS)
+    is_part = np.isin(words.tag[first - 1], (*NOUNS, Tag.ADJ)) | np.isin(words.tag[last + 1], NOUNS)
     is_part |= side.is_linked[first] | side.is_linked[last + 1]
     typed = tokenise_expressions((each.expression for each in entries), language)
     lower = np.array(list(map(language.profile.lower, corpus.forms.strings)), object)
@@ -84,7 +83,7 @@ def _in_context(typed: ExpressionTokens, occurrences: Sequence[Occurrence], side
 
 
 def _number(typed: ExpressionTokens, head_last: bool) -> str:
-    nouns = [place for place, tag in enumerate(typed.tags) if tag in _NOUNS]
+    nouns = [place for place, tag in enumerate(typed.tags) if tag in NOUNS]
     if not nouns:
         return ""
     before = next(

@@ -14,8 +14,8 @@ from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.kernels.alignment import WINDOW
 from mwe_align.kernels.word_links import BACKWARD, FORWARD
 from mwe_align.patterns.guesses import separated
-from mwe_align.patterns.parser import language_of
 from mwe_align.patterns.pattern import Pattern
+from mwe_align.text.analysis.language import language_of
 from mwe_align.workbench.equivalents.linking import WordLinks
 from mwe_align.workbench.equivalents.occurrences import Occurrence
 from mwe_align.workbench.equivalents.sides import Side

@@ -10,13 +10,11 @@ from mwe_align.base.tags import Tag
 from mwe_align.extraction.driver.mined import Mined
 from mwe_align.extraction.mining.prune import DROPPED, PruneReason
 from mwe_align.extraction.words import gaps_of
-from mwe_align.patterns.parser import (
-    has_external_lemmas,
-    language_of,
-    parse_pattern,
-)
+from mwe_align.patterns.notation import parse_pattern
 from mwe_align.patterns.pattern import NO_WORD, Pattern
 from mwe_align.patterns.query import Query, compile_query
+from mwe_align.text.analysis.external_lemmas import has_external_lemmas
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.exploration.matches import PatternMatches, match_each
 

@@ -9,8 +9,9 @@ from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import PARTS_OF_SPEECH
 from mwe_align.base.tags import Tag
 from mwe_align.languages.profile import profile_of
-from mwe_align.patterns.parser import dictionary_lemma, language_of
 from mwe_align.patterns.reordering import ids_in_any_case
+from mwe_align.text.analysis.external_lemmas import dictionary_lemma
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus
 from mwe_align.text.spelling import normalise
 

@@ -18,7 +18,7 @@ from mwe_align.formats.corpora.sources import passages_from_texts
 from mwe_align.formats.reading import read_lines
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns import grammar
-from mwe_align.patterns.parser import split_words
+from mwe_align.patterns.notation import split_words
 from mwe_align.patterns.pattern import POSSESSIVE
 from mwe_align.text.analysis.analyser import analyse_passages
 

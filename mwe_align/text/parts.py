@@ -1,6 +1,6 @@
 """A stream of analysed passages, in parts: how they are batched, and kept in one language and vocabulary."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -30,10 +30,10 @@ def join_small_parts(parts: Iterable[Corpus]) -> Iterator[Corpus]:
 
 def in_vocabularies(parts: Iterable[Corpus], forms: Vocabulary, lemmas: Vocabulary) -> Iterator[Corpus]:
     """Yield the parts with their words numbered in these vocabularies, which grow."""
-    form_ids, lemma_ids = _Translation(forms), _Translation(lemmas)
+    form_ids, lemma_ids = Lookup(forms.add), Lookup(lemmas.add)
     for part in parts:
         if part.forms is not forms:
-            form, lemma = form_ids.of(part.forms)[part.form], lemma_ids.of(part.lemmas)[part.lemma]
+            form, lemma = form_ids(part.forms)[part.form], lemma_ids(part.lemmas)[part.lemma]
             part = replace(part, forms=forms, lemmas=lemmas, form=form, lemma=lemma)
         yield part
 
@@ -47,15 +47,22 @@ def check_same_language(name: str, lang: str, earlier: str) -> None:
         )
 
 
-class _Translation:
-    """The ids in `target` of one growing vocabulary after another."""
+class Lookup:
+    """A number for each string of a vocabulary that may still grow, worked out once for each.
 
-    def __init__(self, target: Vocabulary) -> None:
-        self._target, self._source, self._ids = target, target, np.zeros(0, np.int32)
+    Call it with the vocabulary, and index the result by ids. The id -1, as of a barrier, gives -1.
+    """
 
-    def of(self, source: Vocabulary) -> Int32s:
-        if source is not self._source:
-            self._source, self._ids = source, self._ids[:0]
-        if new := self._target.add_all(source.strings[len(self._ids) :]):
-            self._ids = np.append(self._ids, np.array(new, np.int32))
-        return self._ids
+    def __init__(self, number_of: Callable[[str], int]) -> None:
+        self._number_of = number_of
+        self._vocabulary: Vocabulary | None = None
+        self._numbers = np.array([-1], np.int32)
+
+    def __call__(self, vocabulary: Vocabulary) -> Int32s:
+        if vocabulary is not self._vocabulary:
+            self._vocabulary, self._numbers = vocabulary, self._numbers[-1:]
+        if new := vocabulary.strings[len(self._numbers) - 1 :]:
+            self._numbers = np.append(
+                self._numbers[:-1], np.array([*map(self._number_of, new), -1], np.int32)
+            )
+        return self._numbers

@@ -1,24 +1,16 @@
 """The notation of expressions, as somebody typed or saved them: slots, placeholders and contractions."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
-from mwe_align.base.errors import InputError
-from mwe_align.base.settings import MAX_FRAME_WORDS, language_code
-from mwe_align.base.tags import Tag
+from mwe_align.base.settings import MAX_FRAME_WORDS
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.pattern import SLOT, SPELLED, WIDE_SLOT, Pattern
-from mwe_align.text.analysis.language import Language, bare_language, load_language
-from mwe_align.text.analysis.symbols import has_symbol
-from mwe_align.text.corpus import Corpus
-from mwe_align.text.spelling import fold_case, normalise, tag_by_spelling
+from mwe_align.text.spelling import fold_case, normalise
 
-VERBS = (Tag.VERB, Tag.AUX)
 MAX_PATTERN_WORDS = 20  # the matcher keeps the length of each gap in one 64-bit number
 LEAST_WHOLE_FRAME = 7  # words of a frame without a slot
 _MAX_CHARACTERS = 1000
@@ -37,55 +29,6 @@ _NUMBERING_OR_NOTE = re.compile(r"^(?:\d+[.)]|[-•*])\s+|(?<=\S)\s+\([^()]*\)$"
 # Most entries have nothing for the searches above to find, and these tell so much sooner.
 _SIGN_OF_MARK = re.compile(r"[.*<_\[\]]")
 _SIGN_OF_EDIT = re.compile(r"[.*<_\[\])•]|- |'s|sb|sth|smb|smt|some|self")
-
-
-def language_of(lang: str) -> Language:
-    """A language's built-in tools, or a Language without any if there are none.
-
-    That is no fault: tagged input and spaCy pipelines come in more languages than the tools do.
-    """
-    code = lang if Path(lang).is_absolute() else language_code(lang)  # an index may outlive its folder
-    try:
-        return load_language(code)
-    except InputError:
-        if (language := bare_language(code)).profile.tagger:  # which is damaged
-            raise
-        return language
-
-
-def has_external_lemmas(corpus: Corpus, language: Language) -> bool:
-    """Whether a file, a spaCy pipeline or an earlier release gave some of the corpus's lemmas."""
-    return corpus.analyser != language.description or any(each.conllu for each in corpus.passages)
-
-
-def dictionary_lemma(language: Language, form: str) -> str:
-    """A form's lemma out of context. It lets a lexicon match text that another analyser has read."""
-    lemma = (
-        language.lemmatise(form) if tag_by_spelling(form) is None and not has_symbol(form) else form.lower()
-    )
-    return lemma if isinstance(lemma, str) else lemma[0]
-
-
-def untagged_lemma(language: Language, form: str) -> str:
-    """`dictionary_lemma` without a last full stop, since tokenizers disagree on that of `Ludwig XIV.`"""
-    return dictionary_lemma(language, form).removesuffix(".")
-
-
-def lemmas_under(language: Language, words: Sequence[tuple[str, int]]) -> list[str]:
-    """The lemma that our analyser gives each form if it has that tag: `left` or `leave` for `left`."""
-    lemmas, tagged = [], {}
-    for row, (form, tag) in enumerate(words):
-        is_word = tag_by_spelling(form) is None and not has_symbol(form)
-        if is_word and language.morphology and tag < Tag.WORD:
-            tagged[row], is_word = (form, tag), False
-        lemma = language.lemmatise(form) if is_word else form.lower()
-        lemmas.append(lemma if isinstance(lemma, str) else lemma.as_verb if tag in VERBS else lemma.plain)
-    if tagged and language.morphology:
-        for row, lemma in zip(
-            tagged, language.morphology.lemmas(*zip(*tagged.values(), strict=True)), strict=True
-        ):
-            lemmas[row] = lemma
-    return lemmas
 
 
 def mark_slots(text: str) -> str:
