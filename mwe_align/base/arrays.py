@@ -90,6 +90,11 @@ def _positions_where(values: Ints, test: Callable[[Ints], Flags]) -> Int32s:
     return np.concatenate(list(found))
 
 
+def firsts(values: Ints) -> Ints:
+    """Where each distinct value first stands, ascending: `[9, 7, 9, 5]` gives `[0, 1, 3]`."""
+    return np.sort(np.unique(values, return_index=True)[1])
+
+
 class Finder:
     """Looks values up in one array, which it sorts once."""
 

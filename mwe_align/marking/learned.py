@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mwe_align.base.arrays import find
+from mwe_align.base.arrays import find, firsts
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import MAX_GAP, Analysis, Gaps
 from mwe_align.base.tags import Tag
@@ -51,7 +51,7 @@ class LearnedFinder:
         words = [[(word.lemma, word.form) for word in each.words] for each in variants]
         patterns = compile_examples(words, self._language, vocabulary)
         patterns = patterns[(patterns.row >= seen).argsort(kind="stable")]  # what the file has goes first
-        patterns = patterns[patterns.firsts()]
+        patterns = patterns[firsts(patterns.identities())]
         self._variants = [variants[row] for row in patterns.row.tolist()]
         self._matcher = Matcher(patterns, vocabulary.add(POSSESSIVE))
         self._ids = WordIds(vocabulary, self._language)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints, bounds_of
+from mwe_align.base.arrays import Flags, Ints, bounds_of, firsts
 from mwe_align.base.settings import MAX_GAP, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
@@ -87,12 +87,13 @@ class _CompiledList:
         counts = np.bincount(patterns.row, minlength=len(entries))
         self.unusable = [entries[each] for each in np.flatnonzero(counts == 0).tolist()]
         place = np.arange(len(patterns)) - bounds_of(counts)[patterns.row]
-        patterns = patterns[np.lexsort((_ranks(entries)[patterns.row], place, patterns.needs))]
-        groups = np.where(np.isin(patterns.reading, _TYPED), Reading.LITERAL, patterns.reading)
-        kept = np.arange(len(patterns)) if for_each else patterns.firsts(groups)
-        self.patterns, groups, self._target = patterns[kept], groups[kept], target
-        self._has_spellings = any(word.startswith(SPELLED) for word in vocabulary.strings)
-        sought = self.patterns.adding(words=respelled(self.patterns.words, vocabulary, self._as_sought))
+        order = np.lexsort((_ranks(entries)[patterns.row], place, patterns.needs))
+        groups = np.where(np.isin(patterns.reading, _TYPED), np.int8(Reading.LITERAL), patterns.reading)
+        order = order if for_each else order[firsts(patterns.identities(groups)[order])]
+        self.patterns, groups, self._target = patterns[order], groups[order], target
+        sought = self.patterns
+        if target.language.profile.accents_lost_in_capitals:
+            sought = sought.adding(words=respelled(sought.words, vocabulary, self._as_sought))
         self._matchers = [
             (Reading(group), rows, Matcher(sought[rows], vocabulary.add(POSSESSIVE)))
             for group in np.unique(groups).tolist() or [Reading.EXACT]
@@ -122,7 +123,8 @@ class _CompiledList:
         """The ways to read the text's words for one sort of pattern."""
         ids = self._ids
         if not self._target.external:
-            return [ids.by_lemma, *[ids.by_spelling] * (self._has_spellings and reading != Reading.EXACT)]
+            has_spellings = reading != Reading.EXACT and self._target.language.morphology is not None
+            return [ids.by_lemma, *[ids.by_spelling] * has_spellings]
         if reading in _TYPED:
             return [ids.by_lemma, ids.by_dictionary]
         return [*[ids.by_lemma] * (reading == Reading.EXACT), ids.by_our_lemma]

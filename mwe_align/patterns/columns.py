@@ -26,11 +26,12 @@ def padded(values: Ints, sizes: Ints) -> Ints:
 
 
 def at(matrix: Ints, place: int | Ints) -> Ints:
-    """Each row's value at a place, which counts from its end if negative, or NO_WORD if it has none there."""
-    length = np.count_nonzero(matrix != NO_WORD, axis=1)
-    index = np.where(place < 0, length, 0) + place
-    values = matrix[np.arange(len(matrix)), index.clip(0, matrix.shape[1] - 1)]
-    return np.where((index >= 0) & (index < length), values, NO_WORD)
+    """Each row's value at a place, or NO_WORD if it has none there. The place -1 is its last."""
+    index = (
+        place + np.count_nonzero(matrix != NO_WORD, axis=1) if isinstance(place, int) and place < 0 else place
+    )
+    values = matrix[np.arange(len(matrix)), np.clip(index, 0, matrix.shape[1] - 1)]
+    return np.where((index >= 0) & (index < matrix.shape[1]), values, NO_WORD)
 
 
 def slots_after(flags: Flags, words: Ints) -> Ints:

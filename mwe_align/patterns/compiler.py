@@ -10,12 +10,13 @@ A row's patterns depend on that row alone. Its cells decide which it gets:
 """
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.arrays import Flags, Ints, firsts
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import FRAME_KIND, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
@@ -125,18 +126,22 @@ class Compiler:
         language, profile = self._language, self._profile = target.language, target.language.profile
         # Only with a morphology do our lemmas go by the tag, and so differ from the dictionary's.
         self._any_lemmas = target.external or language.morphology is None
-        self._dictionary_lemma = partial(untagged_lemma if target.external else dictionary_lemma, language)
-        texts = [with_possessive(row.expression, profile) for row in rows]
-        self._has_possessive = _flags([text != row.expression for text, row in zip(texts, rows, strict=True)])
-        self._lines = list(map(mark_slots, texts))
+        self._dictionary_lemma = cache(
+            partial(untagged_lemma if target.external else dictionary_lemma, language)
+        )
+        expressions, cells, kinds, _ = zip(*rows, strict=True)
+        texts = [with_possessive(each, profile) for each in expressions]
+        self._has_possessive = _flags(list(map(ne, texts, expressions)))
+        self._lines, self._kinds = (
+            list(map(mark_slots, texts)),
+            np.array(list(map(cache(str.lower), kinds)), object),
+        )
         tokens = self.tokens = tokenise(self._lines, language, vocabulary)
-        own = split_at_spaces((row.pattern and plain_pattern(row.pattern) for row in rows), vocabulary)
-        self.fit = fit_of(rows, tokens, own, language, vocabulary)
+        own = split_at_spaces((cell and plain_pattern(cell) for cell in cells), vocabulary)
+        self.fit = fit_of(expressions, self._kinds, tokens, own, language, vocabulary)
         self._is_typed = np.isin(self.fit, (Fit.NO_PATTERN, Fit.OTHER_WORDS))
-        cells = zip(rows, self._is_typed.tolist(), strict=True)
-        texts = [row.expression if is_typed else row.expression + row.pattern for row, is_typed in cells]
-        self.frame = self._of_kind(FRAME_KIND) | is_long_as_frame(tokens.length, tokens.broken)
-        self.frame |= _flags(["[" in text and has_wide_slot(text) for text in texts])
+        self.frame = (self._kinds == FRAME_KIND) | is_long_as_frame(tokens.length, tokens.broken)
+        self.frame |= _have_wide_slots(expressions) | (_have_wide_slots(cells) & ~self._is_typed)
         self._own = own.adding(
             frame=self.frame, row=np.arange(len(rows), dtype=np.int32), reading=Reading.EXACT
         )
@@ -150,10 +155,10 @@ class Compiler:
         if self._target.moves and self._profile.reflexives:
             others = in_other_persons(found[self._is_typed[found.row]], self._language, self._vocabulary)
             found = Patterns.join([found, others])
-        least = np.where(self._of_kind(WORD_KIND) & (min_length == Mining.min_length), 1, min_length)
+        least = np.where((self._kinds == WORD_KIND) & (min_length == Mining.min_length), 1, min_length)
         length, most = found.length, np.where(found.frame, most_words(True), most_words(False))
-        found = found[(least[found.row] <= length) & (length <= most)]
-        found = found[found.firsts(found.row, found.reading == Reading.EXACT)]
+        kept = firsts(found.identities(found.row, found.reading == Reading.EXACT))
+        found = found[kept[((least[found.row] <= length) & (length <= most))[kept]]]
         return found.adding(slots=found.slots.astype(np.int32), needs=found.needs.astype(np.int8))
 
     def spellings(self) -> list[Ints]:
@@ -165,9 +170,6 @@ class Compiler:
         if self._any_lemmas:
             ways.append(respelled(tokens.written, self._vocabulary, self._dictionary_lemma))
         return [*ways, tokens.forms] if usual or self._any_lemmas else ways
-
-    def _of_kind(self, kind: str) -> Flags:
-        return _flags([row.kind.lower() == kind for row in self._rows])
 
     def _literal(self, words: Ints, rows: Flags) -> Patterns:
         """These rows' expressions in one spelling. One with a contraction is there with and without it."""
@@ -244,9 +246,7 @@ class Compiler:
         tokens, vocabulary, moves = self.tokens, self._vocabulary, self._target.moves
         rows = self._is_typed & (self.frame | ~(self._has_possessive | tokens.broken))
         if moves and self._profile.omits_slots:
-            tokens = with_verbs_first(
-                tokens, _flags([row.kind.lower().startswith("verb") for row in self._rows])
-            )
+            tokens = with_verbs_first(tokens, self._kinds == "verb-object")
         needs = needs_of(tokens) * moves
         # As in `fait divers` and `été indien`.
         nominal = as_nouns(tokens, inflected_verbs(tokens, 0), 0, self._language, vocabulary).lemmas
@@ -297,3 +297,7 @@ class Compiler:
 
 def _flags(cells: Sequence[bool]) -> Flags:
     return np.array(cells, np.bool_)
+
+
+def _have_wide_slots(texts: Sequence[str]) -> Flags:
+    return _flags(["[" in text and has_wide_slot(text) for text in texts])

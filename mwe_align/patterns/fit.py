@@ -8,14 +8,14 @@ import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.settings import BUNDLE_KIND
 from mwe_align.base.tags import Tag
-from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.migration import could_be_untagged, is_odd_with_tags
 from mwe_align.patterns.notation import mark_slots, words_in
@@ -53,7 +53,8 @@ class _Word(NamedTuple):
 
 
 def fit_of(
-    entries: Sequence[LexiconRow],
+    expressions: Sequence[str],
+    kinds: NDArray[Any],
     tokens: Tokens,
     patterns: Patterns,
     language: Language,
@@ -78,8 +79,7 @@ def fit_of(
             for as_written, form, lemma, tag in zip(*cells, strict=True)
             if form != NO_WORD
         ]
-        fit[row] = _fit(entries[row], words, pattern, language)
-    kinds = np.array([entry.kind.lower() for entry in entries], object)
+        fit[row] = _fit(expressions[row], kinds[row], words, pattern, language)
     fit[(kinds == BUNDLE_KIND) & (fit == Fit.OUR_LEMMAS)] = Fit.OTHER_LEMMAS  # which are forms
     if language.morphology:
         has_such_kind = np.isin(kinds, _UNTAGGED_KINDS)
@@ -111,17 +111,17 @@ def _possible_lemmas(forms: Sequence[str], language: Language) -> list[set[str]]
     ]
 
 
-def _fit(entry: LexiconRow, words: list[_Word], pattern: Pattern, language: Language) -> Fit:
+def _fit(expression: str, kind: str, words: list[_Word], pattern: Pattern, language: Language) -> Fit:
     profile = language.profile
-    if is_separable_verb(entry.expression, pattern, profile):
+    if is_separable_verb(expression, pattern, profile):
         return Fit.OUR_LEMMAS
-    if entry.kind.startswith("verb"):  # it is cited as its lemma, which may be another verb's form: `found`
+    if kind.startswith("verb"):  # it is cited as its lemma, which may be another verb's form: `found`
         for word in words if profile.verb_last else words[:1]:
             word.lemmas.add(word.form)
     lemmas = [each for each in pattern.words if each != POSSESSIVE]
     if not all(any(lemma in word.lemmas for word in words) for lemma in lemmas):
         # The tokens lack what would be notation in a typed entry: the slot `something`, the number `18.`
-        unread = set(entry.expression.lower().split()) - set(mark_slots(entry.expression).lower().split())
+        unread = set(expression.lower().split()) - set(mark_slots(expression).lower().split())
         lemmas = [each for each in lemmas if each not in unread]
     unmatched = [lemma for lemma in lemmas if not any(lemma in word.lemmas for word in words)]
     extra = _not_for_show([word for word in words if word.lemmas.isdisjoint(lemmas)], pattern, profile)
@@ -130,9 +130,9 @@ def _fit(entry: LexiconRow, words: list[_Word], pattern: Pattern, language: Lang
         is_in_order = profile.verb_last or all(any(lemma in own for own in remaining) for lemma in lemmas)
         if not is_in_order:
             return Fit.OTHER_WORDS
-        is_ours = entry.kind != "noun" or not lemmas or _fits_modifier(lemmas[0], words, language)
+        is_ours = kind != "noun" or not lemmas or _fits_modifier(lemmas[0], words, language)
         return Fit.OUR_LEMMAS if is_ours else Fit.OTHER_LEMMAS
-    if _letters("".join(pattern.words), profile) == _letters(entry.expression, profile):
+    if _letters("".join(pattern.words), profile) == _letters(expression, profile):
         return Fit.OTHER_LEMMAS  # cut into other tokens
     if len(unmatched) == len(extra):
         is_same = all(_may_be_lemma(*pair, language) for pair in zip(unmatched, extra, strict=True))

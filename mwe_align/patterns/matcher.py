@@ -22,7 +22,7 @@ from mwe_align.kernels.search import (
     walk_trie,
 )
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Pattern, Patterns, keys_of
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Pattern, Patterns
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Vocabulary
 
@@ -131,10 +131,15 @@ class Matcher:
     @cached_property
     def _twins(self) -> "_Groups":
         """Of several patterns with the same words and slots, the trie has the last. These are the others."""
-        rows = np.flatnonzero(~self._patterns.frame)[::-1]
-        keys = keys_of(np.column_stack([keys_of(self._patterns.words), self._patterns.slots]))[rows]
-        last = rows[find(keys, keys)]
-        return _Groups(np.where(last == rows, NO_WORD, last), rows)
+        ends = self._trie.pattern[1:]
+        is_twin = ~self._patterns.frame
+        is_twin[in_trie := ends[ends >= 0]] = False
+        twins = np.flatnonzero(is_twin)
+        if not len(twins):
+            return _Groups(twins, twins)
+        keys = Patterns(self._patterns.words, self._patterns.slots).identities()
+        in_trie = in_trie[find(keys[in_trie], keys[twins]) >= 0]  # so that few keys are sorted
+        return _Groups(in_trie[find(keys[twins], keys[in_trie])], twins)
 
     @cached_property
     def _separable(self) -> "_Groups":

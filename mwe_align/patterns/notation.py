@@ -37,7 +37,7 @@ def mark_slots(text: str) -> str:
     Slots at the edges are dropped, as are a leading number or bullet and a closing note in brackets.
     """
     text = " ".join(normalise(text[:_MAX_CHARACTERS]).split())
-    if _SIGN_OF_EDIT.search(fold_case(text)):
+    if _SIGN_OF_EDIT.search(text.lower()):
         text = _NUMBERING_OR_NOTE.sub("", text)
         if " " not in text:
             text = text.replace("_", " ")  # as WordNet and word2vec write it

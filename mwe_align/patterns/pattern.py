@@ -58,6 +58,8 @@ class Pattern(NamedTuple):
         return " ".join(word + slot * (self.slots >> at & 1) for at, word in enumerate(self.words))
 
 
+_NEEDS = [Needs(bits) for bits in range(2 * max(Needs))]  # a call of Needs is slow
+_OTHER_BASE = 0x2545F4914F6CDD1D  # odd, and unrelated to KEY_BASE
 _ZERO: Any = 0
 _NONE: Any = NO_WORD
 
@@ -110,10 +112,12 @@ class Patterns(Table):
         """A 64-bit hash of each pattern's words and slots."""
         return keys_of(self.words) * 4099 + self.slots
 
-    def firsts(self, *columns: Ints | Flags) -> Ints:
-        """The rows, ascending, that differ from all earlier ones as patterns or in one of `columns`."""
-        rest = self.slots, self.needs, self.frame, self.joined + 1, *columns
-        return np.sort(np.unique(keys_of(np.column_stack([keys_of(self.words), *rest])), True)[1])
+    def identities(self, *columns: Ints | Flags) -> Ints:
+        """A 64-bit hash of each pattern, with all that it needs and its value in each of `columns`."""
+        keys: Ints = (self.words + 1) @ np.cumprod(np.full(self.words.shape[1], KEY_BASE, np.int64))
+        for column in self.slots, self.needs, self.frame, self.joined, *columns:
+            keys = keys * _OTHER_BASE + column
+        return keys
 
     def unpacked(self, strings: Sequence[str]) -> list[Pattern]:
         """The reverse of `of`. `strings` has the word for each id."""
@@ -122,7 +126,7 @@ class Patterns(Table):
             Pattern(
                 tuple([strings[word] for word in words if word != NO_WORD]),
                 slots,
-                Needs(needs),
+                _NEEDS[needs],
                 frame,
                 "" if joined == NO_WORD else strings[joined],
             )

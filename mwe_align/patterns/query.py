@@ -1,7 +1,6 @@
 """The patterns that a query may mean. It is compiled as a lexicon's row is, with the corpus at hand."""
 
 import functools
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -83,13 +82,12 @@ def bundle_of(text: str, language: Language) -> Pattern:
 
 def _lemmas_in(corpus: Corpus) -> Callable[[str], list[str]]:
     """A function that gives the lemmas which a form in lower case has in the corpus, commonest first."""
-    spellings = defaultdict(list)
-    for number, form in enumerate(corpus.forms.strings):
-        spellings[form.lower()].append(number)
+    lower = np.array(list(map(str.lower, corpus.forms.strings)), object)
 
     @functools.cache
     def lemmas_of(form: str) -> list[str]:
-        counts = Counter(corpus.lemma[np.isin(corpus.form, spellings.get(form, []))].tolist())
+        tokens = np.isin(corpus.form, np.flatnonzero(lower == form), kind="sort")  # the quicker for a few
+        counts = dict(zip(*np.unique(corpus.lemma[tokens], return_counts=True), strict=True))
         ordered = sorted((-count, corpus.lemmas.strings[lemma]) for lemma, count in counts.items())
         return [lemma for _, lemma in ordered]
 

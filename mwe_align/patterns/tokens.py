@@ -1,7 +1,9 @@
 """Typed expressions as the built-in analyser reads them: their forms, lemmas, tags and slots."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -86,7 +88,9 @@ def split_at_spaces(texts: Iterable[str], vocabulary: Vocabulary) -> Patterns:
         sizes.append(len(pieces := text.split()))
         return pieces
 
-    ids = np.array(vocabulary.add_all(piece for text in texts for piece in pieces_of(text)), np.int32)
+    numbers = defaultdict[str, int](count().__next__)  # quicker than the vocabulary, for millions of words
+    ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(pieces_of, texts))), np.int32)
+    ids = np.array(vocabulary.add_all(numbers), np.int32)[ids]
     is_word = ~among(ids, [SLOT], vocabulary)
     length = np.diff(bounds_of(is_word.view(np.uint8))[bounds_of(np.array(sizes, int))])
     words = padded(ids[is_word], length)

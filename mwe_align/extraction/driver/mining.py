@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from mwe_align.base.arrays import Floats, Ints
+from mwe_align.base.arrays import Floats, Ints, firsts
 from mwe_align.base.errors import notices
 from mwe_align.base.futures import Future, PartitionedTable, ready
 from mwe_align.base.parallel import Workers
@@ -89,7 +89,7 @@ def find_candidates(
     words = np.concatenate([each.words[:, : settings.max_length] for each in found])
     patterns = Patterns(words, np.concatenate([each.slots for each in found]))
     # Of two patterns with the same words, the earlier one rests on more of their occurrences.
-    table = count_candidates(index, patterns[np.sort(np.unique(keys_of(words), return_index=True)[1])])
+    table = count_candidates(index, patterns[firsts(keys_of(words))])
     if lemmas.tagged and not settings.unpruned:
         table = fix_what_never_varies(table, index)
     short = np.vstack([np.column_stack([each.words[:, :3], each.counts]) for each in ngrams[1:3]])

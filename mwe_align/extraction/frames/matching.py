@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mwe_align.base.arrays import Floats, Ints, bounds_of, expand_ranges, positions_within
+from mwe_align.base.arrays import Floats, Ints, bounds_of, expand_ranges, firsts, positions_within
 from mwe_align.base.rows import join_rows
 from mwe_align.base.settings import Mining
 from mwe_align.base.tags import Tag
@@ -23,7 +23,7 @@ def strongest_frames(*parts: Candidates) -> Candidates:
     """The aligned frames of all partitions, each once and the strongest first. Seeds may lead to the same."""
     frames = Candidates.join(parts)
     frames = frames[np.argsort(-_score(frames, frames.hits), kind="stable")]
-    return frames[np.sort(np.unique(frames.patterns.keys, return_index=True)[1])]
+    return frames[firsts(frames.patterns.keys)]
 
 
 def count_frames(
