@@ -17,7 +17,7 @@ import mwe_align
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "mwe_align"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def imports_of(path):
@@ -147,7 +147,8 @@ def test_commands_print_what_the_docs_show(checkout, page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/annotate.md", "docs/bio-tag.md", "docs/sources.md"]
+    "page",
+    ["README.md", *(f"docs/{name}.md" for name in "python annotate architecture bio-tag sources".split())],
 )
 def test_python_examples(checkout, page):
     failed, attempted = doctest.testfile(str(ROOT / page), False, encoding="utf-8")

@@ -6,7 +6,10 @@ from collections import Counter
 
 import pytest
 
-from mwe_align import Annotator, concordance, explain, extract, read_corpus
+from mwe_align import Annotator, analyse, concordance, explain, extract, read_corpus
+from mwe_align.base.settings import Gaps
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
+from mwe_align.marking.listed import ListedFinder
 
 CORPORA = {
     "en": "corpus/oanc-144k.txt.gz",
@@ -51,6 +54,34 @@ def test_a_row_alone_marks_its_occurrences(listed, tmp_path):
     for row in sample:
         Annotator([row], lang=corpus.lang).write(corpus, tmp_path / "marked.jsonl")
         assert (tmp_path / "marked.jsonl").read_text("utf-8").count('"source_spans"') == row.count, row
+
+
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_row_matches_the_same_whatever_the_other_rows_and_sentences(listed, typed):
+    corpus, rng = listed[0]._corpus, random.Random(0)
+    rows = [LexiconRow(row.expression, *[row.pattern, row.kind] * (not typed)) for row in listed[1]]
+    texts = rng.sample([line for each in corpus.passages for line in each.text.splitlines() if line], 100)
+
+    def matches(numbers, lines):
+        text = analyse([texts[line] for line in lines], lang=corpus.lang)._corpus
+        finder = ListedFinder(
+            Lexicon("list", [rows[each] for each in numbers]), corpus.lang, Gaps(), for_each=True
+        )
+        words, found, entry, _ = finder.find(text)
+        tokens = (sorted(set(each)) for each in words.token[found.positions].tolist())
+        return {
+            (
+                numbers[row],
+                lines[text.passage_of(own[0]).line_at(text.start[own[0]]) - 1],
+                text.text(own[0], own[-1]),
+            )
+            for row, own in zip(entry.tolist(), tokens, strict=True)
+        }
+
+    together = matches(range(len(rows)), range(len(texts)))
+    assert together
+    for row, line, _ in rng.sample(sorted(together), min(len(together), 15)):
+        assert matches([row], [line]) == {each for each in together if each[:2] == (row, line)}
 
 
 def test_frames_give_their_count(listed):
