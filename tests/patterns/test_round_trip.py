@@ -10,6 +10,7 @@ from mwe_align import Annotator, analyse, concordance, explain, extract, read_co
 from mwe_align.base.settings import Gaps
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.marking.listed import ListedFinder
+from mwe_align.text.analysis.quoting import Quoter
 
 CORPORA = {
     "en": "corpus/oanc-144k.txt.gz",
@@ -68,14 +69,11 @@ def test_a_row_matches_the_same_whatever_the_other_rows_and_sentences(listed, ty
             Lexicon("list", [rows[each] for each in numbers]), corpus.lang, Gaps(), for_each=True
         )
         words, found, entry, _ = finder.find(text)
-        tokens = (sorted(set(each)) for each in words.token[found.positions].tolist())
+        tokens, quoter = words.token[found.positions], Quoter(text)
+        first, last = tokens.min(axis=1), tokens.max(axis=1)
+        columns = entry.tolist(), quoter.places(first), quoter.tokens(first, last)
         return {
-            (
-                numbers[row],
-                lines[text.passage_of(own[0]).line_at(text.start[own[0]]) - 1],
-                text.text(own[0], own[-1]),
-            )
-            for row, own in zip(entry.tolist(), tokens, strict=True)
+            (numbers[row], lines[line - 1], shown) for row, (_, line), shown in zip(*columns, strict=True)
         }
 
     together = matches(range(len(rows)), range(len(texts)))
