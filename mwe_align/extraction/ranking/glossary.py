@@ -52,7 +52,10 @@ def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
         patterns, vocabulary, corrected = compile_rows(rows, Target(language, True), settings.min_length)
         tell_corrected(lexicon, corrected)
         # A decision on a row of `extract` is on its pattern, and not on all that is spelled like it.
-        is_exact, is_decided = patterns.reading == Reading.EXACT, np.array([bool(row.status) for row in rows])
+        is_exact, is_decided = (
+            patterns.reading == Reading.EXACT,
+            np.array([bool(row.status) for row in rows], bool),
+        )
         patterns = patterns[
             is_exact | ~np.isin(patterns.row, patterns.row[is_exact & is_decided[patterns.row]])
         ]

@@ -83,3 +83,7 @@ def test_200_decisions_improve_the_next_500_rows(shared, save, with_accepted):
     second = [entry.expression for entry in entries if entry.expression not in decisions]
     before, after = (sum(each.lower() in gold for each in rows) for rows in (first[200:700], second[:500]))
     assert after > 1.25 * before > 0
+
+
+def test_an_empty_glossary_knows_nothing():
+    assert {row.new for row in extract([TEXT], min_count=3, known=[])} == {True}
