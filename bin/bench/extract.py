@@ -24,7 +24,7 @@ from xopen import xopen
 
 HERE = Path(__file__).parent
 EXTRACT = [*MWE, "extract", "-q"]
-SAMPLE = [*EXTRACT, HERE.parent / "data" / "sample.txt", "--min-count", "3"]
+SAMPLE = [*EXTRACT, HERE.parents[1] / "data" / "sample.txt", "--min-count", "3"]
 # Stages come last, because a child's peak memory starts from its parent's.
 PARTS = ("peers", "startup", "files", "index", "scaling", "growth", "cluster", "stages")
 TIMES = 10

@@ -1,1 +1,1 @@
-"""Patterns: how they are typed, what may fill their slots, and the one matcher."""
+"""Patterns: how they are typed, what may fill their slots, their one compiler and their one matcher."""

@@ -112,6 +112,7 @@ def _possible_lemmas(forms: Sequence[str], language: Language) -> list[set[str]]
 
 
 def _fit(expression: str, kind: str, words: list[_Word], pattern: Pattern, language: Language) -> Fit:
+    """One row's Fit, by pairing the words of its expression with those of its pattern."""
     profile = language.profile
     if is_separable_verb(expression, pattern, profile):
         return Fit.OUR_LEMMAS
@@ -124,8 +125,10 @@ def _fit(expression: str, kind: str, words: list[_Word], pattern: Pattern, langu
         unread = set(expression.lower().split()) - set(mark_slots(expression).lower().split())
         lemmas = [each for each in lemmas if each not in unread]
     unmatched = [lemma for lemma in lemmas if not any(lemma in word.lemmas for word in words)]
-    extra = _not_for_show([word for word in words if word.lemmas.isdisjoint(lemmas)], pattern, profile)
-    if not unmatched and not extra:
+    extra = _without_citation_words(
+        [word for word in words if word.lemmas.isdisjoint(lemmas)], pattern, profile
+    )
+    if not unmatched and not extra:  # the same words, which must be in the same order unless a verb goes last
         remaining = (lemma for word in words for lemma in [word.lemmas] * len(words_in(word.form, profile)))
         is_in_order = profile.verb_last or all(any(lemma in own for own in remaining) for lemma in lemmas)
         if not is_in_order:
@@ -136,7 +139,7 @@ def _fit(expression: str, kind: str, words: list[_Word], pattern: Pattern, langu
         return Fit.OTHER_LEMMAS  # cut into other tokens
     if len(unmatched) == len(extra):
         is_same = all(_may_be_lemma(*pair, language) for pair in zip(unmatched, extra, strict=True))
-    else:
+    else:  # a word was added or removed, unless an analyser has cut one in two
         inflected = [word for word in words if word.form not in lemmas]
         is_same = bool(unmatched) and all(
             word.tag in _GRAMMATICAL or any(_are_alike(each, word.form, profile) for each in lemmas)
@@ -154,7 +157,7 @@ def _fits_modifier(lemma: str, words: list[_Word], language: Language) -> bool:
     return isinstance(choice, str) or choice.before_noun in (None, lemma)
 
 
-def _not_for_show(extra: list[_Word], pattern: Pattern, profile: Profile) -> list[_Word]:
+def _without_citation_words(extra: list[_Word], pattern: Pattern, profile: Profile) -> list[_Word]:
     """Without the words that `extract` adds to a pattern: a reflexive, and a determiner for each slot."""
     kept, slots = [], pattern.slots.bit_count() + pattern.words.count(POSSESSIVE)
     determiners = _determiners(profile)
