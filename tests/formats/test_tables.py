@@ -35,7 +35,7 @@ def read(tmp_path_factory):
         ("quoted.tsv", '"source"\t"target"\n"a, b"\t"c"\n\n"d"\t"e; f"\n'),
         ("no-suffix", "source\ttarget\na, b\tc\nd\te; f\n"),
         ("no-suffix", '\n{"source": "a, b", "target": "c"}\r\n\n{"Target": "e; f", "SOURCE": "d"}'),
-        ("packed.CSV.gz", gzip.compress(b'source,target\n"a, b",c\nd,e; f\n')),
+        ("packed.CSV.gz", gzip.compress(b'source,target\n"a, b",c\nd,e; f\n', mtime=0)),
     ],
 )
 def test_tables_as_people_save_them(read, name, content):
