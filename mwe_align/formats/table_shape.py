@@ -7,6 +7,7 @@ from itertools import islice
 
 from mwe_align.base.errors import InputError
 from mwe_align.formats.cells import sample_rows
+from mwe_align.text.spelling import fold_case
 
 DELIMITERS = "\t;,|"
 
@@ -74,7 +75,7 @@ def matching_titles(names: Iterable[str], field: str) -> list[int]:
 
 
 def _fold(name: str) -> str:
-    return "_".join(name.removeprefix("\ufeff").casefold().split())
+    return "_".join(fold_case(name.removeprefix("\ufeff")).split())
 
 
 def title_listing(names: Iterable[str]) -> str:
