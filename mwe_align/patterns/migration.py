@@ -58,13 +58,12 @@ def could_be_untagged(
 
 def in_our_tokens(pattern: Pattern, profile: Profile) -> list[Pattern]:
     """The pattern with its words cut as we cut text: `us-präsident` and `im` are two words each."""
-    words: list[str] = []
-    slots = 0
-    for place, word in enumerate(pattern.words):
+
+    def parts_of(word: str) -> list[str]:
         tokens = filter(None, _LINK.split(word.removesuffix(".")))
-        words += [part for token in tokens for part in words_in(token, profile)]
-        slots |= (pattern.slots >> place & 1) << len(words) >> 1
-    return [pattern._replace(words=tuple(words), slots=slots)]
+        return [part for token in tokens for part in words_in(token, profile)]
+
+    return [pattern.with_parts(map(parts_of, pattern.words))]
 
 
 def with_slots_of(shown: Pattern, pattern: Pattern) -> Pattern:

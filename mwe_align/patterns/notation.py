@@ -110,14 +110,7 @@ def words_in(word: str, profile: Profile) -> list[str]:
 
 def contracted_or_not(pattern: Pattern, profile: Profile) -> list[Pattern]:
     """The pattern with two words for `au`, as the matcher has it in our own text, and then as it stands."""
-    words: list[str] = []
-    slots = 0
-    for place, word in enumerate(pattern.words):
-        words += words_in(word, profile)
-        slots |= (pattern.slots >> place & 1) << len(words) - 1
-    if len(words) == len(pattern.words):
+    parted = pattern.with_parts(words_in(word, profile) for word in pattern.words)
+    if len(parted.words) == len(pattern.words):
         return [pattern]
-    return [
-        pattern._replace(words=tuple(words), slots=slots),
-        *[pattern] * all(" " not in word for word in pattern.words),
-    ]
+    return [parted, *[pattern] * all(" " not in word for word in pattern.words)]

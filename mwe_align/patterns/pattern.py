@@ -53,6 +53,18 @@ class Pattern(NamedTuple):
     def slot_mark(self) -> str:
         return WIDE_SLOT if self.frame else SLOT
 
+    def with_parts(self, parts: Iterable[Sequence[str]]) -> "Pattern":
+        """The pattern with each word replaced by any number of words. Its slot follows the last of them.
+
+        `au … moins` with the parts `à le` and `moins` gives `à le … moins`.
+        """
+        words: list[str] = []
+        slots = 0
+        for place, own in enumerate(parts):
+            words += own
+            slots |= (self.slots >> place & 1) << len(words) >> 1
+        return self._replace(words=tuple(words), slots=slots)
+
     def __str__(self) -> str:
         slot = f" {self.slot_mark}"
         return " ".join(word + slot * (self.slots >> at & 1) for at, word in enumerate(self.words))
@@ -106,11 +118,6 @@ class Patterns(Table):
         """The number of each pattern's words."""
         length: Ints = np.count_nonzero(self.words != NO_WORD, axis=1)
         return length
-
-    @property
-    def keys(self) -> Ints:
-        """A 64-bit hash of each pattern's words and slots."""
-        return keys_of(self.words) * 4099 + self.slots
 
     def identities(self, *columns: Ints | Flags) -> Ints:
         """A 64-bit hash of each pattern, with all that it needs and its value in each of `columns`."""

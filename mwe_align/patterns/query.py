@@ -113,10 +113,7 @@ def _articles_in(forms: list[str], corpus: Corpus, profile: Profile) -> list[boo
 
 
 def _with_slots_for(is_dropped: list[bool], pattern: Pattern) -> Pattern:
-    words: list[str] = []
-    slots = 0
-    for place, (word, dropped) in enumerate(zip(pattern.words, is_dropped, strict=True)):
-        if not dropped:
-            words.append(word)
-        slots |= (dropped or pattern.slots >> place & 1) << len(words) >> 1
-    return Pattern(tuple(words), slots)
+    """`make … decision` for `make a decision`, if the article is to be dropped."""
+    slots = pattern.slots | sum(dropped << place for place, dropped in enumerate(is_dropped))
+    parts = ([word] * (not dropped) for word, dropped in zip(pattern.words, is_dropped, strict=True))
+    return pattern._replace(slots=slots).with_parts(parts)

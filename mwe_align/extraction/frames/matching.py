@@ -23,7 +23,7 @@ def strongest_frames(*parts: Candidates) -> Candidates:
     """The aligned frames of all partitions, each once and the strongest first. Seeds may lead to the same."""
     frames = Candidates.join(parts)
     frames = frames[np.argsort(-_score(frames, frames.hits), kind="stable")]
-    return frames[firsts(frames.patterns.keys)]
+    return frames[firsts(frames.patterns.identities())]
 
 
 def count_frames(

@@ -57,7 +57,7 @@ def distinct_patterns(patterns: Patterns) -> tuple[Patterns, Ints, Ints]:
 
     Also returns the place of each given pattern among those two, end to end.
     """
-    _, first, inverse = np.unique(patterns.keys, return_index=True, return_inverse=True)
+    _, first, inverse = np.unique(patterns.identities(), return_index=True, return_inverse=True)
     is_single = patterns.words[first, 1] == NO_WORD
     order = np.lexsort((patterns.words[first, 0], is_single))
     longer, single = np.split(first[order], [np.count_nonzero(~is_single)])
