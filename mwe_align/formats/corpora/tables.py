@@ -57,7 +57,7 @@ def read_table(
     """
     name, (start, pieces) = display_name(path), peek_bytes(path)
     if (form := table_format or document_format(path, start)) == "parquet":
-        records = read_with("sheets.parquet_lines", form, Document(name, pieces))
+        records = read_with("parquet.parquet_lines", form, Document(name, pieces))
         yield from json_rows(name, records, wanted, lists)
         return
     if form == "xlsx":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from mwe_align.base.errors import InputError, install_command
+from mwe_align.base.errors import InputError, install_command, notices
 from mwe_align.formats.documents.document import Document, DocumentError, Prose
 from mwe_align.formats.reading import format_suffix
 
@@ -45,7 +45,7 @@ DOCUMENT_FORMATS = {
     "po": DocumentFormat("PO", "po pot", "memories.po_prose", _MEMORY, True),
     "tbx": DocumentFormat("TBX", "tbx", "termbase.tbx_prose", "lxml", True, _XML + rb"(?:tbx|martif)\b"),
     "xlsx": DocumentFormat("XLSX", "xlsx xlsm", "sheets.xlsx_prose", "openpyxl", False),
-    "parquet": DocumentFormat("Parquet", "parquet", "sheets.parquet_prose", "pyarrow", False, rb"PAR1\x15"),
+    "parquet": DocumentFormat("Parquet", "parquet", "parquet.parquet_prose", "pyarrow", False, rb"PAR1\x15"),
 }
 _BY_SUFFIX = {suffix: form for form, each in DOCUMENT_FORMATS.items() for suffix in each.suffixes.split()}
 _SAMPLE_BYTES = 2048
@@ -98,3 +98,5 @@ def read_with(reader: str, form: str, document: Document) -> Iterator[Any]:
         remedy = "save it again" + ", or give --input-format text" * is_text
         fault = f"is damaged, or is no {DOCUMENT_FORMATS[form].title} file"
         raise DocumentError(f"{document.name}{line}: {fault} ({cause}); {remedy}") from None
+    for what, count in (+document.left_out).items():
+        notices.warning(f"{document.name}: left out {what}: {count:,}")

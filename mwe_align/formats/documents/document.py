@@ -2,8 +2,9 @@
 
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError
@@ -33,6 +34,8 @@ class Document:
     pieces: Iterable[bytes]
     encoding: str = "utf-8"
     lang: str = Analysis.lang  # the side that is wanted of a bilingual one
+    # What a reader had to pass over, for a notice: {"formulas with no stored value": 2}.
+    left_out: Counter[str] = field(default_factory=Counter)
 
     def content(self) -> bytes:
         """All its bytes."""

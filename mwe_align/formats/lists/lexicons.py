@@ -65,7 +65,7 @@ def read_list_lines(path: str, reading: Reading) -> list[str]:
     start, pieces = peek_bytes(path)
     document, form = Document(display_name(path), pieces, lang=reading.lang), document_format(path, start)
     if form == "parquet":
-        return list(read_with("sheets.parquet_lines", form, document))
+        return list(read_with("parquet.parquet_lines", form, document))
     if form == "xlsx":
         return _sheet_lines(document)
     if form == "tbx":
