@@ -15,6 +15,7 @@ from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import NAME_CAPITAL_SHARE, Kind, capital_share
 from mwe_align.kernels.statistics import LEFT
+from mwe_align.languages.frequencies import general_rate
 
 WORD_WEIGHTS = {
     "is word": -3.0,
@@ -86,18 +87,12 @@ def weirdness(lemmas: Lemmas, spellings: Mapping[int, str], reference: Lemmas | 
     That is the mean of its rates in the package `wordfreq` and in the reference, as far as they exist.
     The package counts forms, so a lemma's printed spelling counts too, if it is another.
     """
-    import wordfreq
-    from wordfreq.preprocess import preprocess_text
-
     strings, code = lemmas.strings[: lemmas.frequent], lemmas.profile.code
     rates = []
-    if code in wordfreq.available_languages():
-        rate_of = wordfreq.get_frequency_dict(code)
-        forms = (
-            sorted({preprocess_text(form, code) for form in (string, spellings.get(lemma, string))})
-            for lemma, string in enumerate(strings)
+    if rate_of := general_rate(code):
+        rates.append(
+            [rate_of((string, spellings.get(lemma, string))) for lemma, string in enumerate(strings)]
         )
-        rates.append([sum(rate_of.get(form, 0.0) for form in own) for own in forms])
     if reference is not None:
         unseen = 0.0 if rates else 0.5  # a small corpus lacks many common words
         counts = (reference.count[reference.ids[each]] if each in reference.ids else 0 for each in strings)
