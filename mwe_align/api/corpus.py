@@ -25,6 +25,7 @@ from mwe_align.formats.corpora.index import is_index, open_index, write_index
 from mwe_align.formats.corpora.sources import Reading, corpus_files, passages_from_texts
 from mwe_align.formats.reading import STDIN, is_url
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix, open_binary_output
+from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
 from mwe_align.text.parts import join_small_parts
 
@@ -134,8 +135,8 @@ class Loader:
         return first.lang, chain([first], parts)
 
     def stated_language(self, lang: str) -> str:
-        """A corpus's language, with the region if the user gave one: `pt-BR`."""
-        return self.reading.lang if language_code(self.reading.lang) == lang else lang
+        """A corpus's language, with the script and region if the user gave one: `pt-BR`."""
+        return self.reading.lang if profile_of(language_code(self.reading.lang)).lang == lang else lang
 
     def _stream(self, source: CorpusSource) -> Iterator[Corpus]:
         if isinstance(source, CorpusFiles):

@@ -1,15 +1,13 @@
 """Saves the result of `extract` or `equivalents` in a format for other programs."""
 
-import re
 from collections.abc import Iterable
-from pathlib import Path
 
 from mwe_align.base.entry import Entries
-from mwe_align.base.settings import language_code
 from mwe_align.formats.results.tbx import TermSide, write_tbx
 from mwe_align.formats.results.workbooks import write_workbook
 from mwe_align.formats.results.writers import WRITERS
 from mwe_align.formats.writing import open_output
+from mwe_align.languages.varieties import language_tag
 
 
 def save_result(batches: Iterable[Entries], path: str, form: str, *languages: str) -> None:
@@ -35,15 +33,8 @@ def _term_sides(entries: Entries, languages: tuple[str, ...]) -> list[TermSide]:
         names = [("expression", "source_example"), ("translation", "target_example")]
     return [
         TermSide(
-            _language_tag(lang),
+            language_tag(lang),
             parts_of_speech(columns[term], columns[example], columns.get("kind", ()), lang),
         )
         for lang, (term, example) in zip(languages, names, strict=False)
     ]
-
-
-def _language_tag(lang: str) -> str:
-    """`pt_br.UTF-8` gives `pt-BR`. Tools match a termbase to a project by the region too."""
-    code = re.sub(r"[^\w-]", "", Path(lang if Path(lang).is_absolute() else language_code(lang)).name)
-    region = re.fullmatch(rf"{code}[-_]([a-z]{{2}})(?:\..*)?", str(lang), re.IGNORECASE)
-    return f"{code}-{region[1].upper()}" if region else code

@@ -170,7 +170,7 @@ def edge_words(lines: Iterable[str]) -> frozenset[str]:
 
 def language_code(lang: str | os.PathLike[str]) -> str:
     """A language's bare code, as `pt` for `pt-BR` or `PT`, or the absolute path of its folder."""
-    found = re.fullmatch(r"([a-z]{2,3})(?:[-_][\w.-]+)?", lang.lower()) if isinstance(lang, str) else None
+    found = re.fullmatch(r"([a-z]{2,3})(?:[-_@][\w.@-]+)?", lang.lower()) if isinstance(lang, str) else None
     # `pt-BR` is a code even beside a folder of texts with that name.
     is_path = isinstance(lang, str | os.PathLike) and not (found and found[0] == found[1])
     if is_path and os.path.isfile(Path(lang, PROFILE_FILE)):  # noqa: PTH113 (never raises)

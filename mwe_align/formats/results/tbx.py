@@ -5,8 +5,10 @@ from typing import Any, NamedTuple, TextIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from mwe_align.base.entry import LIST_SEPARATOR, Entries
+from mwe_align.base.errors import InputError
 from mwe_align.formats.escaping import xml_text
 
+_VARIANT_NOTE = "also written: {}"  # tells our variants from the terms that a user adds or corrects
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <martif type="TBX-Basic" xml:lang="{}">
 <martifHeader>
@@ -26,6 +28,11 @@ class TermSide(NamedTuple):
 
 def write_tbx(entries: Entries, file: TextIO, sides: Sequence[TermSide]) -> None:
     """One entry for each row. `sides` has the expressions' language, then that of any translations."""
+    if not len(entries):
+        raise InputError(
+            "the result is empty, and TBX allows no termbase without an entry; "
+            "give more text or a lower --min-count, or write another format"
+        )
     file.write(_OPENING.format(sides[0].lang))
     for number, row in enumerate(entries.rows()):
         entry = Element("termEntry", id=f"c{number + 1}")
@@ -36,7 +43,9 @@ def write_tbx(entries: Entries, file: TextIO, sides: Sequence[TermSide]) -> None
                 _add_term(section, term, notes, example, note)
                 for variant in filter(None, row.get("variants", "").split(LIST_SEPARATOR)):
                     kind = "abbreviation" if 2 * len(variant) <= len(term) else "variant"
-                    _add_term(section, variant, notes | {"termType": kind})
+                    _add_term(
+                        section, variant, notes | {"termType": kind}, note=_VARIANT_NOTE.format(variant)
+                    )
         indent(entry)
         file.write(f"{tostring(entry, 'unicode')}\n")
     file.write("</body></text>\n</martif>\n")
