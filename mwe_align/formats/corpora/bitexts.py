@@ -1,7 +1,7 @@
 """The segments of a translation memory, in any of its forms."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from mwe_align.base.errors import InputError, UsageError, notices
 from mwe_align.base.settings import MEMORY_FORMATS, TABLE_FORMATS
@@ -10,9 +10,10 @@ from mwe_align.formats.corpora.sources import Reading, corpus_files
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
 from mwe_align.formats.documents.catalogue import document_format, read_with
 from mwe_align.formats.documents.document import Document, DocumentError
-from mwe_align.formats.documents.sides import UNSTATED, no_side_error, side_in, standard_tag
+from mwe_align.formats.documents.sides import UNSTATED, SideChooser, no_side_error
 from mwe_align.formats.folders import start_of
 from mwe_align.formats.reading import STDIN, display_name, format_suffix, read_bytes
+from mwe_align.languages.varieties import variety_of
 
 Segment = tuple[str, str]  # a source and its translation
 
@@ -29,6 +30,7 @@ class Bitext:
     target_lang: str | None = None
     source_field: str | None = None
     target_field: str | None = None
+    _script: str = field(default="", init=False)  # of the translations so far, to which later files keep
 
     def segments(self) -> Iterator[Segment]:
         """Every segment, with "" for a translation that is missing."""
@@ -80,23 +82,25 @@ class Bitext:
 
     def _of_memory(self, path: str, form: str) -> Iterator[Segment]:
         document = Document(display_name(path), read_bytes(path), self.reading.encoding, self.reading.lang)
-        units = read_with(f"memories.{form}_units", form, document)
-        found, has_source, has_target = set[str](), False, False
+        sources, targets, found = SideChooser(document.lang), None, set[str]()
         is_guess = self.target_lang is None
-        for _, sides in units:
-            found.update(side.lang for side in sides)
-            if (source := side_in(sides, document.lang)) is None:
+        for unit in read_with(f"memories.{form}_units", form, document):
+            if (source := sources.choose(unit.sides)) is None:
                 continue
-            has_source, others = True, [side.lang for side in sides if side is not source]
+            found.add(source.lang)
+            others = [side.lang for side in unit.sides if side is not source]
             if is_guess and (len(others) > 1 or UNSTATED in others):
                 raise UsageError(
                     f"{document.name}: does not show which language is wanted; give --target-lang"
                 )
-            self.target_lang = self.target_lang or next(map(standard_tag, others), None)
-            target = side_in(sides, self.target_lang, source) if self.target_lang else None
-            has_target = has_target or target is not None
-            yield source.text, target.text if target else ""
-        if found and not has_source:
-            raise no_side_error(document.name, document.lang, found)
-        if found and not has_target:
-            raise no_side_error(document.name, self.target_lang or "another language", found, "--target-lang")
+            self.target_lang = self.target_lang or next((variety_of(each).tag for each in others), None)
+            if self.target_lang:
+                targets = targets or SideChooser(self.target_lang, "--target-lang", self._script)
+            target = targets and targets.choose(unit.sides, source)
+            yield unit.prose(source), unit.prose(target) if target else ""
+        if targets:
+            targets.finish(document.name)
+            self._script = targets.script
+        elif found:
+            raise no_side_error(document.name, "another language", found, "--target-lang")
+        sources.finish(document.name)

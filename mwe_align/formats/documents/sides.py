@@ -1,14 +1,14 @@
-"""Chooses among the languages of a bilingual file."""
+"""Chooses among the languages of a bilingual file, and among their varieties."""
 
-import functools
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import langcodes
-
+from mwe_align.base.errors import notices
+from mwe_align.formats.documents.cleaning import without_codes
 from mwe_align.formats.documents.document import Document, DocumentError, Prose
-from mwe_align.languages.profile import profile_of
+from mwe_align.languages.varieties import variety_of
 
 UNSTATED = ""  # the language of a side for which the file names none
 
@@ -18,6 +18,8 @@ class Wording(NamedTuple):
 
     lang: str  # as the file has it
     text: str
+    is_passed_over: bool = False  # it has lost text that the file says is no translation
+    alone: str | None = None  # its text for a corpus, if that is not the one to pair with a translation
 
 
 class Unit(NamedTuple):
@@ -25,35 +27,77 @@ class Unit(NamedTuple):
 
     line: int
     sides: list[Wording]
+    has_codes: bool = True
+
+    def prose(self, side: Wording, is_alone: bool = False) -> str:
+        """The text of one of its sides, without codes."""
+        text = side.alone if is_alone and side.alone is not None else side.text
+        others = " ".join(each.text for each in self.sides if each is not side).strip()
+        return without_codes(text, side.lang, others) if self.has_codes else text
+
+
+class SideChooser:
+    """Takes from each unit of one file its side for a `lang`, and never one in another variety.
+
+    A plain `lang` such as `pt` takes any region, but only one script: `script`, or else the first it meets.
+    """
+
+    def __init__(self, lang: str, flag: str = "--lang", script: str = "") -> None:
+        self.lang, self.script, self._flag, self._wanted = lang, script, flag, variety_of(lang)
+        self._found: set[str] = set()
+        self._read, self._left_out = Counter[str](), Counter[str]()
+
+    def choose(self, sides: Sequence[Wording], other_than: Wording | None = None) -> Wording | None:
+        """The side in just `lang`, or else in a variety that serves for it, or else in none stated."""
+        self._found.update(side.lang for side in sides)
+        sides = [side for side in sides if side is not other_than]
+        akin = [side for side in sides if self._is_akin(side.lang)]
+        fitting = sorted(filter(self._fits, akin), key=self._distance)
+        side = next(iter(fitting or (side for side in sides if side.lang == UNSTATED)), None)
+        if side is None:
+            self._left_out.update(f"segments in {each.lang}" for each in akin[:1] if each.text)
+            return None
+        self._read[side.lang] += 1
+        if side.is_passed_over:
+            self._left_out["targets, or parts of them, marked as untranslated or not to be translated"] += 1
+        if side.lang:
+            self.script = variety_of(side.lang).script
+        return side
+
+    def finish(self, name: str) -> None:
+        """Say what was left out or mixed. Raises DocumentError if no unit had the side."""
+        if self._found and not self._read:
+            raise no_side_error(name, self.lang, self._found, self._flag)
+        for what, count in self._left_out.items():
+            notices.warning(f"{name}: left out {what}: {count:,}")
+        akin = sorted(filter(self._is_akin, self._found))
+        if not self._wanted.region and len({variety_of(tag)[2:] for tag in akin}) > 1:
+            read = " and ".join(f"{count:,} in {tag}" for tag, count in self._read.items() if tag)
+            notices.warning(
+                f"{name}: has segments in {', '.join(akin)}; read {read}; {self._flag} can name one variety"
+            )
+
+    def _is_akin(self, tag: str) -> bool:
+        return tag != UNSTATED and variety_of(tag).language == self._wanted.language
+
+    def _fits(self, side: Wording) -> bool:
+        variety = variety_of(side.lang)
+        return variety.serves(self._wanted) and self.script in ("", variety.script)
+
+    def _distance(self, side: Wording) -> tuple[int, bool]:
+        """Of equals, the one that has been read before is nearer, whatever their order in this unit."""
+        pairs = zip(variety_of(side.lang)[2:], self._wanted[2:], strict=True)
+        is_exact = variety_of(side.lang).tag == self._wanted.tag
+        return sum(own != other for own, other in pairs) - is_exact, side.lang not in self._read
 
 
 def one_side(units: Iterable[Unit], document: Document) -> Iterator[Prose]:
     """The text of a document's units in its `lang`."""
-    found, has_side = set[str](), False
-    for line, sides in units:
-        found.update(side.lang for side in sides)
-        if side := side_in(sides, document.lang):
-            has_side = True
-            yield Prose(line, side.text)
-    if found and not has_side:
-        raise no_side_error(document.name, document.lang, found)
-
-
-def side_in(sides: Sequence[Wording], lang: str, other_than: Wording | None = None) -> Wording | None:
-    """The side for a `lang` such as `pt-BR`: in just that, or else in any `pt`, or else in none stated."""
-    exact, language = _codes(Path(lang).name)
-    sides = [side for side in sides if side is not other_than]
-    fitting = [
-        *(side for side in sides if side.lang and _codes(side.lang)[0] == exact),
-        *(side for side in sides if side.lang and _codes(side.lang)[1] == language),
-        *(side for side in sides if side.lang == UNSTATED),
-    ]
-    return fitting[0] if fitting else None
-
-
-def standard_tag(tag: str) -> str:
-    """`ger_DE` gives `de-DE`."""
-    return _codes(tag)[0]
+    chooser = SideChooser(document.lang)
+    for unit in units:
+        if side := chooser.choose(unit.sides):
+            yield Prose(unit.line, unit.prose(side, is_alone=True))
+    chooser.finish(document.name)
 
 
 def no_side_error(name: str, lang: str, found: Iterable[str], flag: str = "--lang") -> DocumentError:
@@ -62,12 +106,3 @@ def no_side_error(name: str, lang: str, found: Iterable[str], flag: str = "--lan
     return DocumentError(
         f"{name}: has no text in {Path(lang).name}, but in {listed}; give {flag} one of these"
     )
-
-
-@functools.lru_cache(1000)
-def _codes(tag: str) -> tuple[str, str]:
-    """The standard tag, and the code of its language."""
-    if not langcodes.tag_is_valid(tag):
-        return tag.lower(), tag.lower().replace("_", "-").partition("-")[0]
-    parsed = langcodes.Language.get(tag)
-    return parsed.to_tag(), profile_of(parsed.language or "xx").code

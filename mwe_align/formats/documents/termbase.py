@@ -4,43 +4,71 @@ import re
 from collections.abc import Iterator
 
 from mwe_align.base.errors import notices
+from mwe_align.base.settings import WORD_KIND
 from mwe_align.formats.documents.document import Document, Prose
-from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, no_side_error, one_side, side_in
-from mwe_align.formats.documents.xml_stream import XML_LANG, Element, text_within, xml_elements
+from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, no_side_error, one_side
+from mwe_align.formats.documents.xml_stream import XML_LANG, Element, local_name, text_within, xml_elements
+from mwe_align.languages.varieties import variety_of
 
-_OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: \d+")  # as `results/tbx.py` writes it
+# As `results/tbx.py` writes them.
+_OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: \d+")
+_VARIANT_NOTE = "also written: {}"
+
+_GROUPS = ("{*}tig", "{*}ntig", "{*}termSec")  # a term, and all that is said of it
+_DEPRECATED = re.compile(
+    r"(?:.*status|normativeAuthorization)=(?:deprecated|supers?[cs]eded|not.?recommended|obsolete|forbidden).*"
+    r"|(?:x-)?forbidden=true",
+    re.IGNORECASE,
+)
 
 
 def tbx_prose(document: Document) -> Iterator[Prose]:
     """Terms, definitions and examples, for a termbase that lies among documents."""
 
     def side_of(section: Element) -> Wording:
-        texts = (" ".join(text_within(each).split()) for each in section.iter("{*}term", "{*}descrip"))
+        texts = map(_text, section.iter("{*}term", "{*}descrip", "{*}definition", "{*}context"))
         return Wording(section.get(XML_LANG) or UNSTATED, "\n\n".join(filter(None, texts)))
 
-    entries = enumerate(xml_elements(document, "termEntry", "conceptEntry"), 1)
     units = (
-        Unit(number, list(map(side_of, each.iter("{*}langSet", "{*}langSec")))) for number, each in entries
+        Unit(number, list(map(side_of, each.iter("{*}langSet", "{*}langSec"))), has_codes=False)
+        for number, each in enumerate(xml_elements(document, "termEntry", "conceptEntry"), 1)
     )
     return one_side(units, document)
 
 
 def tbx_rows(document: Document) -> Iterator[tuple[str, ...]]:
     """Each term in the document's `lang`, or in its only language, then what our own note on it says."""
-    terms: dict[str, list[tuple[str, ...]]] = {}
+    terms: dict[str, list[tuple[str, ...] | None]] = {}
     for section in xml_elements(document, "langSet", "langSec"):
-        rows = list(map(_row, section.iter("{*}term")))
-        own = [row for row in rows if row[1:]]  # beside one of these, the others are its variants
-        terms.setdefault(section.get(XML_LANG) or UNSTATED, []).extend(own or rows)
-    sides = [Wording(lang, "") for lang in terms]
-    wanted = [side for side in sides if len(sides) == 1 or side_in([side], document.lang)]
-    if sides and not wanted:
+        terms.setdefault(section.get(XML_LANG) or UNSTATED, []).extend(_rows(section))
+    asked = variety_of(document.lang)
+    wanted = [tag for tag in terms if tag == UNSTATED or variety_of(tag).serves(asked)]
+    if len(terms) == 1 and variety_of(*terms).language != asked.language:
+        wanted = list(terms)
+    if terms and not wanted:
         raise no_side_error(document.name, document.lang, terms)
-    if len(sides) > 1:
-        notices.info(f"{document.name}: read the terms in {', '.join(side.lang for side in wanted)}")
-    yield from dict.fromkeys(row for side in wanted for row in terms[side.lang])
+    if len(terms) > 1:
+        notices.info(f"{document.name}: read the terms in {', '.join(wanted)}")
+    rows = [row for tag in wanted for row in terms[tag]]
+    document.left_out["terms that are deprecated, superseded or not recommended"] += rows.count(None)
+    yield from dict.fromkeys(filter(None, rows))
 
 
-def _row(term: Element) -> tuple[str, ...]:
-    notes = filter(None, (_OWN_NOTE.fullmatch(note.text or "") for note in term.itersiblings("{*}note")))
-    return text_within(term), *next((found.groups("") for found in notes), ())
+def _rows(section: Element) -> Iterator[tuple[str, ...] | None]:
+    """The row of each term, or None if it is deprecated. The variants that we listed are no entries."""
+    is_own = any(_OWN_NOTE.fullmatch(_text(note)) for note in section.iter("{*}note"))
+    for term in section.iter("{*}term"):
+        text, group = _text(term), next(term.iterancestors(*_GROUPS), term)
+        notes = list(map(_text, group.iter("{*}note")))
+        # A category is an element's type, or in the style DCT its name.
+        said = (f"{each.get('type') or local_name(each)}={each.text or ''}" for each in group.iter("{*}*"))
+        if any(_DEPRECATED.fullmatch(re.sub(r"\s", "", each)) for each in said):
+            yield None
+        elif own := next(filter(None, map(_OWN_NOTE.fullmatch, notes)), None):
+            yield text, *own.groups("")
+        elif _VARIANT_NOTE.format(text) not in notes:
+            yield text, "", WORD_KIND * (is_own and " " not in text)
+
+
+def _text(element: Element) -> str:
+    return " ".join(text_within(element).split())
