@@ -13,7 +13,8 @@ from mwe_align.formats.documents.xml_stream import XML_LANG, Element, local_name
 from mwe_align.languages.varieties import variety_of
 
 # Codes that open and close a style may stand inside a word. Those that stand alone are for something unseen.
-_INLINE_CODES = dict.fromkeys("bpt ept it ut".split(), "") | {"ph": PLACEHOLDER, "x": PLACEHOLDER, "cp": " "}
+_UNSEEN = "\x01"  # no XML has it
+_INLINE_CODES = dict.fromkeys("bpt ept it ut".split(), "") | {"ph": _UNSEEN, "x": _UNSEEN, "cp": " "}
 
 # What the standards, Trados, memoQ and Phrase say of a translation, as `name=value`.
 _STATE = r"(?:state|status|conf|confirmationlevel)=(?:x-)?"
@@ -144,8 +145,12 @@ def _side(lang: str | None, segment: Element | None, translates: bool = True) ->
     pieces = list(_pieces(segment, translates, {}))
     for inner in segment.iter("{*}sub"):  # such as a footnote, inside a code
         pieces += [(f"{LINE_BREAK}{PLACEHOLDER} ", True), *_pieces(inner, translates, {})]
-    text = "".join(text if is_open or not text.strip() else PLACEHOLDER for text, is_open in pieces)
-    return Wording(lang or UNSTATED, text, alone="".join(text for text, _ in pieces))
+    texts = (
+        "".join(text if is_open or is_alone or not text.strip() else PLACEHOLDER for text, is_open in pieces)
+        for is_alone in (False, True)
+    )
+    paired, alone = (text.strip(f" \t\n{_UNSEEN}").replace(_UNSEEN, PLACEHOLDER) for text in texts)
+    return Wording(lang or UNSTATED, paired, alone=alone)
 
 
 def _pieces(element: Element, translates: bool, spans: dict[str, bool]) -> Iterator[tuple[str, bool]]:
