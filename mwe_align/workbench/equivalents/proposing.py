@@ -49,6 +49,8 @@ class Proposer:
         self._source, self._target, self._lemmas, self._links = source, target, lemmas, links
         self._lemma: list[int] = target.words.lemma.tolist()
         self._is_content: list[bool] = np.isin(target.words.tag, CONTENT_TAGS).tolist()
+        articles = [lemmas.ids[each] for each in lemmas.profile.articles if each in lemmas.ids]
+        self._is_article: list[bool] = np.isin(target.words.lemma, articles).tolist()
         self._is_linked: list[bool] = target.is_linked.tolist()
         self._source_content = np.isin(source.words.tag, (*CONTENT_TAGS, Tag.NUM))
         self._knows = language_of(target.corpus.lang).knows or lemmas.ids.__contains__
@@ -106,7 +108,11 @@ class Proposer:
             while self._is_linked[first] and not self._is_content[first - 1]:  # the `en` of `en-tête`
                 first -= 1
             is_short = last - first < min(2 * len(evidence.weights) + 3, MAX_LENGTH)
-            if is_short and min(self._lemma[first : last + 1]) >= 0:
+            # In a small memory, nothing else tells an article from the noun that it always comes with.
+            is_extra = (
+                self._is_article[first] and not self._is_linked[first + 1] and min(evidence.weights) == 1
+            )
+            if is_short and not is_extra and min(self._lemma[first : last + 1]) >= 0:
                 yield tuple(range(first, last + 1))
 
     def _window(self, evidence: _Evidence) -> tuple[int, int] | None:

@@ -165,3 +165,13 @@ def test_the_help_of_libreoffice(mwe, shared, tmp_path):
     command = [sys.executable, shared / "yardstick/equivalents.py", "score", "fr", gold, result]
     _, right, _, spelled, _ = subprocess.run(command, capture_output=True, check=True).stdout.split()
     assert float(right) >= 0.88 and float(spelled) >= 0.82
+
+
+def test_an_article_that_always_comes_with_a_noun_is_no_part_of_it():
+    pairs = [
+        ("Oil the fuel pump.", "Ölen Sie die Benzinpumpe."),
+        ("Sell the fuel pump.", "Verkaufen Sie die Benzinpumpe."),
+        ("Oil the chain.", "Ölen Sie die Kette."),
+        ("Sell the car.", "Verkaufen Sie den Wagen."),
+    ]
+    assert translations(["fuel pump"], pairs, target_lang="de") == {"fuel pump": "Benzinpumpe"}
