@@ -43,6 +43,7 @@ class AnalysedCorpus:
     _corpus: Corpus = field(repr=False)
     _analysis: Analysis = field(repr=False)
     _paths: Sequence[str] = field(repr=False)
+    _stated_lang: str = field(default="", repr=False)  # with the script and region that were given
 
     def save(self, path: FilePath) -> None:
         """Write an index, as `mwe index` does. `read_corpus` and every command open it."""
@@ -126,7 +127,8 @@ class Loader:
         files = corpus_files(path for path in paths_of(source) if path != STDIN and not is_url(path))
         paths = [str(Path(file).absolute()) for file in files]  # so that no output overwrites one
         analysis = replace(self.analysis, lang=corpus.lang)
-        return AnalysedCorpus(corpus.lang, corpus.analyser, *sizes, corpus, analysis, paths)
+        stated = self.stated_language(corpus.lang)
+        return AnalysedCorpus(corpus.lang, corpus.analyser, *sizes, corpus, analysis, paths, stated)
 
     def in_parts(self, source: CorpusSource) -> tuple[str, Iterator[Corpus]]:
         """The corpus's language, which an index or a model may decide, and its parts, read as needed."""

@@ -49,7 +49,7 @@ def write_lexicon(
     if top is not None:
         check_range("top", top, 1, 10**12)
     rows: list[Any] = list(entries)
-    lang = str(keywords.get("lang") or getattr(corpus, "lang", Analysis.lang))
+    lang = str(keywords.get("lang") or getattr(corpus, "_stated_lang", "") or Analysis.lang)
     if (rows or target_lang) and all(isinstance(row, Equivalent) for row in rows):
         check_choice("format", format, RESULT_FORMATS)
         if format == "tbx" and not target_lang:

@@ -4,7 +4,7 @@ import making
 import pytest
 from prose import TEXT
 
-from mwe_align import Annotator, InputError, extract, write_lexicon
+from mwe_align import Annotator, InputError, analyse, extract, write_lexicon
 from mwe_align.formats.corpora.bitexts import Bitext
 from mwe_align.formats.corpora.sources import Reading, read_passages
 from mwe_align.formats.documents.cleaning import without_codes
@@ -299,3 +299,22 @@ def test_an_empty_result_is_no_termbase(mwe, tmp_path):
     with pytest.raises(InputError, match="the result is empty"):
         write_lexicon(extract(SOURCE), path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_termbase_has_the_tag_of_its_corpus(tmp_path):
+    corpus = analyse([TEXT], lang="en-GB")
+    write_lexicon(extract(corpus, min_count=3), tmp_path / "a.tbx", corpus=corpus)
+    assert '<langSet xml:lang="en-GB">' in (tmp_path / "a.tbx").read_text("utf-8")
+
+
+def test_regions_that_files_mix_are_named(mwe, save):
+    paths = [save(f"{lang}.po", po(lang, 'msgid "Gate"\nmsgstr "Porta"')) for lang in ("pt_BR", "pt_PT")]
+    result = mwe("equivalents", save("list", "gate"), *paths, "--target-lang", "pt")
+    assert "read files in pt-BR, pt-PT" in result.stderr
+
+
+def test_a_termbase_as_a_corpus_gives_the_definition_of_a_whole_entry(save):
+    content = termbase({"en": "gate", "de": "Tor"}).replace("<martif>", '<martif xml:lang="en">')
+    content = content.replace("<termEntry>", '<termEntry><descrip type="definition">A way in.</descrip>')
+    path = save("a.tbx", content.replace("Tor</term>", "Tor</term><context>Das Tor ist zu.</context>"))
+    assert texts_of(path) == ["A way in.", "gate"] and texts_of(path, "de") == ["Tor", "Das Tor ist zu."]

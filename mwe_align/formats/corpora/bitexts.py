@@ -13,7 +13,7 @@ from mwe_align.formats.documents.document import Document, DocumentError
 from mwe_align.formats.documents.sides import UNSTATED, SideChooser, no_side_error
 from mwe_align.formats.folders import start_of
 from mwe_align.formats.reading import STDIN, display_name, format_suffix, read_bytes
-from mwe_align.languages.varieties import variety_of
+from mwe_align.languages.varieties import Variety, variety_of
 
 Segment = tuple[str, str]  # a source and its translation
 
@@ -30,7 +30,7 @@ class Bitext:
     target_lang: str | None = None
     source_field: str | None = None
     target_field: str | None = None
-    _script: str = field(default="", init=False)  # of the translations so far, to which later files keep
+    _varieties: dict[str, Variety] = field(default_factory=dict, init=False)  # of each file's translations
 
     def segments(self) -> Iterator[Segment]:
         """Every segment, with "" for a translation that is missing."""
@@ -51,6 +51,11 @@ class Bitext:
                 if not in_folder:
                     raise
                 notices.warning(f"skipped {error}")
+        regions = {each.region: each.tag for each in self._varieties.values()}
+        if len(regions) > 1 and not variety_of(self.target_lang or "").region:
+            notices.warning(
+                f"read files in {', '.join(regions.values())}; --target-lang can name one variety"
+            )
 
     def _format(self, path: str) -> str | None:
         """A memory's format, "table", or None for plain text."""
@@ -83,6 +88,7 @@ class Bitext:
     def _of_memory(self, path: str, form: str) -> Iterator[Segment]:
         document = Document(display_name(path), read_bytes(path), self.reading.encoding, self.reading.lang)
         sources, targets, found = SideChooser(document.lang), None, set[str]()
+        script = next((each.script for each in self._varieties.values()), "")
         is_guess = self.target_lang is None
         for unit in read_with(f"memories.{form}_units", form, document):
             if (source := sources.choose(unit.sides)) is None:
@@ -95,12 +101,13 @@ class Bitext:
                 )
             self.target_lang = self.target_lang or next((variety_of(each).tag for each in others), None)
             if self.target_lang:
-                targets = targets or SideChooser(self.target_lang, "--target-lang", self._script)
+                targets = targets or SideChooser(self.target_lang, "--target-lang", script)
             target = targets and targets.choose(unit.sides, source)
+            if target and target.lang:
+                self._varieties[path] = variety_of(target.lang)
             yield unit.prose(source), unit.prose(target) if target else ""
         if targets:
             targets.finish(document.name)
-            self._script = targets.script
         elif found:
             raise no_side_error(document.name, "another language", found, "--target-lang")
         sources.finish(document.name)

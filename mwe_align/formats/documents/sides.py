@@ -43,7 +43,7 @@ class SideChooser:
     """
 
     def __init__(self, lang: str, flag: str = "--lang", script: str = "") -> None:
-        self.lang, self.script, self._flag, self._wanted = lang, script, flag, variety_of(lang)
+        self.lang, self._script, self._flag, self._wanted = lang, script, flag, variety_of(lang)
         self._found: set[str] = set()
         self._read, self._left_out = Counter[str](), Counter[str]()
 
@@ -61,7 +61,7 @@ class SideChooser:
         if side.is_passed_over:
             self._left_out["targets, or parts of them, marked as untranslated or not to be translated"] += 1
         if side.lang:
-            self.script = variety_of(side.lang).script
+            self._script = variety_of(side.lang).script
         return side
 
     def finish(self, name: str) -> None:
@@ -82,7 +82,7 @@ class SideChooser:
 
     def _fits(self, side: Wording) -> bool:
         variety = variety_of(side.lang)
-        return variety.serves(self._wanted) and self.script in ("", variety.script)
+        return variety.serves(self._wanted) and self._script in ("", variety.script)
 
     def _distance(self, side: Wording) -> tuple[int, bool]:
         """Of equals, the one that has been read before is nearer, whatever their order in this unit."""

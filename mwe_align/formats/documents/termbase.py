@@ -25,15 +25,19 @@ _DEPRECATED = re.compile(
 def tbx_prose(document: Document) -> Iterator[Prose]:
     """Terms, definitions and examples, for a termbase that lies among documents."""
 
-    def side_of(section: Element) -> Wording:
-        texts = map(_text, section.iter("{*}term", "{*}descrip", "{*}definition", "{*}context"))
-        return Wording(section.get(XML_LANG) or UNSTATED, "\n\n".join(filter(None, texts)))
+    def sides_of(entry: Element) -> Iterator[Wording]:
+        """A definition of the whole entry goes with the terms in the file's own language."""
+        usual = variety_of(entry.getroottree().getroot().get(XML_LANG, UNSTATED))
+        places = (entry, *entry.iterchildren("{*}descripGrp"))
+        general = [each for place in places for each in place if _category(each) == "definition"]
+        for section in entry.iter("{*}langSet", "{*}langSec"):
+            lang = section.get(XML_LANG, UNSTATED)
+            parts = general * variety_of(lang).serves(usual)
+            parts += section.iter("{*}term", "{*}descrip", "{*}definition", "{*}context")
+            yield Wording(lang, "\n\n".join(filter(None, map(_text, parts))))
 
-    units = (
-        Unit(number, list(map(side_of, each.iter("{*}langSet", "{*}langSec"))), has_codes=False)
-        for number, each in enumerate(xml_elements(document, "termEntry", "conceptEntry"), 1)
-    )
-    return one_side(units, document)
+    entries = enumerate(xml_elements(document, "termEntry", "conceptEntry"), 1)
+    return one_side((Unit(at, list(sides_of(each)), has_codes=False) for at, each in entries), document)
 
 
 def tbx_rows(document: Document) -> Iterator[tuple[str, ...]]:
@@ -60,14 +64,18 @@ def _rows(section: Element) -> Iterator[tuple[str, ...] | None]:
     for term in section.iter("{*}term"):
         text, group = _text(term), next(term.iterancestors(*_GROUPS), term)
         notes = list(map(_text, group.iter("{*}note")))
-        # A category is an element's type, or in the style DCT its name.
-        said = (f"{each.get('type') or local_name(each)}={each.text or ''}" for each in group.iter("{*}*"))
+        said = (f"{_category(each)}={each.text or ''}" for each in group.iter("{*}*"))
         if any(_DEPRECATED.fullmatch(re.sub(r"\s", "", each)) for each in said):
             yield None
         elif own := next(filter(None, map(_OWN_NOTE.fullmatch, notes)), None):
             yield text, *own.groups("")
         elif _VARIANT_NOTE.format(text) not in notes:
             yield text, "", WORD_KIND * (is_own and " " not in text)
+
+
+def _category(element: Element) -> str:
+    """An element's type, or in the style DCT its name."""
+    return element.get("type") or local_name(element)
 
 
 def _text(element: Element) -> str:
