@@ -206,6 +206,7 @@ def test_the_text_inside_a_code_follows_its_segment(save):
         ),
         ("{n, plural, one {gate", "{n, plural, one {gate"),
         ("The ga_te and E&xit of the fen&ce, E&XIT, E-_Mail", "The gate and Exit of the fence, EXIT, E-Mail"),
+        (":term:`Gates <gate>` swing", "Gates swing"),
         ("文件(&F) and Save (_S)", "文件 and Save"),
         ("R&D at AT&T, r&d, M&As, drag&drop, user_name, x_max, to_char(), a.org?b=c&def=g", None),
         ("if a < b the oil can > c, or a<b the oil can>c", None),

@@ -51,10 +51,10 @@ def without_codes(segment: str, lang: str = "", translation: str = "") -> str:
 
     Its language and any `translation` help to tell the shortcut in `pa_nel` from the name `max_length`.
     """
-    closed = {tag[2] for tag in _TAG.finditer(segment) if tag[1]}
-    text = _TAG.sub(lambda tag: _tag_stand_in(tag[2], tag[2] in closed), _BRACED_STYLE.sub("", segment))
+    text = _TITLED.sub(lambda found: "".join(filter(None, found.groups())), segment)
+    closed = {tag[2] for tag in _TAG.finditer(text) if tag[1]}
+    text = _TAG.sub(lambda tag: _tag_stand_in(tag[2], tag[2] in closed), _BRACED_STYLE.sub("", text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    text = _TITLED.sub(lambda found: "".join(filter(None, found.groups())), text)
     text = _VARIABLE.sub(PLACEHOLDER, _without_choices(text) if _CHOICE.search(text) else text)
     if any(mark in text for mark in "&~_"):
         shared = {found[0] for found in _INNER_SHORTCUT.finditer(translation)} if translation else None
