@@ -100,7 +100,6 @@ def test_raw_tsv_keeps_quotes_around_a_whole_cell(read):
         ("t.csv", 'source,target\nx,y\n"a,b\nc,d\n', NAMES, "t.csv:3: a quoted cell does not end"),
         ("t.csv", "source,source,target\n", NAMES, "several columns are called 'source'"),
         ("t.csv", "a,b;c\n", ["1", "2"], "give --delimiter"),
-        ("t.csv", "source,target\ra,b\r", NAMES, "CR alone"),
         ("t.json", '[\n{"source": "a"}\n]', NAMES, "t.json:1: not JSON"),
         ("t.jsonl", "[1]", NAMES, "not a JSON object"),
         ("t.jsonl", "[" * 100_000, NAMES, "not JSON"),

@@ -69,7 +69,7 @@ def test_an_entry_matches_tokens_that_keep_its_words_whole():
 
 
 def test_entries_that_cannot_match_are_named_and_matches_are_counted():
-    rows = list(map(LexiconRow, ["wine", "red wine", "red, white"]))
+    rows = list(map(LexiconRow, ["wine", "red wine", "red " * 31]))
     marker = Marker(Lexicon("list", rows), "en", Gaps())
     for _ in range(2):
         marker.matches(analyse_passages(passages_from_texts(["red wines"]), Analysis(), Workers(1)))
