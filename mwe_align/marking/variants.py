@@ -13,6 +13,7 @@ from mwe_align.patterns.pattern import SLOT
 from mwe_align.text.corpus import Corpus
 
 _LIGHT_VERBS, _LIGHT_NOUNS = 12, 3  # the most such verbs, and the fewest nouns that make one
+_PARTICLE_VERBS = ("VPC", "IVPC")  # as PARSEME names them before and from its edition 2.0
 
 
 class Example(NamedTuple):
@@ -61,7 +62,9 @@ def variants_of(corpus: Corpus, examples: Sequence[Example], categories: Sequenc
         variant.examples += 1
         variant.gapped.update(place for place, pair in enumerate(pairwise(tokens)) if pair[1] > pair[0] + 1)
     seen = list(variants.values())
-    for entry, words in _separable([each for each in seen if categories[each.entry].startswith("VPC")]):
+    for entry, words in _separable(
+        [each for each in seen if categories[each.entry].startswith(_PARTICLE_VERBS)]
+    ):
         add(entry, words)
     return list(variants.values())
 

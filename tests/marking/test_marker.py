@@ -99,11 +99,12 @@ def test_a_learned_expression_may_have_another_gap_or_order():
     assert learned([DECISION], "decision/decision/NOUN was/be/AUX made/make/VERB") == ["decision made"]
 
 
-def test_a_separable_verb_is_learned_in_both_forms():
+@pytest.mark.parametrize("category", ["VPC", "IVPC.full"])
+def test_a_separable_verb_is_learned_in_both_forms(category):
     examples = [
-        "anfangen/anfangen/VERB/1:VPC",
-        "hört/hören/VERB/1:VPC auf/auf/ADP/1",
-        "gibt/geben/VERB/1:VPC an/an/ADP/1",
+        f"anfangen/anfangen/VERB/1:{category}",
+        f"hört/hören/VERB/1:{category} auf/auf/ADP/1",
+        f"gibt/geben/VERB/1:{category} an/an/ADP/1",
     ]
     assert learned(examples, "fängt/fangen/VERB heute/heute/ADV an/an/ADP", "de") == ["fängt an"]
     assert learned(examples, "aufgehört/aufhören/VERB", "de") == ["aufgehört"]
