@@ -55,6 +55,11 @@ def explain(
 def explain_in(extraction: Extraction, expression: str) -> Explanation:
     """`explain`, for a run that has been checked."""
     query = query_of(expression, extraction.corpus, extraction.mining)
+    if query.is_broken:
+        raise InputError(
+            f"{expression[:60]!r} holds punctuation, which no extracted expression crosses; "
+            "look for each part, or for the whole with concordance"
+        )
     if query.literal[0].frame and not extraction.mining.frames:
         extraction.mining = replace(extraction.mining, frames=True)
         extraction.check()
@@ -102,7 +107,7 @@ def concordance_in(
     query = query_of(expression, corpus, mining)
     if mining.frames and not exact:
         _, matches = resolve(query, corpus, mine(in_name_order(corpus), mining, loader.workers))
-    elif exact or mining.bundles or query.literal[0].frame:
+    elif exact or mining.bundles or query.is_broken or query.literal[0].frame:
         matches = as_typed(query, corpus, gaps_of(mining))
     else:
         ordered = in_name_order(corpus)

@@ -17,7 +17,8 @@ from mwe_align.marking.word_ids import WordIds, from_token_starts
 from mwe_align.patterns.columns import respelled
 from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
 from mwe_align.patterns.matcher import Matcher, Matches
-from mwe_align.patterns.pattern import POSSESSIVE, SPELLED, Reading
+from mwe_align.patterns.pattern import POSSESSIVE, SPELLED, Needs, Reading
+from mwe_align.patterns.punctuation import is_unbroken, with_marks
 from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
 from mwe_align.text.analysis.external_lemmas import has_external_lemmas
 from mwe_align.text.analysis.language import language_of
@@ -94,10 +95,13 @@ class _CompiledList:
         sought = self.patterns
         if target.language.profile.accents_lost_in_capitals:
             sought = sought.adding(words=respelled(sought.words, vocabulary, self._as_sought))
+        is_punctuated = self.patterns.needs == Needs.PUNCTUATION
         self._matchers = [
-            (Reading(group), rows, Matcher(sought[rows], vocabulary.add(POSSESSIVE)))
-            for group in np.unique(groups).tolist() or [Reading.EXACT]
-            for rows in [np.flatnonzero(groups == group)]
+            (Reading(group), has_marks, rows, Matcher(sought[rows], vocabulary.add(POSSESSIVE)))
+            for has_marks in (False, True)
+            for group in np.unique(groups[is_punctuated == has_marks]).tolist()
+            or [Reading.EXACT] * (not has_marks)
+            for rows in [np.flatnonzero((groups == group) & (is_punctuated == has_marks))]
         ]
         self._ids = WordIds(vocabulary, target.language)
 
@@ -107,15 +111,17 @@ class _CompiledList:
     def matches(self, corpus: Corpus, words: Words, gaps: Gaps) -> Matches:
         """The matches in the corpus's words. One may be there more than once."""
         parts = []
-        for reading, rows, matcher in self._matchers:
+        for reading, has_marks, rows, matcher in self._matchers:
             searched = _with_any_two_words(corpus, words, gaps) if reading == Reading.UNTAGGED else words
+            searched = with_marks(corpus, words) if has_marks else searched
             for way in self._ways(reading):
                 found = matcher.find(way(corpus, searched))
                 found = replace(found, pattern=rows[found.pattern])
                 if way == self._ids.by_spelling:
                     found = found[
-                        self._ids.has_accents(corpus, words, found, self.patterns.words[found.pattern])
+                        self._ids.has_accents(corpus, searched, found, self.patterns.words[found.pattern])
                     ]
+                found = found[is_unbroken(corpus, words, found)] if has_marks else found
                 parts.append(found if reading == Reading.EXACT else from_token_starts(found, words))
         return Matches.join(parts)
 

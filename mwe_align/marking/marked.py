@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from mwe_align.marking.marker import Marker, TokenMatch
@@ -57,8 +56,14 @@ class MarkedPassage:
     def sentences(self) -> Iterator[MarkedSentence]:
         bounds = self._corpus.sentence_bounds
         first, last = bounds.searchsorted([self._tokens.start, self._tokens.stop])
-        for low, high in pairwise((bounds[first : last + 1] - self._tokens.start).tolist()):
-            yield MarkedSentence(range(low, high), _within(self.matches, low, high))
+        low = 0
+        for high in (bounds[first + 1 : last + 1] - self._tokens.start).tolist():
+            matches = _within(self.matches, low, high)
+            if (
+                not matches or matches[-1].runs[-1][1] <= high
+            ):  # or its end was a term's, as in `No. 2 pencil`
+                yield MarkedSentence(range(low, high), matches)
+                low = high
 
 
 def mark(parts: Iterable[Corpus], marker: Marker) -> Iterator[MarkedPassage]:

@@ -11,6 +11,7 @@ from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.marking.learned import LearnedFinder
 from mwe_align.marking.listed import ListedFinder
 from mwe_align.patterns.matcher import Matches
+from mwe_align.patterns.punctuation import with_brackets
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Corpus
 
@@ -49,7 +50,7 @@ class Marker:
         rows = _choose(matches, words, is_literal)
         np.add.at(self.counts, entry[rows][entry[rows] < len(self.counts)], 1)  # a .cupt file suggests more
         entries = (self._finder.entries[number] for number in entry[rows].tolist())
-        return list(map(TokenMatch, entries, _runs(words, matches[rows])))
+        return list(map(TokenMatch, entries, _runs(corpus, words, matches[rows])))
 
 
 def _choose(matches: Matches, words: Words, is_literal: Flags) -> Ints:
@@ -88,9 +89,12 @@ def _choose(matches: Matches, words: Words, is_literal: Flags) -> Ints:
     return in_order
 
 
-def _runs(words: Words, matches: Matches) -> list[list[tuple[int, int]]]:
+def _runs(corpus: Corpus, words: Words, matches: Matches) -> list[list[tuple[int, int]]]:
     tokens = words.token[matches.positions]
     runs = [[run] for run in zip(tokens[:, 0].tolist(), (tokens[:, -1] + 1).tolist(), strict=True)]
+    for row in np.flatnonzero((tokens < 0).any(axis=1)).tolist():  # it holds punctuation, and has no gap
+        first, last = with_brackets(corpus, *tokens[row, [0, -1]].tolist())
+        runs[row] = [(first, last + 1)]
     rows, places = np.nonzero(matches.positions[:, 1:] > matches.positions[:, :-1] + 1)
     gaps = zip(
         rows.tolist(), (tokens[rows, places] + 1).tolist(), tokens[rows, places + 1].tolist(), strict=True

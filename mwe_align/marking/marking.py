@@ -1,5 +1,6 @@
 """From a lexicon and a corpus's parts to the output, the same here and on a cluster's workers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from mwe_align.marking.marked import MarkedPassage
 from mwe_align.marking.marker import Marker
 from mwe_align.marking.writers import WRITERS
 from mwe_align.marking.written import Written
+from mwe_align.patterns.notation import most_words
+from mwe_align.patterns.tokens import tokenise_expressions
+from mwe_align.text.analysis.language import language_of
 
 
 @dataclass(frozen=True)
@@ -30,16 +34,30 @@ class Marking:
 
 
 def marker_of(lexicon: Lexicon, lang: str, gaps: Gaps, min_length: int) -> Marker:
-    """A Marker, with a notice if some entries can never match."""
+    """A Marker, with a notice for each reason why some entries can never match."""
     marker = Marker(lexicon, lang, gaps, min_length)
-    if unusable := marker.unusable:
-        too_few = "one word" if min_length == Mining.min_length else "too few words"
-        remedy = "; --min-length 1 marks single words" * (min_length == Mining.min_length)
-        notices.warning(
-            f"{lexicon.name}: {len(unusable):,} entries, such as {unusable[0].expression[:60]!r}, "
-            f"cannot match: they have {too_few}, too many, or punctuation inside{remedy}"
+    expressions, by_cause = [each.expression for each in marker.unusable], defaultdict(list)
+    for text, tokens in zip(
+        expressions, tokenise_expressions(expressions, language_of(lang)) if expressions else (), strict=True
+    ):
+        by_cause[_cause(len(tokens.forms), 1 if lexicon.cupt else min_length, bool(lexicon.cupt))].append(
+            text
         )
+    for (cause, remedy), (first, *others) in by_cause.items():
+        more = f" and {len(others):,} more" * bool(others)
+        notices.warning(f"{lexicon.name}: {first[:60]!r}{more} cannot match, with {cause}; {remedy}")
     return marker
+
+
+def _cause(words: int, min_length: int, is_cupt: bool) -> tuple[str, str]:
+    """Why an entry of so many words has no pattern, and what to do."""
+    if not words:
+        return "no word in it", "delete such rows"
+    if words >= min_length:
+        return f"over {most_words(not is_cupt)} words", "shorten or split such rows"
+    if min_length == Mining.min_length:
+        return "just one word", "--min-length 1 marks single words"
+    return f"under {min_length} words", "lower --min-length"
 
 
 def tell_left_out(matches: int) -> None:

@@ -21,7 +21,7 @@ from mwe_align.base.errors import notices
 from mwe_align.base.settings import FRAME_KIND, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
-from mwe_align.patterns.columns import among, at, for_each_word, respelled, slots_after
+from mwe_align.patterns.columns import among, at, for_each_word, respelled, slots_after, without
 from mwe_align.patterns.fit import Fit, fit_of, is_separable_verb
 from mwe_align.patterns.guesses import (
     all_separated,
@@ -43,7 +43,7 @@ from mwe_align.patterns.notation import (
     with_possessive,
     words_in,
 )
-from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Pattern, Patterns, Reading
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Pattern, Patterns, Reading
 from mwe_align.patterns.tokens import as_nouns, inflected_verbs, split_at_spaces, tokenise
 from mwe_align.text.analysis.external_lemmas import dictionary_lemma, untagged_lemma
 from mwe_align.text.analysis.language import Language
@@ -74,8 +74,8 @@ class Compiled(NamedTuple):
 def compile_rows(rows: Sequence[LexiconRow], target: Target, min_length: int = Mining.min_length) -> Compiled:
     """The patterns that each row stands for.
 
-    There are none for a row that cannot match: fewer words than `min_length`, too many, or words parted by
-    punctuation. At the usual length, a row of the kind `word` may have just one.
+    There are none for a row with fewer words than `min_length`, or with too many. At the usual length, a row
+    of the kind `word` may have just one.
     """
     is_long = _flags([len(row.expression) > _LONG_ROW for row in rows])
     vocabulary, parts, is_corrected = Vocabulary(), [Patterns.of([], len)], np.zeros(len(rows), np.bool_)
@@ -140,8 +140,11 @@ class Compiler:
         own = split_at_spaces((cell and plain_pattern(cell) for cell in cells), vocabulary)
         self.fit = fit_of(expressions, self._kinds, tokens, own, language, vocabulary)
         self._is_typed = np.isin(self.fit, (Fit.NO_PATTERN, Fit.OTHER_WORDS))
-        self.frame = (self._kinds == FRAME_KIND) | is_long_as_frame(tokens.length, tokens.broken)
+        broken = tokens.broken
+        self.frame = (self._kinds == FRAME_KIND) | is_long_as_frame(tokens.length, broken)
         self.frame |= _have_wide_slots(expressions) | (_have_wide_slots(cells) & ~self._is_typed)
+        self.frame |= self._is_typed & broken & (tokens.slots > 0)  # `the more …, the more`
+        self._is_punctuated = broken & self._is_typed & ~self.frame
         self._own = own.adding(
             frame=self.frame, row=np.arange(len(rows), dtype=np.int32), reading=Reading.EXACT
         )
@@ -159,7 +162,8 @@ class Compiler:
         length, most = found.length, np.where(found.frame, most_words(True), most_words(False))
         kept = firsts(found.identities(found.row, found.reading == Reading.EXACT))
         found = found[kept[((least[found.row] <= length) & (length <= most))[kept]]]
-        return found.adding(slots=found.slots.astype(np.int32), needs=found.needs.astype(np.int8))
+        needs = np.where(self._is_punctuated[found.row], Needs.PUNCTUATION, found.needs)
+        return found.adding(slots=found.slots.astype(np.int32), needs=needs.astype(np.int8))
 
     def spellings(self) -> list[Ints]:
         """The rows' words, by each way of finding their lemmas that suits the target."""
@@ -174,6 +178,11 @@ class Compiler:
     def _literal(self, words: Ints, rows: Flags) -> Patterns:
         """These rows' expressions in one spelling. One with a contraction is there with and without it."""
         shown = self._own.adding(words=words, slots=self.tokens.slots, reading=Reading.LITERAL)[rows]
+        if (is_punctuated := self._is_punctuated[shown.row]).any():
+            marked = shown[is_punctuated]
+            cells = np.dstack([marked.words, self.tokens.marks[marked.row]]).reshape(len(marked), -1)
+            marked = marked.adding(words=without(cells, cells == NO_WORD)[:, : 2 * marked.length.max() - 1])
+            shown = Patterns.join([shown[~is_punctuated], marked])
         has_contraction = self._has_contraction(shown.words)
         both = shown[has_contraction].derived(
             partial(contracted_or_not, profile=self._profile), self._vocabulary
@@ -232,19 +241,20 @@ class Compiler:
 
     def _with_possessive(self) -> Iterator[Patterns]:
         """The patterns with POSSESSIVE for `one's`, and then also with a slot after it: `his own mind`."""
-        rows = self._has_possessive & self._is_typed & ~self.frame & ~self.tokens.broken
+        rows = self._has_possessive & self._is_typed & ~self.frame
         if rows.any():
             is_placeholder = among(self.tokens.forms, [min(self._profile.possessives)], self._vocabulary)
             slots = slots_after(is_placeholder, self.tokens.forms)
             for words in self.spellings():
                 shown = self._literal(np.where(is_placeholder, self._vocabulary.add(POSSESSIVE), words), rows)
-                yield shown.adding(slots=shown.slots | slots[shown.row], reading=Reading.LOOSENED)
+                plain = shown[~self._is_punctuated[shown.row]]
+                yield plain.adding(slots=plain.slots | slots[plain.row], reading=Reading.LOOSENED)
                 yield shown
 
     def _typed(self) -> Iterator[Patterns]:
         """The patterns of the rows that have just an expression, read as a dictionary means it."""
         tokens, vocabulary, moves = self.tokens, self._vocabulary, self._target.moves
-        rows = self._is_typed & (self.frame | ~(self._has_possessive | tokens.broken))
+        rows = self._is_typed & (self.frame | ~self._has_possessive)
         if moves and self._profile.omits_slots:
             tokens = with_verbs_first(tokens, self._kinds == "verb-object")
         needs = needs_of(tokens) * moves
@@ -254,9 +264,8 @@ class Compiler:
             is_new = (words != tokens.lemmas).any(axis=1) | (words is tokens.lemmas)
             shown = self._literal(words, rows & is_new)
             yield shown.adding(needs=needs[shown.row])
-            yield loosened(shown, tokens, self._profile, vocabulary, moves)
-        # A corpus may have tokens with punctuation in them, and a query can ask it.
-        spaced = self._is_typed & ~self._has_possessive if self._target.usual_lemma else rows & ~tokens.broken
+            yield loosened(shown[~self._is_punctuated[shown.row]], tokens, self._profile, vocabulary, moves)
+        spaced = rows & ~(self._has_possessive & bool(self._target.usual_lemma))
         for shown in *self._by_spelling(rows), *self._as_spaced(np.flatnonzero(spaced)):
             yield shown.adding(needs=needs[shown.row])
 

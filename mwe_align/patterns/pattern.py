@@ -27,6 +27,7 @@ class Needs(IntFlag):
     AGREEMENT = 4  # its pronoun is of the subject's person, and so reflexive
     NO_NOUN = 8  # the words are not plainly a noun phrase, as in `a deal with`
     NO_AUXILIARY = 16  # the last word is no verb whose auxiliary is the first
+    PUNCTUATION = 32  # the marks that are among its words, which `punctuation.with_marks` shows
 
 
 class Reading(IntEnum):

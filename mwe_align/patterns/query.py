@@ -13,7 +13,7 @@ from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.compiler import Compiler, Target
 from mwe_align.patterns.notation import contracted_or_not, mark_slots, most_words, with_possessive
-from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Pattern, Patterns, Reading
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Pattern, Patterns, Reading
 from mwe_align.patterns.tokens import tokenise_expressions
 from mwe_align.text.analysis.external_lemmas import has_external_lemmas
 from mwe_align.text.analysis.language import Language, language_of
@@ -32,6 +32,7 @@ class Query(NamedTuple):
     opened: list[Pattern]  # as `extract` may list it: with POSSESSIVE, or a slot for each inner article
     loosened: list[Pattern]  # with the slot after a verb that dictionaries leave out
     first_words: set[str]  # the lemmas with which a row that it means may start
+    is_broken: bool = False  # by punctuation, so that `extract` cannot list it
 
 
 def compile_query(text: str, corpus: Corpus, mining: Mining) -> Query:
@@ -51,9 +52,9 @@ def compile_query(text: str, corpus: Corpus, mining: Mining) -> Query:
         raise InputError(f"{text[:60]!r} has {length} words; give from 1 to {most}")
     is_broken = compiler.tokens.broken[0] and not compiler.frame[0]
     pieces = mark_slots(with_possessive(text, profile)).lower().split()
-    if is_broken and not all(each.isalpha() or each == SLOT or each in corpus.lemmas.ids for each in pieces):
-        raise InputError(f"{text[:60]!r} holds punctuation, which no expression crosses; look for each part")
-    patterns = compiler.patterns(1).adding(needs=0)
+    is_whole = all(each.isalpha() or each == SLOT or each in corpus.lemmas.ids for each in pieces)  # `no.`
+    patterns = compiler.patterns(1)
+    patterns = patterns.adding(needs=patterns.needs & Needs.PUNCTUATION.value)
     literal, loosened = (
         list(dict.fromkeys(patterns[patterns.reading == each].unpacked(vocabulary.strings)))
         for each in (Reading.LITERAL, Reading.LOOSENED)
@@ -69,7 +70,7 @@ def compile_query(text: str, corpus: Corpus, mining: Mining) -> Query:
         first_words.update(*(pattern.words for pattern in literal))
     if not profile.spaces:  # the corpus may be cut into other words
         first_words.update(text[:end].lower() for end in range(1, min(len(text), _LONGEST_WORD)))
-    return Query(text, literal, opened, loosened, first_words)
+    return Query(text, literal, opened, loosened, first_words, is_broken and not is_whole)
 
 
 def bundle_of(text: str, language: Language) -> Pattern:

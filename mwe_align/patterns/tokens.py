@@ -14,7 +14,7 @@ from mwe_align.base.rows import Table
 from mwe_align.base.tags import VERBS, Tag
 from mwe_align.patterns.columns import among, at, padded, slots_after
 from mwe_align.patterns.notation import mark_slots
-from mwe_align.patterns.pattern import SLOT, Patterns
+from mwe_align.patterns.pattern import NO_WORD, SLOT, Patterns
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Passage, Vocabulary
@@ -30,7 +30,12 @@ class Tokens(Table):
     tags: Ints
     length: Ints
     slots: Ints
-    broken: Flags  # by punctuation, which no match crosses
+    marks: Ints  # the first punctuation mark between each word and the next, or NO_WORD
+
+    @property
+    def broken(self) -> Flags:
+        """Whether punctuation stands between a row's words."""
+        return np.asarray((self.marks != NO_WORD).any(axis=1))
 
 
 class ExpressionTokens(NamedTuple):
@@ -50,18 +55,22 @@ def tokenise(lines: Sequence[str], language: Language, vocabulary: Vocabulary) -
     is_word = ~(is_slot | is_barrier | (corpus.tag == Tag.HYPHEN))
     length = np.diff(corpus.start[is_word].searchsorted(bounds_of(np.fromiter(map(len, lines), int) + 1)))
 
-    def column(strings: Iterable[str], ids: Ints) -> Ints:
-        return padded(np.array(vocabulary.add_all(strings), np.int32)[ids[is_word]], length)
+    def column(strings: Iterable[str]) -> Ints:
+        return padded(np.array(vocabulary.add_all(strings), np.int32)[corpus.form[is_word]], length)
 
     tags = padded(corpus.tag[is_word].astype(np.int8), length)
+    after = np.minimum(np.arange(len(is_word)) + 1, len(is_word) - 1)
+    lemma_ids = np.array(vocabulary.add_all(corpus.lemmas.strings), np.int32)[corpus.lemma]
+    marks = padded(lemma_ids[after][is_word], length)
+    has_mark = _is_before(is_barrier, is_word, length) & (np.arange(tags.shape[1]) < length[:, None] - 1)
     tokens = Tokens(
-        column(corpus.forms.strings, corpus.form),
-        column(map(language.profile.lower, corpus.forms.strings), corpus.form),
-        column(corpus.lemmas.strings, corpus.lemma),
+        column(corpus.forms.strings),
+        column(map(language.profile.lower, corpus.forms.strings)),
+        padded(lemma_ids[is_word], length),
         tags,
         length,
         slots_after(_is_before(is_slot, is_word, length), tags),
-        slots_after(_is_before(is_barrier, is_word, length), tags) > 0,
+        np.where(has_mark, marks, NO_WORD),
     )
     # What follows a preposition is a noun, though `en été` and `en fait` could be parts of clauses.
     if language.morphology and len(rows := inflected_verbs(tokens, 1)):

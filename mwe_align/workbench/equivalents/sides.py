@@ -46,9 +46,10 @@ class Side:
         is_linked: Flags = (token >= 0) & (before >= 0) & (token - before != 1)
         return is_linked
 
-    def sentence(self, position: int) -> str:
-        """The sentence around a position."""
-        return self.quoter.tokens(*self.quoter.sentences(self.words.token[[position]]))[0]
+    def sentence(self, positions: list[int]) -> str:
+        """The sentence around some positions. A term such as `No. 2 pencil` may seem to lie in two."""
+        first, last = self.quoter.sentences(self.words.token[[positions[0], positions[-1]]])
+        return self.quoter.tokens(first[:1], last[1:])[0]
 
     def forms(self, positions: list[int]) -> list[str]:
         return [self.corpus.forms.strings[form] for form in self.corpus.form[self.words.token[positions]]]

@@ -83,7 +83,7 @@ def _row(
 ) -> Equivalent:
     entry = search.entry
     if not cited:
-        example = source.sentence(entry.occurrences[0].positions[0]) if entry.occurrences else ""
+        example = source.sentence(entry.occurrences[0].positions) if entry.occurrences else ""
         return Equivalent(expression=entry.expression, count=len(entry.occurrences), source_example=example)
     counts = Counter[str]()
     for (text, *_), rendering in zip(cited, search.renderings, strict=True):
@@ -96,6 +96,6 @@ def _row(
         count=len(entry.occurrences),
         share=round(share, 3),
         alternatives=LIST_SEPARATOR.join(f"{text} ({count})" for text, count in counts.most_common()),
-        source_example=source.sentence(occurrence.positions[0]),
-        target_example=target.sentence(position),
+        source_example=source.sentence(occurrence.positions),
+        target_example=target.sentence([position]),
     )

@@ -19,7 +19,7 @@ def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> l
     """A line for each match, in the order `sort`, with at most `context` characters on either side."""
     quoter, corpus = matches.quoter, matches.quoter.corpus
     first, last = matches.tokens[:, 0], matches.tokens[:, -1]
-    opening, closing = quoter.sentences(first)
+    opening, closing = quoter.sentences(first)[0], quoter.sentences(last)[1]
     start, end = corpus.start[first].astype(np.int64), corpus.end[last].astype(np.int64)
     # Twice as much is read, because wrapped text is padded with spaces that are not shown.
     lefts = quoter.raw(first, np.maximum(corpus.start[opening], start - 2 * context - 1), start)

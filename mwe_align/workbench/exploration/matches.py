@@ -9,8 +9,9 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints, bounds_of, expand_ranges
 from mwe_align.base.settings import Gaps
-from mwe_align.patterns.matcher import Matcher
-from mwe_align.patterns.pattern import POSSESSIVE, Pattern
+from mwe_align.patterns.matcher import Matcher, Matches
+from mwe_align.patterns.pattern import POSSESSIVE, Needs, Pattern
+from mwe_align.patterns.punctuation import is_unbroken, with_brackets, with_marks
 from mwe_align.patterns.words import Words, parts_of, words_of
 from mwe_align.text.analysis.quoting import Quoter
 from mwe_align.text.corpus import Corpus
@@ -35,7 +36,11 @@ class PatternMatches:
     @cached_property
     def tokens(self) -> Ints:
         """[match, word]: the positions in the corpus, ascending."""
-        return self.words.token[np.sort(self.positions)]
+        tokens: Ints = self.words.token[np.sort(self.positions)]
+        if self.pattern.needs & Needs.PUNCTUATION:
+            for row in tokens:
+                row[[0, -1]] = with_brackets(self.quoter.corpus, row[0], row[-1])
+        return tokens
 
     @cached_property
     def gaps(self) -> Ints:
@@ -136,8 +141,15 @@ def match_each(corpus: Corpus, patterns: Sequence[Pattern], gaps: Gaps) -> list[
     """The matches of each pattern in a corpus."""
     if not patterns:
         return []
-    words = words_of(corpus, gaps, _possible_sentences(corpus, patterns))
-    matches = Matcher.of(patterns, corpus.lemmas.strings).find(words)
+    is_punctuated = np.array([Needs.PUNCTUATION in each.needs for each in patterns])
+    words = words_of(corpus, gaps, None if is_punctuated.any() else _possible_sentences(corpus, patterns))
+    matcher = Matcher.of(patterns, corpus.lemmas.strings)
+    matches = matcher.find(words)
+    if is_punctuated.any():
+        marked = matcher.find(with_marks(corpus, words))
+        marked = marked[is_punctuated[marked.pattern]]
+        parts = matches[~is_punctuated[matches.pattern]], marked[is_unbroken(corpus, words, marked)]
+        matches = Matches.join(parts)
     matches = matches[np.lexsort((matches.positions.min(axis=1), matches.pattern))]
     bounds, quoter = bounds_of(np.bincount(matches.pattern, minlength=len(patterns))).tolist(), Quoter(corpus)
     return [
