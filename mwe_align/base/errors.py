@@ -1,10 +1,18 @@
 """How the library tells its user that something is wrong or worth knowing."""
 
 import logging
+import re
 
 # INFO is a status line; WARNING is something that the user may want to act on.
 notices = logging.getLogger("mwe_align")
 notices.addHandler(logging.NullHandler())  # or Python would print the warnings of a library call
+
+# How libraries in other languages say it: the system, C++, Rust, torch, libxml2, the loader and thread pools.
+_NO_MEMORY = re.compile(
+    r"out of memory|(cannot|can't|unable to|failed to) allocate|bad_alloc|memory allocation|ERR_NO_MEMORY"
+    r"|failed to map segment|failed to launch worker thread|can't start new thread",
+    re.IGNORECASE,
+)
 
 
 class InputError(ValueError):
@@ -13,6 +21,18 @@ class InputError(ValueError):
 
 class UsageError(InputError):
     """Arguments that do not go together. A command shows its usage line with the message."""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Whether an error, of whatever type, means that memory ran out."""
+    said = f"{error} {getattr(error, 'error_log', '')}"  # lxml names the cause only in its log
+    return isinstance(error, MemoryError) or bool(_NO_MEMORY.search(said))
+
+
+def check_memory(error: BaseException) -> None:
+    """Raise MemoryError if that is what an error means. Call it before blaming a file for any error."""
+    if is_out_of_memory(error):
+        raise MemoryError from error
 
 
 def install_command(extra: str) -> str:

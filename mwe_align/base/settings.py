@@ -164,7 +164,7 @@ class Ranking:
 
 def edge_words(lines: Iterable[str]) -> frozenset[str]:
     """The lemmas and tags of a list that replaces `never_first` or `never_last`."""
-    text = " ".join(line.partition("#")[0] for line in lines)
+    text = " ".join(re.split(r"(?<![^\s,;])#", line)[0] for line in lines)  # a comment, but not `C#`
     return frozenset(word.strip('"') for word in text.replace(",", " ").replace(";", " ").split())
 
 

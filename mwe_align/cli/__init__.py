@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 import click
 
 from mwe_align import __version__
-from mwe_align.base.errors import InputError, UsageError
+from mwe_align.base.errors import InputError, UsageError, is_out_of_memory
 from mwe_align.base.garbage import hoard_less_memory, seldom_collecting
 from mwe_align.formats.escaping import printable
 
@@ -53,11 +53,13 @@ class _Commands(click.Group):
             raise click.ClickException(printable(str(error))) from None
         except BrokenPipeError:
             ctx.exit(0)  # the reader has all that it wanted, as in `mwe … | head`
-        except OSError as error:
+        except Exception as error:
+            if is_out_of_memory(error):
+                raise click.ClickException("out of memory; try a smaller input") from None
+            if not isinstance(error, OSError):
+                raise
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(printable(f"{place}{error.strerror or error}")) from None
-        except MemoryError:
-            raise click.ClickException("out of memory; try a smaller input") from None
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
 

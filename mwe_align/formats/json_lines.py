@@ -44,7 +44,7 @@ def objects_in_lines(
             yield number, decode(line)
         except (msgspec.DecodeError, ValueError, RecursionError):
             if isinstance(line, bytes):
-                line = "".join(decode_blocks(name, [line], encoding, lf_only=True, lines_before=number - 1))
+                line = "".join(decode_blocks(name, [line], encoding, lines_before=number - 1))
             if line and not line.isspace():
                 yield number, _not_strict(f"{name}:{number}", line)
 
@@ -84,5 +84,5 @@ def undecoded_lines(name: str, pieces: Iterator[bytes], encoding: str) -> Iterat
 
 def lines_with_cr(name: str, pieces: Iterable[bytes], encoding: str, lines_before: int = 0) -> Iterator[str]:
     """Yield the text between LFs. A CR before one stays."""
-    for block in decode_blocks(name, pieces, encoding, lf_only=True, lines_before=lines_before):
+    for block in decode_blocks(name, pieces, encoding, lines_before=lines_before):
         yield from block.removesuffix("\n").split("\n")

@@ -6,6 +6,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -14,21 +15,23 @@ from typing import Any, BinaryIO
 
 from xopen import xopen
 
-from mwe_align.base.errors import InputError, install_command
+from mwe_align.base.errors import InputError, check_memory, install_command
 
 STDIN = "-"
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 500_000_000  # offsets within a passage must fit 31 bits
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
-_COMPRESSION_SIGNATURES = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_COMPRESSION_SIGNATURE = re.compile(rb"\x1f\x8b|BZh[1-9](?:1AY&SY|\x17rE8P)|\xfd7zXZ|\x28\xb5\x2f\xfd")
 INDEX_SIGNATURE = b"\x89mwe-align index"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_DOCUMENT_SIGNATURES = {
+PDF_SIGNATURE = rb"%PDF-\d\.\d\s*+(?:%|\d+ \d+ obj|$)"
+_QUOTED = re.compile(r'"[^"]*"')
+_DOCUMENT_SIGNATURES = {  # regular expressions
     INDEX_SIGNATURE: "an index, which is read only as a corpus, and not through a pipe; give its file's name",
-    b"%PDF-": "a PDF file, which is read only as a corpus, and not as plain text; save its text",
+    PDF_SIGNATURE: "a PDF file, which is read only as a corpus, and not as plain text; save its text",
     b"PK\x03\x04": "a Word, Excel or other zip file; unpack it, or name it .docx (a corpus) or .xlsx",
     OLD_OFFICE_SIGNATURE: "an old Word or Excel file; save it as .docx or .xlsx",
-    b"{\\rtf": "an RTF file from a word processor; save it as .docx or plain text",
+    rb"\{\\rtf1?\s*\\": "an RTF file from a word processor; save it as .docx or plain text",
 }
 
 
@@ -75,6 +78,7 @@ def file_system(url: str) -> Iterator[tuple[Any, str]]:
     except ImportError as error:  # fsspec names the package to install
         raise InputError(f"{url}: {' '.join(str(error).split())}") from None
     except Exception as error:  # each file system has its own
+        check_memory(error)
         cause = " ".join(str(error).split())[:300]
         raise InputError(f"{url}: cannot be opened ({cause}); check the URL and its credentials") from None
 
@@ -89,9 +93,8 @@ def read_bytes(path: str, size: int | None = None) -> Iterator[bytes]:
                 yield piece
                 if file is raw and len(piece) < size:  # which spares a small file a second read
                     break
-        except MemoryError:
-            raise
         except Exception as error:  # each decompressor has its own, and xopen picks among several
+            check_memory(error)
             raise InputError(
                 f"{display_name(path)}: cannot be read ({error}); check that the file is whole"
             ) from None
@@ -132,26 +135,28 @@ def _open_url(url: str) -> Iterator[BinaryIO]:
 
 
 def _may_be_compressed(path: str, start: bytes) -> bool:
-    return path.endswith(_COMPRESSION_SUFFIXES) or start.startswith(_COMPRESSION_SIGNATURES)
+    return path.endswith(_COMPRESSION_SUFFIXES) or bool(_COMPRESSION_SIGNATURE.match(start))
 
 
 def _uncompressed(path: str, raw: BinaryIO) -> BinaryIO:
-    if isinstance(raw, io.BufferedReader) and not _may_be_compressed(path, raw.peek()):
-        return raw  # xopen takes longer to find that out than a small file takes to read
-    return xopen(raw, "rb", threads=0)
+    if isinstance(raw, io.BufferedReader):
+        start = raw.peek()
+    else:  # a stand-in for stdin
+        start, raw = (content := raw.read()), io.BytesIO(content)
+    # xopen takes longer to know plain text than a small file takes to read, and goes by fewer bytes.
+    return xopen(raw, "rb", threads=0) if _may_be_compressed(path, start) else raw
 
 
 def decode_blocks(
     name: str,
     pieces: Iterable[bytes],
     encoding: str,
-    lf_only: bool = False,
     flag: str = "--encoding",
     lines_before: int = 0,
 ) -> Iterator[str]:
     """Yield the text in blocks of whole lines, with their line ends and without a byte order mark.
 
-    If the text has CRs and no LF, as from an old Mac, each CR becomes an LF, unless `lf_only`.
+    If its lines end in CR alone, as from an old Mac, each CR becomes an LF.
     For messages, `flag` is the one that sets the encoding, and `lines_before` counts the lines already read.
     """
     decoder = make_decoder(encoding)
@@ -164,7 +169,7 @@ def decode_blocks(
             text = decoder.decode(piece)
             if number == 0:
                 text = text.removeprefix("\ufeff")
-                old_mac = not lf_only and "\n" not in text and "\r" in text[:-1]
+                old_mac = not lines_before and _has_cr_ends(text)
             if old_mac:
                 text = text.replace("\r", "\n")
             if "\0" in text:
@@ -198,9 +203,16 @@ def decode_blocks(
         yield last
 
 
-def read_lines(path: str, encoding: str = "utf-8", lf_only: bool = False) -> Iterator[str]:
+def _has_cr_ends(start: str) -> bool:
+    """Whether a text has CRs, and no LF but within quotes, as in a spreadsheet's cell."""
+    if start.find("\r", 0, -1) < 0 or "\r\n" in start:
+        return False
+    return "\n" not in start or ("\n" not in (outside := _QUOTED.sub("", start)) and "\r" in outside)
+
+
+def read_lines(path: str, encoding: str = "utf-8") -> Iterator[str]:
     """Yield lines without their ends. A line ends at LF, and a CR before that is dropped."""
-    return split_lines(decode_blocks(display_name(path), read_bytes(path), encoding, lf_only))
+    return split_lines(decode_blocks(display_name(path), read_bytes(path), encoding))
 
 
 def split_lines(blocks: Iterable[str]) -> Iterator[str]:
@@ -223,6 +235,6 @@ def describe_document(start: bytes) -> str | None:
     if start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]:
         return "a tar archive; unpack it and give the folder"
     for signature, description in _DOCUMENT_SIGNATURES.items():
-        if start.startswith(signature):
+        if re.match(signature, start):
             return description
     return None

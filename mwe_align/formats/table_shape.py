@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 
 from mwe_align.base.errors import InputError
 from mwe_align.formats.cells import sample_rows
+from mwe_align.formats.reading import format_suffix
 from mwe_align.text.spelling import fold_case
 
 DELIMITERS = "\t;,|"
 
 _QUOTED = re.compile(r'"[^"]*"')
+_NO_DELIMITERS = re.compile(rf"{_QUOTED.pattern}|(?<=\d),(?=\d)|(?<=\b[A-Z]),(?=[A-Z]'?-)")  # `2,4-D`, `N,N-`
 _TYPED_HEADER_ROWS = 30  # further down in a typed list, a word such as `pattern` is an entry
 
 
@@ -20,34 +22,19 @@ def find_delimiter(
     sample: list[str],
     has_titles: Callable[[Sequence[str]], bool] | None,
     least_columns: int = 2,
-    ragged: bool = False,
 ) -> str | None:
     """The character that parts the columns in a table's first lines, or None if there is one column.
 
     `has_titles` tells a header row by its cells, and a delimiter that gives such a row wins. Otherwise the
-    one wins that gives most rows the same width, of `least_columns` or more. `ragged` is for a list that
-    somebody typed: only some rows have a note or a count, and quotes need not pair up. `name` is the file's,
+    one wins that gives most rows the same width, of `least_columns` or more. `name` is the file's,
     for a message.
     """
-    tables = {
-        mark: [line.split(mark) for line in sample] if ragged else sample_rows(sample, mark)
-        for mark in DELIMITERS
-    }
-    headers = [
-        (number, -len(row), DELIMITERS.index(mark))
-        for mark, rows in tables.items()
-        for number, row in enumerate(rows[:_TYPED_HEADER_ROWS] if ragged else rows)
-        if has_titles and has_titles(row)
-    ]
-    if headers:
-        _, width, place = min(headers)  # the earliest, then the widest
-        return DELIMITERS[place] if -width > 1 else None
+    tables = {mark: sample_rows(sample, mark) for mark in DELIMITERS}
+    if has_titles and (header := _header_delimiter(tables, has_titles)) is not None:
+        return header or None
     widths = {
         mark: Counter(len(row) for row in rows if len(row) >= least_columns) for mark, rows in tables.items()
     }
-    if ragged:  # outside quotes no text holds a tab by chance, so one is enough
-        marks = [mark for mark in DELIMITERS if 2 * widths[mark].total() > len(sample)]
-        return "\t" if any("\t" in _QUOTED.sub("", line) for line in sample) else next(iter(marks), None)
     agreeing = {mark: max(widths[mark].values(), default=0) for mark in ",;\t|"}
     best, second = sorted(agreeing, key=lambda mark: -agreeing[mark])[:2]
     if 2 * agreeing[best] <= len(tables[best]):
@@ -55,6 +42,40 @@ def find_delimiter(
     if agreeing[best] == agreeing[second] and not has_titles:
         raise InputError(f"{name}: both {best!r} and {second!r} could part its columns; give --delimiter")
     return best
+
+
+def find_list_delimiter(
+    name: str, sample: list[str], has_titles: Callable[[Sequence[str]], bool]
+) -> str | None:
+    """`find_delimiter` for a typed list, where only some rows have a note, and quotes need not pair up.
+
+    Without a header, most lines must have the mark. But one tab is enough, unless the file is a .csv.
+    """
+    top = {mark: [line.split(mark) for line in sample[:_TYPED_HEADER_ROWS]] for mark in DELIMITERS}
+    if header := _header_delimiter(top, has_titles):
+        return header
+    is_csv = format_suffix(name) == "csv"
+    bare = [(_QUOTED if is_csv else _NO_DELIMITERS).sub("", line) for line in sample]
+    lines = {mark: sum(mark in line for line in bare) for mark in DELIMITERS}
+    if lines["\t"] > is_csv * max(len(sample) / 2, lines[","], lines[";"]):
+        return "\t"
+    return next((mark for mark in ";,|" if 2 * lines[mark] > len(sample)), None)
+
+
+def _header_delimiter(
+    tables: Mapping[str, list[list[str]]], has_titles: Callable[[Sequence[str]], bool]
+) -> str | None:
+    """The delimiter of the earliest header row, and then the widest. It is "" if that row has one cell."""
+    headers = [
+        (number, -len(row), DELIMITERS.index(mark))
+        for mark, rows in tables.items()
+        for number, row in enumerate(rows)
+        if has_titles(row)
+    ]
+    if not headers:
+        return None
+    _, width, place = min(headers)
+    return DELIMITERS[place] * (-width > 1)
 
 
 def filled_cells(cells: Sequence[str]) -> int:

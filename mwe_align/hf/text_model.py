@@ -10,7 +10,7 @@ import numpy as np
 import torch
 import transformers
 
-from mwe_align.base.errors import InputError, notices
+from mwe_align.base.errors import InputError, check_memory, notices
 from mwe_align.hf import head
 from mwe_align.hf.encoding import Layout, layout_of, subwords_of, token_texts_of
 from mwe_align.hf.loading import find_model_file, load_generator
@@ -61,6 +61,7 @@ class TextModel:
         except InputError as error:
             raise InputError(str(error).replace(place, name_or_path, 1)) from None
         except Exception as error:  # the libraries below raise many kinds, and some only `Exception`
+            check_memory(error)
             raise InputError(
                 f"{name_or_path}: cannot load it ({first_line(error)}); "
                 "give the Hub name or the folder of a text generator with safetensors weights"

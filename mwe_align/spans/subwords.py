@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mwe_align.base.errors import InputError, install_command
+from mwe_align.base.errors import InputError, check_memory, install_command
 from mwe_align.spans.labels import NEVER, number_pairs
 from mwe_align.spans.token_texts import fast_token_texts, plain_ids
 from mwe_align.spans.tokens import TextTokens, Tokenized
@@ -111,6 +111,7 @@ def load_subwords(
         path = name if Path(name).is_file() else _model_file(name, "tokenizer.json")
         source, target = Tokenizer.from_file(path), Tokenizer.from_file(path)
     except Exception as error:  # the tokenizers library raises nothing narrower
+        check_memory(error)
         raise InputError(
             f"hf:{name}: cannot load its tokenizer.json ({first_line(error)}); check the name, "
             "or make the file with AutoTokenizer.from_pretrained(NAME).save_pretrained(FOLDER)"

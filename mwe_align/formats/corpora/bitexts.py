@@ -13,6 +13,7 @@ from mwe_align.formats.documents.document import Document, DocumentError
 from mwe_align.formats.documents.sides import UNSTATED, SideChooser, no_side_error
 from mwe_align.formats.folders import start_of
 from mwe_align.formats.reading import STDIN, display_name, format_suffix, read_bytes
+from mwe_align.formats.remarks import Remarks
 from mwe_align.languages.varieties import Variety, variety_of
 
 Segment = tuple[str, str]  # a source and its translation
@@ -39,12 +40,15 @@ class Bitext:
         if len(self.paths) == 2 and not any(forms):
             yield from self._of_pairs(PairFiles(self.paths, encoding=self.reading.encoding))
             return
+        remarks = Remarks()
         for (file, in_folder), form in zip(listed, forms, strict=True):
             try:
                 if in_folder and form is None:
                     raise DocumentError(f"{file}: is no translation memory or table")
                 if form in MEMORY_FORMATS:
-                    yield from list(self._of_memory(file, form))  # so that a damaged one gives nothing
+                    yield from list(
+                        self._of_memory(file, form, remarks)
+                    )  # so that a damaged one gives nothing
                 else:
                     yield from self._of_table(file, form)
             except DocumentError as error:
@@ -56,6 +60,7 @@ class Bitext:
             notices.warning(
                 f"read files in {', '.join(regions.values())}; --target-lang can name one variety"
             )
+        remarks.tell()
 
     def _format(self, path: str) -> str | None:
         """A memory's format, "table", or None for plain text."""
@@ -85,12 +90,12 @@ class Bitext:
                 pass  # the usual names will say what is wrong
         return self._of_pairs(files)
 
-    def _of_memory(self, path: str, form: str) -> Iterator[Segment]:
+    def _of_memory(self, path: str, form: str, remarks: Remarks) -> Iterator[Segment]:
         document = Document(display_name(path), read_bytes(path), self.reading.encoding, self.reading.lang)
         sources, targets, found = SideChooser(document.lang), None, set[str]()
         script = next((each.script for each in self._varieties.values()), "")
         is_guess = self.target_lang is None
-        for unit in read_with(f"memories.{form}_units", form, document):
+        for unit in read_with(f"memories.{form}_units", form, document, remarks):
             if (source := sources.choose(unit.sides)) is None:
                 continue
             found.add(source.lang)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from mwe_align.base.errors import InputError, notices
+from mwe_align.base.errors import InputError
 from mwe_align.formats.corpora.several_texts import SeveralTexts
 from mwe_align.formats.corpora.tables import TableRow, read_table
 from mwe_align.formats.folders import entries_at, is_hidden
@@ -62,8 +62,7 @@ class PairFiles:
         return f"{display_name(self.paths[0])}:{row.line}"
 
     def _parallel_rows(self) -> Iterator[TableRow]:
-        lines = zip_longest(*(read_lines(path, self.encoding, lf_only=True) for path in self.paths))
-        number = 0
+        lines = zip_longest(*(read_lines(path, self.encoding) for path in self.paths))
         for number, texts in enumerate(lines, 1):
             if None in texts:
                 longer = number + sum(1 for _ in lines)
@@ -74,10 +73,6 @@ class PairFiles:
                     "parallel files need one line for each pair, and empty lines count"
                 )
             yield TableRow(number, texts, dict(zip(("source", "target"), texts, strict=False)))
-        if number == 1 and any("\r" in text for text in texts):
-            notices.warning(
-                "the input is one line, as a CR alone ends none; save it with LF or CRLF line ends"
-            )
 
 
 def _files_at(path: str) -> list[str]:

@@ -1,8 +1,8 @@
 """Corpus files, folders and strings as passages of text. Every command's corpus comes through here."""
 
+import logging
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -45,6 +45,7 @@ from mwe_align.formats.reading import (
     peek_bytes,
     split_lines,
 )
+from mwe_align.formats.remarks import Remarks
 from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
 from mwe_align.text.tagsets import mentions_tag
 
@@ -53,7 +54,10 @@ _ANNOTATED_SUFFIXES = dict.fromkeys(("conllu", "conllup", "cupt"), "conllu") | d
     ("vert", "vrt", "vertical"), "vertical"
 )
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 50_000, 200
-_JSON_ROW = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+_JSON_ROW = re.compile(r'\s*\{\s*"[^"\n]*"\s*:[^\n]*[][{},][^\S\n]*$', re.MULTILINE)
+_TITLES = {"conllu": "CoNLL-U", "vertical": "vertical text"} | {
+    form: each.title for form, each in DOCUMENT_FORMATS.items()
+}
 
 
 @dataclass(frozen=True)
@@ -133,29 +137,28 @@ def find_sources(paths: Sequence[str], reading: Reading) -> list[Source]:
 
 def read_sources(sources: Iterable[Source], reading: Reading) -> Iterator[Passage]:
     """Yield the passages of each file, in whichever format it has."""
-    empty, joined, lacking = [], [], set[str]()
+    remarks = Remarks()
     for source in sources:
         try:
-            form, passages = _open_source(source, reading, lacking)
+            form, passages = _open_source(source, reading, remarks)
         except DocumentError as error:
             if not source.in_folder:
                 raise
             notices.warning(f"skipped {error}")
             continue
-        has_text = wrapped = False
+        name, has_text, wrapped = display_name(source.path), False, False
         for passage in passages:
             has_text, wrapped = has_text or not passage.text.isspace(), wrapped or passage.wrapped
             yield passage
         if not has_text and not source.in_folder:
-            raise InputError(f"{display_name(source.path)}: is empty; give a file with text in it")
+            remarks.tell()  # which may say why
+            raise InputError(f"{name}: is empty; give a file with text in it")
         if not has_text:
-            empty.append(source.path)
+            remarks.add("skipped as empty: {files}", name)
         if wrapped and reading.layout == "auto" and form not in DOCUMENT_FORMATS:
-            joined.append(display_name(source.path))
-    if empty:
-        notices.warning(f"skipped as empty: {_listing(empty)}")
-    if joined:
-        notices.info(f"joined the hard-wrapped lines of {_listing(joined)}; --layout lines keeps them apart")
+            remark = "joined the hard-wrapped lines of {files}; --layout lines keeps them apart"
+            remarks.add(remark, name, level=logging.INFO)
+    remarks.tell()
 
 
 def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[Passage]:
@@ -205,27 +208,18 @@ def _is_document(entry: str, start: bytes) -> bool:
 
 
 def _text_files(paths: Sequence[str], encoding: str) -> Iterator[Source]:
-    skipped = defaultdict(list)
+    remarks = Remarks()
     for file, start, reason in _entries(paths, encoding):
         if reason:
-            skipped[reason].append(file)
+            remarks.add(f"skipped as {reason}: {{files}}", file)
         else:
             is_whole = start is not None and len(start) < START_BYTES
             yield Source(file, start is not None, False, start if is_whole else None)
-    for reason, names in skipped.items():
-        notices.warning(f"skipped as {reason}: {_listing(names)}")
+    remarks.tell()
 
 
-def _listing(names: Sequence[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def _open_source(source: Source, reading: Reading, lacking: set[str]) -> tuple[str, Iterable[Passage]]:
-    """A file's format, or "auto" for text whose content decides, and its passages.
-
-    `lacking` collects the formats that were read as plain text for want of their library, so that each is
-    said once.
-    """
+def _open_source(source: Source, reading: Reading, remarks: Remarks) -> tuple[str, Iterable[Passage]]:
+    """A file's format, and its passages."""
     path = source.path
     name, suffix, form = display_name(path), format_suffix(path), reading.input_format
     if form == "auto":
@@ -247,30 +241,32 @@ def _open_source(source: Source, reading: Reading, lacking: set[str]) -> tuple[s
         except InputError as error:  # such as a budget among the texts, which lacks the field
             raise DocumentError(str(error)) from None
     start, pieces = peek_bytes(path) if source.content is None else (source.content, iter([source.content]))
+    is_guess = form == "auto" and not document_format(path)
     form = (document_format(path, start) or form) if form == "auto" else form
     if form in DOCUMENT_FORMATS and DOCUMENT_FORMATS[form].is_text and lacks_extra(form):
-        if form not in lacking:
-            lacking.add(form)
-            notices.warning(f"{name}: read as plain text, as {extra_advice(form)}")
+        remarks.add(f"{{files}}: read as plain text, as {extra_advice(form)}", name)
         form = "auto"
     if form not in DOCUMENT_FORMATS or not start:
-        return form, _text_passages(
-            name, suffix, form, decode_blocks(name, pieces, reading.encoding), reading
-        )
-    passages = prose_passages(name, read_prose(form, Document(name, pieces, reading.encoding, reading.lang)))
+        blocks = decode_blocks(name, pieces, reading.encoding)
+        first = next(blocks, "")
+        form = _guess_format(first, suffix) if form == "auto" else form
+        passages = _text_passages(name, form, first, chain([first], blocks), reading)
+    else:
+        document = Document(name, pieces, reading.encoding, reading.lang)
+        passages = prose_passages(name, read_prose(form, document, remarks))
+    if is_guess and form in _TITLES:
+        undo = "; --input-format text reads it as it stands" * (form not in ("pdf", "parquet"))
+        remarks.add(f"{{files}}: read as {_TITLES[form]}, by the content{undo}", name, level=logging.INFO)
     # One that may be skipped is read to its end first, so that none counts in part.
-    return form, list(passages) if source.in_folder else passages
+    return form, list(passages) if source.in_folder and form in DOCUMENT_FORMATS else passages
 
 
 def _text_passages(
-    name: str, suffix: str, form: str, blocks: Iterator[str], reading: Reading
+    name: str, form: str, first: str, blocks: Iterator[str], reading: Reading
 ) -> Iterator[Passage]:
-    first = next(blocks, "")
-    blocks = chain([first], blocks)
+    """`blocks` has all the text, and `first` is its first block."""
     if not first:
         return iter(())
-    if form == "auto":
-        form = _guess_format(first, suffix)
     if form in TABLE_FORMATS:
         opening = first.lstrip()[:80].partition("\n")[0].rstrip()
         raise InputError(

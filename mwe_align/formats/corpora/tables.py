@@ -23,7 +23,7 @@ from mwe_align.formats.table_shape import (
 )
 
 TABLE_SUFFIXES = {"jsonl": "jsonl", "ndjson": "jsonl", "json": "jsonl", "csv": "csv", "tsv": "tsv"}
-TABLE_SUFFIXES |= {"xlsx": "xlsx", "xlsm": "xlsx", "parquet": "parquet"}
+TABLE_SUFFIXES |= dict.fromkeys(("xlsx", "xlsm", "xltx", "xltm"), "xlsx") | {"parquet": "parquet"}
 
 _JSON_INDEX = re.compile(r"\[(-?[0-9]+)\]")
 
@@ -57,7 +57,7 @@ def read_table(
     """
     name, (start, pieces) = display_name(path), peek_bytes(path)
     if (form := table_format or document_format(path, start)) == "parquet":
-        records = read_with("parquet.parquet_lines", form, Document(name, pieces))
+        records = read_with("parquet.parquet_lines", form, Document(name, pieces, encoding))
         yield from json_rows(name, records, wanted, lists)
         return
     if form == "xlsx":
@@ -74,8 +74,6 @@ def read_table(
     if not filled and len(sample) < SAMPLE_LINES:
         return
     table_format = table_format or _format_of(filled)
-    if len(sample) == 1 and sample[0].endswith("\r") and sample[0].count("\r") > 1:
-        raise InputError(f"{name}:1: its lines end in CR alone; save it with LF or CRLF line ends")
     if table_format == "jsonl":
         yield from json_rows(name, lines, wanted, lists)
         return

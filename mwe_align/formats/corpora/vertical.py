@@ -7,11 +7,14 @@ from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from mwe_align.base.errors import InputError, notices
+from mwe_align.base.tags import Tag
 from mwe_align.formats.corpora.surface import GivenWord, WrittenSentence, WrittenToken, sentence_passages
 from mwe_align.text.corpus import Passage
-from mwe_align.text.tagsets import UNIVERSAL, Tagset, find_tags, universal_tags
+from mwe_align.text.tagsets import UNIVERSAL, Tagset, find_tags, tag_of, universal_tags
 
 _SAMPLE_LINES = 2000
+_EVEN_SHARE = 0.9  # of the lines, which have one width
+_LEAST_TAGS = {"\t": 3, None: 5}  # word classes, by the separator of the columns
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z?!][^\s/>]*+)[^\t]*>")
 _SENTENCES = frozenset(["s", "sentence", "sent"])
 _BLOCKS = _SENTENCES | {"p", "paragraph", "doc", "text", "file", "div", "head", "title", "u", "item", "li"}
@@ -31,12 +34,20 @@ class _Columns(NamedTuple):
 
 
 def looks_like_vertical(lines: Sequence[str]) -> bool:
-    """Whether a file that starts with these lines has a token on each, with tags or structures."""
-    _, columns = _sample_columns(lines)
+    """Whether a file that starts with these lines has a token on each, with structures or with tags.
+
+    Prose may have `CD` or `IN` at one place of a few lines, but not several tags in lines all of one width.
+    """
+    separator, columns = _sample_columns(lines)
     if not columns or sum(" " in word for word in columns[0]) > len(columns[0]) / 10:
         return False
-    has_structures = any(line.strip() == "</s>" or line.startswith("<g/>") for line in lines)
-    return has_structures or (len(columns) > 1 and find_tags(columns[1:]) is not None)
+    if any(line.strip() in ("</s>", "<g/>") for line in lines):
+        return True
+    widths = [len(line.split(separator)) for line in _token_lines(lines)]
+    if not (found := find_tags(columns[1:])) or widths.count(len(columns)) < _EVEN_SHARE * len(widths):
+        return False
+    tags = {tag_of(found[1], value) for value in columns[1 + found[0]]} - {None, Tag.PUNCT}
+    return len(tags) >= _LEAST_TAGS[separator]
 
 
 def vertical_passages(name: str, lines: Iterable[str], names: str | None = None) -> Iterator[Passage]:
@@ -52,9 +63,13 @@ def vertical_passages(name: str, lines: Iterable[str], names: str | None = None)
     )
 
 
+def _token_lines(lines: Sequence[str]) -> list[str]:
+    return [line for line in map(str.strip, lines) if line and not _STRUCTURE.fullmatch(line)]
+
+
 def _sample_columns(lines: Sequence[str]) -> tuple[str | None, list[tuple[str, ...]]]:
     """The separator, and the values in each column of the token lines that have the usual width."""
-    tokens = [line for line in map(str.strip, lines) if line and not _STRUCTURE.fullmatch(line)]
+    tokens = _token_lines(lines)
     for separator in ("\t", None):
         rows = [line.split(separator, 30) for line in tokens]
         width = sorted(map(len, rows))[len(rows) // 2] if rows else 0

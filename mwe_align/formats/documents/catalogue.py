@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from mwe_align.base.errors import InputError, install_command, notices
+from mwe_align.base.errors import InputError, check_memory, install_command
 from mwe_align.formats.documents.document import Document, DocumentError, Prose
-from mwe_align.formats.reading import format_suffix
+from mwe_align.formats.reading import PDF_SIGNATURE, format_suffix
+from mwe_align.formats.remarks import Remarks
 
 
 class DocumentFormat(NamedTuple):
@@ -21,30 +22,32 @@ class DocumentFormat(NamedTuple):
     start: bytes = b"(?!)"  # a regular expression by which a file without the suffix is known
 
 
-_XML = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+)?"
+# A root element, and another tag right after it. A sentence about `<html>` has words there.
+_XML = (
+    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?[^>]*>|<!--.*?-->)*+"
+    rb"<(?:!doctype\s+)?(?:%b)\b[^>]*+(?:>\s*+(?:[]<]|$)|$)"
+)
 _MEMORY = "lxml polib"
 DOCUMENT_FORMATS = {
-    "html": DocumentFormat(
-        "HTML", "html htm xhtml", "markup.html_prose", "lxml w3lib", True, _XML + rb"html\b"
-    ),
+    "html": DocumentFormat("HTML", "html htm xhtml", "markup.html_prose", "lxml w3lib", True, _XML % b"html"),
     "markdown": DocumentFormat(
         "Markdown", "md markdown", "markup.markdown_prose", "lxml w3lib mdit_py_plugins", True
     ),
-    "docx": DocumentFormat("DOCX", "docx", "word.docx_prose", "docx", False),
-    "pdf": DocumentFormat("PDF", "pdf", "pdf.pdf_prose", "pypdfium2", False, rb"%PDF-"),
+    "docx": DocumentFormat("DOCX", "docx docm dotx dotm", "word.docx_prose", "lxml w3lib", False),
+    "pdf": DocumentFormat("PDF", "pdf", "pdf.pdf_prose", "pypdfium2", False, PDF_SIGNATURE),
     "srt": DocumentFormat("SRT", "srt", "subtitles.srt_prose", "pysubs2", True),
-    "tmx": DocumentFormat("TMX", "tmx", "memories.tmx_prose", _MEMORY, True, _XML + rb"tmx\b"),
+    "tmx": DocumentFormat("TMX", "tmx", "memories.tmx_prose", _MEMORY, True, _XML % b"tmx"),
     "xliff": DocumentFormat(
         "XLIFF",
         "xlf xliff mqxliff sdlxliff mxliff",
         "memories.xliff_prose",
         _MEMORY,
         True,
-        _XML + rb"xliff\b",
+        _XML % b"xliff",
     ),
     "po": DocumentFormat("PO", "po pot", "memories.po_prose", _MEMORY, True),
-    "tbx": DocumentFormat("TBX", "tbx", "termbase.tbx_prose", "lxml", True, _XML + rb"(?:tbx|martif)\b"),
-    "xlsx": DocumentFormat("XLSX", "xlsx xlsm", "sheets.xlsx_prose", "openpyxl", False),
+    "tbx": DocumentFormat("TBX", "tbx", "termbase.tbx_prose", "lxml", True, _XML % b"tbx|martif"),
+    "xlsx": DocumentFormat("XLSX", "xlsx xlsm xltx xltm", "sheets.xlsx_prose", "lxml", False),
     "parquet": DocumentFormat("Parquet", "parquet", "parquet.parquet_prose", "pyarrow", False, rb"PAR1\x15"),
 }
 _BY_SUFFIX = {suffix: form for form, each in DOCUMENT_FORMATS.items() for suffix in each.suffixes.split()}
@@ -67,7 +70,8 @@ def lacks_extra(form: str) -> bool:
     try:
         for library in DOCUMENT_FORMATS[form].libraries.split():
             import_module(library)
-    except ImportError:
+    except ImportError as error:
+        check_memory(error)
         return True
     return False
 
@@ -76,27 +80,34 @@ def extra_advice(form: str) -> str:
     return f"{DOCUMENT_FORMATS[form].title} needs an extra; {install_command('documents')}"
 
 
-def read_prose(form: str, document: Document) -> Iterator[Prose]:
+def read_prose(form: str, document: Document, remarks: Remarks) -> Iterator[Prose]:
     """The prose of a document in one of the DOCUMENT_FORMATS."""
-    return read_with(DOCUMENT_FORMATS[form].reader, form, document)
+    return read_with(DOCUMENT_FORMATS[form].reader, form, document, remarks)
 
 
-def read_with(reader: str, form: str, document: Document) -> Iterator[Any]:
-    """Yield what a `reader` such as `"pdf.pdf_prose"` yields. Any failure becomes a one-line error."""
+def read_with(reader: str, form: str, document: Document, remarks: Remarks | None = None) -> Iterator[Any]:
+    """Yield what a `reader` such as `"pdf.pdf_prose"` yields. Any failure becomes a one-line error.
+
+    What it left out is added to `remarks`, or else said at once.
+    """
     if lacks_extra(form):
         raise DocumentError(f"{document.name}: {extra_advice(form)}")
     module, function = reader.split(".")
     read: Callable[[Document], Iterable[Any]] = getattr(import_module(f"{__package__}.{module}"), function)
     try:
         yield from read(document)
-    except (InputError, MemoryError):
+    except InputError:
         raise
     except Exception as error:  # each library has its own
+        check_memory(error)
         is_text = DOCUMENT_FORMATS[form].is_text
         line = f":{error.lineno}" if isinstance(error, SyntaxError) and error.lineno and is_text else ""
         cause = " ".join(str(getattr(error, "msg", error)).split())[:200].rstrip(".")
         remedy = "save it again" + ", or give --input-format text" * is_text
         fault = f"is damaged, or is no {DOCUMENT_FORMATS[form].title} file"
         raise DocumentError(f"{document.name}{line}: {fault} ({cause}); {remedy}") from None
+    gathered = remarks or Remarks()
     for what, count in (+document.left_out).items():
-        notices.warning(f"{document.name}: left out {what}: {count:,}")
+        gathered.add(f"{{files}}: left out {what}: {{count}}", document.name, count)
+    if not remarks:
+        gathered.tell()

@@ -42,7 +42,7 @@ class Document:
         whole = io.BytesIO()
         for piece in self.pieces:
             whole.write(piece)
-            self._check_size(whole.tell())
+            self.check_size(whole.tell())
         return whole.getvalue()
 
     def decode(self, content: bytes, declared: str | None = None) -> str:
@@ -58,12 +58,13 @@ class Document:
                 f"{self.name}: is encrypted, or in an old format; save it again, without a password"
             )
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            self._check_size(sum(part.file_size for part in archive.infolist()))
+            self.check_size(sum(part.file_size for part in archive.infolist()))
             if faulty := archive.testzip():
                 raise zipfile.BadZipFile(f"{faulty} is corrupt")
         return io.BytesIO(content)
 
-    def _check_size(self, size: int) -> None:
+    def check_size(self, size: int) -> None:
+        """Raise DocumentError if so many bytes are past the limit."""
         if size > MAX_DOCUMENT_BYTES:
             raise DocumentError(
                 f"{self.name}: unpacks past the limit of {MAX_DOCUMENT_BYTES // 10**6} MB; "

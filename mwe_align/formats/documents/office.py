@@ -68,7 +68,7 @@ class Package:
 
     def _count(self, size: int) -> None:
         self._outermost._unpacked += size
-        self._document._check_size(self._outermost._unpacked)
+        self._document.check_size(self._outermost._unpacked)
 
     @cached_property
     def _types(self) -> dict[str, str]:

@@ -10,11 +10,13 @@ from operator import itemgetter
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import ACCEPTED, KINDS, REJECTED
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, quoted_cells, tab_cells
+from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
+from mwe_align.formats.reading import format_suffix
 from mwe_align.formats.table_shape import (
     DELIMITERS,
     column_number,
     filled_cells,
-    find_delimiter,
+    find_list_delimiter,
     matching_titles,
     title_listing,
 )
@@ -22,6 +24,7 @@ from mwe_align.formats.table_shape import (
 _TITLE_ROWS = 10  # how far down a header may stand
 _OWN_TITLES = ("expression", "pattern")
 _TITLES = ("expression", "expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases", "pattern")
+_COMMENT = re.compile(r"#+(?: |$)")  # in a plain list; `#MeToo movement` is an entry
 _IN_QUOTES = re.compile(r'^\s*"(.*)"\s*$')
 _HAS_WORDS = re.compile(r"[^\W\d_]")
 _HAS_TWO_WORDS = re.compile(r"[^\W_][^\w,;]+[^\W\d_]|[^\W\d_]_[^\W\d_]")
@@ -50,13 +53,17 @@ class ListTable:
             return bool(is_named) or any(title.lower() in _OWN_TITLES for title in _titles(cells))
 
         def is_comment(line: str) -> bool:
-            return line.startswith("#") and not has_title(re.split(f"[{DELIMITERS}]", line))
+            return (
+                bool(_COMMENT.match(line))
+                and not is_table
+                and not has_title(re.split(f"[{DELIMITERS}]", line))
+            )
 
-        lines = ["" if is_comment(line) else line for line in lines]
-        sample = list(islice(filter(str.strip, lines), SAMPLE_LINES))
-        delimiter = None
+        is_table, delimiter = format_suffix(name) in TABLE_SUFFIXES, None
+        sample = list(islice((line for line in lines if line.strip() and not is_comment(line)), SAMPLE_LINES))
         if sample and not has_title(sample[:1]):
-            delimiter = find_delimiter(name, sample, lambda row: len(row) > 1 and has_title(row), ragged=True)
+            delimiter = find_list_delimiter(name, sample, lambda row: len(row) > 1 and has_title(row))
+        lines = ["" if is_comment(line) and not (delimiter and delimiter in line) else line for line in lines]
         return ListTable(name, delimiter, lines)
 
     def all_rows(self) -> Iterator[Cells]:
@@ -100,6 +107,7 @@ class ListTable:
             title, texts = _titles([first])[0].lower(), map("".join, rows)
             if title not in _TITLES:
                 return zip(texts, strict=True)
+            notices.info(f"{self.name}: took its first line, {first.strip()!r}, for a title")
             return ((text, text * (title == "pattern")) for text in texts if text != first)
         header, column = self._titled_column() if field is None else self._named_column(field)
         if header is None or column is None:

@@ -63,14 +63,17 @@ def read_lexicon(path: str, reading: Reading = _DEFAULT, among_others: bool = Fa
 def read_list_lines(path: str, reading: Reading) -> list[str]:
     """The lines of any list, in the encoding for lists. XLSX and TBX become TSV, and Parquet JSONL."""
     start, pieces = peek_bytes(path)
-    document, form = Document(display_name(path), pieces, lang=reading.lang), document_format(path, start)
+    encoding = reading.lexicon_encoding or reading.encoding
+    document, form = (
+        Document(display_name(path), pieces, encoding, reading.lang),
+        document_format(path, start),
+    )
     if form == "parquet":
         return list(read_with("parquet.parquet_lines", form, document))
     if form == "xlsx":
         return _sheet_lines(document)
     if form == "tbx":
         return list(map(_tsv_line, [_TBX_TITLES, *read_with("termbase.tbx_rows", form, document)]))
-    encoding = reading.lexicon_encoding or reading.encoding
     return list(split_lines(decode_blocks(document.name, pieces, encoding, flag="--lexicon-encoding")))
 
 
@@ -81,7 +84,9 @@ def _sheet_lines(document: Document) -> list[str]:
         for title, rows in read_with("sheets.xlsx_sheets", "xlsx", document)
     }
     titled = (
-        title for title, lines in sheets.items() if ListTable.of("", lines[:SAMPLE_LINES]).has_usual_title
+        title
+        for title, lines in sheets.items()
+        if ListTable.of(document.name, lines[:SAMPLE_LINES]).has_usual_title
     )
     chosen = next(titled, next(iter(sheets), ""))
     if len(sheets) > 1:

@@ -7,7 +7,7 @@ from datetime import datetime
 from importlib import import_module
 
 from mwe_align.base.entry import Entries
-from mwe_align.base.errors import InputError, UsageError, install_command, notices
+from mwe_align.base.errors import InputError, UsageError, check_memory, install_command, notices
 from mwe_align.formats.documents.document import Document
 from mwe_align.formats.escaping import xml_text
 from mwe_align.formats.reading import read_bytes
@@ -75,5 +75,6 @@ def is_own_workbook(path: str) -> bool:
             archive.open("docProps/core.xml") as properties,
         ):
             return f"<dc:creator>{_AUTHOR}<".encode() in properties.read(_SAMPLE_BYTES)
-    except Exception:  # its reader will say what is wrong with it
+    except Exception as error:  # its reader will say what is wrong with it
+        check_memory(error)
         return False

@@ -11,7 +11,7 @@ import spacy
 from spacy.tokens import Doc
 
 from mwe_align.base.arrays import Ints, split_groups
-from mwe_align.base.errors import InputError
+from mwe_align.base.errors import InputError, check_memory
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import ANY_LANGUAGE
 from mwe_align.base.tags import Tag
@@ -99,6 +99,7 @@ def _load(name: str) -> spacy.language.Language:
         remedy = f"run: pip install {package}" if package else " ".join(str(error).split())[:300]
         raise InputError(f"{name}: this spaCy pipeline needs another package; {remedy}") from None
     except Exception as error:  # a damaged or outdated pipeline fails in many ways
+        check_memory(error)
         if not Path(name).exists() and re.fullmatch(r"\w+", name) and not spacy.util.is_package(name):
             package = name if "_" in name else f"{name}_{profile_of(name).spacy_pipeline}"
             raise InputError(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Ints
-from mwe_align.base.errors import InputError
+from mwe_align.base.errors import InputError, check_memory
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.tagger import FIXED, OPEN, TAG_COLUMNS, tag_tokens
 from mwe_align.languages.en.lexicon import lexicon_entries
@@ -28,7 +28,8 @@ def read_tagger(path: Path) -> dict[str, Ints]:
         with np.load(path) as file:
             arrays = dict(file)
         version = int(arrays.get("version", 1))
-    except Exception:  # a damaged archive fails in many ways
+    except Exception as error:  # a damaged archive fails in many ways
+        check_memory(error)
         raise damaged_tagger(path) from None
     if version > FORMAT_VERSION:
         raise InputError(f"{path}: was fitted by a later mwe-align; upgrade to read it")
