@@ -18,7 +18,7 @@ def find_frames(lemma: Ints, words: Ints, slots: Ints, positions: Ints, bounds: 
     `positions[bounds[x]:bounds[x + 1]]`. A frame's matches do not overlap. Each run of its words takes the
     nearest place after the run before, and the first run the nearest before the second.
     """
-    # Only the sentences with one run are searched: that of a rare word, which is rarer still in company.
+    # Only the words before one run are searched: that of a rare word, which is rarer still in company.
     counts = np.where(words < 0, np.inf, np.diff(bounds).take(words, mode="clip"))
     is_tied = (
         (slots[:, None] >> np.arange(words.shape[1] - 1) & 1 == 0)
@@ -59,15 +59,18 @@ def _find(
             first -= 1
         while last + 1 < length and not slots[frame] >> last & 1:
             last += 1
+        reach = 0  # how far before that run a match may start, however long the sentence is
+        for word in range(first):
+            reach += 1 + WIDEST_SLOT * (slots[frame] >> word & 1)
         for row in range(bounds[own[place]], bounds[own[place] + 1]):
             prefetch(lemma, positions[min(row + _AHEAD, len(positions) - 1)])
             start = positions[row] - (place - first)
             if start < at or not _stands_at(lemma, own, first, last + 1 - first, start):
                 continue
-            at = start
-            while lemma[at - 1] >= 0:
+            earliest, at = max(at, start - reach), start
+            while at > earliest and lemma[at - 1] >= 0:
                 at -= 1
-            while lemma[at] >= 0:
+            while at <= start - first:
                 if lemma[at] == own[0] and _match(lemma, own, length, slots[frame], at, path):
                     if count < len(found):
                         found[count, 0] = frame

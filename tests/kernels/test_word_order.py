@@ -7,6 +7,7 @@ from unittest import mock
 
 import naive
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -114,6 +115,17 @@ def test_frames_equal_their_twin(stream, runs):
     lemma = np.array(stream, np.int32)
     rows = find_frames(lemma, words, slots, *group_by_value(lemma, 4))
     assert rows[:, [1, *(end + 1 for end in ends[:-1])]].tolist() == naive.frame_matches(runs, stream)
+
+
+@pytest.mark.parametrize("rare", range(3))
+def test_frames_in_a_sentence_far_longer_than_any_match(rare):
+    shares = [0.02 if word == rare else 0.06 for word in range(3)]
+    lemma = np.random.default_rng(rare).choice(4, 5000, p=[*shares, 1 - sum(shares)]).astype(np.int32)
+    lemma[[0, 2500, -1]] = -1
+    rows = find_frames(
+        lemma, np.array([[0, 1, 2]], np.int32), np.array([3], np.int32), *group_by_value(lemma, 4)
+    )
+    assert rows[:, 1:].tolist() == naive.frame_matches([(0,), (1,), (2,)], lemma.tolist()) != []
 
 
 def test_a_frames_slot_holds_from_one_to_twenty_words():
