@@ -68,8 +68,8 @@ def test_a_data_frame_is_refused_for_its_column(pandas):
         for table in frame, frame[["text"]]:
             with pytest.raises(InputError, match=r'df\["text"\]'):
                 function(table)
-    with pytest.raises(InputError, match=r'df\["expression"\]'):
-        mwe_align.Annotator(pandas.DataFrame({"kind": [""], "expression": ["red wine"]}))
+    with pytest.raises(InputError, match=r'df\["name"\]'):
+        mwe_align.Annotator(pandas.DataFrame({"name": ["red wine"], "kind": [""]}))
 
 
 @pytest.mark.parametrize("dtype", [object, "string", "str", "category"])

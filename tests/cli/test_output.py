@@ -89,7 +89,7 @@ def test_a_text_in_the_folder_is_never_overwritten(mwe):
 
 
 def test_stdout_into_the_folder_is_not_read():
-    run = shell("echo interest rate >texts/z.txt; mwe annotate list.txt texts --format joined >>texts/z.txt")
+    run = shell("echo interest rate >texts/z.txt; mwe annotate list.txt texts --format jsonl >>texts/z.txt")
     assert "own output: texts/z.txt" in run.stderr and "3 times" in run.stderr
 
 
