@@ -45,7 +45,7 @@ def make_component(
         Gaps(max_gap, repair, fixed_order=fixed_order),
         str(lexicon_field) if lexicon_field else None,
     )
-    return Component(nlp.lang or ANY_LANGUAGE, lexicon, gaps, field, lexicon_encoding)
+    return Component(nlp, lexicon, gaps, field, lexicon_encoding)
 
 
 def _register_extension() -> None:
@@ -69,12 +69,14 @@ class Component:
     """Sets `doc._.mwes` and `doc.spans["mwe"]`. A saved pipeline holds a copy of the lexicon."""
 
     def __init__(
-        self, lang: str, path: str | None, gaps: Gaps, field: str | None = None, encoding: str = "utf-8"
+        self, nlp: Language, path: str | None, gaps: Gaps, field: str | None = None, encoding: str = "utf-8"
     ) -> None:
         from mwe_align.formats.corpora.sources import Reading
         from mwe_align.formats.lists.lexicons import read_list_lines
 
         _register_extension()
+        lang = nlp.lang or ANY_LANGUAGE
+        self._nlp: Language | None = nlp
         self._lang, self._gaps, self._name, self._field = lang, gaps, path or "", field
         self._marker: DocMarker | None = None
         self._lines: list[str] | None = None
@@ -83,6 +85,21 @@ class Component:
             self._lines = read_list_lines(path, Reading(encoding, lang=lang)) if path else None
         except InputError as error:  # no fault if a saved pipeline is being loaded, as `from_disk` follows
             self._failure = str(error)
+
+    @property
+    def name(self) -> str:
+        """Its name in the pipeline."""
+        return str(vars(self).get("_pipe_name", "mwe_align"))
+
+    @name.setter
+    def name(self, name: str) -> None:
+        """spaCy sets this once it has filed the config, which it saves too. So the path leaves that here."""
+        from mwe_align.formats.naming import bare_name, is_located
+
+        self._pipe_name = name
+        if self._nlp and is_located((config := self._nlp.get_pipe_config(name)).get("lexicon") or ""):
+            config["lexicon"] = bare_name(config["lexicon"])
+        self._nlp = None
 
     def __call__(self, doc: Doc) -> Doc:
         if self._marker is None:
@@ -98,11 +115,13 @@ class Component:
 
     def __getstate__(self) -> dict[str, Any]:
         """For `nlp.pipe(n_process=…)`. The marker is built again on first use."""
-        return vars(self) | {"_marker": None}
+        from mwe_align.formats.naming import bare_name
+
+        return vars(self) | {"_marker": None, "_nlp": None, "_name": bare_name(self._name)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         _register_extension()  # a new process has not run `__init__`
-        vars(self).update(state, _marker=None)
+        vars(self).update(state, _marker=None, _nlp=None)
 
     def _lexicon(self) -> list[str]:
         if self._lines is None:
@@ -112,7 +131,7 @@ class Component:
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         stored = {
             "format_version": FORMAT_VERSION,
-            "name": Path(self._name).name,
+            "name": self.__getstate__()["_name"],
             "lines": self._lexicon(),
             "field": self._field,
         }

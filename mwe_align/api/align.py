@@ -7,6 +7,7 @@ from typing import Unpack
 from mwe_align.api.corpus import Loader
 from mwe_align.api.inputs import texts_of
 from mwe_align.api.keywords import GapKeywords, LanguageKeywords, ScoreKeywords, mining_of, with_keywords
+from mwe_align.base.arguments import texts_unless_files
 from mwe_align.base.errors import UsageError
 from mwe_align.base.settings import ALIGNMENT_METHODS, check_choice
 from mwe_align.extraction.index import build_index
@@ -30,7 +31,8 @@ def align(
     if method is not None:
         check_choice("method", method, ALIGNMENT_METHODS)
     loader, mining = Loader.of({**keywords, "jobs": 1}), mining_of(keywords)
-    passages = [Passage("arguments", sentence) for sentence in texts_of(sentences, "sentences")]
+    texts = texts_unless_files(texts_of(sentences, "sentences"), "sentences")
+    passages = [Passage("arguments", sentence) for sentence in texts]
     method = method or ("local" if len(passages) == 2 else "star")
     if len(passages) < 2 or (method != "star" and len(passages) > 2):
         raise UsageError("give two sentences, each in quotes, or more for a star alignment")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from mwe_align.api.corpus import CorpusFiles, CorpusSource, Loader, check_files
+from mwe_align.api.corpus import CorpusFiles, CorpusSource, Loader
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import UsageError
 from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
 from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
-from mwe_align.formats.reading import is_url
-from mwe_align.formats.writing import format_by_suffix
+from mwe_align.formats.overwriting import check_outside
+from mwe_align.formats.writing import check_output, format_by_suffix
 from mwe_align.marking.marked import mark
 from mwe_align.marking.marking import Marking, marker_of, tell_left_out
 from mwe_align.marking.written import Written
@@ -32,13 +32,19 @@ def marking_of(gaps: Gaps, min_length: int, chosen: str | None, output: str, clo
     return Marking(gaps, min_length, output_format, close_gaps)
 
 
+def check_marked_output(output: str, corpus: Sequence[str], marking: Marking) -> None:
+    """Refuse an output that cannot be written, and joined text, which looks like any other, in the corpus."""
+    check_output(output)
+    if marking.output_format == "joined":
+        check_outside(output, corpus)
+
+
 @contextmanager
 def annotated_files(
     lexicon: str, paths: Sequence[str], output: str, loader: Loader, marking: Marking, scheduler: str | None
 ) -> Iterator[tuple[Iterator[str], Ints]]:
     """`annotated_text` for files, here or on a cluster. `output` is only checked."""
-    # The client of a cluster may have no access to what its workers read.
-    check_files(output, [each for each in (lexicon, *paths) if not (scheduler and is_url(each))])
+    check_marked_output(output, paths, marking)
     if scheduler is None:
         yield annotated_text(read_lexicon(lexicon, loader.reading), loader, CorpusFiles(paths), marking)
         return

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from os import PathLike, fspath
-from pathlib import Path
+from os import PathLike
 from typing import Any, Unpack
 
-from mwe_align.api.inputs import FilePath, texts_of
+from mwe_align.api.inputs import FilePath, corpus_texts
 from mwe_align.api.keywords import (
     FileKeywords,
     TextKeywords,
@@ -17,13 +16,14 @@ from mwe_align.api.keywords import (
     workers_of,
 )
 from mwe_align.api.streaming import stream_files
+from mwe_align.base.arguments import items_of, path_of
 from mwe_align.base.errors import InputError, UsageError
 from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.formats.corpora.index import is_index, open_index, write_index
-from mwe_align.formats.corpora.sources import Reading, corpus_files, passages_from_texts
-from mwe_align.formats.reading import STDIN, is_url
+from mwe_align.formats.corpora.sources import Reading, passages_from_texts
+from mwe_align.formats.overwriting import anchored, check_apart, files_named
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix, open_binary_output
 from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
@@ -42,13 +42,15 @@ class AnalysedCorpus:
     tokens: int
     _corpus: Corpus = field(repr=False)
     _analysis: Analysis = field(repr=False)
-    _paths: Sequence[str] = field(repr=False)
+    _paths: Sequence[str] = field(repr=False)  # absolute, as the working folder may change
+    _inputs: Sequence[str] = field(repr=False)  # those, and the folders of its language and its pipeline
     _stated_lang: str = field(default="", repr=False)  # with the script and region that were given
 
     def save(self, path: FilePath) -> None:
         """Write an index, as `mwe index` does. `read_corpus` and every command open it."""
-        check_index_path(fspath(path), self)
-        with open_binary_output(fspath(path)) as file:
+        check_index_path(output := path_of(path, "path"))
+        check_apart(output, self._inputs)
+        with open_binary_output(output) as file:
             write_index(self._corpus, file)
 
 
@@ -68,10 +70,11 @@ def read_corpus(
     paths: FilePath | Iterable[FilePath], *more: FilePath, **keywords: Unpack[FileKeywords]
 ) -> AnalysedCorpus:
     """Read and analyse one or more files, folders or indexes, as one corpus."""
-    listed = [*(paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]), *more]
+    several = isinstance(paths, Iterable) and not isinstance(paths, str)
+    listed = [*(items_of(paths, "paths", "path", in_any_order=True) if several else [paths]), *more]
     if not listed or not all(isinstance(path, str | PathLike) for path in listed):
         raise InputError("read_corpus takes one or more paths; give strings of text to analyse")
-    return Loader.of(keywords).analysed(CorpusFiles([fspath(path) for path in listed]))
+    return Loader.of(keywords).analysed(CorpusFiles([path_of(path, "paths") for path in listed]))
 
 
 @with_keywords
@@ -124,11 +127,10 @@ class Loader:
         """`load`, as the public AnalysedCorpus."""
         corpus = self.load(source)
         sizes = len(corpus.sentence_bounds) - 1, len(corpus.form)
-        files = corpus_files(path for path in paths_of(source) if path != STDIN and not is_url(path))
-        paths = [str(Path(file).absolute()) for file in files]  # so that no output overwrites one
         analysis = replace(self.analysis, lang=corpus.lang)
-        stated = self.stated_language(corpus.lang)
-        return AnalysedCorpus(corpus.lang, corpus.analyser, *sizes, corpus, analysis, paths, stated)
+        paths, stated = anchored(paths_of(source)), self.stated_language(corpus.lang)
+        inputs = anchored([*inputs_of(source), *files_named(vars(analysis))])
+        return AnalysedCorpus(corpus.lang, corpus.analyser, *sizes, corpus, analysis, paths, inputs, stated)
 
     def in_parts(self, source: CorpusSource) -> tuple[str, Iterator[Corpus]]:
         """The corpus's language, which an index or a model may decide, and its parts, read as needed."""
@@ -147,7 +149,7 @@ class Loader:
             return by_passage(source._corpus)
         from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
-        passages = passages_from_texts(texts_of(source), self.reading.layout)
+        passages = passages_from_texts(corpus_texts(source), self.reading.layout)
         return Analyser(self.analysis).stream(passages, self.workers)
 
 
@@ -158,23 +160,20 @@ def paths_of(source: CorpusSource | None) -> Sequence[str]:
     return source._paths if isinstance(source, AnalysedCorpus) else ()
 
 
+def inputs_of(source: CorpusSource | None) -> Sequence[str]:
+    """`paths_of`, and the folders of the tools that have analysed it."""
+    return source._inputs if isinstance(source, AnalysedCorpus) else paths_of(source)
+
+
 def check_files(output: str, inputs: Sequence[str]) -> None:
-    """Refuse stdin named twice, and an output that cannot be written or would overwrite an input."""
-    if inputs.count(STDIN) > 1:
-        raise UsageError("only one input can be stdin")
-    _check_against(output, inputs)
+    """Refuse an output that cannot be written or would overwrite an input."""
+    check_output(output)
+    check_apart(output, inputs)
 
 
-def check_index_path(output: str, source: CorpusSource) -> None:
-    """Refuse a path to which the corpus's index cannot be written."""
+def check_index_path(output: str) -> None:
+    """Refuse a path to which an index cannot be written."""
     if output == STDOUT:
         raise UsageError("an index is a binary file; give -o a file name")
     format_by_suffix(output, {"mwi": "index"}, "index")
-    _check_against(output, paths_of(source))
-
-
-def _check_against(output: str, inputs: Sequence[str]) -> None:
-    def rivals() -> Iterator[str]:  # asked for only if the output is a file already
-        yield from corpus_files(inputs, same_as=Path(output).stat())
-
-    check_output(output, rivals())
+    check_output(output)

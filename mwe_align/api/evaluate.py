@@ -8,6 +8,7 @@ from typing import Unpack
 from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader
 from mwe_align.api.inputs import LexiconLike, lexicon_of
 from mwe_align.api.keywords import GapKeywords, LexiconKeywords, TextKeywords, mining_of, with_keywords
+from mwe_align.base.arguments import items_of, plain
 from mwe_align.base.errors import InputError, UsageError, notices
 from mwe_align.base.settings import PRECISION_DEPTHS, Gaps, Mining, check_range, language_code
 from mwe_align.formats.lists.lexicons import LexiconRow, is_cupt, parse_lexicon, read_list_lines
@@ -39,7 +40,8 @@ def evaluate(
     has the scopes "all" and "gappy". Two .cupt files have those of PARSEME. `at` gives the depths for
     precision, by default 10, 100 and 1000. With `corpus`, gold must occur `min_count` times there.
     """
-    depths = None if at is None else list(dict.fromkeys(at if isinstance(at, Iterable) else [at]))
+    given = items_of(at, "at", in_any_order=True) if isinstance(at, Iterable) else [at]
+    depths = None if at is None else list(dict.fromkeys(map(plain, given)))
     for name, value in [("top", top), ("min_count", min_count), *(("at", depth) for depth in depths or ())]:
         if value is not None:
             check_range(name, value, 1, 10**12)

@@ -1,16 +1,15 @@
 """`extract`, and the run behind it and `explain`: read, mine and rank, here or on a cluster."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
 from typing import Any, TextIO, Unpack
 
 import numpy as np
 
-from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader, check_files, paths_of
-from mwe_align.api.inputs import LexiconLike, lexicon_of
+from mwe_align.api.corpus import AnalysedCorpus, CorpusLike, CorpusSource, Loader, paths_of
+from mwe_align.api.inputs import LexiconLike, corpus_texts, is_list_file, lexicon_of
 from mwe_align.api.keywords import RankingKeywords, mining_of, ranking_of, with_keywords
 from mwe_align.api.signature import mining_signature
 from mwe_align.base.entry import Entry
@@ -32,13 +31,14 @@ from mwe_align.extraction.ranking.glossary import glossary_of
 from mwe_align.extraction.words import as_mined, gaps_of
 from mwe_align.formats.corpora.sources import STRINGS_NAME
 from mwe_align.formats.lists.lexicons import Lexicon
-from mwe_align.formats.reading import display_name, is_url
-from mwe_align.formats.writing import STDOUT
+from mwe_align.formats.naming import bare_name
+from mwe_align.formats.reading import display_name
+from mwe_align.formats.writing import STDOUT, check_output
 from mwe_align.patterns.words import grammar_of
 from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.exploration.other_spellings import variant_cells
 
-KnownExpressions = Iterable[str | Entry] | PathLike[str]
+KnownExpressions = LexiconLike
 
 
 @with_keywords
@@ -53,7 +53,7 @@ def extract(
 
     `texts` is an analysed corpus, or strings that are each a sentence, a paragraph or a document. The
     keywords are the flags of `mwe extract`. `reference` is a corpus too. `known`, `never_first` and
-    `never_last` take strings, or a file as a `pathlib.Path`.
+    `never_last` take strings or the path of a file, and `known` also entries or a table of them.
     """
     extraction = Extraction.of(texts, known, reference, keywords)
     extraction.check()
@@ -83,7 +83,9 @@ class Extraction:
         keywords: Mapping[str, Any],
     ) -> "Extraction":
         """From the arguments of `extract`."""
-        known = [known] if isinstance(known, str) else known
+        known = [known] if isinstance(known, str) and not is_list_file(known) else known
+        if reference is not None and not isinstance(reference, AnalysedCorpus):
+            reference = list(corpus_texts(reference, "reference"))  # now, and not after the mining
         settings = mining_of(keywords), ranking_of(keywords)
         return Extraction(Loader.of(keywords, source), source, *settings, known, reference)
 
@@ -112,10 +114,7 @@ class Extraction:
         for flag, (is_given, not_for) in unfit.items():
             if is_given and rows in not_for:
                 raise UsageError(f"{flag} is not for {rows}; leave it out, or leave out --{rows}")
-        lists = [each for each in (self.known, self.mining.gaps.grammar) if isinstance(each, str)]
-        inputs = [*paths_of(self.source), *paths_of(self.reference), *filter(None, lists)]
-        # The client of a cluster may have no access to what its workers read.
-        check_files(output, [each for each in inputs if not (self.scheduler and is_url(each))])
+        check_output(output)
         if self.mining.gaps.grammar:
             grammar_of(self.mining.gaps, ANY_LANGUAGE)
         if self.known is not None:
@@ -178,9 +177,10 @@ class Extraction:
     def _signature(self, mined: Mined) -> str:
         inputs = {}
         if self.reference is not None:
-            inputs["reference"] = ",".join(map(display_name, paths_of(self.reference))) or STRINGS_NAME
+            names = (bare_name(display_name(path)) for path in paths_of(self.reference))
+            inputs["reference"] = ",".join(names) or STRINGS_NAME
         if self._glossary is not None:
-            inputs["known"] = self._glossary.name
+            inputs["known"] = bare_name(self._glossary.name)
         return mining_signature(mined, self.ranking, inputs)
 
     def _store(self, source: CorpusSource, mining: Mining) -> Store:

@@ -1,64 +1,113 @@
 """What the library takes for texts and for a lexicon."""
 
-from collections.abc import Iterable, Iterator
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import is_dataclass
 from numbers import Real
-from os import PathLike, fspath
-from typing import Any
+from os import PathLike
+from typing import Any, TypeGuard
 
+from mwe_align.base.arguments import columns_of, is_meant_as_path, items_of, path_of, plain, unless_files
 from mwe_align.base.entry import Entry
 from mwe_align.base.errors import InputError
 from mwe_align.formats.corpora.sources import Reading
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, read_lexicon
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, parse_lexicon, read_lexicon
 
 FilePath = str | PathLike[str]
-LexiconLike = FilePath | Iterable[str | Entry]
+LexiconLike = FilePath | Iterable[str | Entry | Mapping[str, Any]]
+_TITLES = ("expression", "term", "phrase", "mwe", "pattern")
 
 
-def texts_of(texts: object, name: str = "texts") -> Iterator[str]:
+def texts_of(texts: object, name: str = "texts", in_any_order: bool = False) -> Iterator[str]:
     """Each of some strings, or the one string. A missing value, as in a column of a table, is an empty text.
 
-    `name` is the argument's, for a message.
+    `name` is the argument's, for a message. A set will do if the texts may come `in_any_order`.
     """
-    for number, text in enumerate(_items(texts, name, "text"), 1):
-        yield text if isinstance(text, str) else _missing_text(text, f"{name}:{number}")
+    items = [texts] if isinstance(texts, str | bytes) else items_of(texts, name, in_any_order=in_any_order)
+    for number, text in enumerate(items, 1):
+        yield text if isinstance(text, str) else _text(text, f"{name}:{number}")
+
+
+def corpus_texts(texts: object, name: str = "texts") -> Iterator[str]:
+    """`texts_of` a corpus. Raises InputError if they are the names of its files."""
+    is_path = is_meant_as_path if isinstance(texts, str) else os.path.exists
+    return unless_files(texts_of(texts, name, True), name, "read_corpus({})", is_path)
+
+
+def is_list_file(value: object) -> TypeGuard[FilePath]:
+    """Whether an argument that takes strings or a file is the file. A word may be the name of a folder."""
+    if isinstance(value, str):
+        return is_meant_as_path(value) and not (value.isalpha() and os.path.isdir(value))  # noqa: PTH112
+    return isinstance(value, PathLike)
+
+
+def listed_texts(texts: Iterable[str], name: str) -> Iterator[str]:
+    """The strings of a list. Raises InputError if they are the names of files."""
+    return unless_files(texts, name, "one file, and not in a list, as in Path({})")
 
 
 def lexicon_of(
     lexicon: LexiconLike, reading: Reading, name: str = "lexicon", among_others: bool = False
 ) -> Lexicon:
-    """The lexicon in a file, or that of some entries or strings, which may be none."""
+    """The lexicon in a file or a table, or that of some entries, rows or strings, which may be none."""
     if isinstance(lexicon, str | PathLike):
-        return read_lexicon(fspath(lexicon), reading, among_others)
-    rows = []
-    for number, item in enumerate(_items(lexicon, name, "expression"), 1):
-        if isinstance(item, Entry):
-            rows.append(LexiconRow(item.expression, item.pattern, item.kind))
-        elif text := (item if isinstance(item, str) else _missing_text(item, f"{name}:{number}")).strip():
-            rows.append(LexiconRow(text))
+        return read_lexicon(path_of(lexicon, name), reading, among_others)
+    given, field = _rows_of(lexicon, name, reading.lexicon_field), reading.lexicon_field
+    rows = [_row(item, f"{name}:{number}", field) for number, item in enumerate(given, 1)]
+    rows = [row for row in rows if row.expression]
+    listed_texts((row.expression for row in rows), name)
+    if any(row.status for row in rows):  # a review, which has its own rules
+        return parse_lexicon(name, [json.dumps(row._asdict(), ensure_ascii=False) for row in rows])
     return Lexicon(name, rows)
 
 
-def _items(value: Any, name: str, usual_column: str) -> Iterable[object]:
-    if isinstance(value, str):
-        return [value]
-    if hasattr(type(value), "columns"):  # a data frame, of pandas or another library
-        columns = list(value.columns)
-        column = columns[0] if columns and usual_column not in columns else usual_column
-        key = f'"{column}"' if isinstance(column, str) else column
-        raise InputError(f"{name}: is a whole table; give one column of it, such as df[{key}]")
-    if isinstance(value, bytes) or not (hasattr(value, "__iter__") or hasattr(value, "__getitem__")):
-        raise _not_a_string(value, name)
-    items: Iterable[object] = value
-    return items
+def _rows_of(lexicon: Any, name: str, field: str | None) -> Iterable[object]:
+    """The items of a lexicon. Those of a table, or of a mapping of columns, are its rows."""
+    titles = list(lexicon) if isinstance(lexicon, Mapping) else columns_of(lexicon)
+    if titles and (title := _title(titles, field)) is not None and not isinstance(lexicon[title], str):
+        wanted = [each for each in titles if each == title or str(each).lower() in LexiconRow._fields]
+        if isinstance(lexicon[title], Iterable):
+            rows = zip(*(lexicon[each] for each in wanted), strict=False)
+            return [_row(dict(zip(wanted, row, strict=True)), name, str(title), True) for row in rows]
+    return items_of(lexicon, name, "expression", in_any_order=name != "result")
 
 
-def _missing_text(value: object, place: str) -> str:
+def _title(titles: list[Any], field: str | None, by_name: bool = False) -> Any:
+    """The title of the column that has the entries, or None."""
+    if field and field.isdecimal() and not by_name:
+        return titles[int(field) - 1] if 0 < int(field) <= len(titles) else None
+    by_lower = {str(each).lower(): each for each in titles}
+    wanted = [field.lower()] if field else _TITLES
+    return next((by_lower[each] for each in wanted if each in by_lower), None)
+
+
+def _row(item: Any, place: str, field: str | None, by_name: bool = False) -> LexiconRow:
+    if isinstance(item, LexiconRow):
+        return item
+    if isinstance(item, Entry):
+        return LexiconRow(item.expression, item.pattern, item.kind)
+    cells = item._asdict() if hasattr(item, "_asdict") else vars(item) if is_dataclass(item) else item
+    if not isinstance(cells, Mapping):
+        return LexiconRow(_text(item, place).strip())
+    if (title := _title(list(cells), field, by_name)) is None:
+        raise InputError(f"{place}: has no {field or 'expression'!r}; give lexicon_field one of its keys")
+    by_lower = {str(key).lower(): value for key, value in cells.items()}
+    # The pattern of a row stands for its expression, and for no other column.
+    pattern = by_lower.get("pattern") if str(title).lower() in _TITLES else None
+    values = cells[title], pattern, by_lower.get("kind"), by_lower.get("status")
+    expression, pattern, kind, status = (_text(each, place).strip() for each in values)
+    return LexiconRow(expression or pattern, pattern, kind, status)
+
+
+def _text(value: object, place: str) -> str:
+    if isinstance(value := plain(value), str):
+        return value
     is_nan = isinstance(value, Real) and value != value
     if value is None or is_nan or type(value).__name__ in ("NAType", "NaTType"):  # pandas need not be there
         return ""
-    raise _not_a_string(value, place)
-
-
-def _not_a_string(value: object, place: str) -> InputError:
     remedy = "give files to read_corpus" if isinstance(value, PathLike) else "leave it out or convert it"
-    return InputError(f"{place}: is {type(value).__name__}, not a string; {remedy}")
+    if isinstance(value, Mapping):
+        key = "text" if "text" in value else next(iter(value), "")
+        remedy = f'give one field of each, as in [row["{key}"] for row in rows]'
+    raise InputError(f"{place}: is {type(value).__name__}, not a string; {remedy}")

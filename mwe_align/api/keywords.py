@@ -11,15 +11,20 @@ from dataclasses import MISSING, fields
 from os import PathLike, fspath
 from typing import Any, ParamSpec, TypedDict, get_args
 
-from mwe_align.api.inputs import FilePath, texts_of
+from mwe_align.api.inputs import FilePath, is_list_file, listed_texts, texts_of
+from mwe_align.base.arguments import path_of, plain
+from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Result, Workers, progress_bar
 from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking, Scoring, check_range, edge_words
 from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.lists.lexicons import read_list_lines
+from mwe_align.formats.overwriting import check_apart, files_named
 from mwe_align.formats.reading import display_name
 from mwe_align.text.spelling import normalise
 
+EDGE_LISTS = ("never_first", "never_last")
+_PATHS = ("lexicon", "gold", "result", "bitext", "grammar", "model", "lang", "target_lang")
 _Arguments = ParamSpec("_Arguments")
 
 
@@ -98,7 +103,11 @@ _DEFAULTS = {"kind": (), "jobs": None, "progress": False} | {
 
 
 def with_keywords(function: Callable[_Arguments, Result]) -> Callable[_Arguments, Result]:
-    """For a function that ends in `**keywords: Unpack[…]`: show each keyword in `help`, and refuse others."""
+    """For a function that ends in `**keywords: Unpack[…]`: show each keyword in `help`, and refuse others.
+
+    Scalars of NumPy and the like become Python's. An argument called `path` is an output, and may be
+    no file that another argument names.
+    """
     signature = inspect.signature(function)
     *own, rest = signature.parameters.values()
     (declared,) = get_args(rest.annotation)
@@ -106,12 +115,23 @@ def with_keywords(function: Callable[_Arguments, Result]) -> Callable[_Arguments
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=_DEFAULTS[name], annotation=kind)
         for name, kind in declared.__annotations__.items()
     ]
+    positional = [each.name for each in own if each.kind is each.POSITIONAL_OR_KEYWORD]
     signature = signature.replace(parameters=[*own, *shared])
 
     @functools.wraps(function)
     def checked(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> Result:
         if unknown := [name for name in keywords if name not in signature.parameters]:
             raise TypeError(f"{function.__qualname__}() got an unexpected keyword argument {unknown[0]!r}")
+        given = dict(zip(positional, arguments, strict=False)) | keywords
+        for name, value in given.items():
+            if isinstance(value, str) and isinstance(signature.parameters[name].default, bool):
+                raise InputError(f"{name} is {value!r}; give True or False")
+            if name in _PATHS and isinstance(value, str | PathLike):
+                path_of(value, name)
+        if "path" in given:
+            output, corpus = path_of(given.pop("path"), "path"), given.pop("corpus", None)
+            check_apart(output, [*files_named(given), *getattr(corpus, "_inputs", ())])
+        keywords.update({name: plain(value) for name, value in keywords.items()})
         return function(*arguments, **keywords)
 
     checked.__signature__ = signature  # type: ignore[attr-defined]
@@ -136,11 +156,11 @@ def reading_of(keywords: Mapping[str, Any]) -> Reading:
 def mining_of(keywords: Mapping[str, Any]) -> Mining:
     """The settings of mining, gaps and scoring, from a function's keywords."""
     given = given_for(Mining, keywords)
-    for name in ("never_first", "never_last"):
-        if isinstance(words := keywords.get(name), PathLike):
-            given[name] = read_edge_words(fspath(words), reading_of(keywords))
+    for name in EDGE_LISTS:
+        if is_list_file(words := keywords.get(name)):
+            given[name] = read_edge_words(path_of(words, name), reading_of(keywords))
         elif words is not None:
-            given[name] = edge_words(texts_of(words, name))
+            given[name] = edge_words(listed_texts(texts_of(words, name, in_any_order=True), name))
     return Mining(**given, gaps=gaps_of(keywords), scoring=Scoring(**given_for(Scoring, keywords)))
 
 
@@ -151,7 +171,8 @@ def gaps_of(keywords: Mapping[str, Any]) -> Gaps:
 
 def ranking_of(keywords: Mapping[str, Any]) -> Ranking:
     """The settings of ranking, from a function's keywords."""
-    return Ranking(**given_for(Ranking, keywords), kinds=tuple(texts_of(keywords.get("kind", ()), "kind")))
+    kinds = tuple(texts_of(keywords.get("kind", ()), "kind", in_any_order=True))
+    return Ranking(**given_for(Ranking, keywords), kinds=kinds)
 
 
 def workers_of(keywords: Mapping[str, Any]) -> Workers:

@@ -1,4 +1,4 @@
-"""The line that states the version and the settings behind a result."""
+"""The line that states the version and the settings behind a result. Pages hold it, so it has no paths."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
 from mwe_align.base.settings import Ranking
+from mwe_align.formats.naming import bare_name
 
 if TYPE_CHECKING:  # `bio-tag` need not load the mining stages
     from mwe_align.extraction.driver.mined import Mined
@@ -13,13 +14,14 @@ if TYPE_CHECKING:  # `bio-tag` need not load the mining stages
 
 def analysis_signature(lang: str, analyser: str) -> str:
     """The version, the language and the analyser."""
-    return f"mwe-align {__version__} lang={lang} analyser=({analyser})"
+    return f"mwe-align {__version__} lang={bare_name(lang)} analyser=({analyser})"
 
 
 def mining_signature(mined: "Mined", ranking: Ranking, inputs: Mapping[str, str]) -> str:
     """`analysis_signature`, then every setting of mining and ranking, and the names of further `inputs`."""
     settings = asdict(mined.settings)
     settings |= settings.pop("gaps") | settings.pop("scoring") | asdict(ranking) | dict(inputs)
+    settings["grammar"] = settings["grammar"] and bare_name(settings["grammar"])
     words = [
         name.replace("_", "-") + ("" if value is True else f"={_brief(value)}")
         for name, value in settings.items()

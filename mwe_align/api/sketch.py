@@ -4,17 +4,18 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import fields
 from itertools import chain
-from os import fspath
 from typing import Unpack
 
-from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader, check_files, paths_of
+from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader, check_files, inputs_of
 from mwe_align.api.inputs import FilePath
 from mwe_align.api.keywords import TextKeywords, with_keywords
 from mwe_align.api.saving import save_result
 from mwe_align.api.signature import analysis_signature
+from mwe_align.base.arguments import path_of
 from mwe_align.base.entry import Collocate, Entries
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import PARTS_OF_SPEECH, SKETCH_FORMATS, Mining, check_choice, check_range
+from mwe_align.formats.overwriting import anchored, files_named
 from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.words import has_tags
@@ -40,7 +41,7 @@ class Sketch(list[Collocate]):
 
     def save(self, path: FilePath, *, format: str | None = None) -> None:
         """Write it as "tsv", "csv", "jsonl" or "html", by default in the format that the suffix names."""
-        output = fspath(path)
+        output = path_of(path, "path")
         format = result_format(format, output, SKETCH_FORMATS)
         check_files(output, self._paths)
         if format == "html":
@@ -107,7 +108,7 @@ def sketch_in(
     if not groups:
         notices.warning(f"{title} has no collocate that often; try more text, or a lower --min-count")
     sketched = Sketched(corpus, [each.word for each in sides], title, signature, groups)
-    return Sketch(sketched, top, paths_of(source))
+    return Sketch(sketched, top, anchored([*inputs_of(source), *files_named(vars(loader.analysis))]))
 
 
 def _times(count: int) -> str:

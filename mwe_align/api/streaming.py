@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
 
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis
-from mwe_align.formats.corpora.index import is_index, open_index
+from mwe_align.formats.corpora.index import is_index, names_held, open_index
 from mwe_align.formats.corpora.sources import Reading, read_passages
 from mwe_align.formats.folders import size_of
+from mwe_align.formats.naming import SourceNames
 from mwe_align.formats.reading import BLOCK_BYTES
 from mwe_align.text.corpus import Corpus, by_passage
 from mwe_align.text.parts import check_same_language, in_vocabularies
@@ -35,9 +37,14 @@ def _in_one_language(sources: Iterable[tuple[str, Iterable[Corpus]]]) -> Iterato
 def _sources(
     paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
 ) -> Iterator[tuple[str, Iterable[Corpus]]]:
-    for indexed, group in groupby(paths, is_index):
+    # With a single path, no name can come twice.
+    held = {path: names_held(path) if len(paths) > 1 else None for path in paths}
+    indexes = set(filter(is_index, paths))
+    names = SourceNames(held, indexes)
+    for indexed, group in groupby(paths, indexes.__contains__):
         if indexed:
-            yield from ((path, by_passage(open_index(path, analysis))) for path in group)
+            for path in group:
+                yield path, map(partial(names.named, index=path), by_passage(open_index(path, analysis)))
         else:
             from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
@@ -48,4 +55,4 @@ def _sources(
             # A pipe is never read ahead, since a thread would wait on it for ever.
             if all(Path(file).is_file() and size_of(file) > BLOCK_BYTES for file in files):
                 passages = workers.prefetch(passages)
-            yield files[0], analyser.stream(passages, workers)
+            yield files[0], map(names.named, analyser.stream(passages, workers))

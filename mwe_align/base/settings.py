@@ -53,7 +53,7 @@ PRECISION_DEPTHS = (10, 100, 1000)
 
 def check_range(name: str, value: int, low: int, high: int) -> None:
     """Raise InputError unless the setting `name` is a whole number from `low` to `high`."""
-    if not isinstance(value, int) or not low <= value <= high:
+    if not isinstance(value, int) or isinstance(value, bool) or not low <= value <= high:
         raise InputError(f"{name} is {value!r}; give a whole number from {low} to {high:,}")
 
 

@@ -4,12 +4,16 @@ A command's module imports the library inside the command, so that `--help` stay
 """
 
 import gc
+import io
 import os
 import signal
 import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
+from copy import copy
+from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -32,6 +36,16 @@ _SECONDS_TO_STOP = 1
 _NEW_OBJECTS = 400_000  # between collections: more than the imports make, none of which are garbage
 
 
+def _sparing_inputs(command: Callable[..., None] | None, /, **flags: Any) -> None:
+    """Run a command, unless its output would overwrite a file that any argument or option names."""
+    from mwe_align.formats.overwriting import check_apart, files_named
+    from mwe_align.formats.writing import STDOUT
+
+    assert command
+    check_apart(flags.get("output", STDOUT), files_named(flags))
+    command(**flags)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
@@ -39,7 +53,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        command: click.Command = copy(import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command)
+        command.callback = partial(_sparing_inputs, command.callback)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -114,6 +129,8 @@ def _replace_closed_streams() -> None:
 
 def run() -> NoReturn:
     _replace_closed_streams()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # results are UTF-8, but --help is in the stream's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     _enforce_interrupts()
     sys.setswitchinterval(0.001)  # a thread that leaves a kernel should not idle while another holds the GIL
     try:

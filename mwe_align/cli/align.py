@@ -6,7 +6,7 @@ import click
 
 from mwe_align.base.settings import ALIGNMENT_METHODS
 from mwe_align.cli import mining_options, options
-from mwe_align.formats.writing import STDOUT, check_output
+from mwe_align.formats.writing import STDOUT, check_output, open_output
 
 
 @click.command("align", cls=options.GroupedCommand, groups=mining_options.HELP_GROUPS)
@@ -28,5 +28,6 @@ def command(sentences: tuple[str, ...], **flags: Any) -> None:
     """
     from mwe_align.api.align import align
 
-    check_output(STDOUT, ())
-    click.echo(align(sentences, **flags))
+    check_output(STDOUT)
+    with open_output(STDOUT) as file:
+        file.write(f"{align(sentences, **flags)}\n")

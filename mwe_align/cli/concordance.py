@@ -9,7 +9,7 @@ from mwe_align.base.entry import Entries
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import CONCORDANCE_CONTEXT, CONCORDANCE_SORTS, MAX_CONTEXT
 from mwe_align.cli import console, mining_options, options
-from mwe_align.formats.writing import format_by_suffix, open_output
+from mwe_align.formats.writing import check_output, format_by_suffix, open_output
 
 _COMMON = {"Common options": "sort context exact output format min-count lang model quiet help"}
 
@@ -38,14 +38,14 @@ def command(
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, there is one line for each occurrence that it counted.
     """
-    from mwe_align.api.corpus import CorpusFiles, check_files
+    from mwe_align.api.corpus import CorpusFiles
     from mwe_align.api.explore import concordance_in
-    from mwe_align.api.keywords import mining_of
     from mwe_align.formats.results.concordances import ConcordanceLine, in_columns
     from mwe_align.formats.results.writers import WRITERS
 
-    mining, loader, on_screen = mining_of(flags), console.loader_of(flags), console.is_screen(output)
-    check_files(output, corpus)
+    mining, loader = mining_options.mining_of(flags), console.loader_of(flags)
+    on_screen = console.is_screen(output)
+    check_output(output)
     default = "table" if on_screen else "tsv"
     output_format = output_format or format_by_suffix(output, {"tsv": "tsv", "csv": "csv"}, default)
     lines, matches = concordance_in(

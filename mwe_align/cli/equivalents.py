@@ -8,7 +8,7 @@ import click
 from mwe_align.base.entry import Entries, Equivalent
 from mwe_align.base.settings import MEMORY_FORMATS, RESULT_FORMATS, TABLE_FORMATS
 from mwe_align.cli import console, mining_options, options
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import check_output, open_output
 
 _GROUPS = {
     "Common options": "output format lang target-lang source-field target-field quiet help",
@@ -47,7 +47,6 @@ def command(
 
     BITEXT is one or more TMX, XLIFF or PO files, tables or folders of them, or two parallel text files.
     """
-    from mwe_align.api.corpus import check_files
     from mwe_align.api.equivalents import equivalents_in
     from mwe_align.api.keywords import gaps_of
     from mwe_align.api.saving import save_result
@@ -57,7 +56,7 @@ def command(
 
     on_screen = console.is_screen(output) and not output_format
     output_format = result_format(output_format, output, RESULT_FORMATS)
-    check_files(output, [lexicon, *bitext])
+    check_output(output)
     loader = console.loader_of(flags)
     memory = Bitext(
         bitext, loader.reading, flags["target_lang"], flags["source_field"], flags["target_field"]

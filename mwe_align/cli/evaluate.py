@@ -8,7 +8,7 @@ from click.core import ParameterSource
 from mwe_align.base.settings import PRECISION_DEPTHS, Mining
 from mwe_align.cli import console, mining_options, options
 from mwe_align.formats.escaping import tsv_cells
-from mwe_align.formats.writing import format_by_suffix, open_output
+from mwe_align.formats.writing import check_output, format_by_suffix, open_output
 
 _GROUPS = {"Common options": "output top at corpus min-count lang quiet help"}
 
@@ -46,7 +46,7 @@ def command(gold: str, result: str, output: str, corpus: tuple[str, ...], **flag
     For a list, best first, GOLD is a list, a .cupt file or the word wordnet.
     For a .cupt file, GOLD is a .cupt file of the same text, and the scores are PARSEME's.
     """
-    from mwe_align.api.corpus import CorpusFiles, check_files
+    from mwe_align.api.corpus import CorpusFiles
     from mwe_align.api.evaluate import Evaluation
     from mwe_align.api.keywords import gaps_of
     from mwe_align.formats.results.grid import aligned
@@ -58,7 +58,7 @@ def command(gold: str, result: str, output: str, corpus: tuple[str, ...], **flag
     loader, files = console.loader_of(flags), CorpusFiles(corpus) if corpus else None
     evaluation = Evaluation(loader, gaps_of(flags), flags["top"], at, files, min_count, flags["min_length"])
     format_by_suffix(output, {"tsv": "tsv"}, "tsv")
-    check_files(output, [gold, result, *corpus])
+    check_output(output)
     figures = evaluation.figures(gold, result)
     rows = [["scope", *next(iter(figures.values()))]]
     for scope, row in figures.items():

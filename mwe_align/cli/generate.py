@@ -1,6 +1,5 @@
 """`mwe generate`: decode under BioCopy's mask, or with exact quotes."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -63,6 +62,6 @@ def command(folder: str, path: str, output: str, jobs: int | None, **flags: Any)
         raise click.UsageError("--opener and --closer need --quotes")
     if not flags["sample"] and (flags["temperature"] or flags["top_p"]):
         raise click.UsageError("--temperature and --top-p need --sample")
-    pair_options.check_output_is_apart(output, [path, *map(str, Path(folder).glob("*"))])
+    pair_options.check_output_is_apart(output, [path])
     chosen_format = pair_options.output_format(flags.pop("output_format"), output, _FORMATS)
     generate(folder, files, output, chosen_format, prompt, flags, console.workers(jobs))

@@ -20,7 +20,7 @@ def command(corpus: tuple[str, ...], output: str, **flags: Any) -> None:
     """
     from mwe_align.api.corpus import CorpusFiles, check_index_path
 
-    check_index_path(output, CorpusFiles(corpus))
+    check_index_path(output)
     analysed = console.loader_of(flags).analysed(CorpusFiles(corpus))
     analysed.save(output)
     notices.info(

@@ -26,17 +26,6 @@ HELP_GROUPS = {
 _MEASURES = settings.MEASURES + settings.KEYNESS_MEASURES
 
 
-def _read_words(ctx: click.Context, _: click.Parameter, path: str | None) -> frozenset[str] | None:
-    if path is None:
-        return None
-    from mwe_align.api.keywords import read_edge_words, reading_of
-
-    flags = {name: ctx.params.get(name) for name in ("encoding", "lexicon_encoding", "lexicon_field")}
-    return read_edge_words(
-        path, reading_of({name: each for name, each in flags.items() if isinstance(each, str)})
-    )
-
-
 def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
     kinds = tuple(kind.strip().lower() for value in values for kind in value.split(","))
     if unknown := [kind for kind in kinds if kind not in KINDS]:
@@ -125,22 +114,27 @@ mining = together(
     click.option("--bundles", is_flag=True, help="List all recurring runs of word forms, by frequency."),
     click.option("--exhaustive", is_flag=True, help="Align all pairs of sentences; for small corpora."),
     click.option("--unpruned", is_flag=True, help="Only the paper's filters: keep variants and fragments."),
-    click.option(
-        "--never-first", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not start one."
-    ),
-    click.option(
-        "--never-last", callback=_read_words, metavar="FILE", help="Lemmas or tags that may not end one."
-    ),
+    click.option("--never-first", metavar="FILE", help="Lemmas or tags that may not start one."),
+    click.option("--never-last", metavar="FILE", help="Lemmas or tags that may not end one."),
     options.lexicon,
     options.corpus,
 )
+
+
+def mining_of(flags: Mapping[str, Any]) -> Mining:
+    """The settings that the options `mining` ask for."""
+    from mwe_align.api import keywords
+
+    paths = {name: flags[name] for name in keywords.EDGE_LISTS if flags[name] is not None}
+    lists = {name: keywords.read_edge_words(path, loader_of(flags).reading) for name, path in paths.items()}
+    return keywords.mining_of({**flags, **lists})
 
 
 def extraction_of(corpus: Sequence[str], flags: Mapping[str, Any]) -> "Extraction":
     """The run that the options `ranking` and `mining` ask for."""
     from mwe_align.api.corpus import CorpusFiles
     from mwe_align.api.extract import Extraction
-    from mwe_align.api.keywords import mining_of, ranking_of
+    from mwe_align.api.keywords import ranking_of
 
     reference = CorpusFiles(flags["reference"]) if flags["reference"] else None
     chosen = mining_of(flags), ranking_of(flags), flags["known"], reference, flags.get("scheduler")

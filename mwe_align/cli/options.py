@@ -86,25 +86,12 @@ pretokenized = click.option("--pretokenized", is_flag=True, help="Tokens are sep
 delimiter = click.option("--delimiter", metavar="CHAR", help="Of a CSV file.  [default: detected]")
 header = click.option("--header", is_flag=True, help="The table has a header row, though fields are numbers.")
 
-# These are eager, as a flag such as --never-first reads its list at once.
 encoding = click.option(
-    "--encoding",
-    default="utf-8",
-    show_default=True,
-    is_eager=True,
-    metavar="NAME",
-    help="Encoding of the input.",
+    "--encoding", default="utf-8", show_default=True, metavar="NAME", help="Encoding of the input."
 )
 lexicon = together(
-    click.option(
-        "--lexicon-field",
-        is_eager=True,
-        metavar="FIELD",
-        help="Name or number of a list's column in a table.",
-    ),
-    click.option(
-        "--lexicon-encoding", is_eager=True, metavar="NAME", help="Encoding of lists.  [default: --encoding]"
-    ),
+    click.option("--lexicon-field", metavar="FIELD", help="Name or number of a list's column in a table."),
+    click.option("--lexicon-encoding", metavar="NAME", help="Encoding of lists.  [default: --encoding]"),
 )
 
 # How a corpus is read and analysed. `console.loader_of` takes their values.

@@ -12,7 +12,7 @@ from mwe_align.cli import options
 from mwe_align.cli.options import number, together
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
-from mwe_align.formats.reading import STDIN, format_suffix
+from mwe_align.formats.reading import format_suffix
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix
 
 source_field = click.option(
@@ -82,8 +82,6 @@ def pair_files(paths: Sequence[str], flags: dict[str, Any], prompt_fields: Seque
     if len(paths) == 2:
         if table_asked:
             raise click.UsageError("SRC and TGT hold one text a line; options for fields need a single table")
-        if paths[0] == paths[1] == STDIN:
-            raise click.UsageError("only one of SRC and TGT can be stdin")
         if all(TABLE_SUFFIXES.get(format_suffix(path)) == "jsonl" for path in paths):
             notices.warning(
                 "two files are read as SRC and TGT, line by line; put shards of pairs in a folder"
@@ -103,7 +101,7 @@ def pair_files(paths: Sequence[str], flags: dict[str, Any], prompt_fields: Seque
 
 
 def check_output_is_apart(output: str, paths: Sequence[str]) -> None:
-    check_output(output, paths)
+    check_output(output)
     for path in paths:
         if output != STDOUT and Path(path).resolve() in Path(output).resolve().parents:
             raise InputError(f"{output}: is inside the input folder {path}; give -o another place")

@@ -6,7 +6,7 @@ import click
 
 from mwe_align.base.settings import PARTS_OF_SPEECH, SKETCH_FORMATS
 from mwe_align.cli import console, options
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import check_output, open_output
 
 _GROUPS = {"Common options": "pos versus top min-count output format lang model quiet help"}
 _POS_BY_TAG = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
@@ -35,11 +35,11 @@ def command(word: str, corpus: tuple[str, ...], output: str, output_format: str 
     WORD may be in any inflection. Its collocates are ranked by logDice, and followed by the expressions and
     frames that hold it. An index (mwe index) answers soonest.
     """
-    from mwe_align.api.corpus import CorpusFiles, check_files
+    from mwe_align.api.corpus import CorpusFiles
     from mwe_align.api.sketch import sketch_in
     from mwe_align.formats.results.writers import result_format
 
-    check_files(output, corpus)
+    check_output(output)
     is_table = output_format == "table" or (not output_format and console.is_screen(output))
     output_format = None if is_table else result_format(output_format, output, SKETCH_FORMATS)
     choices = flags["pos"], flags["versus"], flags["top"], flags["min_count"]

@@ -21,8 +21,10 @@ from mwe_align.base.settings import Analysis
 from mwe_align.cluster.connection import connect, worker_analysis, worker_path
 from mwe_align.cluster.given_names import given_names
 from mwe_align.cluster.parts import Batch, Notice, Relay, count_parts, find_batches, stream_part, with_notices
+from mwe_align.formats.corpora.index import names_held
 from mwe_align.formats.corpora.sources import Reading, no_text_error
 from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
+from mwe_align.formats.naming import SourceNames
 from mwe_align.marking.marked import MarkedPassage, mark
 from mwe_align.marking.marker import Marker
 from mwe_align.marking.marking import Marking, marker_of, tell_left_out
@@ -110,7 +112,11 @@ class _Run:
         )
         self.counts = np.zeros(self._told(entries), np.int64)
         batches = [replace(batch, is_alone=False) for batch in self._told(listed)]  # nothing is sorted here
-        self._names = given_names((source for batch in batches for source in batch.sources), paths)
+        self._typed = given_names((source for batch in batches for source in batch.sources), paths)
+        self._typed |= dict(zip(remote, paths, strict=True))
+        held = self._told(self._submit(with_notices, _names_held, remote))
+        indexes = [self._typed[batch.index] for batch in batches if batch.index]
+        self._names = SourceNames(dict(zip(paths, held, strict=True)), indexes)
         counted = [self._submit(with_notices, count_parts, batch) for batch in batches]
         sizes = workers.track(map(self._told, counted), "reading", len(batches))
         self._parts = [(batch, at) for batch, size in zip(batches, sizes, strict=True) for at in range(size)]
@@ -140,8 +146,9 @@ class _Run:
     def _read(self) -> Iterator[tuple["Future", "Future"]]:
         """Yield each part and its outline. Earlier ones go first, so that no worker opens a file twice."""
         for at, (batch, number) in enumerate(self._parts):
-            names = {source.path: self._names.get(source.path, source.path) for source in batch.sources}
-            part = self._submit(_analyse, batch, number, names, priority=-at)
+            files = [batch.index] if batch.index else [source.path for source in batch.sources]
+            typed = {file: self._typed.get(file, file) for file in files}
+            part = self._submit(_analyse, batch, number, typed, self._names, priority=-at)
             yield part, self._submit(_outline, part, priority=1)
 
     def _ahead(self) -> int:
@@ -195,16 +202,22 @@ def _count_entries(job: AnnotationJob) -> int:
     return len(_lexicon_of(job).read().entries)
 
 
-def _analyse(batch: Batch, number: int, names: Mapping[str, str]) -> _Part:
+def _names_held(paths: Sequence[str]) -> list[list[str] | None]:
+    return list(map(names_held, paths))
+
+
+def _analyse(batch: Batch, number: int, typed: Mapping[str, str], names: SourceNames) -> _Part:
     def renamed(piece: Corpus) -> Corpus:
-        passages = [replace(each, source=names.get(each.source, each.source)) for each in piece.passages]
-        return replace(piece, passages=passages)
+        if batch.index:
+            return names.named(piece, typed[batch.index])
+        passages = [replace(each, source=typed.get(each.source, each.source)) for each in piece.passages]
+        return names.named(replace(piece, passages=passages))
 
     return _Part(*with_notices(lambda: list(map(renamed, stream_part(batch, number)))))
 
 
 def _outline(part: _Part) -> tuple[_Outline, list[Notice]]:
-    languages = [(piece.passages[0].source, piece.lang) for piece in part.pieces]
+    languages = [(piece.passages[0].place, piece.lang) for piece in part.pieces]
     return _Outline(languages, reduce(Written.followed_by, map(Written.of, part.pieces))), part.said
 
 

@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -13,7 +13,7 @@ from typing import BinaryIO, TextIO
 from xopen import xopen
 
 from mwe_align.base.errors import InputError
-from mwe_align.formats.reading import STDIN, format_suffix, is_url
+from mwe_align.formats.reading import format_suffix, is_url
 
 STDOUT = "-"
 _MOST_LINKS = 40
@@ -40,8 +40,8 @@ def format_by_suffix(path: str, formats: Mapping[str, str], default: str) -> str
     return formats.get(suffix, default)
 
 
-def check_output(path: str, inputs: Iterable[str]) -> None:
-    """Refuse, before any work is done, a path that cannot be written or that names an input."""
+def check_output(path: str) -> None:
+    """Refuse, before any work is done, a path that cannot be written."""
     if sys.__stdout__ is None and (path == STDOUT or _descriptor(Path(path)) == 1):
         raise InputError("stdout is closed; leave it open, or give -o a file name")
     if path == STDOUT:
@@ -56,12 +56,8 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
     is_in_place = _is_stream(target) or _descriptor(target) is not None
     if not is_in_place and not os.access(target.resolve().parent, os.W_OK):
         raise InputError(f"{path}: its folder is not writable; give -o another place")
-    if target.is_file():
-        sources = (Path("/dev/stdin" if name == STDIN else name.removeprefix("file://")) for name in inputs)
-        if any(source.exists() and target.samefile(source) for source in sources):
-            raise InputError(f"{path}: is also an input; give -o another name")
-        if not is_in_place and not os.access(target, os.W_OK):
-            raise InputError(f"{path}: is read-only; give -o another name")
+    if not is_in_place and target.is_file() and not os.access(target, os.W_OK):
+        raise InputError(f"{path}: is read-only; give -o another name")
 
 
 def discard_drafts() -> None:

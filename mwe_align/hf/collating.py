@@ -9,7 +9,7 @@ from transformers import BatchEncoding, DataCollatorForSeq2Seq
 from mwe_align.base.errors import InputError
 from mwe_align.hf.encoding import layout_of, subwords_of, vocabulary_of
 from mwe_align.hf.head import copy_settings, keep_head_with_adapter
-from mwe_align.spans.labels import OUTSIDE, comparable, find_spans, number_pairs, tag_ids
+from mwe_align.spans.labels import OUTSIDE, comparable, find_spans, number_pairs, tag_ids, tokens_of
 
 IGNORED = -100  # a label that has no loss
 
@@ -112,7 +112,10 @@ class BioCopyCollator(PairCollator):
         return pair | {"input_ids": [token for token, kept in zip(ids, is_text, strict=False) if kept]}
 
     def _label(self, row: Row) -> Any:
-        vocabulary, source, target = self._vocabulary, comparable(row["input_ids"]), comparable(row["labels"])
+        vocabulary, source, target = (
+            self._vocabulary,
+            *(tokens_of(row[key], key) for key in ("input_ids", "labels")),
+        )
         sources, targets = number_pairs(
             [vocabulary.label_keys(source, vocabulary.source_keys(source), target)]
         )

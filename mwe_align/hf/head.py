@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from mwe_align.base.arguments import plain
 from mwe_align.base.errors import InputError
 from mwe_align.spans.labels import COPY_TAGS, check_method
 
@@ -30,7 +31,8 @@ class CopySettings:
     def updated(self, changes: Mapping[str, Any]) -> "CopySettings":
         """A copy with those of `changes` that name a setting and are not None."""
         names = [field.name for field in fields(self)]
-        return replace(self, **{name: changes[name] for name in names if changes.get(name) is not None})
+        given = [name for name in names if changes.get(name) is not None]
+        return replace(self, **{name: plain(changes[name]) for name in given})
 
 
 class TagHead(torch.nn.Module):

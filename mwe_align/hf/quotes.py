@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from transformers import LogitsProcessor
 
+from mwe_align.base.arguments import items_of, texts_unless_files
 from mwe_align.base.errors import InputError
 from mwe_align.hf.encoding import token_texts_of
 from mwe_align.spans.quotes import UNQUOTED, QuoteRules, QuoteState, Spellings
@@ -99,9 +100,9 @@ def _spellings(tokenizer: Any, size: int) -> Spellings:
 
 
 def _by_row(sources: Any) -> list[list[str]]:
-    listed: list[Any] = [sources] if isinstance(sources, str) else list(sources)
+    listed: list[Any] = [sources] if isinstance(sources, str) else list(items_of(sources, "sources"))
     if all(isinstance(each, str) for each in listed):
-        return [listed]
+        return [texts_unless_files(listed, "sources")]
     if not all(
         isinstance(row, list | tuple) and all(isinstance(each, str) for each in row) for row in listed
     ):

@@ -21,7 +21,7 @@ def trees_of(corpus: Corpus) -> tuple[Ints, Ints]:
     """
     trees = np.full((len(corpus.form), 2), (_NO_HEAD, OTHER))
     for passage, first in zip(corpus.passages, corpus.passage_bounds.tolist(), strict=False):
-        if given := list(_given_trees(passage.source, passage.conllu or (), first)):
+        if given := list(_given_trees(passage.place, passage.conllu or (), first)):
             trees[first : first + len(given)] = given
     return trees[:, 0], trees[:, 1]
 

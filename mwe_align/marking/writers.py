@@ -33,12 +33,12 @@ def cupt(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
                 yield f"# global.columns = {' '.join(columns)}\n"
             if columns != written.columns:
                 raise InputError(
-                    f"{passage.source}: has other columns than the text before it; annotate it on its own"
+                    f"{passage.place}: has other columns than the text before it; annotate it on its own"
                 )
             written.sentences += 1
             codes = _codes(sentence)
             if given:
-                rows = "".join(_given_rows(passage.source, given, columns, codes))
+                rows = "".join(_given_rows(passage.place, given, columns, codes))
             else:
                 rows = _new_rows(marked, sentence, codes)
             yield _with_source(rows, passage.source, written.sentences)

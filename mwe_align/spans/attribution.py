@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
 
+from mwe_align.base.arguments import items_of, plain, texts_unless_files
 from mwe_align.base.errors import InputError
 from mwe_align.base.settings import language_code
 from mwe_align.kernels import copy_matching
@@ -85,10 +86,13 @@ def copy_spans(
     >>> [span.text for span in result.spans], result.coverage, result.unsupported[0].text
     (['opened in'], 0.5, '1933')
     """
-    texts = list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+    is_several = isinstance(sources, Iterable) and not isinstance(sources, str)
+    texts = list(map(plain, items_of(sources, "sources") if is_several else [sources]))
     for text in *texts, target:
         if not isinstance(text, str):
             raise InputError(f"got a {type(text).__name__}; give strings as the sources and as the target")
+    texts_unless_files(texts, "sources")
+    texts_unless_files([target], "target")
     return Tracing(texts, target, ignore_case).attribution(fuzzy, min_span, lang and language_code(lang))
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mwe_align.base.arguments import items_of, plain, texts_unless_files
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Item
 from mwe_align.kernels import copy_matching
@@ -74,6 +75,8 @@ def bio_tags_batch(
     equivalence: Equivalence | None = None,
 ) -> list[list[str]]:
     """`bio_tags` for each source and the target in the same place."""
+    sources = [tokens_of(each, "source") for each in items_of(sources, "sources", "input_ids")]
+    targets = [tokens_of(each, "target") for each in items_of(targets, "targets", "labels")]
     if len(sources) != len(targets):
         raise InputError(
             f"{len(sources)} sources but {len(targets)} targets; give one target for each source"
@@ -84,7 +87,7 @@ def bio_tags_batch(
             (comparable(source, equivalence), comparable(target, equivalence)) for source, target in chunk
         ]
         source_side, target_side = number_pairs(keys)
-        spans = find_spans(source_side, target_side, method, min_span)
+        spans = find_spans(source_side, target_side, method, plain(min_span))
         labels += map(list, tag_strings(spans, target_side))
     return labels
 
@@ -96,11 +99,27 @@ def match_positions(
     return _match(*number_pairs([(comparable(source), comparable(target))]), "lcs", _any_pair)
 
 
+def tokens_of(tokens: Any, name: str) -> Sequence[Any]:
+    """A caller's tokens as plain values. Those of a tensor or of a spaCy Doc would be equal to no others."""
+    if isinstance(tokens, str):
+        return texts_unless_files([tokens], name)[0]
+    items = comparable(items_of(tokens, name, "input_ids"))
+    items = items if isinstance(items, list | tuple) else list(items)
+    if set(map(type, items)) <= {str, int}:
+        return items
+    items = [each.text if hasattr(each, "orth_") else plain(each) for each in items]
+    if any(hasattr(each, "tolist") or not isinstance(each, Hashable) for each in items):
+        raise InputError(
+            f"{name}: holds sequences, not tokens; give one row, as in {name}[0], or all to bio_tags_batch"
+        )
+    return items
+
+
 def comparable(tokens: Any, equivalence: Equivalence | None = None) -> Sequence[Any]:
     """Tokens as a plain sequence, each replaced by its value under `equivalence` if that is given."""
     # The items of a tensor are hashed by identity, so they would match nothing.
-    plain: Sequence[Any] = tokens.tolist() if hasattr(tokens, "tolist") else tokens
-    return list(map(equivalence, plain)) if equivalence else plain
+    items: Sequence[Any] = tokens.tolist() if hasattr(tokens, "tolist") else tokens
+    return list(map(equivalence, items)) if equivalence else items
 
 
 def chunks(items: Iterable[Item], sides: Callable[[Item], Sequence[Sized]]) -> Iterator[list[Item]]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 
 from mwe_align.base.errors import InputError
-from mwe_align.spans.labels import COPY_TAGS, NEVER, Equivalence, comparable
+from mwe_align.spans.labels import COPY_TAGS, NEVER, Equivalence, comparable, tokens_of
 
 
 class SourceIndex:
@@ -82,11 +82,11 @@ def allowed_tokens(
         raise InputError(f"unknown tag {tag!r}; give 'O', 'B' or 'I', or its id 0, 1 or 2")
     if letter == "O":
         return None
-    tokens = comparable(source)
+    tokens = tokens_of(source, "source")
     if letter == "I":
-        index = SourceIndex(comparable(source, equivalence))
+        index = SourceIndex(comparable(tokens, equivalence))
         ends: list[int] = []
-        for place, key in enumerate(comparable(run, equivalence)):
+        for place, key in enumerate(comparable(tokens_of(run, "run"), equivalence)):
             ends = index.extend(ends, key) if place else index.begin(key)
         tokens = [tokens[end] for end in ends if end < len(tokens)]
     return _EquivalentTokens(tokens, equivalence) if equivalence else frozenset(tokens)

@@ -44,7 +44,7 @@ class ConlluSentence(NamedTuple):
 class Passage:
     """Whole sentences from one source, about a megabyte at most, which can be analysed on their own."""
 
-    source: str
+    source: str  # the file's name in output
     text: str  # as it stands in the source, not normalised
     first_line: int = 1
     offset: int = 0  # characters of the source's text before this passage
@@ -53,6 +53,12 @@ class Passage:
     sentences: Sequence[Sequence[GivenToken]] | None = None  # if the input is tokenised already
     conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
     holds_rows: bool = False  # it holds a table's rows or separate strings, each of which is a document
+    path: str = ""  # the file as the user typed it, once `source` no longer is
+
+    @property
+    def place(self) -> str:
+        """What messages call the file."""
+        return self.path or self.source
 
     def line_number(self, line: int) -> int:
         """The number that the file has for a line of `text`. Those of `text` count from 0."""
@@ -162,7 +168,7 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
     for part in parts:
         if size + len(part.form) > MAX_TOKENS:
             raise InputError(
-                f"{part.passages[-1].source}: the corpus is past the limit of {MAX_TOKENS:,} tokens; "
+                f"{part.passages[-1].place}: the corpus is past the limit of {MAX_TOKENS:,} tokens; "
                 "split it and run on each part"
             )
         for name, kind in _COLUMNS.items():
@@ -200,14 +206,21 @@ def name_order(source: str) -> list[str]:
     return source.replace(os.sep, "/").removeprefix("./").split("/")
 
 
+def passage_order(corpus: Corpus) -> list[int]:
+    """The numbers of the passages, sorted by the paths of their files."""
+    # An index knows this without decoding its text.
+    if order := getattr(corpus.passages, "order", None):
+        return list(order)
+    keys = [name_order(each.place) for each in corpus.passages]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
 def in_name_order(corpus: Corpus) -> Corpus:
     """The corpus with its files sorted by name.
 
     Mining samples occurrences and measures their spread, so it must not see the order in which files came.
     """
-    # An index knows its sources without decoding its text.
-    sources = getattr(corpus.passages, "sources", None) or [each.source for each in corpus.passages]
-    order = sorted(range(len(sources)), key=lambda number: name_order(sources[number]))
-    if order == list(range(len(sources))):
+    order = passage_order(corpus)
+    if order == list(range(len(order))):
         return corpus
     return join_corpora(map(list(by_passage(corpus)).__getitem__, order))

@@ -3,7 +3,8 @@
 The layout of version 1, all little-endian:
     INDEX_SIGNATURE; the version, the CRC-32 of all that follows the prefix, and the header's size (`_PREFIX`)
     the header, JSON: the language, the analyser, both vocabularies, the passages, each section's size and,
-        unless the first release wrote it, which passages hold the rows of a table
+        unless the first release wrote it, which passages hold the rows of a table; in later ones, the
+        passages' order for mining, and the files of a user's language
     the sections, in the order of `_SECTIONS`, each padded to a multiple of 8 bytes, as is the header
 """
 
@@ -16,7 +17,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, overload
+from typing import Any, BinaryIO, cast, overload
 
 import numpy as np
 
@@ -24,10 +25,12 @@ from mwe_align.base.arrays import Ints, bounds_of
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.base.tags import Tag
+from mwe_align.formats.carrying import packed_language, unpacked
 from mwe_align.formats.folders import is_file
+from mwe_align.formats.naming import SourceNames, bare_name, is_located, visible_files
 from mwe_align.formats.reading import INDEX_SIGNATURE, STDIN, first_bytes, format_suffix, is_url, read_bytes
 from mwe_align.languages.profile import profile_of
-from mwe_align.text.corpus import ConlluSentence, Corpus, Passage, Vocabulary
+from mwe_align.text.corpus import ConlluSentence, Corpus, Passage, Vocabulary, name_order, passage_order
 
 VERSION = 1
 _PREFIX = struct.Struct(f"<{len(INDEX_SIGNATURE)}sIIQ")
@@ -54,12 +57,14 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
     arrays = {name: getattr(corpus, name) for name in _COLUMNS}
     arrays["text_bounds"] = bounds_of(np.array([len(text) for text in texts]))
     header = {
-        "lang": corpus.lang,
+        "lang": bare_name(corpus.lang),
+        "language_files": packed_language(corpus.lang) if is_located(corpus.lang) else None,
         "analyser": corpus.analyser,
         "forms": corpus.forms.strings,
         "lemmas": corpus.lemmas.strings,
         "passages": [[each.source, each.first_line, each.offset, each.wrapped] for each in corpus.passages],
         "rows": [passage.holds_rows for passage in corpus.passages],
+        "order": passage_order(corpus),
         "sizes": {name: len(array) for name, array in arrays.items()} | {"texts": sum(map(len, texts))},
     }
     sections = [
@@ -85,8 +90,11 @@ def is_index(path: str) -> bool:
     return path != STDIN and is_file(path) and first_bytes(path, len(INDEX_SIGNATURE)) == INDEX_SIGNATURE
 
 
-def read_index(path: str) -> Corpus:
-    """The corpus in an index file. Raises InputError if it is damaged or of a later version."""
+def read_index(path: str, lang: str = "") -> Corpus:
+    """The corpus in an index file. Raises InputError if it is damaged or of a later version.
+
+    If `lang` is a folder with the name of its language, that is used, and not the copy that the index holds.
+    """
     content = _content(path)
     if len(content) < _PREFIX.size or content[: len(INDEX_SIGNATURE)] != INDEX_SIGNATURE:
         raise _damaged(path)
@@ -106,9 +114,14 @@ def read_index(path: str) -> Corpus:
             at += arrays[name].nbytes
         passages = _StoredPassages(path, header, arrays.pop("text_bounds"), arrays.pop("texts"))
         forms, lemmas = Vocabulary(header["forms"]), Vocabulary(header["lemmas"])
-        corpus = Corpus(str(header["lang"]), str(header["analyser"]), forms, lemmas, passages, **arrays)
-        if _is_sound(corpus):
+        own = str(header["lang"])
+        if (files := header.get("language_files")) is not None:
+            own = lang if is_located(lang) and bare_name(lang) == own else unpacked(own, dict(files))
+        corpus = Corpus(own, str(header["analyser"]), forms, lemmas, passages, **arrays)
+        if _is_sound(corpus) and sorted(passages.order) == list(range(len(passages))):
             return corpus
+    except InputError:
+        raise
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         pass
     raise _damaged(path)
@@ -116,7 +129,7 @@ def read_index(path: str) -> Corpus:
 
 def open_index(path: str, analysis: Analysis) -> Corpus:
     """`read_index`, with a notice if the user asked for another analysis than the stored one."""
-    corpus = read_index(path)
+    corpus = read_index(path, language_code(analysis.lang))
     if analysis.model or (
         analysis.lang != Analysis.lang and profile_of(language_code(analysis.lang)).lang != corpus.lang
     ):
@@ -125,6 +138,13 @@ def open_index(path: str, analysis: Analysis) -> Corpus:
             "to change that, make it again with mwe index"
         )
     return corpus
+
+
+def names_held(path: str) -> list[str] | None:
+    """What `SourceNames` must know of one of a corpus's paths."""
+    if is_index(path):
+        return cast(_StoredPassages, read_index(path).passages).names
+    return visible_files(path)
 
 
 def _content(path: str) -> mmap.mmap | bytearray:
@@ -161,7 +181,12 @@ class _StoredPassages(Sequence[Passage]):
     def __init__(self, path: str, header: dict[str, Any], bounds: Ints, texts: Ints) -> None:
         self._path, self._places, self._bounds, self._texts = path, header["passages"], bounds, texts
         self._holds_rows = header.get("rows")
-        self.sources = [str(source) for source, *_ in self._places]
+        sources = [str(source) for source, *_ in self._places]
+        by_name = sorted(range(len(sources)), key=lambda number: name_order(sources[number]))
+        self.order = list(map(int, header.get("order", by_name)))
+        # Earlier releases stored the paths as they were typed.
+        self._names = SourceNames(dict.fromkeys(() if "order" in header else sources))
+        self.names = list(map(self._names.of_file, dict.fromkeys(sources)))
         self._decoded: dict[int, Passage] = {}
 
     def __len__(self) -> int:
@@ -191,7 +216,8 @@ class _StoredPassages(Sequence[Passage]):
             conllu = [ConlluSentence(line, tuple(columns), lines) for line, columns, lines in sentences or ()]
             # The first release did not store this. Only a table's rows had numbers and an empty line each.
             holds_rows = self._holds_rows[number] if self._holds_rows else numbers and text.endswith("\n\n")
-            passage = Passage(str(source), text, int(first_line), int(offset), wrapped, numbers or None)
+            name = self._names.of_file(str(source))
+            passage = Passage(name, text, int(first_line), int(offset), wrapped, numbers or None)
             return replace(passage, conllu=conllu or None, holds_rows=bool(holds_rows))
         except (ValueError, TypeError, LookupError):
             raise _damaged(self._path) from None

@@ -15,6 +15,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.mining.kinds import Kind, is_gappy
 from mwe_align.formats.lists.lexicons import LexiconRow
+from mwe_align.formats.naming import bare_name
 from mwe_align.formats.results.web_pages import page_ends
 from mwe_align.text.corpus import Corpus, Vocabulary
 from mwe_align.workbench.exploration.matches import PatternMatches
@@ -60,7 +61,7 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
     data = {
         "signature": report.signature,
         "sources": sources.strings,
-        "lang": corpus.lang,
+        "lang": bare_name(corpus.lang),
         "words": int(np.count_nonzero((corpus.tag != Tag.PUNCT) & (corpus.tag != Tag.HYPHEN))),
         "found": report.found,
         "review": _review_name(report),
