@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from mwe_align.base.tags import Tag
 from mwe_align.formats.corpora.sources import STRINGS_NAME
+from mwe_align.formats.documents.passages import NEW_PARAGRAPH
 from mwe_align.languages.profile import profile_of
 from mwe_align.marking.marked import MarkedPassage
 from mwe_align.marking.written import Written
@@ -27,11 +28,13 @@ def joined(passages: Iterable[MarkedPassage], written: Written, close_gaps: bool
 
 def _rows(marked: MarkedPassage, edits: list[Edit]) -> Iterator[str]:
     """One line for each row of a table or sentence of a tagged file. A string keeps its own line ends."""
-    passage, low, done = marked.passage, 0, 0
+    passage, low, done, taken = marked.passage, 0, 0, 0
     lines = zip(passage.line_numbers or (), passage.text.split("\n"), strict=False)
     for _, own in groupby(lines, itemgetter(0)):
         high = low + sum(len(line) + 1 for _, line in own)
         first, done = done, bisect_left(edits, (high,))
+        low = max(low, taken)  # a match that runs on to the next page or cue is written where it starts
+        taken = max([taken, *(end for _, end, _ in edits[first:done])])
         shifted = [(start - low, end - low, new) for start, end, new in edits[first:done]]
         text = apply_edits(passage.text[low:high], shifted).rstrip("\n")
         yield (text if passage.source == STRINGS_NAME else _on_one_line(text, marked)) + "\n"
@@ -41,7 +44,8 @@ def _rows(marked: MarkedPassage, edits: list[Edit]) -> Iterator[str]:
 def _on_one_line(text: str, marked: MarkedPassage) -> str:
     if marked.passage.wrapped:
         text = hide_breaks_in_words(text, marked.lang).replace(HIDDEN, "")
-    return " ".join(filter(None, map(str.strip, text.splitlines())))
+    paragraphs = text.split(f"\n\n{NEW_PARAGRAPH}")
+    return "\n".join(" ".join(filter(None, map(str.strip, each.splitlines()))) for each in paragraphs)
 
 
 def edits_of(marked: MarkedPassage, close_gaps: bool) -> list[Edit]:
