@@ -34,7 +34,7 @@ def texts(read):
         ("<div><span>" * 3000 + "One", ["One"]),
         ("<head><title/><script src='a.js'/></head><p>One<span hidden/> two<br/>three", ["One two", "three"]),
         ("<head><noscript><p>junk</noscript></head><p>One<noframes><p>junk</noframes>", ["One"]),
-        ("<p title='a > <p>'>One<!-- </p> junk --> two<script>'</p><p>junk'</script>", ["One two"]),
+        ("<p title='a > <p>'>One<!-- </p> junk --> two<script>'<script/></p><p>junk'</script>", ["One two"]),
         ("<div hidden=until-found>One</div><p hidden>junk<p>Two", ["One", "Two"]),
         ("<header>junk</header><main><div><header>One</header></div></main><footer>junk", ["One"]),
         ("<p>See <a href=x>www.example.org</a> and<sup><a>1</a></sup> m<sup>2</sup>", ["See … and m2"]),
@@ -123,6 +123,15 @@ def test_markdown(texts, text, expected):
 def test_markdown_nests_to_any_depth(read, opening):
     text = "".join(f"{opening(depth)}Level {depth}\n" for depth in range(600)) + "\nLast"
     assert read("a.md", text) == [*((depth + 1, f"Level {depth}") for depth in range(600)), (602, "Last")]
+
+
+def test_a_long_indented_paragraph_is_prose(texts):
+    lines = [
+        "a) where the tank is full and the crew has gone home,",
+        "or where the lid is open and it has begun to rain;",
+    ]
+    assert texts("a.md", "So.\n\n    " + "\n    ".join(lines)) == ["So.", *lines]
+    assert texts("a.md", "So.\n\n" + "    sudo apt install junk\n" * 9) == ["So."]
 
 
 def test_lines_within_boxes_and_html(read):

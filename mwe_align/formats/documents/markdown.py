@@ -19,6 +19,7 @@ from mwe_align.formats.documents.markup import LINE, NO_PROSE, with_line_marks
 from mwe_align.formats.documents.wording import reads_as_prose
 
 _DEEPEST = 90  # the parser recurses for each level, and drops what lies below its `maxNesting`
+_PARAGRAPH_WORDS = 20  # indented prose of this length is no code, wherever it stands
 _FRONT_MATTER = re.compile(r"(?:---+|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:---+|\+\+\+|\.\.\.)[ \t]*(?:\n|\Z)")
 _KEY = r"""(?:[\w$.:/-]+(?: [\w-]+){0,2}|"[^"]*"|'[^']*')"""
 _SETTING = re.compile(rf"{_KEY}(?: ?:(?:\s|$)| *=)")
@@ -145,7 +146,7 @@ def _closed_html_block(state: StateBlock, start: int, end: int, silent: bool) ->
 
 
 def _parse_bodies(state: StateCore) -> None:
-    """Parse as Markdown what only looked like code: the body of a box, or indented prose within HTML."""
+    """Parse as Markdown what only looked like code: the body of a box, or prose that is indented."""
     ahead: list[tuple[Iterator[Token], int]] = [(iter(state.tokens), 0)]
     done: list[Token] = []
     depth = 0  # of open HTML elements and `:::` boxes
@@ -170,8 +171,9 @@ def _body_of(token: Token, in_box: bool, in_element: bool) -> str | None:
     text = token.content
     if token.type == "body" or (token.type == "code_block" and in_box):
         return text
-    if token.type == "code_block" and in_element and (text.lstrip().startswith("<") or reads_as_prose(text)):
-        return dedent(text).lstrip(" \t")
+    if token.type == "code_block" and (in_element or len(text.split()) >= _PARAGRAPH_WORDS):
+        is_prose = reads_as_prose(text) or (in_element and text.lstrip().startswith("<"))
+        return dedent(text).lstrip(" \t") if is_prose else None
     if token.type == "fence" and _PROSE_DIRECTIVE.match(token.info.strip()):
         return f":::{token.info.strip()}\n{text}:::"
     return None

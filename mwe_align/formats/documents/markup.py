@@ -25,7 +25,8 @@ _EDGE = re.compile(
     rf"(<(?:{_BLOCK}))(?=[\s/>])|(?:(</(?:{_BLOCK})\s*>|<body\b[^<>]*>)|</(?:body|html)\s*>)\s*",
     re.IGNORECASE | re.ASCII,
 )
-_SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][\w:-]*+)[^<>]*/>", re.IGNORECASE)  # XHTML's `<script/>`
+# XHTML's `<script/>`, but not a script's `$("<script/>")`.
+_SELF_CLOSED = re.compile(r"""(?<!["'])<(?!br\b)([a-z][\w:-]*+)[^<>]*/>""", re.IGNORECASE)
 _LINE_MARK = re.compile(rf"(?:{LINE}=)?(\d{{1,9}})")
 _PAGE_FURNITURE = ("navigation", "banner", "contentinfo")  # values of `role`
 _ADDRESS = re.compile(r"\s*(?:\w+://|www\.)\S+\s*")

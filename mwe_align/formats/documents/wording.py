@@ -3,17 +3,17 @@
 import re
 
 _PLAIN_WORD = re.compile(
-    r"[(\"'“„‘«¿¡*_]*+(?:[^\W\d_]++(?:[-'’—.,，、。][^\W\d_]++)*+|\d[\d.,]*+|[-–—])[^\w{}=(]*"
+    r"[(\"'“„‘«¿¡*_]*+(?:[^\W\d_]++(?:[-'’—.,，、。][^\W\d_]++)*+|\d[\d.,]*+|[-–—§]++)[^\w{}=(]*"
 )
 _CODE_WORD = re.compile(r"[a-z]\.[a-z]{2}|[a-z][A-Z]")  # `os.path`, `getName`
 _SENTENCE_END = re.compile(r"(?:[\w)][.!?]|[。！？])[\"'”’»)*_]*+(?:(\s*+\Z)|\s|(?<=[。！？]))")
 _PLAIN_SHARE = 0.85
-_FULL_LINE_WORDS = 8
+_FULL_LINE_WORDS = 7
 
 
 def reads_as_prose(text: str) -> bool:
     """Whether it is nearly all plain words, in sentences or in full lines. `sudo apt install vim` is not."""
-    words, lines = text.split(), text.strip().count("\n") + 1
+    words, lines = text.split(), sum(bool(line.strip()) for line in text.split("\n"))
     plain = sum(bool(_PLAIN_WORD.fullmatch(word)) and not _CODE_WORD.search(word) for word in words)
     is_running = lines > 1 and len(words) >= _FULL_LINE_WORDS * lines
     ends = list(_SENTENCE_END.finditer(text))
