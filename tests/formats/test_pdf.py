@@ -6,7 +6,6 @@ import making
 import pytest
 from prose import SENTENCES
 
-from mwe_align.formats.documents.catalogue import read_prose
 from mwe_align.formats.documents.document import Document
 
 making.needs_documents()
@@ -46,8 +45,10 @@ def as_pdf(*pages, rotate=0):
 
 def read(content, form="pdf"):
     """The paragraphs, and what was left out."""
-    document = Document("a", [content])
-    text = "".join(each.text + " \n"[not each.runs_on] for each in read_prose(form, document))
+    from mwe_align.formats.documents import markup, pdf
+
+    document, reader = Document("a", [content]), {"html": markup.html_prose, "pdf": pdf.pdf_prose}[form]
+    text = "".join(each.text + " \n"[not each.runs_on] for each in reader(document))
     return text.strip().split("\n"), dict(+document.left_out)
 
 
