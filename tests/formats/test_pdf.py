@@ -71,6 +71,25 @@ def test_one_page_has_text_in_two_directions():
     assert read(as_pdf(lines(*WRAPPED) + lines(*WRAPPED, at=TURNS[3])))[0] == [SENTENCE] * 2
 
 
+@pytest.mark.parametrize("turn", TURNS[1:])
+@pytest.mark.parametrize("beside", [0, 5])
+def test_turned_words_that_are_placed_one_by_one(turn, beside):
+    words = "".join(
+        "".join(f"({word}) Tj {6 * len(word) + 6} 0 Td " for word in line.split())
+        + f"{-6 * len(line) - 6} -12 Td "
+        for line in ["Shut the safety", "valve and drain", "the tank."]
+    )
+    page = lines(*WRAPPED * beside, at="1 0 0 1 9 830") + f"/C 10 Tf {turn} Tm {words}"
+    assert "Shut the safety valve and drain the tank." in read(as_pdf(page))[0]
+
+
+@pytest.mark.parametrize("turn", TURNS[1:])
+def test_turned_lines_of_one_length(turn):
+    box = ["Shut the safety", "valve and drain", "the tank."]
+    page = lines(*WRAPPED * 5, at="1 0 0 1 9 830") + lines(*box, font="C", at=turn)
+    assert read(as_pdf(page))[0][-1] == " ".join(box)
+
+
 def test_a_stamp_along_the_edge_does_not_cut_a_sentence():
     stamp = lines("Copy for review", at="0 1 -1 0 30 300")
     footer = lines("Tanks", at="1 0 0 1 72 30")

@@ -146,10 +146,13 @@ def _wider(gap: str, other: str) -> str:
 
 
 def _in_whole_lines(glyphs: list[Glyph]) -> list[Glyph]:
-    """PDFium ends a line where a raised or lowered character does. Spell out ligatures on the way."""
+    """Mend the line ends that PDFium guesses at raised or turned text, and spell out ligatures."""
     for at, glyph in enumerate(glyphs):
-        if at and glyph.before == "\n" and (between := _between(glyphs[at - 1], glyph)) is not None:
+        last = glyphs[max(at - 1, 0)]
+        if at and glyph.before == "\n" and (between := _between(last, glyph)) is not None:
             glyph.before = between
+        elif glyph.type.turn and abs(last.type.baseline - glyph.type.baseline) > 0.9 * glyph.type.size:
+            glyph.before = "\n"
         if "\ufb00" <= glyph.text <= "\ufb06":
             glyph.text = unicodedata.normalize("NFKC", glyph.text)
         elif glyph.text in _LIGATURES:
