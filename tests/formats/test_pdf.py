@@ -90,6 +90,13 @@ def test_turned_lines_of_one_length(turn):
     assert read(as_pdf(page))[0][-1] == " ".join(box)
 
 
+def test_a_turned_line_ends_also_where_pdfium_puts_a_space():
+    from mwe_align.formats.documents.glyphs import Glyph, Type, _in_whole_lines
+
+    glyphs = [Glyph("a", " ", Type(b"H", 10, baseline, 1), 0, 5) for baseline in (100, 100, 88)]
+    assert [glyph.before for glyph in _in_whole_lines(glyphs)] == [" ", " ", "\n"]
+
+
 def test_a_stamp_along_the_edge_does_not_cut_a_sentence():
     stamp = lines("Copy for review", at="0 1 -1 0 30 300")
     footer = lines("Tanks", at="1 0 0 1 72 30")
