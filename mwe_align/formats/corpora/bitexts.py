@@ -1,5 +1,6 @@
 """The segments of a translation memory, in any of its forms."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,7 +9,7 @@ from mwe_align.base.settings import MEMORY_FORMATS, TABLE_FORMATS
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.sources import Reading, corpus_files
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
-from mwe_align.formats.documents.catalogue import document_format, read_with
+from mwe_align.formats.documents.catalogue import document_format, guess_remark, read_with
 from mwe_align.formats.documents.document import Document, DocumentError
 from mwe_align.formats.documents.sides import UNSTATED, SideChooser, no_side_error
 from mwe_align.formats.folders import start_of
@@ -46,6 +47,8 @@ class Bitext:
                 if in_folder and form is None:
                     raise DocumentError(f"{file}: is no translation memory or table")
                 if form in MEMORY_FORMATS:
+                    if self.reading.input_format == "auto" and not document_format(file):
+                        remarks.add(guess_remark(form), file, level=logging.INFO)
                     yield from list(
                         self._of_memory(file, form, remarks)
                     )  # so that a damaged one gives nothing

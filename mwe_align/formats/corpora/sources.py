@@ -20,6 +20,7 @@ from mwe_align.formats.documents.catalogue import (
     DOCUMENT_FORMATS,
     document_format,
     extra_advice,
+    guess_remark,
     lacks_extra,
     read_prose,
 )
@@ -55,9 +56,6 @@ _ANNOTATED_SUFFIXES = dict.fromkeys(("conllu", "conllup", "cupt"), "conllu") | d
 )
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 50_000, 200
 _JSON_ROW = re.compile(r'\s*\{\s*"[^"\n]*"\s*:[^\n]*[][{},][^\S\n]*$', re.MULTILINE)
-_TITLES = {"conllu": "CoNLL-U", "vertical": "vertical text"} | {
-    form: each.title for form, each in DOCUMENT_FORMATS.items()
-}
 
 
 @dataclass(frozen=True)
@@ -254,9 +252,9 @@ def _open_source(source: Source, reading: Reading, remarks: Remarks) -> tuple[st
     else:
         document = Document(name, pieces, reading.encoding, reading.lang)
         passages = prose_passages(name, read_prose(form, document, remarks))
-    if is_guess and form in _TITLES:
+    if is_guess and form not in ("auto", "text"):
         undo = "; --input-format text reads it as it stands" * (form not in ("pdf", "parquet"))
-        remarks.add(f"{{files}}: read as {_TITLES[form]}, by the content{undo}", name, level=logging.INFO)
+        remarks.add(guess_remark(form) + undo, name, level=logging.INFO)
     # One that may be skipped is read to its end first, so that none counts in part.
     return form, list(passages) if source.in_folder and form in DOCUMENT_FORMATS else passages
 

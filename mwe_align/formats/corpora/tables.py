@@ -11,7 +11,7 @@ from mwe_align.base.errors import InputError, notices
 from mwe_align.formats import json_lines
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, peek, quoted_cells, tab_cells
 from mwe_align.formats.corpora.several_texts import SeveralTexts
-from mwe_align.formats.documents.catalogue import document_format, read_with
+from mwe_align.formats.documents.catalogue import document_format, read_with, tell_guess
 from mwe_align.formats.documents.document import Document
 from mwe_align.formats.reading import display_name, format_suffix, peek_bytes
 from mwe_align.formats.table_shape import (
@@ -73,7 +73,8 @@ def read_table(
     filled = [line for line in sample if line.strip()]
     if not filled and len(sample) < SAMPLE_LINES:
         return
-    table_format = table_format or _format_of(filled)
+    if not table_format:
+        tell_guess(name, table_format := _format_of(filled))
     if table_format == "jsonl":
         yield from json_rows(name, lines, wanted, lists)
         return

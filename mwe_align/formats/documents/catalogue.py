@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from mwe_align.base.errors import InputError, check_memory, install_command
+from mwe_align.base.errors import InputError, check_memory, install_command, notices
 from mwe_align.formats.documents.document import Document, DocumentError, Prose
 from mwe_align.formats.reading import PDF_SIGNATURE, format_suffix
 from mwe_align.formats.remarks import Remarks
@@ -51,6 +51,7 @@ DOCUMENT_FORMATS = {
     "parquet": DocumentFormat("Parquet", "parquet", "parquet.parquet_prose", "pyarrow", False, rb"PAR1\x15"),
 }
 _BY_SUFFIX = {suffix: form for form, each in DOCUMENT_FORMATS.items() for suffix in each.suffixes.split()}
+_OTHER_TITLES = {"conllu": "CoNLL-U", "vertical": "vertical text"}
 _SAMPLE_BYTES = 2048
 
 
@@ -63,6 +64,18 @@ def document_format(path: str, start: bytes = b"") -> str | None:
         if not (each.is_text and suffix == "txt") and re.match(each.start, start, re.IGNORECASE | re.DOTALL)
     )
     return _BY_SUFFIX.get(suffix) or next(by_start, None)
+
+
+def guess_remark(form: str) -> str:
+    """The remark on a file whose format its content told, and not its suffix or a flag."""
+    title = (
+        DOCUMENT_FORMATS[form].title if form in DOCUMENT_FORMATS else _OTHER_TITLES.get(form, form.upper())
+    )
+    return f"{{files}}: read as {title}, by the content"
+
+
+def tell_guess(name: str, form: str) -> None:
+    notices.info(guess_remark(form).replace("{files}", name))
 
 
 def lacks_extra(form: str) -> bool:

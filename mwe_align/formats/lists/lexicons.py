@@ -15,7 +15,7 @@ from mwe_align.formats.corpora.conllu import ConlluRow, looks_like_conllu
 from mwe_align.formats.corpora.cupt import read_cupt
 from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.corpora.tables import json_rows
-from mwe_align.formats.documents.catalogue import document_format, read_with
+from mwe_align.formats.documents.catalogue import document_format, read_with, tell_guess
 from mwe_align.formats.documents.document import Document
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes, split_lines
@@ -68,6 +68,8 @@ def read_list_lines(path: str, reading: Reading) -> list[str]:
         Document(display_name(path), pieces, encoding, reading.lang),
         document_format(path, start),
     )
+    if form in ("parquet", "tbx") and not document_format(path):
+        tell_guess(document.name, form)
     if form == "parquet":
         return list(read_with("parquet.parquet_lines", form, document))
     if form == "xlsx":
@@ -111,6 +113,8 @@ def parse_lexicon(
     """`read_lexicon`, for a file whose lines have been read."""
     name = display_name(path)
     if is_cupt(path, lines):
+        if not is_cupt(path, []):
+            tell_guess(name, "conllu")
         return cupt_lexicon(name, lines)
     for number, line in enumerate(lines, 1):
         if not line.isascii() and any(map(line.__contains__, _MISREAD_SLOT)):
