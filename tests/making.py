@@ -12,7 +12,7 @@ JUNK = "junk words"
 
 
 def needs_documents():
-    for library in "lxml", "docx", "pypdfium2", "openpyxl", "pyarrow":
+    for library in "lxml", "selectolax", "docx", "pypdfium2", "openpyxl", "pyarrow":
         pytest.importorskip(library, reason="needs the extra documents")
 
 

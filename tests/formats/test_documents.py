@@ -182,7 +182,7 @@ def test_files_that_cannot_be_read(extract, clean, refusal, save, pdfs, tmp_path
 
 
 def test_without_the_extra(extract, refusal, save, monkeypatch):
-    for library in "lxml", "docx", "xlsxwriter":
+    for library in "lxml", "selectolax", "xlsxwriter":
         monkeypatch.setitem(sys.modules, library, None)
     page, word = (save(f"folder/{name}", FILES[name]) for name in ("a.html", "a.docx"))
     as_text, result = extract(page, "--input-format", "text"), extract(page.parent)

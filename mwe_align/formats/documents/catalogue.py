@@ -27,13 +27,13 @@ _XML = (
     rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?[^>]*>|<!--.*?-->)*+"
     rb"<(?:!doctype\s+)?(?:%b)\b[^>]*+(?:>\s*+(?:[]<]|$)|$)"
 )
-_MEMORY = "lxml polib"
+_MEMORY, _WEB = "lxml polib", "selectolax w3lib"
 DOCUMENT_FORMATS = {
-    "html": DocumentFormat("HTML", "html htm xhtml", "markup.html_prose", "lxml w3lib", True, _XML % b"html"),
+    "html": DocumentFormat("HTML", "html htm xhtml", "markup.html_prose", _WEB, True, _XML % b"html"),
     "markdown": DocumentFormat(
-        "Markdown", "md markdown", "markup.markdown_prose", "lxml w3lib mdit_py_plugins", True
+        "Markdown", "md markdown", "markup.markdown_prose", f"{_WEB} mdit_py_plugins", True
     ),
-    "docx": DocumentFormat("DOCX", "docx docm dotx dotm", "word.docx_prose", "lxml w3lib", False),
+    "docx": DocumentFormat("DOCX", "docx docm dotx dotm", "word.docx_prose", f"lxml {_WEB}", False),
     "pdf": DocumentFormat("PDF", "pdf", "pdf.pdf_prose", "pypdfium2", False, PDF_SIGNATURE),
     "srt": DocumentFormat("SRT", "srt", "subtitles.srt_prose", "pysubs2", True),
     "tmx": DocumentFormat("TMX", "tmx", "memories.tmx_prose", _MEMORY, True, _XML % b"tmx"),
@@ -93,7 +93,7 @@ def extra_advice(form: str) -> str:
     return f"{DOCUMENT_FORMATS[form].title} needs an extra; {install_command('documents')}"
 
 
-def read_prose(form: str, document: Document, remarks: Remarks) -> Iterator[Prose]:
+def read_prose(form: str, document: Document, remarks: Remarks | None = None) -> Iterator[Prose]:
     """The prose of a document in one of the DOCUMENT_FORMATS."""
     return read_with(DOCUMENT_FORMATS[form].reader, form, document, remarks)
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from mwe_align.formats.documents.document import Prose
 from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
 
-NEW_PARAGRAPH = (
-    "\u2029"  # it starts prose that has the last one's line number, yet is a line of its own in `joined`
-)
+# It starts prose that has the last one's line number, yet is a line of its own in `joined`.
+NEW_PARAGRAPH = "\u2029"
 
 
 def prose_passages(name: str, prose: Iterable[Prose]) -> Iterator[Passage]:
