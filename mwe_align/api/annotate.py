@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mwe_align.api.corpus import CorpusFiles, CorpusSource, Loader
+from mwe_align.api.overwriting import check_outside
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import UsageError
 from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
 from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
-from mwe_align.formats.overwriting import check_outside
 from mwe_align.formats.writing import check_output, format_by_suffix
 from mwe_align.marking.marked import mark
 from mwe_align.marking.marking import Marking, marker_of, tell_left_out

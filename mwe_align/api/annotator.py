@@ -21,6 +21,7 @@ from mwe_align.api.keywords import (
     with_keywords,
     workers_of,
 )
+from mwe_align.api.overwriting import anchored, check_apart, files_named
 from mwe_align.base.arguments import path_of, plain, texts_unless_files
 from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import seldom_collecting
@@ -30,7 +31,6 @@ from mwe_align.formats.carrying import packed_file, packed_language, unpacked
 from mwe_align.formats.corpora.sources import Reading, passages_from_texts
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.naming import bare_name, is_located
-from mwe_align.formats.overwriting import anchored, check_apart, files_named
 from mwe_align.formats.writing import open_output
 from mwe_align.marking.joining import Edit, apply_edits, edits_of
 from mwe_align.marking.marked import MarkedPassage, mark

@@ -15,6 +15,7 @@ from mwe_align.api.keywords import (
     with_keywords,
     workers_of,
 )
+from mwe_align.api.overwriting import anchored, check_apart, files_named
 from mwe_align.api.streaming import stream_files
 from mwe_align.base.arguments import items_of, path_of
 from mwe_align.base.errors import InputError, UsageError
@@ -23,7 +24,6 @@ from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.formats.corpora.index import is_index, open_index, write_index
 from mwe_align.formats.corpora.sources import Reading, passages_from_texts
-from mwe_align.formats.overwriting import anchored, check_apart, files_named
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix, open_binary_output
 from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order

@@ -12,6 +12,7 @@ from os import PathLike, fspath
 from typing import Any, ParamSpec, TypedDict, get_args
 
 from mwe_align.api.inputs import FilePath, is_list_file, listed_texts, texts_of
+from mwe_align.api.overwriting import check_apart, files_named
 from mwe_align.base.arguments import path_of, plain
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Result, Workers, progress_bar
@@ -19,7 +20,6 @@ from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking, Scoring, ch
 from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.lists.lexicons import read_list_lines
-from mwe_align.formats.overwriting import check_apart, files_named
 from mwe_align.formats.reading import display_name
 from mwe_align.text.spelling import normalise
 

@@ -9,13 +9,13 @@ from typing import Unpack
 from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader, check_files, inputs_of
 from mwe_align.api.inputs import FilePath
 from mwe_align.api.keywords import TextKeywords, with_keywords
+from mwe_align.api.overwriting import anchored, files_named
 from mwe_align.api.saving import save_result
 from mwe_align.api.signature import analysis_signature
 from mwe_align.base.arguments import path_of
 from mwe_align.base.entry import Collocate, Entries
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import PARTS_OF_SPEECH, SKETCH_FORMATS, Mining, check_choice, check_range
-from mwe_align.formats.overwriting import anchored, files_named
 from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.words import has_tags

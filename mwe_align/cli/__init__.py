@@ -38,7 +38,7 @@ _NEW_OBJECTS = 400_000  # between collections: more than the imports make, none 
 
 def _sparing_inputs(command: Callable[..., None] | None, /, **flags: Any) -> None:
     """Run a command, unless its output would overwrite a file that any argument or option names."""
-    from mwe_align.formats.overwriting import check_apart, files_named
+    from mwe_align.api.overwriting import check_apart, files_named
     from mwe_align.formats.writing import STDOUT
 
     assert command

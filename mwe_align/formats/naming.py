@@ -10,10 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from mwe_align.formats.folders import entries_at, is_hidden
 from mwe_align.formats.reading import display_name, is_url, split_chain
-from mwe_align.text.corpus import Corpus
+
+if TYPE_CHECKING:  # `--help` comes here, and need not load NumPy
+    from mwe_align.text.corpus import Corpus
 
 _Parts = tuple[str, ...]
 _GLOB = re.compile(r"[*?[]")
@@ -79,7 +82,7 @@ class SourceNames:
         root = next(filter(self._folders.__contains__, above), ())
         return self._prefixes[root] + "/".join(parts[len(root) :]) if root else parts[-1]
 
-    def named(self, part: Corpus, index: str | None = None) -> Corpus:
+    def named(self, part: "Corpus", index: str | None = None) -> "Corpus":
         """A part that was read from files, or from this index, with the names as its passages' sources."""
         if index is None:
             places = [(self.of_file(each.source), each.source) for each in part.passages]

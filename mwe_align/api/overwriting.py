@@ -52,7 +52,9 @@ def check_apart(output: str, inputs: Sequence[str]) -> None:
         raise UsageError("only one input can be stdin")
     if (file := _file_behind(output)) and stat.S_ISREG(file.st_mode):
         places = ["/dev/stdin" if place == STDIN else place for place in _on_this_machine(inputs)]
-        if any(leads_to(each, file) for each in corpus_files(places, same_as=file)):
+        # In a folder, the file behind stdout is skipped, so there is no need to search for it.
+        files = places if output == STDOUT else corpus_files(places, same_as=file)
+        if any(leads_to(each, file) for each in files):
             remedy = "redirect it to another file" if output == STDOUT else "give -o another name"
             raise InputError(f"{_shown(output)}: is also an input; {remedy}")
 
