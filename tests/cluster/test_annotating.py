@@ -55,6 +55,19 @@ def same(mwe, cluster):
     return run
 
 
+def test_absolute_paths_and_indexes_get_the_names_of_a_local_run(same, mwe, save, folder):
+    for name in "one", "two":
+        mwe("index", save(f"{name}/other.txt", SAMPLE), "-o", f"{name}.mwi")
+    paths = [folder / name for name in ("one", "two/other.txt", "one.mwi", "shards/2a.conllu")]
+    lines = same("lexicon.txt", *paths, "two.mwi", "other.txt", "--format", "jsonl").stdout.splitlines()
+    assert list(dict.fromkeys(json.loads(line)["file"] for line in lines)) == [
+        *(f"{name}/other.txt" for name in ("one", "two", "one.mwi")),
+        "2a.conllu",
+        "two.mwi/other.txt",
+        "other.txt",
+    ]
+
+
 @pytest.mark.parametrize(
     "flags",
     [
