@@ -70,6 +70,9 @@ def _rows_of(lexicon: Any, name: str, field: str | None) -> Iterable[object]:
         if isinstance(lexicon[title], Iterable):
             rows = zip(*(lexicon[each] for each in wanted), strict=False)
             return [_row(dict(zip(wanted, row, strict=True)), name, str(title), True) for row in rows]
+    if titles and isinstance(lexicon, Mapping) and any(" " in str(key).strip() for key in titles):
+        is_table = any(isinstance(each, Iterable) and not isinstance(each, str) for each in lexicon.values())
+        lexicon = lexicon if is_table else titles  # phrases, with their counts or their translations
     return items_of(lexicon, name, "expression", in_any_order=name != "result")
 
 
@@ -94,9 +97,11 @@ def _row(item: Any, place: str, field: str | None, by_name: bool = False) -> Lex
         raise InputError(f"{place}: has no {field or 'expression'!r}; give lexicon_field one of its keys")
     by_lower = {str(key).lower(): value for key, value in cells.items()}
     # The pattern of a row stands for its expression, and for no other column.
-    pattern = by_lower.get("pattern") if str(title).lower() in _TITLES else None
-    values = cells[title], pattern, by_lower.get("kind"), by_lower.get("status")
-    expression, pattern, kind, status = (_text(each, place).strip() for each in values)
+    is_own = str(title).lower() in _TITLES
+    keys = [str(title).lower(), "pattern" if is_own else "", "kind", "status"]
+    expression, pattern, kind, status = (
+        _text(by_lower.get(key) if key else None, f"{place}: {key}").strip() for key in keys
+    )
     return LexiconRow(expression or pattern, pattern, kind, status)
 
 

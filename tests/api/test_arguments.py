@@ -49,6 +49,7 @@ def folder(save, tmp_path, monkeypatch):
         (lambda: Annotator([]).join_batch({"text": TEXTS}), r'texts\["text"\]'),
         (lambda: extract([{"text": TEXTS[0]}]), r'row\["text"\]'),
         (lambda: Annotator({"drinks": ["red wine"]}), "is a mapping"),
+        (lambda: Annotator({"t1": "red wine"}), "is a mapping"),
         (lambda: mwe.read_corpus({"corpus.txt": "a"}), "is a mapping"),
         (lambda: mwe.equivalents(["a b"], [{"en": "a b", "de": "c"}], target_lang="de"), "is a mapping"),
         (lambda: bio_tags({"input_ids": [1]}, [1]), r'source\["input_ids"\]'),
