@@ -79,7 +79,7 @@ def train(
     head = None if flags["no_copy"] else settings
     fine_tune(model, rows, head, flags["tag_weight"], arguments | {"logging_steps": 0.05}, report)
     with draft_of(folder) as draft:
-        model.save(draft, folder)
+        model.save(draft)
         draft.replace(folder)
     notices.info(f"trained on {len(rows):,} pairs, on {model.model.device.type}; saved in {output}")
 

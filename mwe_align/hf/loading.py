@@ -83,8 +83,6 @@ def _load_adapter(name_or_path: str | Path, location: dict[str, Any], options: d
     config = peft.PeftConfig.from_pretrained(str(name_or_path), **location)
     if not (base := config.base_model_name_or_path):
         raise InputError(f"{name_or_path}: names no base model; set base_model_name_or_path in its config")
-    if base.startswith("..") and (beside := Path(name_or_path, base)).is_dir():  # as `mwe train` writes it
-        base = str(beside.resolve())
     place = {"revision": config.revision, "subfolder": ""}
     try:
         model = _load_whole(base, location | place, options | place)

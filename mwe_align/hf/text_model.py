@@ -1,7 +1,6 @@
 """A model with its tokenizer, as the commands load and save it."""
 
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -158,15 +157,12 @@ class TextModel:
         if unspelled := sum(not unknown.isdisjoint(ids) for ids in sequences):
             notices.warning(unspelled_notice(unspelled, len(sequences), side))
 
-    def save(self, folder: Path, home: Path) -> None:
-        """Write the model or its adapter, its tokenizer and its limits to a folder that moves to `home`."""
+    def save(self, folder: Path) -> None:
+        """Write the model or its adapter, its tokenizer and its limits to a folder."""
         self._stop_at_end()
         self.model.config.mwe_align = {"format_version": _FORMAT_VERSION, **self.limits._asdict()}
         if self.is_adapted():
-            if Path(base := self.model.get_base_model().name_or_path).is_absolute():
-                self.model.active_peft_config.base_model_name_or_path = os.path.relpath(base, home)
             self.model.save_pretrained(folder, save_embedding_layers=False)
-            (folder / "README.md").unlink(missing_ok=True)  # peft's blank model card, with that path
             self.model.generation_config.save_pretrained(folder)
             (folder / _ADAPTER_LIMITS).write_text(json.dumps(self.model.config.mwe_align))
         else:

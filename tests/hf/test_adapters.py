@@ -87,12 +87,3 @@ def test_adapters_that_cannot_be_loaded(mwe, base, tmp_path):
     (tmp_path / "adapter/adapter_model.safetensors").rename("adapter/adapter_model.bin")
     with pytest.raises(InputError, match="has no adapter_model"):
         hf.load_biocopy("adapter")
-
-
-def test_a_saved_model_does_not_tell_where_its_inputs_lie(mwe, base, tmp_path):
-    pairs, home = [tmp_path / "src", tmp_path / "tgt"], tmp_path / "sent"
-    home.mkdir()
-    mwe("train", *pairs, "--base", tmp_path / "base", "-o", tmp_path / "adapter", "--lora", *QUICK)
-    mwe("train", *pairs, "--base", tmp_path / "adapter", "-o", home / "more", "--lora", *QUICK)
-    mwe("train", *pairs, "--base", home / "more", "-o", home / "whole", *QUICK)
-    assert not [path for path in home.glob("*/*") if tmp_path.name.encode() in path.read_bytes()]
