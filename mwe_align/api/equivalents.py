@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from os import PathLike, fspath
+from os import PathLike
 from typing import Unpack
 
 import numpy as np
@@ -11,6 +11,7 @@ from mwe_align.api.corpus import Loader
 from mwe_align.api.inputs import FilePath, LexiconLike, lexicon_of, texts_of
 from mwe_align.api.keywords import GapKeywords, LexiconKeywords, TextKeywords, mining_of, with_keywords
 from mwe_align.api.signature import analysis_signature
+from mwe_align.base.arguments import items_of, path_of
 from mwe_align.base.entry import Equivalent
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.garbage import seldom_collecting
@@ -47,8 +48,12 @@ def equivalents(
     listed = lexicon_of(lexicon, loader.reading)
     if hasattr(type(bitext), "columns"):
         raise InputError('bitext: is a whole table; give two columns of it, such as zip(df["en"], df["de"])')
-    items = [bitext] if isinstance(bitext, str | PathLike) else list(bitext)
-    paths = [fspath(item) for item in items if isinstance(item, str | PathLike)]
+    items = (
+        [bitext]
+        if isinstance(bitext, str | PathLike)
+        else list(items_of(bitext, "bitext", in_any_order=True))
+    )
+    paths = [path_of(item, "bitext") for item in items if isinstance(item, str | PathLike)]
     if paths and len(paths) == len(items):
         fields = (None if each is None else str(each) for each in (source_field, target_field))
         return equivalents_in(listed, Bitext(paths, loader.reading, target_lang, *fields), loader, gaps)
