@@ -65,7 +65,7 @@ def test_the_new_columns_follow_the_released_ones(mwe, save):
     ]
     assert (row["reference_count"], row["reference_per_million"]) == ("2", "200000")
     assert float(row["log_ratio"]) == approx(np.log2(float(row["per_million"]) / 200_000), rel=1e-4)
-    assert f"reference={other}" in result.stderr and "k.txt" in result.stderr.partition("known=")[2]
+    assert "reference=b.txt" in result.stderr and "k.txt" in result.stderr.partition("known=")[2]
     assert "one document" in result.stderr
 
 
