@@ -46,8 +46,8 @@ def looks_like_vertical(lines: Sequence[str]) -> bool:
     widths = [len(line.split(separator)) for line in _token_lines(lines)]
     if not (found := find_tags(columns[1:])) or widths.count(len(columns)) < _EVEN_SHARE * len(widths):
         return False
-    tags = {tag_of(found[1], value) for value in columns[1 + found[0]]} - {None, Tag.PUNCT}
-    return len(tags) >= _LEAST_TAGS[separator]
+    tags = {tag_of(found[1], value) for value in columns[1 + found[0]]} - {None}
+    return len(tags - {Tag.PUNCT}) >= _LEAST_TAGS[separator] or (separator == "\t" and Tag.PUNCT in tags)
 
 
 def vertical_passages(name: str, lines: Iterable[str], names: str | None = None) -> Iterator[Passage]:
