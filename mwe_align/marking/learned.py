@@ -55,7 +55,7 @@ class LearnedFinder:
         self._variants = [variants[row] for row in patterns.row.tolist()]
         self._matcher = Matcher(patterns, vocabulary.add(POSSESSIVE))
         self._ids = WordIds(vocabulary, self._language)
-        usable = {variant.entry for variant in self._variants}
+        usable = {each.entry for each in self._examples if each.can_match}
         self.unusable = [entry for number, entry in enumerate(lexicon.entries) if number not in usable]
         self._verbs = {word.lemma for each in self._variants for word in each.words if word.tag == Tag.VERB}
         self._judges: dict[bool, Judge] = {}

@@ -22,6 +22,10 @@ class Example(NamedTuple):
     entry: int
     tokens: tuple[int, ...]  # without hyphens
 
+    @property
+    def can_match(self) -> bool:
+        return 0 < len(self.tokens) <= MAX_PATTERN_WORDS
+
 
 class VariantWord(NamedTuple):
     """A word of a Variant, as in the example that it comes from."""
@@ -52,8 +56,7 @@ def variants_of(corpus: Corpus, examples: Sequence[Example], categories: Sequenc
     def add(entry: int, words: Sequence[VariantWord]) -> Variant:
         return variants.setdefault(tuple(word.lemma for word in words), Variant(entry, words))
 
-    usable = [example for example in examples if 0 < len(example.tokens) <= MAX_PATTERN_WORDS]
-    for entry, tokens in usable:
+    for entry, tokens in (example for example in examples if example.can_match):
         words = [
             VariantWord(lemmas[corpus.lemma[at]], corpus.tag[at], forms[corpus.form[at]].lower())
             for at in tokens

@@ -94,6 +94,11 @@ GIVE_UP = "gave/give/VERB/1:VPC up/up/ADP/1"
 BY_FAR = "by/by/ADP/1:ADV far/far/ADV/1"
 
 
+def test_a_learned_entry_that_differs_only_in_a_hyphen_can_match():
+    examples = cupt("one/one/NUM/1:N star/star/NOUN/1", "one/one/NUM/1:N -/-/PUNCT/1 star/star/NOUN/1")
+    assert not Marker(cupt_lexicon("train", examples), "en", Gaps()).unusable
+
+
 def test_a_learned_expression_may_have_another_gap_or_order():
     assert learned([DECISION], "make/make/VERB two/two/NUM decisions/decision/NOUN") == ["make decisions"]
     assert learned([DECISION], "decision/decision/NOUN was/be/AUX made/make/VERB") == ["decision made"]
