@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 LIST_SEPARATOR = "; "  # in a cell that holds several
+VARIANT_NOTE = "also written: {}"  # in TBX, it tells our variants from the terms that a user adds
 
 
 @dataclass(frozen=True, kw_only=True)

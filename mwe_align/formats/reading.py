@@ -25,7 +25,7 @@ _COMPRESSION_SIGNATURE = re.compile(rb"\x1f\x8b|BZh[1-9](?:1AY&SY|\x17rE8P)|\xfd
 INDEX_SIGNATURE = b"\x89mwe-align index"
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 PDF_SIGNATURE = rb"%PDF-\d\.\d\s*+(?:%|\d+ \d+ obj|$)"
-_QUOTED = re.compile(r'"[^"]*"')
+QUOTED = re.compile(r'"[^"]*"')
 _DOCUMENT_SIGNATURES = {  # regular expressions
     INDEX_SIGNATURE: "an index, which is read only as a corpus, and not through a pipe; give its file's name",
     PDF_SIGNATURE: "a PDF file, which is read only as a corpus, and not as plain text; save its text",
@@ -207,7 +207,7 @@ def _has_cr_ends(start: str) -> bool:
     """Whether a text has CRs, and no LF but within quotes, as in a spreadsheet's cell."""
     if start.find("\r", 0, -1) < 0 or "\r\n" in start:
         return False
-    return "\n" not in start or ("\n" not in (outside := _QUOTED.sub("", start)) and "\r" in outside)
+    return "\n" not in start or ("\n" not in (outside := QUOTED.sub("", start)) and "\r" in outside)
 
 
 def read_lines(path: str, encoding: str = "utf-8") -> Iterator[str]:

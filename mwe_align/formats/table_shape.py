@@ -7,13 +7,12 @@ from itertools import islice
 
 from mwe_align.base.errors import InputError
 from mwe_align.formats.cells import sample_rows
-from mwe_align.formats.reading import format_suffix
+from mwe_align.formats.reading import QUOTED, format_suffix
 from mwe_align.text.spelling import fold_case
 
 DELIMITERS = "\t;,|"
 
-_QUOTED = re.compile(r'"[^"]*"')
-_NO_DELIMITERS = re.compile(rf"{_QUOTED.pattern}|(?<=\d),(?=\d)|(?<=\b[A-Z]),(?=[A-Z]'?-)")  # `2,4-D`, `N,N-`
+_NO_DELIMITERS = re.compile(rf"{QUOTED.pattern}|(?<=\d),(?=\d)|(?<=\b[A-Z]),(?=[A-Z]'?-)")  # `2,4-D`, `N,N-`
 _TYPED_HEADER_ROWS = 30  # further down in a typed list, a word such as `pattern` is an entry
 
 
@@ -55,7 +54,7 @@ def find_list_delimiter(
     if header := _header_delimiter(top, has_titles):
         return header
     is_csv = format_suffix(name) == "csv"
-    bare = [(_QUOTED if is_csv else _NO_DELIMITERS).sub("", line) for line in sample]
+    bare = [(QUOTED if is_csv else _NO_DELIMITERS).sub("", line) for line in sample]
     lines = {mark: sum(mark in line for line in bare) for mark in DELIMITERS}
     if lines["\t"] > is_csv * max(len(sample) / 2, lines[","], lines[";"]):
         return "\t"

@@ -46,6 +46,11 @@ def tidy(text: str) -> str:
     return _BREAKS.sub(lambda found: "\n" if found[1].islower() else "\n\n", text).strip()
 
 
+def without_entities(text: str) -> str:
+    """`&amp;` becomes `&`. An entity needs its semicolon, so `cut&copy` stays."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
 def without_codes(segment: str, lang: str = "", translation: str = "") -> str:
     """A translated string without tags and shortcut marks, and with a PLACEHOLDER for each variable.
 
@@ -54,7 +59,7 @@ def without_codes(segment: str, lang: str = "", translation: str = "") -> str:
     text = _TITLED.sub(lambda found: "".join(filter(None, found.groups())), segment)
     closed = {tag[2] for tag in _TAG.finditer(text) if tag[1]}
     text = _TAG.sub(lambda tag: _tag_stand_in(tag[2], tag[2] in closed), _BRACED_STYLE.sub("", text))
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = without_entities(text)
     text = _VARIABLE.sub(PLACEHOLDER, _without_choices(text) if _CHOICE.search(text) else text)
     if any(mark in text for mark in "&~_"):
         shared = {found[0] for found in _INNER_SHORTCUT.finditer(translation)} if translation else None

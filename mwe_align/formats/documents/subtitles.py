@@ -1,13 +1,12 @@
 """The speech in SRT subtitles. A sentence runs on from one cue to the next."""
 
-import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 import pysubs2
 
-from mwe_align.formats.documents.cleaning import tidy
+from mwe_align.formats.documents.cleaning import tidy, without_entities
 from mwe_align.formats.documents.document import Document, Prose
 
 _PAUSE = 3000  # milliseconds; it ends a sentence that has no full stop
@@ -22,7 +21,6 @@ _STYLE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _LINE_END = re.compile(r"\\N|\\n(?![a-z])|<br ?/?>")
-_ENTITY = re.compile(r"&#?\w+;")
 _BRACKETS = re.compile(r"(?<![^\s\]>♪-])\[([^\[\]]*)\]|^(?:[-–] ?)?\(([^()]*)\)$", re.MULTILINE)
 _SPEAKER = re.compile(r"^(?:[-–]|>>+) ?", re.MULTILINE)
 
@@ -45,7 +43,7 @@ def srt_prose(document: Document) -> Iterator[Prose]:
 
 def _shown(cue: pysubs2.SSAEvent) -> str:
     text = _LINE_END.sub("\n", _STYLE.sub("", cue.text)).replace(r"\h", " ")
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = without_entities(text)
     return "\n".join(filter(None, (re.sub(r"[ \t]+", " ", line).strip() for line in text.split("\n"))))
 
 

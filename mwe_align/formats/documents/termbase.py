@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mwe_align.base.entry import VARIANT_NOTE
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import WORD_KIND
 from mwe_align.formats.documents.document import Document, Prose
@@ -10,9 +11,8 @@ from mwe_align.formats.documents.sides import UNSTATED, Unit, Wording, no_side_e
 from mwe_align.formats.documents.xml_stream import XML_LANG, Element, local_name, text_within, xml_elements
 from mwe_align.languages.varieties import variety_of
 
-# As `results/tbx.py` writes them.
+# As `results/tbx.py` writes it.
 _OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: \d+")
-_VARIANT_NOTE = "also written: {}"
 
 _GROUPS = ("{*}tig", "{*}ntig", "{*}termSec")  # a term, and all that is said of it
 _DEPRECATED = re.compile(
@@ -69,7 +69,7 @@ def _rows(section: Element) -> Iterator[tuple[str, ...] | None]:
             yield None
         elif own := next(filter(None, map(_OWN_NOTE.fullmatch, notes)), None):
             yield text, *own.groups("")
-        elif _VARIANT_NOTE.format(text) not in notes:
+        elif VARIANT_NOTE.format(text) not in notes:
             yield text, "", WORD_KIND * (is_own and " " not in text)
 
 

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TextIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from mwe_align.base.entry import LIST_SEPARATOR, Entries
+from mwe_align.base.entry import LIST_SEPARATOR, VARIANT_NOTE, Entries
 from mwe_align.base.errors import InputError
 from mwe_align.formats.escaping import xml_text
 
-_VARIANT_NOTE = "also written: {}"  # tells our variants from the terms that a user adds or corrects
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <martif type="TBX-Basic" xml:lang="{}">
 <martifHeader>
@@ -43,9 +42,7 @@ def write_tbx(entries: Entries, file: TextIO, sides: Sequence[TermSide]) -> None
                 _add_term(section, term, notes, example, note)
                 for variant in filter(None, row.get("variants", "").split(LIST_SEPARATOR)):
                     kind = "abbreviation" if 2 * len(variant) <= len(term) else "variant"
-                    _add_term(
-                        section, variant, notes | {"termType": kind}, note=_VARIANT_NOTE.format(variant)
-                    )
+                    _add_term(section, variant, notes | {"termType": kind}, note=VARIANT_NOTE.format(variant))
         indent(entry)
         file.write(f"{tostring(entry, 'unicode')}\n")
     file.write("</body></text>\n</martif>\n")
