@@ -95,7 +95,7 @@ class Bitext:
 
     def _of_memory(self, path: str, form: str, remarks: Remarks) -> Iterator[Segment]:
         document = Document(display_name(path), read_bytes(path), self.reading.encoding, self.reading.lang)
-        sources, targets, found = SideChooser(document.lang), None, set[str]()
+        sources, targets, found = SideChooser(document, document.lang), None, set[str]()
         script = next((each.script for each in self._varieties.values()), "")
         is_guess = self.target_lang is None
         for unit in read_with(f"memories.{form}_units", form, document, remarks):
@@ -109,13 +109,13 @@ class Bitext:
                 )
             self.target_lang = self.target_lang or next((variety_of(each).tag for each in others), None)
             if self.target_lang:
-                targets = targets or SideChooser(self.target_lang, "--target-lang", script)
+                targets = targets or SideChooser(document, self.target_lang, "--target-lang", script)
             target = targets and targets.choose(unit.sides, source)
             if target and target.lang:
                 self._varieties[path] = variety_of(target.lang)
             yield unit.prose(source), unit.prose(target) if target else ""
         if targets:
-            targets.finish(document.name)
+            targets.finish()
         elif found:
             raise no_side_error(document.name, "another language", found, "--target-lang")
-        sources.finish(document.name)
+        sources.finish()

@@ -11,6 +11,7 @@ from mwe_align.formats.documents.document import Document, DocumentError, Prose
 from mwe_align.languages.varieties import variety_of
 
 UNSTATED = ""  # the language of a side for which the file names none
+_UNTRANSLATED = "targets, or parts of them, marked as untranslated or not to be translated"
 
 
 class Wording(NamedTuple):
@@ -42,10 +43,10 @@ class SideChooser:
     A plain `lang` such as `pt` takes any region, but only one script: `script`, or else the first it meets.
     """
 
-    def __init__(self, lang: str, flag: str = "--lang", script: str = "") -> None:
+    def __init__(self, document: Document, lang: str, flag: str = "--lang", script: str = "") -> None:
         self.lang, self._script, self._flag, self._wanted = lang, script, flag, variety_of(lang)
         self._found: set[str] = set()
-        self._read, self._left_out = Counter[str](), Counter[str]()
+        self._document, self._read = document, Counter[str]()
 
     def choose(self, sides: Sequence[Wording], other_than: Wording | None = None) -> Wording | None:
         """The side in just `lang`, or else in a variety that serves for it, or else in none stated."""
@@ -55,21 +56,20 @@ class SideChooser:
         fitting = sorted(filter(self._fits, akin), key=self._distance)
         side = next(iter(fitting or (side for side in sides if side.lang == UNSTATED)), None)
         if side is None:
-            self._left_out.update(f"segments in {each.lang}" for each in akin[:1] if each.text)
+            self._document.left_out.update(f"segments in {each.lang}" for each in akin[:1] if each.text)
             return None
         self._read[side.lang] += 1
         if side.is_passed_over:
-            self._left_out["targets, or parts of them, marked as untranslated or not to be translated"] += 1
+            self._document.left_out[_UNTRANSLATED] += 1
         if side.lang:
             self._script = variety_of(side.lang).script
         return side
 
-    def finish(self, name: str) -> None:
-        """Say what was left out or mixed. Raises DocumentError if no unit had the side."""
+    def finish(self) -> None:
+        """Say if varieties were mixed. Raises DocumentError if no unit had the side."""
+        name = self._document.name
         if self._found and not self._read:
             raise no_side_error(name, self.lang, self._found, self._flag)
-        for what, count in self._left_out.items():
-            notices.warning(f"{name}: left out {what}: {count:,}")
         akin = sorted(filter(self._is_akin, self._found))
         if not self._wanted.region and len({variety_of(tag)[2:] for tag in akin}) > 1:
             read = " and ".join(f"{count:,} in {tag}" for tag, count in self._read.items() if tag)
@@ -93,11 +93,11 @@ class SideChooser:
 
 def one_side(units: Iterable[Unit], document: Document) -> Iterator[Prose]:
     """The text of a document's units in its `lang`."""
-    chooser = SideChooser(document.lang)
+    chooser = SideChooser(document, document.lang)
     for unit in units:
         if side := chooser.choose(unit.sides):
             yield Prose(unit.line, unit.prose(side, is_alone=True))
-    chooser.finish(document.name)
+    chooser.finish()
 
 
 def no_side_error(name: str, lang: str, found: Iterable[str], flag: str = "--lang") -> DocumentError:
