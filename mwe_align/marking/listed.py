@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -96,13 +97,12 @@ class _CompiledList:
         if target.language.profile.accents_lost_in_capitals:
             sought = sought.adding(words=respelled(sought.words, vocabulary, self._as_sought))
         is_punctuated = self.patterns.needs == Needs.PUNCTUATION
-        self._matchers = [
-            (Reading(group), has_marks, rows, Matcher(sought[rows], vocabulary.add(POSSESSIVE)))
-            for has_marks in (False, True)
-            for group in np.unique(groups[is_punctuated == has_marks]).tolist()
-            or [Reading.EXACT] * (not has_marks)
-            for rows in [np.flatnonzero((groups == group) & (is_punctuated == has_marks))]
-        ]
+        self._matchers = []
+        for has_marks, group in product((False, True), np.unique(groups).tolist() or [Reading.EXACT]):
+            rows = np.flatnonzero((groups == group) & (is_punctuated == has_marks))
+            if len(rows) or not has_marks:  # so that there is always one
+                matcher = Matcher(sought[rows], vocabulary.add(POSSESSIVE))
+                self._matchers.append((Reading(group), has_marks, rows, matcher))
         self._ids = WordIds(vocabulary, target.language)
 
     def _as_sought(self, word: str) -> str:

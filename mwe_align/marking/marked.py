@@ -59,9 +59,8 @@ class MarkedPassage:
         low = 0
         for high in (bounds[first + 1 : last + 1] - self._tokens.start).tolist():
             matches = _within(self.matches, low, high)
-            if (
-                not matches or matches[-1].runs[-1][1] <= high
-            ):  # or its end was a term's, as in `No. 2 pencil`
+            # A match that runs on shows that the full stop was a term's, as in `No. 2 pencil`.
+            if not matches or matches[-1].runs[-1][1] <= high:
                 yield MarkedSentence(range(low, high), matches)
                 low = high
 

@@ -36,24 +36,25 @@ class Marking:
 def marker_of(lexicon: Lexicon, lang: str, gaps: Gaps, min_length: int) -> Marker:
     """A Marker, with a notice for each reason why some entries can never match."""
     marker = Marker(lexicon, lang, gaps, min_length)
-    expressions, by_cause = [each.expression for each in marker.unusable], defaultdict(list)
-    for text, tokens in zip(
-        expressions, tokenise_expressions(expressions, language_of(lang)) if expressions else (), strict=True
-    ):
-        by_cause[_cause(len(tokens.forms), 1 if lexicon.cupt else min_length, bool(lexicon.cupt))].append(
-            text
-        )
+    if marker.unusable:
+        _tell_unusable(lexicon, [each.expression for each in marker.unusable], lang, min_length)
+    return marker
+
+
+def _tell_unusable(lexicon: Lexicon, expressions: list[str], lang: str, min_length: int) -> None:
+    by_cause = defaultdict(list)
+    for text, tokens in zip(expressions, tokenise_expressions(expressions, language_of(lang)), strict=True):
+        by_cause[_cause(len(tokens.forms), min_length, bool(lexicon.cupt))].append(text)
     for (cause, remedy), (first, *others) in by_cause.items():
         more = f" and {len(others):,} more" * bool(others)
         notices.warning(f"{lexicon.name}: {first[:60]!r}{more} cannot match, with {cause}; {remedy}")
-    return marker
 
 
 def _cause(words: int, min_length: int, is_cupt: bool) -> tuple[str, str]:
     """Why an entry of so many words has no pattern, and what to do."""
     if not words:
         return "no word in it", "delete such rows"
-    if words >= min_length:
+    if is_cupt or words >= min_length:
         return f"over {most_words(not is_cupt)} words", "shorten or split such rows"
     if min_length == Mining.min_length:
         return "just one word", "--min-length 1 marks single words"
