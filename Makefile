@@ -13,7 +13,7 @@ PHRASES ?= $(MWE_SHARED)/yardstick/gold-phrases-mixed-200k.tsv
 ALSO ?= $(foreach lang,de fr es ru,--also $(lang) $(MWE_SHARED)/data/corpus/$(lang)-mixed.txt.gz \
 	$(MWE_SHARED)/yardstick/gold-$(lang)-mixed.tsv)
 PEERS ?= $(foreach script,$(wildcard $(MWE_SHARED)/yardstick/peers.py),--peer "$(BIN)/python $(script) nltk")
-FIT := $(BIN)/python bin/fit_ranking.py $(CORPUS)
+FIT := $(BIN)/python bin/fit_ranking.py $(CORPUS) $(GOLD) --phrases $(PHRASES) $(ALSO)
 MODELS := mwe_align/extraction/ranking/models
 
 .PHONY: setup demo test lint bench experiments models
@@ -34,7 +34,7 @@ $(VENV)/.%: pyproject.toml | $(BIN)/python
 	touch $@
 
 demo: $(VENV)/.base
-	bin/mwe extract data/sample.txt --min-count 3 --top 25
+	bin/mwe extract data/sample.txt --top 25
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
@@ -52,12 +52,10 @@ bench: $(VENV)/.dev $(VENV)/.cluster
 	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench/bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
 
 experiments: $(VENV)/.dev
-	$(BIN)/python bin/experiments/extraction.py $(CORPUS) $(GOLD) $(PHRASES) --plot docs/growth.png
+	$(BIN)/python bin/experiments/extraction.py $(CORPUS) $(GOLD) $(PHRASES) $(ALSO) --plot docs/growth.png
 
 # Refits all that ships, but for the English tagger.
 models: $(VENV)/.dev
 	$(BIN)/python bin/bench/languages.py $(MWE_SHARED) taggers --refit
-	$(FIT) $(GOLD),$(PHRASES) $(ALSO) -o $(MODELS)/general.json
-	$(FIT) $(GOLD) --size large -o $(MODELS)/few-formulas.json
-	$(FIT) $(PHRASES) --size small -o $(MODELS)/phrases.json
-	$(FIT) $(GOLD),$(PHRASES) --untagged --size small -o $(MODELS)/untagged.json
+	$(FIT) -o $(MODELS)/tagged.json
+	$(FIT) --untagged -o $(MODELS)/untagged.json

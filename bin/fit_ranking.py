@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit the ranking model to corpora and their dictionaries, or rank one corpus by a model that is fair to it.
+"""Fit the ranking model to corpora and their gold lists, or rank one corpus by a model that is fair to it.
 
     bin/fit_ranking.py CORPUS DICTIONARY [--also LANG CORPUS DICTIONARY ...] -o MODEL.json
     bin/fit_ranking.py CORPUS DICTIONARY [--also ...] --cross-validate -o ranked.txt
@@ -21,13 +21,18 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 from mwe_align.api.corpus import CorpusFiles, Loader
 from mwe_align.base.parallel import Workers
+from mwe_align.base.rows import Table
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.base.tags import CONTENT_TAGS, Tag
-from mwe_align.extraction.candidates import Features
+from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.driver.mining import mine
-from mwe_align.extraction.driver.ranking import Phrases
+from mwe_align.extraction.driver.scoring import Phrases
+from mwe_align.extraction.lemmas import Lemmas
+from mwe_align.extraction.mining.kinds import VERBAL, Kind
+from mwe_align.extraction.mining.prune import PruneReason
+from mwe_align.extraction.ranking.features import is_general, without_general
 from mwe_align.extraction.ranking.model import Forest
-from mwe_align.extraction.ranking.score import general_score, is_written_as_one, mixed
+from mwe_align.extraction.ranking.score import general_score, is_written_as_one
 from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.lists.lexicons import read_lexicon
 from mwe_align.formats.writing import open_output
@@ -36,25 +41,49 @@ from mwe_align.marking.evaluation.keys import Key, key_of
 from mwe_align.text.corpus import Corpus
 
 FOLDS = 5
-DEPTH = 5
-# The trees, and the share that they see of the candidates that the dictionary lacks.
-SIZES = {"small": (150, 0.4), "medium": (300, 0.4), "large": (600, 0.7)}
-# So that the model knows small corpora too: (parts of the corpus, step between those used, minimum count).
-SLICES = ((8, 3, 4), (64, 8, 2))
+DEPTH, TREES, ROUGH_TREES, LEARNING_RATE = 5, 600, 150, 0.06
+UNLISTED_SHARE = 0.25  # of the candidates that no list has, so many are seen; half as many of no kind
+WITHOUT_GENERAL_SHARE = 0.15  # so many examples lack general word frequencies, as some languages do
+SLICES = ((8, 3), (64, 8), (512, 32))  # for small corpora: (parts of a corpus, step between those used)
+SLICE_WEIGHT = 0.15  # they repeat the commonest entries
+
+# The lists are incomplete, and more so for some kinds. These weights are all that makes up for it.
+PRIOR_ODDS = 0.85  # a list's entries together weigh so much against the other candidates, however thin it is
+SLICE_PRIOR = 0.7  # times that, as more of a small corpus's candidates recur by chance
+PARTICLE_WEIGHT = 0.3  # of an entry: dictionaries have nearly every phrasal verb
+PREPOSITIONAL_WEIGHT = 1.8  # and few phrases like `in erster Linie`, unless a list of formulas adds them
+COPULA_WEIGHT = 0.25  # a bilingual dictionary has `müde sein`, which is no expression to a reader
+COMMON_RATE = 2e-4  # lists have nearly every common formula, so at this rate one weighs half
+# A row that is like the few entries of these sorts counts as part of one: (times its odds, at most).
+VERB_PHRASES = 17.0, 0.31  # verbs with a noun, but for fixed pairs; half as much in a small corpus
+FORMULAS = 13.0, 0.3
+TOPICS = 5.0, 0.2  # the noun phrases of a small corpus, however rare their words are elsewhere
+NAME_SHARE = 0.08  # and there any name counts as this much of one, besides
+LEAST_SHARE = 0.003  # less is not worth a second copy of the row
+FITTED_ODDS = 0.2  # trees fit best with entries this heavy; the rest of PRIOR_ODDS is added afterwards
+
+
+@dataclass(frozen=True)
+class Gold:
+    """The keys of a language's lists."""
+
+    listed: Collection[Key]
+    formulas: Collection[Key] = ()
 
 
 @dataclass(frozen=True)
 class Examples:
-    """The candidates of one run, and whether the dictionary lists each."""
+    """The phrases of one run, and what the lists say of each."""
 
-    lang: str
-    size: int
+    lemmas: Lemmas
+    table: Candidates
     expressions: list[str]
     features: Features
-    kinds: np.ndarray
     listed: np.ndarray
-    keys: list[Key]
+    is_formula: np.ndarray
+    weight: np.ndarray  # 0 where the lists cannot tell
     fold: np.ndarray  # the same for an expression in every run
+    is_slice: bool = False
 
 
 def label_key(expression: str, lang: str) -> Key:
@@ -73,20 +102,29 @@ def read_gold(paths: str, lang: str) -> set[Key]:
     return {label_key(row.expression, lang) for row in rows} | {tuple(row.expression.split()) for row in rows}
 
 
-def examples_of(corpus: Corpus, gold: Collection[Key], settings: Mining) -> Examples:
+def examples_of(corpus: Corpus, gold: Gold, settings: Mining) -> Examples:
     mined = mine(corpus, settings, Workers())
-    expressions = mined.expressions(mined.kept)
+    phrases = Phrases(mined)
+    table, expressions = phrases.table, mined.expressions(phrases.rows)
     keys = [label_key(expression, corpus.lang) for expression in expressions]
-    return Examples(
-        corpus.lang,
-        mined.lemmas.size,
-        expressions,
-        Phrases(mined).features(),
-        mined.table.kind[mined.kept],
-        np.array([key in gold for key in keys]),
-        keys,
-        np.array([zlib.crc32(" ".join(key).encode()) % FOLDS for key in keys]),
+    is_formula, listed = (
+        np.array([key in own for key in keys], bool) for own in (gold.formulas, gold.listed)
     )
+    listed = (listed | is_formula) & (table.reason != PruneReason.ONE_WORD)
+    # `in the part` has the key of `in part`, so an entry is taken to mean only its commonest row.
+    commonest = {keys[row]: row for row in np.argsort(table.count, kind="stable").tolist()}
+    is_example = ~listed | np.isin(np.arange(len(keys)), list(commonest.values()))
+    has_copula = (table.kind == Kind.OTHER) & (table.at_end(table.tags) == Tag.AUX)
+    cases = {
+        PARTICLE_WEIGHT: table.kind == Kind.VERB_PARTICLE,
+        PREPOSITIONAL_WEIGHT: (table.kind == Kind.PREPOSITIONAL) & (not gold.formulas),
+        COPULA_WEIGHT: has_copula,
+    }
+    weight = np.select([listed & each for each in cases.values()], list(cases), 1.0)
+    weight *= is_example & ~is_written_as_one(table.kind, mined.lemmas)
+    fold = np.array([zlib.crc32(" ".join(key).encode()) % FOLDS for key in keys])
+    features = phrases.features() if keys else {}
+    return Examples(mined.lemmas, table, expressions, features, listed, is_formula, weight, fold)
 
 
 def part_of(corpus: Corpus, first: int, last: int) -> Corpus:
@@ -94,14 +132,14 @@ def part_of(corpus: Corpus, first: int, last: int) -> Corpus:
     return replace(corpus, sentence_bounds=corpus.sentence_bounds[first : last + 1])
 
 
-def training_runs(corpus: Corpus, gold: Collection[Key]) -> Iterator[Examples]:
+def training_runs(corpus: Corpus, gold: Gold) -> Iterator[Examples]:
     yield examples_of(corpus, gold, Mining())
     sentences = len(corpus.sentence_bounds) - 1
-    for parts, step, min_count in SLICES:
+    for parts, step in SLICES:
         for part in range(step // 2, parts, step):
             sliced = part_of(corpus, sentences * part // parts, sentences * (part + 1) // parts)
-            if len((run := examples_of(sliced, gold, Mining(min_count=min_count))).listed):
-                yield run
+            if len((run := examples_of(sliced, gold, Mining())).listed):
+                yield replace(run, is_slice=True)
 
 
 def without_tags(corpus: Corpus) -> Corpus:
@@ -114,40 +152,94 @@ def without_tags(corpus: Corpus) -> Corpus:
     )
 
 
-def fit(runs: Sequence[Examples], held_out: int = -1, size: str = "medium") -> dict[str, Any]:
-    """The data of a Forest that has seen no expression of the fold `held_out`."""
-    names = list(runs[0].features)
-    (trees, unlisted_share), random = SIZES[size], np.random.default_rng(0)
-    used = [
-        (run.fold != held_out)
-        & (run.listed | (random.random(len(run.fold)) < unlisted_share))
-        & ~is_written_as_one(run.kinds, profile_of(run.lang))
-        for run in runs
-    ]
-    pairs = list(zip(runs, used, strict=True))
-    rows = np.vstack([np.column_stack([run.features[name][own] for name in names]) for run, own in pairs])
-    listed = np.concatenate([run.listed[own] for run, own in pairs])
-    if listed.all() or not listed.any():
-        raise click.ClickException("the dictionary must list some of the corpus's candidates, but not all")
-    booster = HistGradientBoostingClassifier(
+def _sample(run: Examples, held_out: int, random: np.random.Generator) -> Table:
+    """Some of a run's examples, each with the weight of those that it stands for."""
+    table, size = run.table, len(run.listed)
+    share = UNLISTED_SHARE / np.where(table.kind == Kind.OTHER, 2, 1) / (2 if run.is_slice else 1)
+    share = np.where(run.listed, 1, share)
+    is_pair = (table.length == 2) & (2 * (table.gapped + table.reordered) < table.count)
+    used = (run.weight > 0) & (run.fold != held_out) & (random.random(size) < share)
+    lacks, bare = random.random(size) < WITHOUT_GENERAL_SHARE, without_general(run.features)
+    rate = np.isin(table.kind, (Kind.FUNCTION, Kind.OTHER)) * table.count / run.lemmas.size
+    return Table(
+        rows=np.column_stack([np.where(lacks, bare[name], own) for name, own in run.features.items()]),
+        listed=run.listed,
+        weight=run.weight * np.where(run.listed, 1, UNLISTED_SHARE / share) * SLICE_WEIGHT**run.is_slice,
+        rarity=1 / (1 + rate / COMMON_RATE),
+        kind=table.kind,
+        is_verb_phrase=np.isin(table.kind, VERBAL) & table.holds(Tag.NOUN) & ~is_pair,
+        is_formula=run.is_formula,
+        has_formulas=np.full(size, run.is_formula.any()),
+        is_slice=np.full(size, run.is_slice),
+        lang=np.full(size, zlib.crc32(run.lemmas.lang.encode())),
+    )[used]
+
+
+def _boosted(rows: np.ndarray, listed: np.ndarray, weight: np.ndarray, trees: int) -> Any:
+    return HistGradientBoostingClassifier(
         max_iter=trees,
-        learning_rate=0.07,
+        learning_rate=LEARNING_RATE,
         max_depth=DEPTH,
-        min_samples_leaf=60,
+        min_samples_leaf=40,
         l2_regularization=20,
-        max_features=0.3,
+        max_features=0.15,
         max_bins=63,
         early_stopping=False,
         random_state=0,
-    ).fit(rows, listed)
+    ).fit(rows, listed, weight)
+
+
+def _unlisted_share(
+    seen: Table, among: np.ndarray, listed: np.ndarray, times: float, most: float, columns: Any = slice(None)
+) -> np.ndarray:
+    """For each example, how much of a listed one it counts as, by a rough model of those `among`."""
+    share, rows = np.zeros(len(seen)), seen.rows[among][:, columns]
+    if listed[among].any() and not listed[among].all():
+        rough = _boosted(rows, listed[among], seen.weight[among], ROUGH_TREES)
+        odds = times * UNLISTED_SHARE * np.exp(rough.decision_function(rows))
+        share[among] = odds / (1 + odds / most)
+    return share * ~seen.listed
+
+
+def _weights(seen: Table, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each example's weight as an expression, and as noise. It may have both."""
+    is_topic, own = (
+        seen.is_slice & np.isin(seen.kind, (Kind.NOUN, Kind.NAME)),
+        [not is_general(name) for name in names],
+    )
+    share = _unlisted_share(seen, seen.has_formulas & ~seen.is_slice, seen.is_formula, *FORMULAS)
+    share += _unlisted_share(seen, seen.is_verb_phrase, seen.listed, *VERB_PHRASES) / (1 + seen.is_slice)
+    share += _unlisted_share(seen, is_topic, seen.listed, *TOPICS, own)
+    share += NAME_SHARE * (seen.is_slice & (seen.kind == Kind.NAME))
+    share[share < LEAST_SHARE] = 0
+    expression = seen.weight * seen.rarity * np.where(seen.listed, 1, share / UNLISTED_SHARE)
+    noise, group = (
+        seen.weight * ~seen.listed,
+        np.unique(2 * seen.lang + seen.is_slice, return_inverse=True)[1],
+    )
+    odds = np.bincount(group, expression) / np.bincount(group, noise)
+    return expression, noise * odds[group] / (FITTED_ODDS * SLICE_PRIOR**seen.is_slice)
+
+
+def fit(runs: Sequence[Examples], held_out: int = -1) -> dict[str, Any]:
+    """The data of a Forest that has seen no expression of the fold `held_out`."""
+    names, random = list(runs[0].features), np.random.default_rng(0)
+    seen = Table.join([_sample(run, held_out, random) for run in runs])
+    if seen.listed.all() or not seen.listed.any():
+        raise click.ClickException("the dictionary must list some of the corpus's candidates, but not all")
+    weight = np.concatenate(_weights(seen, names))
+    used = np.flatnonzero(weight)
+    rows = seen.rows[used % len(seen)]
+    booster = _boosted(rows, used < len(seen), weight[used], TREES)
+    shift = np.log(PRIOR_ODDS / FITTED_ODDS)
     data = {
         "features": names,
-        "bias": round(booster._baseline_prediction.item() + np.log(unlisted_share), 4),
+        "bias": round(booster._baseline_prediction.item() + shift, 4),
         "trees": [_full_tree(predictor.nodes) for (predictor,) in booster._predictors],
     }
     # scikit-learn has no public way to its trees, so check that they were read rightly.
     copied = Forest.from_data(data).log_odds(dict(zip(names, rows.T, strict=True)))
-    if np.median(np.abs(copied - np.log(unlisted_share) - booster.decision_function(rows))) > 0.02:
+    if np.median(np.abs(copied - shift - booster.decision_function(rows))) > 0.02:
         raise click.ClickException("this scikit-learn lays out its trees in another way; use version 1.9")
     return data
 
@@ -167,31 +259,30 @@ def _full_tree(nodes: np.ndarray) -> list[list[float]]:
     return [features, thresholds, [round(float(node["value"]), 4) for node in level]]
 
 
-def fold_forests(runs: Sequence[Examples], size: str = "medium") -> list[Forest]:
-    return [Forest.from_data(fit(runs, fold, size)) for fold in range(FOLDS)]
+def fold_forests(runs: Sequence[Examples]) -> list[Forest]:
+    return [Forest.from_data(fit(runs, fold)) for fold in range(FOLDS)]
 
 
-def labelled_by(runs: Sequence[Examples], gold: Collection[Key]) -> list[Examples]:
-    return [replace(run, listed=np.array([key in gold for key in run.keys])) for run in runs]
+def scores_unseen(run: Examples, forests: Sequence[Forest]) -> tuple[np.ndarray, np.ndarray]:
+    """Each phrase's log odds by the forest for its fold, which never saw it, and its score."""
+    log_odds = np.choose(run.fold, [forest.log_odds(run.features) for forest in forests])
+    return log_odds, general_score(log_odds, run.features["evidence"], run.table, run.lemmas)
 
 
-def rank_unseen(run: Examples, forests: Sequence[Forest], phrase_forests: Sequence[Forest] = ()) -> list[str]:
-    """Best first, each expression scored by the forests for its fold, which never saw it."""
-
-    def log_odds(by_fold: Sequence[Forest]) -> np.ndarray:
-        return np.choose(run.fold, [forest.log_odds(run.features) for forest in by_fold])
-
-    phrase_odds = log_odds(phrase_forests) if phrase_forests else None
-    score = general_score(
-        log_odds(forests), phrase_odds, run.features, run.kinds, profile_of(run.lang), run.size
-    )
-    score = mixed(score, run.kinds)
-    return [run.expressions[row] for row in np.argsort(-score, kind="stable")]
+def ranked(run: Examples, score: np.ndarray) -> list[str]:
+    """The expressions, best first, and each text once."""
+    return list(dict.fromkeys(run.expressions[row] for row in np.argsort(-score, kind="stable").tolist()))
 
 
-def load(lang: str, corpus: str, dictionary: str, model: str | None = None) -> tuple[Corpus, set[Key]]:
+def rank_unseen(run: Examples, forests: Sequence[Forest]) -> list[str]:
+    return ranked(run, scores_unseen(run, forests)[1])
+
+
+def load(
+    lang: str, corpus: str, dictionary: str, formulas: str | None = None, model: str | None = None
+) -> tuple[Corpus, Gold]:
     text = Loader(Reading(), Analysis(lang, model), Workers()).load(CorpusFiles([corpus]))
-    return text, read_gold(dictionary, text.lang)
+    return text, Gold(*(read_gold(paths, text.lang) for paths in (dictionary, formulas) if paths))
 
 
 @click.command(help=__doc__)
@@ -205,29 +296,25 @@ def load(lang: str, corpus: str, dictionary: str, model: str | None = None) -> t
 @click.option(
     "--unseen", "task", flag_value="unseen", help="The same, by a model of the other corpora alone."
 )
-@click.option("--untagged", is_flag=True, help="Fit the model for text without tags, on the first corpus.")
-@click.option("--size", type=click.Choice(SIZES), default="medium", show_default=True)
+@click.option("--untagged", is_flag=True, help="Fit the model for text without tags.")
 @click.option(
-    "--phrases", metavar="LIST", help="With --cross-validate: a list of formulas, for a second model."
+    "--phrases", metavar="LIST", help="A short list of the first corpus's formulas, which weigh more."
 )
-def main(corpus, dictionary, output, lang, model, others, task, untagged, size, phrases) -> None:
+def main(corpus, dictionary, output, lang, model, others, task, untagged, phrases) -> None:
     if task == "unseen" and not others:
         raise click.UsageError("--unseen needs --also")
-    text, gold = load(lang, corpus, dictionary, model)
-    own = list(training_runs(without_tags(text) if untagged else text, gold))
-    more = [] if untagged else [run for other in others for run in training_runs(*load(*other))]
+
+    def runs_of(*source: str | None) -> list[Examples]:
+        text, gold = load(*source)
+        return list(training_runs(without_tags(text) if untagged else text, gold))
+
+    own = runs_of(lang, corpus, dictionary, phrases, model)
+    more = [run for other in others for run in runs_of(*other)]
     if task:
-        forests = (
-            fold_forests(own + more, size)
-            if task == "folds"
-            else [Forest.from_data(fit(more, size=size))] * FOLDS
-        )
-        phrase_forests = (
-            fold_forests(labelled_by(own, read_gold(phrases, text.lang)), "small") if phrases else []
-        )
-        lines = rank_unseen(own[0], forests, phrase_forests)
+        forests = fold_forests(own + more) if task == "folds" else [Forest.from_data(fit(more))] * FOLDS
+        lines = rank_unseen(own[0], forests)
     else:
-        lines = [json.dumps(fit(own + more, size=size), separators=(",", ":"))]
+        lines = [json.dumps(fit(own + more), separators=(",", ":"))]
     with open_output(output) as file:
         file.writelines(f"{line}\n" for line in lines)
 

@@ -4,7 +4,8 @@
     entries = extract(corpus)              # then explain, concordance, evaluate or write_lexicon
     Annotator(entries).join("I like ice cream.")
 
-The public API is what `__init__.pyi` lists, and `mwe_align.hf.__all__`. Every other module is private.
+The public API is what `__init__.pyi` lists, `mwe_align.hf.__all__` and
+`mwe_align.sklearn.ExpressionJoiner`. Every other module is private.
 """
 
 import lazy_loader

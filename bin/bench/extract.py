@@ -185,8 +185,8 @@ class Bench:
             "read and analyse", Loader(Reading(), Analysis(), workers).load, CorpusFiles([self.corpus])
         )
         store = timed("index the words", LocalStore, corpus, Mining(), workers)
-        mined = timed("seed, align, count and prune", mine_store, store, True)
-        listing = timed("rank and quote", lambda: rank(mined, ranking, for_printing=True))
+        mined = timed("seed, align, count and prune", mine_store, store)
+        listing = timed("rank, spell and quote", rank, mined, ranking)
         with (self.folder / "stages.tsv").open("w", encoding="utf-8") as file:
             timed("write", write_tsv, listing.batches(), file)
 

@@ -17,10 +17,11 @@ import click
 from measuring import MWE, medians
 
 from mwe_align.extraction.ranking.model import Forest
+from mwe_align.extraction.ranking.score import CUT
 from mwe_align.languages.profile import known_profiles
 
 sys.path.append(str(Path(__file__).parents[1]))
-from fit_ranking import FOLDS, fit, fold_forests, load, rank_unseen, training_runs
+from fit_ranking import FOLDS, fit, fold_forests, load, ranked, scores_unseen, training_runs
 
 CORPORA = {"en": "mixed-200k", "de": "de-mixed", "fr": "fr-mixed", "es": "es-mixed", "ru": "ru-mixed"}
 OTHERS = list(CORPORA)[1:]
@@ -70,23 +71,32 @@ def taggers(shared: Path, models: list[tuple[str, str]], refit: bool) -> None:
 @click.pass_obj
 def ranking(shared: Path) -> None:
     """Each language's scores: cross-validated, and then by a model that was fitted on the other four."""
-    golds = {lang: str(gold_of(shared, lang)) for lang in CORPORA}
-    golds["en"] += f",{shared / 'yardstick' / 'gold-phrases-mixed-200k.tsv'}"
-    runs = {
-        lang: list(training_runs(*load(lang, str(corpus_of(shared, lang)), golds[lang]))) for lang in CORPORA
+    formulas = {"en": shared / "yardstick" / "gold-phrases-mixed-200k.tsv"}
+    sources = {
+        lang: [corpus_of(shared, lang), gold_of(shared, lang), formulas.get(lang, "")] for lang in CORPORA
     }
+    runs = {lang: list(training_runs(*load(lang, *map(str, own)))) for lang, own in sources.items()}
 
     def score(lang: str, forests: list[Forest], method: str) -> None:
+        run = runs[lang][0]
+        log_odds, final = scores_unseen(run, forests)
+        rows = int((final >= CUT).sum())
+        lists = {"trees": ranked(run, log_odds), "score": ranked(run, final)}
+        lists[f"cut-at-{rows}"] = lists["score"][:rows]
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"{lang}-{method}")
-            path.write_text("\n".join(rank_unseen(runs[lang][0], forests)), "utf-8")
+            paths = [Path(folder, f"{lang}-{method}-{name}") for name in lists]
+            for path, lines in zip(paths, lists.values(), strict=True):
+                path.write_text("\n".join(lines), "utf-8")
             scorer = [sys.executable, shared / "yardstick" / "score.py", "--lang", lang]
-            subprocess.run([*scorer, gold_of(shared, lang), path], check=True)
+            for gold in filter(None, sources[lang][1:]):
+                subprocess.run([*scorer, gold, *paths], check=True)
+        share = run.listed[final >= CUT].sum() / run.listed.sum()
+        print(f"{rows:,} of {len(final):,} rows are above the cut, with {share:.3f} of the gold", flush=True)
 
     by_fold = fold_forests([run for own in runs.values() for run in own])
-    for lang in OTHERS:
+    for lang in CORPORA:
         score(lang, by_fold, "cross-validated")
-    for lang in OTHERS:
+    for lang in CORPORA:
         others = [run for other in runs if other != lang for run in runs[other]]
         score(lang, [Forest.from_data(fit(others))] * FOLDS, "unseen")
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Reruns the experiments of Duan et al. (2006), and measures what each stage adds. Prints Markdown tables.
 
-    python bin/experiments/extraction.py CORPUS GOLD PHRASES --plot growth.png
+    python bin/experiments/extraction.py CORPUS GOLD PHRASES [--also LANG CORPUS GOLD ...] --plot growth.png
 
 CORPUS has one sentence a line, and GOLD and PHRASES are lists that `mwe evaluate` reads. Wherever `score`
 is judged, each expression is scored by a model that was fitted without it. Needs the extra `dev`.
@@ -18,7 +18,7 @@ from unittest import mock
 import numpy as np
 
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking
+from mwe_align.base.settings import MIN_COUNT, Analysis, Gaps, Mining, Ranking
 from mwe_align.extraction.driver import mining
 from mwe_align.extraction.driver.mining import mine
 from mwe_align.extraction.driver.ranking import rank
@@ -32,11 +32,11 @@ from mwe_align.patterns.words import PLAIN_GAP, words_of
 from mwe_align.text.analysis.analyser import analyse_passages
 
 sys.path.append(str(Path(__file__).parents[1]))
-from fit_ranking import examples_of, fold_forests, labelled_by, part_of, rank_unseen, training_runs
+from fit_ranking import Gold, examples_of, fold_forests, load, part_of, rank_unseen, training_runs
 
 SAMPLE_LINES, CUT_OFF, STEP, DEPTH = 8000, 1000, 10_000, 10_000
 MEASURES = ("frequency", "tmi", "me", "rankratio")
-METHODS = {"n-gram": Mining(method="ngram"), "alignment": Mining()}
+METHODS = {"n-gram": Mining(MIN_COUNT, method="ngram"), "alignment": Mining(MIN_COUNT)}
 NO_REPAIR = Mining(gaps=Gaps(repair=False))
 
 
@@ -51,11 +51,11 @@ def ranked_by(mined, measure, top):
 
 
 def table_1(sample, gold, forests):
-    gold = attested(gold, [sample], Mining.min_count, Gaps())
+    gold = attested(gold, [sample], MIN_COUNT, Gaps())
     runs = [mine(sample, replace(settings, unpruned=True), Workers()) for settings in METHODS.values()]
     lists = {measure: [ranked_by(mined, measure, CUT_OFF) for mined in runs] for measure in MEASURES}
-    pruned = (examples_of(sample, gold.entries, settings) for settings in METHODS.values())
-    lists["score, with pruning"] = [rank_unseen(run, *forests)[:CUT_OFF] for run in pruned]
+    pruned = (examples_of(sample, Gold(()), settings) for settings in METHODS.values())
+    lists["score, with pruning"] = [rank_unseen(run, forests)[:CUT_OFF] for run in pruned]
     tallies = {name: [score_list(gold, each)["all"] for each in pair] for name, pair in lists.items()}
     print_table(
         f"Table 1: top {CUT_OFF:,} on {SAMPLE_LINES:,} lines, against {len(gold.entries):,} gold entries",
@@ -72,7 +72,7 @@ def table_1(sample, gold, forests):
 
 def seeding(sample):
     seeded, every = (
-        mine(sample, Mining(unpruned=True, exhaustive=each), Workers()) for each in (False, True)
+        mine(sample, Mining(MIN_COUNT, unpruned=True, exhaustive=each), Workers()) for each in (False, True)
     )
     seeded, every = (set(mined.table.patterns.spell(mined.lemmas.strings)) for mined in (seeded, every))
     print(f"\nSeeding finds {len(seeded & every):,} of the {len(every):,} patterns that --exhaustive finds.")
@@ -100,12 +100,11 @@ def ablations(corpus, gold, phrases, forests, path):
     variants = {"Default": Mining(), "`--method ngram`": METHODS["n-gram"], "`--no-repair`": NO_REPAIR}
     variants["`--fixed-order`"] = Mining(gaps=Gaps(fixed_order=True))
     lists = {
-        name: rank_unseen(examples_of(corpus, gold.entries, each), *forests)
-        for name, each in variants.items()
+        name: rank_unseen(examples_of(corpus, Gold(()), each), forests) for name, each in variants.items()
     }
     with mock.patch.object(mining, "consistent_sets", lambda index, seeds, shared: seeds):
         lists["Every seed, without pairwise alignment"] = rank_unseen(
-            examples_of(corpus, gold.entries, Mining()), *forests
+            examples_of(corpus, Gold(()), Mining()), forests
         )
     ours, seeded = (lists[name] for name in ("Default", "Every seed, without pairwise alignment"))
     print(f"\nPairwise alignment leaves {len(ours):,} of {len(seeded):,} rows, and changes", end=" ")
@@ -196,6 +195,7 @@ def main():
     parser.add_argument("corpus")
     parser.add_argument("gold")
     parser.add_argument("phrases")
+    parser.add_argument("--also", nargs=3, action="append", default=[], help="more to fit the model on")
     parser.add_argument("--ranked", help="where the cross-validated list goes")
     parser.add_argument("--plot", required=True, help="where Figure 1 goes")
     options = parser.parse_args()
@@ -208,8 +208,9 @@ def main():
     repair(corpus)
     agreement(corpus)
     seeding(sample)
-    runs = list(training_runs(corpus, gold.entries))
-    forests = fold_forests(runs, "large"), fold_forests(labelled_by(runs, phrases.entries), "small")
+    runs = list(training_runs(*load("en", options.corpus, options.gold, options.phrases)))
+    runs += [run for other in options.also for run in training_runs(*load(*other))]
+    forests = fold_forests(runs)
     table_1(sample, gold, forests)
     ablations(corpus, gold, phrases, forests, options.ranked)
     figure_1(corpus, gold, options.plot)

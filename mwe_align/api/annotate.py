@@ -10,6 +10,7 @@ from mwe_align.base.errors import UsageError
 from mwe_align.base.settings import ANNOTATION_FORMATS, Gaps, check_choice
 from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
 from mwe_align.formats.writing import check_output, format_by_suffix
+from mwe_align.marking.joining import Joining as Joining  # for the command
 from mwe_align.marking.marked import mark
 from mwe_align.marking.marking import Marking, marker_of, tell_left_out
 from mwe_align.marking.written import Written
@@ -23,13 +24,14 @@ _BY_SUFFIX = dict.fromkeys(("cupt", "conllu", "tsv"), "cupt") | {
 }
 
 
-def marking_of(gaps: Gaps, min_length: int, chosen: str | None, output: str, close_gaps: bool) -> Marking:
+def marking_of(gaps: Gaps, min_length: int, chosen: str | None, output: str, joining: Joining) -> Marking:
     """The settings, with the chosen format, or else the one that the output's suffix names, or else cupt."""
     output_format = chosen or format_by_suffix(output, _BY_SUFFIX, "cupt")
     check_choice("format", output_format, ANNOTATION_FORMATS)
-    if close_gaps and output_format != "joined":
-        raise UsageError("--close-gaps needs --format joined")
-    return Marking(gaps, min_length, output_format, close_gaps)
+    if joining != Joining() and output_format != "joined":
+        flag = "--close-gaps" if joining.close_gaps else "--lemmas" if joining.lemmas else "--join-with"
+        raise UsageError(f"{flag} needs --format joined")
+    return Marking(gaps, min_length, output_format, joining)
 
 
 def check_marked_output(output: str, corpus: Sequence[str], marking: Marking) -> None:

@@ -1,16 +1,17 @@
-"""`Annotator`: a lexicon that is ready to be found in strings, one at a time or in batches."""
+"""`Annotator`: a lexicon that is ready to be found in texts, one at a time or in batches."""
 
 import functools
 import json
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack, cast
 
 from mwe_align.api.annotate import annotated_text, check_marked_output, marking_of
 from mwe_align.api.corpus import CorpusLike, Loader, inputs_of, paths_of
-from mwe_align.api.inputs import FilePath, LexiconLike, lexicon_of, texts_of
+from mwe_align.api.inputs import FilePath, LexiconLike, Texts, lexicon_of, running_texts
 from mwe_align.api.keywords import (
     GapKeywords,
     LexiconKeywords,
@@ -22,23 +23,25 @@ from mwe_align.api.keywords import (
     workers_of,
 )
 from mwe_align.api.overwriting import anchored, check_apart, files_named
-from mwe_align.base.arguments import path_of, plain, texts_unless_files
+from mwe_align.base.arguments import path_of, texts_unless_files
 from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import ANY_LANGUAGE, Analysis, Gaps, Mining, language_code
 from mwe_align.formats.carrying import packed_file, packed_language, unpacked
 from mwe_align.formats.corpora.sources import Reading, passages_from_texts
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, cupt_lexicon
+from mwe_align.formats.corpora.token_lists import TokenList
+from mwe_align.formats.lists.lexicons import NO_SCORE, Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.naming import bare_name, is_located
 from mwe_align.formats.writing import open_output
-from mwe_align.marking.joining import Edit, apply_edits, edits_of
+from mwe_align.marking.joining import Edit, Joining, apply_edits, edits_of
 from mwe_align.marking.marked import MarkedPassage, mark
 from mwe_align.marking.marking import marker_of
 from mwe_align.patterns.words import grammar_of
 from mwe_align.text.analysis.analyser import Analyser
 
 FORMAT_VERSION = 2  # of what a pickle holds. One that carries no files is still of version 1.
+Text = TypeVar("Text", str, list[str])
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Match:
 
     expression: str  # as the lexicon has it
     kind: str  # empty if the lexicon has none
-    spans: tuple[tuple[int, int], ...]  # the start and end in the text of each run of words between gaps
+    spans: tuple[tuple[int, int], ...]  # of each run of words between gaps, in characters or a list's tokens
 
 
 class AnnotatorKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):
@@ -59,7 +62,7 @@ class Annotator:
     """Finds a lexicon's expressions in text, in any inflection and across gaps, as `mwe annotate` does.
 
     `lexicon` is the result of `extract`, a table of it, some strings, or the path of any lexicon.
-    An Annotator can be pickled, and shared between threads.
+    A text is a string or a list of tokens. An Annotator can be pickled, and shared between threads.
     """
 
     @with_keywords
@@ -84,36 +87,50 @@ class Annotator:
             "settings": settings,
             "files": files,
         }
-        self._state = json.dumps(
-            state | ({"cupt": listed.cupt} if listed.cupt else {"rows": [row[:3] for row in listed.entries]})
-        )
+        rows = {"rows": [row[:3] for row in listed.entries], "scores": [row.score for row in listed.entries]}
+        self._state = json.dumps(state | ({"cupt": listed.cupt} if listed.cupt else rows))
         self._engine = _Engine(self._state, listed.name, paths)
         self._inputs = anchored(files_named({"lexicon": lexicon, **keywords}))
 
-    def find(self, text: str) -> list[Match]:
+    def find(self, text: str | Sequence[str]) -> list[Match]:
         """The matches in one text, in its order. No two share a word."""
-        return self._find(_one(text, "find"), Workers(1))[0]
+        return self._find(_several([text], "text"), Workers(1))[0]
 
-    def join(self, text: str, *, close_gaps: bool = False) -> str:
-        """The text with each match's words joined by `_`. `close_gaps` makes `gave it up` `gave_up it`."""
-        return self._join(_one(text, "join"), close_gaps, Workers(1))[0]
+    def join(
+        self, text: Text, *, close_gaps: bool = False, delimiter: str = "_", lemmas: bool = False
+    ) -> Text:
+        """The text with each match's words joined by `delimiter`.
+
+        `close_gaps` makes `gave it up` into `gave_up it`, and `lemmas` makes `took place` into `take_place`.
+        """
+        joining = Joining(close_gaps, delimiter, lemmas)
+        return cast(Text, self._join(_several([text], "text"), joining, Workers(1))[0])
 
     @seldom_collecting()
-    def find_batch(self, texts: Iterable[str]) -> list[list[Match]]:
+    def find_batch(self, texts: Texts) -> list[list[Match]]:
         """`find` for each text, and many times as fast."""
         return self._find(_several(texts), self._engine.workers)
 
     @seldom_collecting()
-    def join_batch(self, texts: Iterable[str], *, close_gaps: bool = False) -> list[str]:
+    def join_batch(
+        self, texts: Iterable[Text], *, close_gaps: bool = False, delimiter: str = "_", lemmas: bool = False
+    ) -> list[Text]:
         """`join` for each text, and many times as fast."""
-        return self._join(_several(texts), close_gaps, self._engine.workers)
+        return self._join(_several(texts), Joining(close_gaps, delimiter, lemmas), self._engine.workers)
 
     def write(
-        self, corpus: CorpusLike, path: FilePath, *, format: str | None = None, close_gaps: bool = False
+        self,
+        corpus: CorpusLike,
+        path: FilePath,
+        *,
+        format: str | None = None,
+        close_gaps: bool = False,
+        delimiter: str = "_",
+        lemmas: bool = False,
     ) -> None:
         """Write a whole corpus with its matches. `format` is "cupt", "bio", "jsonl" or "joined"."""
-        output, engine = path_of(path, "path"), self._engine
-        marking = marking_of(engine.gaps, engine.min_length, format, output, close_gaps)
+        output, engine, joining = path_of(path, "path"), self._engine, Joining(close_gaps, delimiter, lemmas)
+        marking = marking_of(engine.gaps, engine.min_length, format, output, joining)
         check_marked_output(output, paths_of(corpus), marking)
         check_apart(output, [*self._inputs, *inputs_of(corpus)])
         texts, _ = annotated_text(engine.lexicon, Loader.of(engine.keywords), corpus, marking)
@@ -137,19 +154,19 @@ class Annotator:
             for entry, runs in marked.matches:
                 number, shift = _text_at(marked, start[runs[0][0]])
                 spans = tuple([(start[low] - shift, end[high - 1] - shift) for low, high in runs])
+                if isinstance(text := texts[number], TokenList):
+                    spans = tuple([text.span(*each) for each in spans])
                 found[number].append(Match(entry.expression, entry.kind, spans))
         return found
 
-    def _join(self, texts: Sequence[str], close_gaps: bool, workers: Workers) -> list[str]:
-        joined = list(texts)
+    def _join(self, texts: Sequence[str], joining: Joining, workers: Workers) -> list[Any]:
+        edits: list[list[Edit]] = [[] for _ in texts]
         for marked in self._engine.mark(texts, workers):
-            edits: dict[int, list[Edit]] = {}
-            for low, high, new in edits_of(marked, close_gaps):
+            for low, high, new in edits_of(marked, joining):
                 number, shift = _text_at(marked, low)
-                edits.setdefault(number, []).append((low - shift, high - shift, new))
-            for number, own in edits.items():
-                joined[number] = apply_edits(texts[number], own)
-        return joined
+                edits[number].append((low - shift, high - shift, new))
+        edit: Any = TokenList.edited if texts and isinstance(texts[0], TokenList) else apply_edits
+        return list(map(edit, texts, edits))
 
 
 class _Engine:
@@ -169,10 +186,11 @@ class _Engine:
         if "cupt" in stored:
             self.lexicon = cupt_lexicon(name, stored["cupt"])
         else:
-            # A row may have further cells, which marking does not need.
-            self.lexicon = Lexicon(name, [LexiconRow(*row[:3]) for row in stored["rows"]])
-        self._analyser = Analyser(self._loader.analysis)
-        self.lang = self._analyser.lang
+            # Earlier releases stored no scores, and further cells that marking does not need.
+            rows = zip(stored["rows"], stored.get("scores", repeat(NO_SCORE)), strict=False)
+            self.lexicon = Lexicon(name, [LexiconRow._make([*row[:3], "", score]) for row, score in rows])
+        self._analyser = functools.cache(Analyser)  # one for strings, and one for lists of tokens
+        self.lang = self._analyser(self._loader.analysis).lang
         grammar_of(self.gaps, self.lang)  # so that a bad file is refused now
         self._marker = marker_of(self.lexicon, self.lang, self.gaps, self.min_length)
         self._lock = threading.Lock()  # the analyser's vocabularies grow as it reads
@@ -184,9 +202,10 @@ class _Engine:
         with self._lock:
             try:
                 passages = passages_from_texts(texts, self._loader.reading.layout)
-                yield from mark(self._analyser.stream(passages, workers), self._marker)
+                analyser = self._analyser(self._loader.analysis_for(texts[0]))
+                yield from mark(analyser.stream(passages, workers), self._marker)
             except BaseException:  # such as Ctrl-C, which may leave the analyser's tables half filled
-                self._analyser = Analyser(self._loader.analysis)
+                self._analyser.cache_clear()
                 raise
 
 
@@ -194,14 +213,8 @@ class _Engine:
 _unpickled_engine = functools.lru_cache(maxsize=4)(_Engine)
 
 
-def _one(text: object, method: str) -> list[str]:
-    if isinstance(text := plain(text), Iterable) and not isinstance(text, str | bytes):
-        raise InputError(f"text: is {type(text).__name__}, not a string; give several to {method}_batch")
-    return _several([text], "text")
-
-
 def _several(texts: object, name: str = "texts") -> list[str]:
-    return texts_unless_files(texts_of(texts, name), name)
+    return texts_unless_files(running_texts(texts, name), name)
 
 
 def _text_at(marked: MarkedPassage, character: int) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from itertools import chain
 from os import PathLike
 from typing import Any, Unpack
 
-from mwe_align.api.inputs import FilePath, corpus_texts
+from mwe_align.api.inputs import FilePath, Texts, corpus_texts
 from mwe_align.api.keywords import (
     FileKeywords,
     TextKeywords,
@@ -24,6 +24,7 @@ from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.formats.corpora.index import is_index, open_index, write_index
 from mwe_align.formats.corpora.sources import Reading, passages_from_texts
+from mwe_align.formats.corpora.token_lists import TokenList
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix, open_binary_output
 from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
@@ -61,7 +62,7 @@ class CorpusFiles:
     paths: Sequence[str]
 
 
-CorpusLike = AnalysedCorpus | Iterable[str]
+CorpusLike = AnalysedCorpus | Texts
 CorpusSource = CorpusLike | CorpusFiles
 
 
@@ -74,12 +75,13 @@ def read_corpus(
     listed = [*(items_of(paths, "paths", "path", in_any_order=True) if several else [paths]), *more]
     if not listed or not all(isinstance(path, str | PathLike) for path in listed):
         raise InputError("read_corpus takes one or more paths; give strings of text to analyse")
-    return Loader.of(keywords).analysed(CorpusFiles([path_of(path, "paths") for path in listed]))
+    loader = Loader.of({**keywords, "keeps_fields": True})  # for `Annotator.write`
+    return loader.analysed(CorpusFiles([path_of(path, "paths") for path in listed]))
 
 
 @with_keywords
-def analyse(texts: Iterable[str], **keywords: Unpack[TextKeywords]) -> AnalysedCorpus:
-    """Analyse strings as one corpus. Each is a sentence, a paragraph or a document."""
+def analyse(texts: Texts, **keywords: Unpack[TextKeywords]) -> AnalysedCorpus:
+    """Analyse strings, or lists of tokens, as one corpus. Each is a sentence, a paragraph or a document."""
     return Loader.of(keywords, texts).analysed(texts)
 
 
@@ -142,6 +144,10 @@ class Loader:
         """A corpus's language, with the script and region if the user gave one: `pt-BR`."""
         return self.reading.lang if profile_of(language_code(self.reading.lang)).lang == lang else lang
 
+    def analysis_for(self, text: str) -> Analysis:
+        """The settings for texts like this one. Lists of tokens are pretokenized."""
+        return replace(self.analysis, pretokenized=True) if isinstance(text, TokenList) else self.analysis
+
     def _stream(self, source: CorpusSource) -> Iterator[Corpus]:
         if isinstance(source, CorpusFiles):
             return stream_files(source.paths, self.reading, self.analysis, self.workers)
@@ -149,8 +155,9 @@ class Loader:
             return by_passage(source._corpus)
         from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
-        passages = passages_from_texts(corpus_texts(source), self.reading.layout)
-        return Analyser(self.analysis).stream(passages, self.workers)
+        first = next(texts := corpus_texts(source), "")
+        passages = passages_from_texts(chain([first], texts), self.reading.layout)
+        return Analyser(self.analysis_for(first)).stream(passages, self.workers)
 
 
 def paths_of(source: CorpusSource | None) -> Sequence[str]:

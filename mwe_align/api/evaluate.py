@@ -10,7 +10,7 @@ from mwe_align.api.inputs import LexiconLike, lexicon_of
 from mwe_align.api.keywords import GapKeywords, LexiconKeywords, TextKeywords, mining_of, with_keywords
 from mwe_align.base.arguments import items_of, plain
 from mwe_align.base.errors import InputError, UsageError, notices
-from mwe_align.base.settings import PRECISION_DEPTHS, Gaps, Mining, check_range, language_code
+from mwe_align.base.settings import MIN_COUNT, PRECISION_DEPTHS, Gaps, check_range, language_code
 from mwe_align.formats.lists.lexicons import LexiconRow, is_cupt, parse_lexicon, read_list_lines
 from mwe_align.formats.reading import display_name
 from mwe_align.marking.evaluation.parseme import score_cupt
@@ -99,7 +99,7 @@ class Evaluation:
             wanted = gold_of(lexicon, language_code(self.loader.analysis.lang), self.min_length)
         else:
             lang, parts = self.loader.in_parts(self.corpus)
-            whole, least = gold_of(lexicon, lang, self.min_length), self.min_count or Mining.min_count
+            whole, least = gold_of(lexicon, lang, self.min_length), self.min_count or MIN_COUNT
             wanted = attested(whole, parts, least, self.gaps)
             notices.info(
                 f"{len(wanted.entries):,} of {len(whole.entries):,} gold entries occur {least} times or more"

@@ -13,13 +13,16 @@ from mwe_align.base.settings import (
     CONCORDANCE_SORTS,
     MAX_CONTEXT,
     Mining,
+    Ranking,
     check_choice,
     check_range,
 )
+from mwe_align.extraction.driver.mined import Mined
 from mwe_align.extraction.driver.mining import mine
+from mwe_align.extraction.driver.ranking import rank
 from mwe_align.extraction.words import as_mined, gaps_of
 from mwe_align.formats.results.concordances import ConcordanceLine
-from mwe_align.text.corpus import in_name_order
+from mwe_align.text.corpus import Corpus, in_name_order
 from mwe_align.workbench.exploration.concordance import lines_of
 from mwe_align.workbench.exploration.explanation import Explanation, explanation_of
 from mwe_align.workbench.exploration.lookup import (
@@ -63,12 +66,10 @@ def explain_in(extraction: Extraction, expression: str) -> Explanation:
     if query.literal[0].frame and not extraction.mining.frames:
         extraction.mining = replace(extraction.mining, frames=True)
         extraction.check()
-    mined = extraction.mine()
-    row, matches = resolve(query, extraction.corpus, mined)
-    is_kept = row is not None and row in mined.kept
-    ranked = extraction.rank(mined, replace(extraction.ranking, top=None)) if is_kept else None
+    ranked = extraction.rank(extraction.mine(), replace(extraction.ranking, top=None, keep_all=True))
+    row, matches = resolve(query, extraction.corpus, ranked.mined)
     width = shutil.get_terminal_size((120, 24)).columns
-    return explanation_of(matches, mined, row, extraction.ranking, ranked, width)
+    return explanation_of(matches, row, extraction.ranking, ranked, width)
 
 
 @with_keywords
@@ -106,7 +107,7 @@ def concordance_in(
     corpus = as_mined(loader.load(source), mining)
     query = query_of(expression, corpus, mining)
     if mining.frames and not exact:
-        _, matches = resolve(query, corpus, mine(in_name_order(corpus), mining, loader.workers))
+        _, matches = resolve(query, corpus, _whole_run(in_name_order(corpus), mining, loader))
     elif exact or mining.bundles or query.is_broken or query.literal[0].frame:
         matches = as_typed(query, corpus, gaps_of(mining))
     else:
@@ -114,8 +115,13 @@ def concordance_in(
         mined = mine(ordered, mining, loader.workers, query.first_words)
         _, matches = resolve(query, corpus, mined)
         if is_ambiguous(query, mined) or (not len(matches) and may_be_cited_otherwise(corpus)):
-            _, matches = resolve(query, corpus, mine(ordered, mining, loader.workers))
+            _, matches = resolve(query, corpus, _whole_run(ordered, mining, loader))
     return lines_of(matches, context, sort), matches
+
+
+def _whole_run(corpus: Corpus, mining: Mining, loader: Loader) -> Mined:
+    """The candidates, with it settled which of those that are written alike is listed."""
+    return rank(mine(corpus, mining, loader.workers), Ranking(keep_all=True)).mined
 
 
 def _check_expression(expression: object) -> None:

@@ -17,6 +17,7 @@ from mwe_align.base.errors import UsageError, notices
 from mwe_align.base.settings import (
     ANY_LANGUAGE,
     BUNDLE_KIND,
+    FEW_WORDS,
     FRAME_KIND,
     KEYNESS_MEASURES,
     WORD_KIND,
@@ -28,6 +29,7 @@ from mwe_align.extraction.driver.mining import mine_store
 from mwe_align.extraction.driver.ranking import Listing, rank
 from mwe_align.extraction.driver.store import LocalStore, Store
 from mwe_align.extraction.ranking.glossary import glossary_of
+from mwe_align.extraction.ranking.order import warn_of_empty_list
 from mwe_align.extraction.words import as_mined, gaps_of
 from mwe_align.formats.corpora.sources import STRINGS_NAME
 from mwe_align.formats.lists.lexicons import Lexicon
@@ -49,11 +51,11 @@ def extract(
     reference: CorpusLike | None = None,
     **keywords: Unpack[RankingKeywords],
 ) -> list[Entry]:
-    """The multi-word expressions of a corpus, best first.
+    """The multi-word expressions of a corpus, best first, down to where noise is likelier.
 
-    `texts` is an analysed corpus, or strings that are each a sentence, a paragraph or a document. The
-    keywords are the flags of `mwe extract`. `reference` is a corpus too. `known`, `never_first` and
-    `never_last` take strings or the path of a file, and `known` also entries or a table of them.
+    `texts` is an analysed corpus, or texts that are each a sentence, a paragraph or a document: strings, or
+    lists of tokens. The keywords are the flags of `mwe extract`. `reference` is a corpus too. `known`,
+    `never_first` and `never_last` take strings or a file's path, and `known` also entries or a table of them.
     """
     extraction = Extraction.of(texts, known, reference, keywords)
     extraction.check()
@@ -130,7 +132,7 @@ class Extraction:
 
         A cluster holds their texts only until the block ends.
         """
-        ranking = replace(self.ranking, top=self.ranking.top or default_top)
+        ranking = self.ranking
         has_variants = ranking.terms or (self.mining.min_length == 1 and not self.mining.bundles)
         with ExitStack() as stack:
             if self.scheduler is not None:
@@ -140,7 +142,10 @@ class Extraction:
             store = None if for_report else self._store(self.source, self.mining)
             if isinstance(store, LocalStore) and not (has_variants or ranking.range or ranking.min_range):
                 store.forget_lemmas()
-            listing = self.rank(self.mine(store), ranking, for_printing=True)
+            listing = self.rank(self.mine(store), ranking, default_top)
+            if not len(listing):
+                mined = listing.mined
+                warn_of_empty_list(len(mined.kept), len(listing.below_cut), mined.lemmas, self.mining)
             if has_variants:
                 listing.values["variants"] = np.array(variant_cells(listing), object)
             yield listing
@@ -148,18 +153,23 @@ class Extraction:
     def mine(self, store: Store | None = None) -> Mined:
         """All candidates, pruned, by default of `corpus`. The run's signature goes out as a notice."""
         store = store or LocalStore(self.corpus, self.mining, self.loader.workers)
-        mined = mine_store(store, for_ranking=True)
+        mined = mine_store(store)
         notices.info(self._signature(mined))
+        if (size := mined.lemmas.size) < FEW_WORDS and len(mined.kept):
+            notices.warning(
+                f"{size:,} words are too few for statistics, so this list is a guess from what happens to "
+                "recur; give more text, or find a list's expressions in it with annotate"
+            )
         return mined
 
-    def rank(self, mined: Mined, ranking: Ranking, for_printing: bool = False) -> Listing:
+    def rank(self, mined: Mined, ranking: Ranking, most: int | None = None) -> Listing:
         """The candidates that were kept, in order, with the help of the reference and the glossary."""
         compared = glossary = None
         if self.reference is not None:
             compared = self._store(self.reference, replace(self.mining, min_count=1))  # rare words count too
         if self._glossary is not None:
             glossary = glossary_of(self._glossary, mined.lemmas.lang, self.mining)
-        return rank(mined, ranking, compared, glossary, for_printing)
+        return rank(mined, ranking, compared, glossary, most)
 
     def write_report(self, listing: Listing, file: TextIO) -> None:
         """Write the result of `run`, with `for_report`, as an HTML page."""
@@ -170,7 +180,9 @@ class Extraction:
         patterns = [mined.pattern(row) for row in listing.rows.tolist()]
         matches = match_each(self.corpus, patterns, gaps_of(self.mining))
         decided = self._glossary.decided if self._glossary else []
-        facts = len(mined.kept), self._signature(mined), self.mining.scoring
+        ends = replace(self.ranking, top=None).ends_at_cut
+        found = max(len(mined.kept) - len(listing.below_cut) * ends, len(listing))
+        facts = found, self._signature(mined), self.mining.scoring
         report = Report(self.corpus, listing.entries(), matches, *facts, decided)
         write_report(report, self.loader.workers, file)
 

@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
+from itertools import tee
 from numbers import Real
 from os import PathLike
 from typing import Any, TypeGuard
@@ -12,11 +13,14 @@ from mwe_align.base.arguments import columns_of, is_meant_as_path, items_of, pat
 from mwe_align.base.entry import Entry
 from mwe_align.base.errors import InputError
 from mwe_align.formats.corpora.sources import Reading
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, parse_lexicon, read_lexicon
+from mwe_align.formats.corpora.token_lists import TokenList
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, parse_lexicon, read_lexicon, score_of
 
 FilePath = str | PathLike[str]
+Texts = Iterable[str] | Iterable[Sequence[str]]  # strings, or lists of tokens
 LexiconLike = FilePath | Iterable[str | Entry | Mapping[str, Any]]
 _TITLES = ("expression", "term", "phrase", "mwe", "pattern")
+_SENTENCE_WORDS = 4  # a token seldom has so many
 
 
 def texts_of(texts: object, name: str = "texts", in_any_order: bool = False) -> Iterator[str]:
@@ -29,10 +33,34 @@ def texts_of(texts: object, name: str = "texts", in_any_order: bool = False) -> 
         yield text if isinstance(text, str) else _text(text, f"{name}:{number}")
 
 
+def running_texts(texts: object, name: str = "texts", in_any_order: bool = False) -> Iterator[str]:
+    """`texts_of`, where the texts may be lists of tokens. Then each is a TokenList, a missing one too."""
+    items = [texts] if isinstance(texts, str | bytes) else items_of(texts, name, in_any_order=in_any_order)
+    read, ahead = tee(_text_or_tokens(item, f"{name}:{number}") for number, item in enumerate(items, 1))
+    first = next((text for text in ahead if text or isinstance(text, TokenList)), "")
+    del ahead  # or it would hold every text
+    sizes = [len(token.split()) for token in first.tokens] if isinstance(first, TokenList) else []
+    if 1 not in sizes and max(sizes, default=0) >= _SENTENCE_WORDS:
+        remedy = "make each text one string or a list of words, and give several to find_batch or join_batch"
+        raise InputError(f"{name}: has sentences in place of tokens; {remedy}")
+    for number, text in enumerate(read, 1):
+        if text and isinstance(text, TokenList) != isinstance(first, TokenList):
+            raise InputError(f"{name}:{number}: mixes strings and lists of tokens; give all in one form")
+        yield text or (TokenList([]) if isinstance(first, TokenList) else "")
+
+
+def _text_or_tokens(item: Any, place: str) -> str:
+    if not isinstance(item := plain(item), list | tuple) and getattr(item, "ndim", 0) != 1:
+        return _text(item, place)
+    if others := [type(token).__name__ for token in item if not isinstance(token, str)]:
+        raise InputError(f"{place}: has a token that is {others[0]}, not a string; drop or convert it")
+    return TokenList(list(map(str, item)))
+
+
 def corpus_texts(texts: object, name: str = "texts") -> Iterator[str]:
-    """`texts_of` a corpus. Raises InputError if they are the names of its files."""
+    """`running_texts` of a corpus. Raises InputError if they are the names of its files."""
     is_path = is_meant_as_path if isinstance(texts, str) else os.path.exists
-    return unless_files(texts_of(texts, name, True), name, "read_corpus({})", is_path)
+    return unless_files(running_texts(texts, name, True), name, "read_corpus({})", is_path)
 
 
 def is_list_file(value: object) -> TypeGuard[FilePath]:
@@ -89,7 +117,7 @@ def _row(item: Any, place: str, field: str | None, by_name: bool = False) -> Lex
     if isinstance(item, LexiconRow):
         return item
     if isinstance(item, Entry):
-        return LexiconRow(item.expression, item.pattern, item.kind)
+        return LexiconRow(item.expression, item.pattern, item.kind, score=score_of(item.score))
     cells = item._asdict() if hasattr(item, "_asdict") else vars(item) if is_dataclass(item) else item
     if not isinstance(cells, Mapping):
         return LexiconRow(_text(item, place).strip())
@@ -102,7 +130,7 @@ def _row(item: Any, place: str, field: str | None, by_name: bool = False) -> Lex
     expression, pattern, kind, status = (
         _text(by_lower.get(key) if key else None, f"{place}: {key}").strip() for key in keys
     )
-    return LexiconRow(expression or pattern, pattern, kind, status)
+    return LexiconRow(expression or pattern, pattern, kind, status, score_of(plain(by_lower.get("score"))))
 
 
 def _text(value: object, place: str) -> str:

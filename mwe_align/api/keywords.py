@@ -71,7 +71,7 @@ class ScoreKeywords(TypedDict, total=False):
 
 
 class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, LexiconKeywords, total=False):
-    min_count: int
+    min_count: int | None
     min_length: int
     max_length: int
     min_score: int
@@ -92,6 +92,7 @@ class RankingKeywords(MiningKeywords, total=False):
     terms: bool
     range: bool
     min_range: int | None
+    keep_all: bool
 
 
 _DEFAULTS = {"kind": (), "jobs": None, "progress": False} | {

@@ -7,7 +7,6 @@ from mwe_align.formats.results.tbx import TermSide, write_tbx
 from mwe_align.formats.results.workbooks import write_workbook
 from mwe_align.formats.results.writers import WRITERS
 from mwe_align.formats.writing import open_output
-from mwe_align.languages.varieties import language_tag
 
 
 def save_result(batches: Iterable[Entries], path: str, form: str, *languages: str) -> None:
@@ -25,6 +24,7 @@ def save_result(batches: Iterable[Entries], path: str, form: str, *languages: st
 
 def _term_sides(entries: Entries, languages: tuple[str, ...]) -> list[TermSide]:
     """For each language of a termbase, its code and the part of speech of each term."""
+    from mwe_align.languages.varieties import language_tag  # slow to load
     from mwe_align.patterns.word_classes import parts_of_speech  # loads a tagger
 
     columns = entries.columns

@@ -1,7 +1,7 @@
 """The line that states the version and the settings behind a result. Pages hold it, so it has no paths."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
@@ -19,7 +19,7 @@ def analysis_signature(lang: str, analyser: str) -> str:
 
 def mining_signature(mined: "Mined", ranking: Ranking, inputs: Mapping[str, str]) -> str:
     """`analysis_signature`, then every setting of mining and ranking, and the names of further `inputs`."""
-    settings = asdict(mined.settings)
+    settings = asdict(replace(mined.settings, min_count=mined.lemmas.min_count))
     settings |= settings.pop("gaps") | settings.pop("scoring") | asdict(ranking) | dict(inputs)
     settings["grammar"] = settings["grammar"] and bare_name(settings["grammar"])
     words = [

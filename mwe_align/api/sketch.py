@@ -15,7 +15,14 @@ from mwe_align.api.signature import analysis_signature
 from mwe_align.base.arguments import path_of
 from mwe_align.base.entry import Collocate, Entries
 from mwe_align.base.errors import InputError, notices
-from mwe_align.base.settings import PARTS_OF_SPEECH, SKETCH_FORMATS, Mining, check_choice, check_range
+from mwe_align.base.settings import (
+    MIN_COUNT,
+    PARTS_OF_SPEECH,
+    SKETCH_FORMATS,
+    Mining,
+    check_choice,
+    check_range,
+)
 from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.words import has_tags
@@ -92,7 +99,7 @@ def sketch_in(
     joined = with_compounds(corpus)
     node = find_node(joined, word, None if pos is None else PARTS_OF_SPEECH.index(pos))
     nodes = [node] if versus is None else [node, find_node(joined, versus, node.pos)]
-    mining = Mining(min_count=max(min_count or Mining.min_count, 2))
+    mining = Mining(min_count=max(min_count or MIN_COUNT, 2))
     parts = parts_of_compound(corpus, joined, node.lemma)
     holding = rows_holding(corpus, parts, node.pos, mining, loader.workers)
     listed = loader.workers.start(lambda: list(holding) if versus is None else [])

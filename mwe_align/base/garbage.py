@@ -12,17 +12,17 @@ _LARGE_BLOCK = 5 << 20  # bytes
 
 
 @contextmanager
-def seldom_collecting(new_objects: int = _NEW_OBJECTS) -> Iterator[None]:
+def seldom_collecting() -> Iterator[None]:
     """Within the block, look for reference cycles less often. The caller's setting comes back after it.
 
     A job makes many lasting objects and few cycles. At the default, marking text spends a third of its time
     in the collector.
     """
     threshold = gc.get_threshold()[0]
-    if not 0 < threshold < new_objects:  # switched off, or raised already, perhaps by another thread
+    if not 0 < threshold < _NEW_OBJECTS:  # switched off, or raised already, perhaps by another thread
         yield
         return
-    gc.set_threshold(new_objects)
+    gc.set_threshold(_NEW_OBJECTS)
     try:
         yield
     finally:

@@ -14,16 +14,17 @@ MAX_GAP = 7
 MAX_LENGTH = 12
 MAX_FRAME_WORDS = 30
 MAX_POINTS = 1000
+MIN_COUNT = 5  # in a large corpus
+SMALLER_MIN_COUNTS = {50_000: 2, 150_000: 3, 400_000: 4}  # below so many words
 MINING_METHODS = ("align", "ngram")
 MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue")
 KEYNESS_MEASURES = ("keyness", "keyness_loglik", "log_ratio")  # these need a reference corpus
 FRAME_KIND, WORD_KIND, BUNDLE_KIND = "frame", "word", "bundle"
+VERBAL_KINDS = ("verb-particle", "verb-object", "verb-preposition")
 KINDS = (
     "noun",
     "name",
-    "verb-particle",
-    "verb-object",
-    "verb-preposition",
+    *VERBAL_KINDS,
     "prepositional",
     "other",
     "function",
@@ -45,6 +46,8 @@ RESULT_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tbx")
 ENTRY_FORMATS = (*RESULT_FORMATS, "html")
 SKETCH_FORMATS = ("tsv", "csv", "jsonl", "html")
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")  # that a word may be sketched as
+FEW_WORDS = 5_000  # under this, a text is too short for statistics
+UNCUT_WORDS = 500  # and under this, the model cannot tell noise at all
 REPORT_ROWS = 10_000  # unless `top` is given
 CONCORDANCE_SORTS = ("position", "left", "right", "filler")
 CONCORDANCE_CONTEXT, MAX_CONTEXT = 80, 10_000  # characters on each side
@@ -113,7 +116,7 @@ class Scoring:
 class Mining:
     """How candidates are found and kept. `never_first` and `never_last` replace the built-in lists."""
 
-    min_count: int = 5
+    min_count: int | None = None  # or else `min_count_for` the corpus, which is in its Lemmas
     min_length: int = 2
     max_length: int = 6
     min_score: int = 8
@@ -128,7 +131,8 @@ class Mining:
     scoring: Scoring = field(default_factory=Scoring)
 
     def __post_init__(self) -> None:
-        check_range("min_count", self.min_count, 1, 10**9)
+        if self.min_count is not None:
+            check_range("min_count", self.min_count, 1, 10**9)
         check_range("max_length", self.max_length, 2, MAX_LENGTH)
         check_range("min_length", self.min_length, 1, MAX_FRAME_WORDS if self.frames else self.max_length)
         check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
@@ -151,6 +155,7 @@ class Ranking:
     terms: bool = False
     range: bool = False
     min_range: int | None = None
+    keep_all: bool = False
 
     def __post_init__(self) -> None:
         check_choice("rank_by", self.rank_by, MEASURES + KEYNESS_MEASURES)
@@ -160,6 +165,16 @@ class Ranking:
             check_range("top", self.top, 1, 10**12)
         if self.min_range is not None:
             check_range("min_range", self.min_range, 1, 10**9)
+
+    @property
+    def ends_at_cut(self) -> bool:
+        """Whether the rows that are more likely noise than expressions are left out."""
+        return self.rank_by == "score" and not (self.keep_all or self.top)
+
+
+def min_count_for(words: int) -> int:
+    """The minimum count that a corpus of so many words gets if none is given."""
+    return next((count for below, count in SMALLER_MIN_COUNTS.items() if words < below), MIN_COUNT)
 
 
 def edge_words(lines: Iterable[str]) -> frozenset[str]:

@@ -3,6 +3,7 @@
 A command's module imports the library inside the command, so that `--help` stays quick.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -21,7 +22,7 @@ import click
 
 from mwe_align import __version__
 from mwe_align.base.errors import InputError, UsageError, is_out_of_memory
-from mwe_align.base.garbage import hoard_less_memory, seldom_collecting
+from mwe_align.base.garbage import hoard_less_memory
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
@@ -128,14 +129,17 @@ def _replace_closed_streams() -> None:
 
 
 def run() -> NoReturn:
+    # Exit handlers run last to first. After the others, Python would only free its objects one by one.
+    atexit.register(lambda: isinstance(status, int) and os._exit(status))
+    status: object = None
     _replace_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):  # results are UTF-8, but --help is in the stream's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     _enforce_interrupts()
     sys.setswitchinterval(0.001)  # a thread that leaves a kernel should not idle while another holds the GIL
+    gc.set_threshold(_NEW_OBJECTS)  # never restored, which would set off a collection before the exit
     try:
-        with seldom_collecting(_NEW_OBJECTS):
-            main(prog_name="mwe")
+        main(prog_name="mwe")
     except SystemExit as stop:
         for stream in (sys.stdout, sys.stderr):
             try:
@@ -145,6 +149,6 @@ def run() -> NoReturn:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if stop.code == _INTERRUPTED:
             _stop_now()  # without waiting for threads that are inside a kernel
-        gc.freeze()  # or Python would search the whole heap again as it exits
+        status = stop.code
         raise
     raise SystemExit(0)

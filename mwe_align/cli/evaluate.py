@@ -5,7 +5,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from mwe_align.base.settings import PRECISION_DEPTHS, Mining
+from mwe_align.base.settings import MIN_COUNT, PRECISION_DEPTHS
 from mwe_align.cli import console, mining_options, options
 from mwe_align.formats.escaping import tsv_cells
 from mwe_align.formats.writing import check_output, format_by_suffix, open_output
@@ -34,7 +34,7 @@ def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]
     help="Give the precision of a list's first K rows.",
 )
 @click.option("--corpus", multiple=True, metavar="CORPUS", help="Keep only the gold that occurs here.")
-@options.number("--min-count", "Fewest occurrences in --corpus.", Mining.min_count)
+@options.number("--min-count", "Fewest occurrences in --corpus.", MIN_COUNT)
 @mining_options.min_length
 @mining_options.gaps
 @options.lexicon

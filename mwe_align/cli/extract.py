@@ -48,7 +48,11 @@ def command(corpus: tuple[str, ...], output: str, output_format: str | None, **f
                     write_table(listing.entries(), file, ranking.rank_by, shutil.get_terminal_size().columns)
     if len(listing):
         is_cut = len(listing) == default_top and not ranking.top
-        more = "; --top N shows more, and -o FILE.tsv saves all" * is_cut
+        is_ended = ranking.ends_at_cut and len(listing.below_cut) > 0
+        more = "; --top N shows more, and -o FILE.tsv saves the list" * is_cut
+        more = more or "; --keep-all adds those that are more likely noise" * is_ended
+        lemmas = mined.lemmas
         notices.info(
-            f"{len(listing):,} of {len(mined.kept):,} expressions in {mined.lemmas.size:,} words{more}"
+            f"{len(listing):,} of {len(mined.kept):,} candidates that occur {lemmas.min_count} times or more "
+            f"in {lemmas.size:,} words{more}"
         )

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from mwe_align.api.extract import Extraction
 
 HELP_GROUPS = {
-    "Common options": "output format top min-count min-length lang model kind gappy terms frames bundles "
-    "quiet help",
+    "Common options": "output format top keep-all min-count min-length lang model kind gappy terms frames "
+    "bundles quiet help",
     "Ranking and comparing": "rank-by known reference range min-range",
     "Shape of an expression": "max-gap max-length fixed-order grammar never-first never-last",
     "The paper's switches": "method exhaustive no-repair unpruned",
@@ -62,7 +62,8 @@ scoring = together(
 )
 
 ranking = together(
-    number("--top", "Only the best N.  [default: all]"),
+    number("--top", "The best N.  [default: all that are likely to be expressions]"),
+    click.option("--keep-all", is_flag=True, help="Also the rows that are more likely noise."),
     click.option(
         "--rank-by",
         type=click.Choice(_MEASURES, case_sensitive=False),
@@ -97,7 +98,7 @@ min_length = number("--min-length", "Fewest words; 1 lets single words in.", Min
 mining = together(
     gaps,
     scoring,
-    number("--min-count", "Fewest occurrences.", Mining.min_count),
+    number("--min-count", "Fewest occurrences.  [default: from 2 in a small corpus to 5 in a large one]"),
     min_length,
     number("--max-length", "Most words in an expression.", Mining.max_length, 2, settings.MAX_LENGTH),
     number("--min-score", "Lowest score of an alignment that counts.", Mining.min_score, 0),

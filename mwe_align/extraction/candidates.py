@@ -36,21 +36,21 @@ class Candidates(Table):
     possessive: Ints  # the commonest possessive among its words
     model: Ints  # [row, word]: the positions of the occurrence that shows how it is spelled
     example: Ints  # [row, 2]: where an occurrence to quote begins and ends
-
-    # From `classify`
     kind: Ints  # a Kind
     listed_kind: Ints  # as it is printed: where single words are listed, `E-Mail` is one
 
     # From `soft_filter` and `prune`
     reason: Ints  # a PruneReason
-    cause: Ints  # the row for which this one is dropped, or -1
+    cause: Ints  # the row for which this one is dropped or, if it is kept, of which it is a stump; or -1
     is_chance: Flags
     has_marker: Flags  # see `holds_infinitive_marker`
     links_nouns: Flags  # it stands so often after a noun, that its preposition only links the two
+    is_complement: Flags  # it stands as often after a noun or an adjective
     unhyphenated: Floats  # how many of its distinct occurrences
 
     # For ranking
     without_word: Ints  # [row, word]: the count of the pattern without that word, in its own order
+    part_counts: Ints  # [row, 2]: without the first word and without the last, as far as mining knows
     rankratio: Floats
     nestedness: Features
 

@@ -7,15 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints
-from mwe_align.base.settings import Mining
+from mwe_align.base.arrays import Flags, Floats, Ints
+from mwe_align.base.settings import Mining, min_count_for
 from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.extraction.candidates import Candidates
-from mwe_align.languages.profile import Profile, profile_of
+from mwe_align.languages.frequencies import general_rates
+from mwe_align.languages.profile import Profile, known_profiles, profile_of
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE
 from mwe_align.patterns.words import BARRIER
 
 _SPELLED = re.compile(r"[^\W\d_]\D*")
+_LEAST_COVERED, _UNLISTED_RATE = 0.75, 5e-7
 _ROMAN_ORDINAL = re.compile("[ivx]+(?:e|ème)?")
 
 
@@ -99,6 +101,21 @@ class Lemmas:
         occurrences: Ints = self.tags.sum(axis=1) * (np.arange(self.frequent) != self.possessive)
         return occurrences
 
+    @cached_property
+    def general_bits(self) -> Floats | None:
+        """The logarithm to base 2 of each frequent lemma's rate in general language.
+
+        It is None if there is no list, or if that lacks too much of the text, as it cuts words otherwise.
+        """
+        rates_of, dictionary = general_rates(self.profile.code, "small"), self.profile.dictionary
+        if dictionary and not rates_of:  # a copy of a language's folder may have any name
+            alike = (each.code for each in known_profiles() if each.dictionary == dictionary)
+            rates_of = general_rates(next(alike, self.profile.code), "small")
+        rates = np.array(rates_of(self.strings[: self.frequent]) if rates_of else [0.0] * self.frequent)
+        uses = self.occurrences * self.is_spelled[:-1]
+        is_covered = (uses * (rates > 0)).sum() > _LEAST_COVERED * uses.sum()
+        return np.log2(np.maximum(rates, _UNLISTED_RATE)) if is_covered else None
+
     def verb_counts(self, words: Iterable[str]) -> Ints:
         """How often each of these lemmas is a verb."""
         return np.array([self.as_verb[self.ids[word]] if word in self.ids else 0 for word in words], np.int64)
@@ -153,12 +170,14 @@ def rank_lemmas(
         for_tag = np.isin(edge_tag, [Tag[word] for word in banned if word in Tag.__members__])
         return ~(for_tag | np.fromiter(map(words.__contains__, ordered), np.bool_, len(ordered)))
 
-    frequent = by_tag[order[count[order] >= settings.min_count]]
+    size = int(count.sum() - count[possessive])
+    min_count = settings.min_count or min_count_for(size)
+    frequent = by_tag[order[count[order] >= min_count]]
     lemmas = Lemmas(
         lang,
         not by_tag[:, 0, Tag.WORD :].any(),
-        int(count.sum() - count[possessive]),
-        settings.min_count,
+        size,
+        min_count,
         ordered,
         count[order],
         counts[order, 1],

@@ -132,8 +132,7 @@ def form_facts(corpus: Corpus) -> tuple[Ints, Ints]:
 
 def hashes_of(strings: Sequence[str]) -> Ints:
     """32 bits for each string, which are the same in every process."""
-    encoded = [each.encode("utf-8", "surrogatepass") for each in strings]
-    return np.fromiter(map(zlib.crc32, encoded), np.uint32, len(strings))
+    return np.array([zlib.crc32(each.encode("utf-8", "surrogatepass")) for each in strings], np.uint32)
 
 
 def marks_of(corpus: Corpus, facts: tuple[Ints, Ints], words: Words) -> Ints:

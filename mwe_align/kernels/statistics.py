@@ -37,38 +37,35 @@ class Stat(IntEnum):
     DESCRIBED = 0
     DESCRIBED_REORDERED = 1
     DISTINCT_GAPPED = 2
-    GAP_WORDS = 3
-    GAP_DETERMINER = 4  # the first gap opens with one
-    GAP_POSSESSIVE = 5  # opens with a possessive
-    GAP_ARTICLE = 6  # opens with an article or a possessive
-    GAP_PRONOUN = 7  # is one pronoun
-    GAP_NOUN = 8  # ends in a noun
-    BURSTS = 9
-    HYPHENATED = 10
-    ONE_WORD = 11  # hyphens join all its words
-    CUTS_WORD = 12  # a hyphen joins it to a neighbour
-    MID_CLAUSE = 13
-    CAPITAL_FIRST = 14  # among those in mid-clause
-    CAPITAL_LAST = 15
-    FIRST_IS_LEMMA = 16
-    LAST_IS_LEMMA = 17
-    REFLEXIVE = 18
-    PERSONAL_REFLEXIVE = 19
+    GAP_DETERMINER = 3  # the first gap opens with one
+    GAP_ARTICLE = 4  # opens with an article or a possessive
+    GAP_PRONOUN = 5  # is one pronoun
+    BURSTS = 6
+    HYPHENATED = 7
+    ONE_WORD = 8  # hyphens join all its words
+    CUTS_WORD = 9  # a hyphen joins it to a neighbour
+    MID_CLAUSE = 10
+    CAPITAL_FIRST = 11  # among those in mid-clause
+    CAPITAL_LAST = 12
+    FIRST_IS_LEMMA = 13
+    LAST_IS_LEMMA = 14
+    REFLEXIVE = 15
+    PERSONAL_REFLEXIVE = 16
     # For each thing voted on: the occurrences that have its commonest value.
-    LEFT_TOP = 20
-    RIGHT_TOP = 21
-    SETTING_TOP = 22  # the two words before and the two after
-    FIRST_FORM_TOP = 23
-    POSSESSIVE_TOP = 24  # the possessive among its words
-    DETERMINER_TOP = 25  # of the gaps, counting none as one
-    SPELLING_TOP = 26  # among those with the commonest determiners
+    LEFT_TOP = 17
+    RIGHT_TOP = 18
+    SETTING_TOP = 19  # the two words before and the two after
+    FIRST_FORM_TOP = 20
+    POSSESSIVE_TOP = 21  # the possessive among its words
+    DETERMINER_TOP = 22  # of the gaps, counting none as one
+    SPELLING_TOP = 23  # among those with the commonest determiners
     # For the first three of those: the number of values.
-    LEFT_KINDS = 27
-    RIGHT_KINDS = 28
-    SETTING_KINDS = 29
+    LEFT_KINDS = 24
+    RIGHT_KINDS = 25
+    SETTING_KINDS = 26
 
 
-_LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _POSSESSIVE, _DETERMINERS, _SPELLING = range(7)
+_LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _POSSESSIVE, _DETERMINERS, _SPELLING, _ARTICLES = range(8)
 
 
 class Text(NamedTuple):
@@ -86,6 +83,7 @@ class Citing(NamedTuple):
     base_form_votes: int  # for one whose head is in its base form, against 1 for another
     declines: bool
     any_possessive: bool  # is printed, so the one in the text does not matter
+    commonest_article: int  # a lemma; any noun may have it, so it says less than another
 
 
 class Statistics(NamedTuple):
@@ -105,8 +103,8 @@ def gather_statistics(
 
     A row is (first, last, gaps, place in the whole corpus). If its words are in another order, `gaps` is
     -1 - k, and row k of `places` has their positions. The model is the commonest spelling, with a bias to
-    dictionary forms. The example has a gap if a gap is typical. Ties go to the earlier occurrence.
-    The statistics have 16 bits, which is enough for a few hundred occurrences of a pattern.
+    dictionary forms. The example has the usual first tag, and a gap if that is typical. Ties go to the
+    earlier occurrence. The statistics have 16 bits, enough for a few hundred occurrences of a pattern.
     """
     count, width, largest = len(lengths), places.shape[1], int(np.diff(bounds).max(initial=1))
     statistics = Statistics(
@@ -116,7 +114,7 @@ def gather_statistics(
         np.zeros((count, 2), np.int64),
         np.zeros(count, np.int32),
     )
-    ballots, table = np.empty((7, 2, largest), np.int64), np.empty((4 * largest + 4, 3), np.int64)
+    ballots, table = np.empty((8, 2, largest), np.int64), np.empty((4 * largest + 4, 3), np.int64)
     _gather(
         text,
         found,
@@ -165,6 +163,9 @@ def _gather(
         winner = 0
         for question in range(7):
             if question == _SPELLING:
+                # A bare noun may have won only because the others were split: `make move`.
+                if winner == 0 and _mostly_has_article(stat, ballots[_ARTICLES], size):
+                    winner = _elect(ballots[_ARTICLES], size, table)[0]
                 for member in range(size):
                     ballots[_SPELLING, 1, member] *= ballots[_DETERMINERS, 0, member] == winner
             winner, top, kinds = _elect(ballots[question], size, table)
@@ -182,6 +183,7 @@ def _gather(
             if is_usual and span < shortest:
                 shortest, chosen[pattern, 0] = span, low + member
             merit = 4 * (found[low + member, 2] >= 0) + 2 * (wants_gap == (span >= length)) + is_usual
+            merit += 8 * (text.tag[found[low + member, 0]] == usual_tags[pattern, 0])
             if merit > best_example:
                 best_example, chosen[pattern, 1] = merit, low + member
 
@@ -208,7 +210,7 @@ def _observe(
         prefetch(tag, soon)
         prefetch(marks, soon)
     first, last, gaps, moved = found[row, 0], found[row, 1], max(found[row, 2], 0), -1 - found[row, 2]
-    end, possessive, is_plain = max(first, last), -1, True
+    end, possessive, is_plain, article_votes = max(first, last), -1, True, 0
     at, determiners, spelling, hyphens = first, 0, marks[first] & SPELLING, 0
     all_marks = marks[first]
     tag_counts[4, tag[first]] += 1
@@ -221,13 +223,13 @@ def _observe(
             possessive = lemma[at]
         if gap and tag[opening] == _DET:
             is_plain &= marks[opening] & (ARTICLE | POSSESSIVE_FORM) > 0
+            if marks[opening] & ARTICLE and marks[at] & IS_LEMMA:
+                article_votes = 1 if lemma[opening] == citing.commonest_article else 2
             determiner = 1 if marks[opening] & POSSESSIVE_FORM else 2 + lemma[opening]
         if gap and opening == first + place:
             stat[Stat.GAP_DETERMINER.value] += tag[opening] == _DET
-            stat[Stat.GAP_POSSESSIVE.value] += marks[opening] & POSSESSIVE_FORM > 0
             stat[Stat.GAP_ARTICLE.value] += marks[opening] & (ARTICLE | POSSESSIVE_FORM) > 0
             stat[Stat.GAP_PRONOUN.value] += (gap == 1) & (tag[opening] == _PRON)
-            stat[Stat.GAP_NOUN.value] += (tag[at - 1] == _NOUN) | (tag[at - 1] == _PROPN)
         hyphen = marks[at] & AFTER_HYPHEN * (gap == 0)
         hyphens += hyphen > 0
         all_marks |= marks[at]
@@ -246,7 +248,6 @@ def _observe(
     stat[Stat.DESCRIBED.value] += 1
     stat[Stat.DESCRIBED_REORDERED.value] += moved >= 0
     stat[Stat.DISTINCT_GAPPED.value] += gaps > 0
-    stat[Stat.GAP_WORDS.value] += (last - first + 1 - length) * (moved < 0)
     stat[Stat.BURSTS.value] += member == 0 or abs(found[row, 3] - found[row - 1, 3]) > _BURST
     stat[Stat.HYPHENATED.value] += (gaps == 0) & (hyphens > 0)
     stat[Stat.ONE_WORD.value] += hyphens == length - 1
@@ -274,6 +275,7 @@ def _observe(
         determiners,
         (moved < 0) * (1 + is_plain),
     )
+    ballots[_ARTICLES, 0, member], ballots[_ARTICLES, 1, member] = determiners, article_votes
     ballots[_POSSESSIVE, 0, member], ballots[_POSSESSIVE, 1, member] = possessive, possessive >= 0
     ballots[_SPELLING, 0, member], ballots[_SPELLING, 1, member] = spelling, votes
 
@@ -297,6 +299,16 @@ def _votes(text: Text, first: int, last: int, citing: Citing) -> int:
         return votes * (16 if (before == _ADP) | (before == _NOUN) else 64)
     # A capital that opens a clause says little about the word.
     return votes * (1 if marks[first] & CAPITALISED and lemma[first - 1] < 0 else 64)
+
+
+@plain
+def _mostly_has_article(stat: Ints, ballots: Ints, size: int) -> bool:
+    """Whether most gaps open with a determiner, and most of those with an article of a singular."""
+    in_order = stat[Stat.DESCRIBED.value] - stat[Stat.DESCRIBED_REORDERED.value]
+    articles = 0
+    for member in range(size):
+        articles += ballots[1, member] > 0
+    return bool(in_order < 2 * stat[Stat.GAP_DETERMINER.value] < 4 * articles)
 
 
 @plain

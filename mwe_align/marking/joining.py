@@ -1,11 +1,15 @@
-"""Joins the words of each match with `_`, and leaves the rest of the text as it was."""
+"""Joins the words of each match into one token, and leaves the rest of the text as it was."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
+import regex
+
+from mwe_align.base.errors import UsageError
 from mwe_align.base.tags import Tag
 from mwe_align.formats.corpora.sources import STRINGS_NAME
 from mwe_align.formats.documents.passages import NEW_PARAGRAPH
@@ -16,11 +20,27 @@ from mwe_align.text.analysis.unwrapping import HIDDEN, hide_breaks_in_words
 
 Edit = tuple[int, int, str]  # the start and end of a stretch of text, and what replaces it
 
+# Spaces, or a hyphen after a word. So a minus sign stays, as in `at -5`, and so does the slash of `mg/kg`.
+_JOINT = regex.compile(r" +|(?<=[^ \p{Pd}])[\p{Pd}−](?!\p{Pd}|$) *")
 
-def joined(passages: Iterable[MarkedPassage], written: Written, close_gaps: bool) -> Iterator[str]:
-    """Each passage's text with its matches joined. `close_gaps` makes `gave it up` into `gave_up it`."""
+
+@dataclass(frozen=True)
+class Joining:
+    """How a match becomes a token."""
+
+    close_gaps: bool = False  # `gave it up` becomes `gave_up it`
+    delimiter: str = "_"
+    lemmas: bool = False  # `took place` becomes `take_place`
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.delimiter, str) or "\n" in self.delimiter:
+            raise UsageError(f"cannot join words with {self.delimiter!r}; give a string such as _ or +")
+
+
+def joined(passages: Iterable[MarkedPassage], written: Written, joining: Joining) -> Iterator[str]:
+    """Each passage's text with its matches joined."""
     for marked in passages:
-        passage, edits = marked.passage, edits_of(marked, close_gaps)
+        passage, edits = marked.passage, edits_of(marked, joining)
         yield "\n" * (written.line_is_open and not passage.offset)  # the file before had no last line end
         yield "".join(_rows(marked, edits)) if passage.line_numbers else apply_edits(passage.text, edits)
         written.line_is_open = not passage.text.endswith("\n")
@@ -48,19 +68,27 @@ def _on_one_line(text: str, marked: MarkedPassage) -> str:
     return "\n".join(" ".join(filter(None, map(str.strip, each.splitlines()))) for each in paragraphs)
 
 
-def edits_of(marked: MarkedPassage, close_gaps: bool) -> list[Edit]:
+def edits_of(marked: MarkedPassage, joining: Joining) -> list[Edit]:
     """The edits that join a passage's matches, in the order of the text."""
-    start, end = marked.start, marked.end
+    start, end, join = marked.start, marked.end, joining.delimiter.join
     edits: list[Edit] = []
-    for _, runs in marked.matches:
-        texts = [_joined_run(marked, *run) for run in runs]
+    for entry, runs in marked.matches:
+        if not joining.lemmas:
+            texts = [_run_text(marked, *run) for run in runs]
+        elif joining.close_gaps or len(runs) == 1:
+            # The text's own lemmas would vary with its tags, its articles and its word order.
+            texts = [marked.marker.lemmas[entry]]
+        else:
+            words = ([at for at in range(*run) if marked.tag[at] != Tag.HYPHEN] for run in runs)
+            texts = [" ".join(marked.lemmas[at] for at in run) for run in words]
+        texts = [join(_JOINT.split(text)) for text in texts]
         for at, (low, high) in enumerate(runs):
-            if not close_gaps:
+            if not joining.close_gaps:
                 edits.append((start[low], end[high - 1], texts[at]))
             elif at:
                 edits.append((end[low - 1], end[high - 1], ""))
             else:
-                edits.append((start[low], end[high - 1], "_".join(texts)))
+                edits.append((start[low], end[high - 1], join(texts)))
     return sorted(edits)
 
 
@@ -74,7 +102,8 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*parts, text[done:]])
 
 
-def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
+def _run_text(marked: MarkedPassage, low: int, high: int) -> str:
+    """Some adjacent tokens on one line, with a space or their own hyphen between the words."""
     text, start, end = marked.passage.text, marked.start, marked.end
     spaces = profile_of(marked.lang).spaces
     parts = [text[start[low] : end[low]]]
@@ -82,9 +111,9 @@ def _joined_run(marked: MarkedPassage, low: int, high: int) -> str:
         between = text[end[token - 1] : start[token]]
         is_hyphenated = marked.tag[token - 1] == Tag.HYPHEN and "\n" in between
         is_unspaced = not spaces and Tag.HYPHEN not in marked.tag[token - 1 : token + 1]
-        parts.append("_" if (between and not is_hyphenated) or is_unspaced else "")
+        parts.append(" " if (between and not is_hyphenated) or is_unspaced else "")
         parts.append(text[max(start[token], end[token - 1]) : end[token]])
     if "\n" not in (whole := "".join(parts)):
         return whole
-    whole = "".join(hide_breaks_in_words(part, marked.lang) for part in parts)
-    return re.sub(r"\s*\n\s*", "", whole).replace(HIDDEN, "")
+    mended = (re.sub(r"\s*\n\s*", "", hide_breaks_in_words(part, marked.lang)) for part in parts)
+    return "".join(mended).replace(HIDDEN, "")

@@ -6,7 +6,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.links import FARTHEST, HEAD
+from mwe_align.kernels.links import FARTHEST
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.pattern import Needs
@@ -17,14 +17,11 @@ _OPENS_NOUN_PHRASE = (Tag.DET, Tag.ADJ, Tag.NUM, Tag.NOUN, Tag.PROPN, Tag.PRON)
 
 
 def meets_needs(corpus: Corpus, words: Words, matches: Matches, needs: Ints) -> Flags:
-    """Whether the text shows what each match's pattern needs."""
+    """Whether the text shows what each match's pattern needs, beyond what the Matcher has checked."""
     last = matches.positions[:, -1]
-    has_verb = (words.tag[matches.positions] == Tag.VERB) | (words.links[matches.positions] & HEAD > 0)
     governs = (words.tag[last] == Tag.ADP) & np.isin(words.tag[last + 1], _OPENS_NOUN_PHRASE)
     is_particle = ~governs & (words.tag[last] != Tag.DET)
-    meets: Flags = (has_verb.any(axis=1) | (needs & Needs.VERB == 0)) & (
-        is_particle | (needs & Needs.PARTICLE == 0)
-    )
+    meets: Flags = is_particle | (needs & Needs.PARTICLE == 0)
     first = matches.positions[:, 0]
     is_noun = (words.tag[first] == Tag.NOUN) & np.isin(words.tag[first - 1], (Tag.DET, Tag.ADJ))
     # Two nouns or two adverbs are no verb and its particle either: `an hour line up`, `lay back down`.

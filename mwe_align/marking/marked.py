@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mwe_align.marking.marker import Marker, TokenMatch
-from mwe_align.text.corpus import Corpus
+from mwe_align.text.corpus import Corpus, Fields
 
 
 class MarkedSentence(NamedTuple):
@@ -20,10 +20,10 @@ class MarkedSentence(NamedTuple):
 class MarkedPassage:
     """Passage `number` of a corpus, with its matches. Tokens are numbered from the passage's start."""
 
-    def __init__(self, corpus: Corpus, number: int, matches: list[TokenMatch]) -> None:
+    def __init__(self, corpus: Corpus, number: int, matches: list[TokenMatch], marker: Marker) -> None:
         low, high = corpus.passage_bounds[number : number + 2].tolist()
         self._corpus, self._tokens = corpus, slice(low, high)
-        self.lang, self.passage = corpus.lang, corpus.passages[number]
+        self.lang, self.passage, self.marker = corpus.lang, corpus.passages[number], marker
         self.start: list[int] = corpus.start[low:high].tolist()
         self.end: list[int] = corpus.end[low:high].tolist()
         self.tag: list[int] = corpus.tag[low:high].tolist()
@@ -46,12 +46,20 @@ class MarkedPassage:
     def _line_starts(self) -> list[int]:
         return [0, *(found.end() for found in re.finditer("\n", self.passage.text))]
 
+    def _line_of(self, character: int) -> int:
+        return bisect_left(self._line_starts, character + 1) - 1
+
     def place_of(self, character: int) -> tuple[int, int]:
         """A character's line in its file, and its offset in the file's text or, in a table, in its cell."""
-        passage, line = self.passage, bisect_left(self._line_starts, character + 1) - 1
+        passage, line = self.passage, self._line_of(character)
         if not (numbers := passage.line_numbers):
             return passage.first_line + line, passage.offset + character
         return numbers[line], character - self._line_starts[bisect_left(numbers, numbers[line])]
+
+    def fields_at(self, character: int) -> Fields:
+        """The other fields of the table's row that holds a character."""
+        fields = self.passage.fields
+        return fields[self._line_of(character)] if fields else {}
 
     def sentences(self) -> Iterator[MarkedSentence]:
         bounds = self._corpus.sentence_bounds
@@ -69,7 +77,7 @@ def mark(parts: Iterable[Corpus], marker: Marker) -> Iterator[MarkedPassage]:
     """Yield each passage of a corpus's parts, with the matches that the marker chooses."""
     for part in parts:
         matches = marker.matches(part)
-        yield from (MarkedPassage(part, number, matches) for number in range(len(part.passages)))
+        yield from (MarkedPassage(part, number, matches, marker) for number in range(len(part.passages)))
 
 
 def _within(matches: list[TokenMatch], low: int, high: int) -> list[TokenMatch]:

@@ -1,21 +1,26 @@
 """Marks a lexicon's expressions in a corpus, with one rule for those that overlap."""
 
-from itertools import pairwise
+from bisect import bisect_left
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints
+from mwe_align.base.arrays import Flags, Floats, Ints, firsts
 from mwe_align.base.settings import Gaps, Mining
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
+from mwe_align.base.tags import Tag
+from mwe_align.formats.lists.lexicons import NO_SCORE, Lexicon, LexiconRow
 from mwe_align.marking.learned import LearnedFinder
 from mwe_align.marking.listed import ListedFinder
+from mwe_align.patterns.compiler import Target, compile_rows
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.punctuation import with_brackets
 from mwe_align.patterns.words import Words
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus
+from mwe_align.text.spelling import tag_by_spelling
 
-_TAKEN = -1
+_FREE = -1
 
 
 class TokenMatch(NamedTuple):
@@ -38,7 +43,8 @@ class Marker:
             if lexicon.cupt
             else ListedFinder(lexicon, lang, gaps, min_length)
         )
-        self.unusable = self._finder.unusable
+        self.unusable, self._lang = self._finder.unusable, lang
+        self._scores = np.array([entry.score for entry in self._finder.entries])
         self.counts: Ints = np.zeros(len(lexicon.entries), np.int64)  # matches so far, by entry
 
     def matches(self, corpus: Corpus) -> list[TokenMatch]:
@@ -47,46 +53,60 @@ class Marker:
         if not len(matches):
             return []
         matches = matches.in_text_order()
-        rows = _choose(matches, words, is_literal)
+        rows = _choose(matches, words, is_literal, self._scores[entry])
         np.add.at(self.counts, entry[rows][entry[rows] < len(self.counts)], 1)  # a .cupt file suggests more
         entries = (self._finder.entries[number] for number in entry[rows].tolist())
         return list(map(TokenMatch, entries, _runs(corpus, words, matches[rows])))
 
+    @cached_property
+    def lemmas(self) -> dict[LexiconRow, str]:
+        """For each entry, the words of its most literal pattern: `take place` for `took place`."""
+        entries = self._finder.entries
+        patterns, vocabulary, _ = compile_rows(entries, Target(language_of(self._lang)), min_length=1)
+        patterns = patterns[firsts(patterns.row)]
+        lemmas = {entry: entry.expression for entry in entries}  # a .cupt file's may be too long to compile
+        for row, pattern in zip(patterns.row.tolist(), patterns.unpacked(vocabulary.strings), strict=True):
+            words = (each for each in pattern.words if tag_by_spelling(each) != Tag.PUNCT)
+            lemmas[entries[row]] = " ".join(words)
+        return lemmas
 
-def _choose(matches: Matches, words: Words, is_literal: Flags) -> Ints:
+
+def _choose(matches: Matches, words: Words, is_literal: Flags, score: Floats) -> Ints:
     """The rows that stand, in the order of the text.
 
-    A match falls if it shares a token with a better one, or interlocks with it. It may lie in its gap.
-    Literal uses come last. Otherwise the most words win, then the least gap, and then the leftmost.
+    Literal uses come last. Otherwise the higher score wins, and yields only to a match that holds it and cuts
+    no other. Where scores tie or one is missing, shape decides: the most words, the least gap, the leftmost.
     """
-    order = np.lexsort(
+    by_shape = np.lexsort(
         (matches.pattern, *matches.positions.T[::-1], matches.gap, -matches.length, is_literal)
     )
+    order = np.lexsort((-score[by_shape], is_literal[by_shape])).tolist()
     # The words of one token, such as `de` and `le` in `du`, share a place.
     place = np.cumsum(np.diff(words.token, prepend=0) != 0)
-    # Each place's region: taken, or the number of the innermost gap that it lies in.
-    region = [0] * (int(place[-1]) + 1)
-    chosen, gaps = [], 0
-    rows = zip(
-        order.tolist(), place[matches.positions[order]].tolist(), matches.length[order].tolist(), strict=True
-    )
-    for row, positions, length in rows:
-        first, last = positions[0], positions[-1]
-        own = region[first]
-        if own == _TAKEN or region[last] != own or any(region[at] != own for at in positions[1 : length - 1]):
-            continue
-        chosen.append(row)
-        for at in positions:
-            region[at] = _TAKEN
-        if last - first > 1:
-            for before, after in pairwise(positions[:length]):
-                if after > before + 1:
-                    gaps += 1
-                    inside = region[before + 1 : after]
-                    region[before + 1 : after] = [gaps if each == own else each for each in inside]
-    kept = np.array(chosen, np.int64)
+    # From here on, a match goes by its rank in `by_shape`.
+    places, lacks_score = place[matches.positions[by_shape]].tolist(), (score[by_shape] == NO_SCORE).tolist()
+    owner = [_FREE] * (int(place[-1]) + 1)
+    # A match without a score may oust one that it does not hold, which gives that one's rivals another turn.
+    for rank in order * len(set(lacks_score)):
+        own, ousted = places[rank], []
+        for other in set(owner[own[0] : own[-1] + 1]):
+            if other != _FREE and _clash(own, places[other]):
+                if other <= rank or not (lacks_score[rank] or set(places[other]) < set(own)):
+                    break
+                ousted += places[other]
+        else:
+            for at in ousted:
+                owner[at] = _FREE
+            for at in own:
+                owner[at] = rank
+    kept = by_shape[list(set(owner) - {_FREE})]
     in_order: Ints = kept[matches.positions[kept, 0].argsort()]
     return in_order
+
+
+def _clash(one: list[int], other: list[int]) -> bool:
+    """Whether two matches share a place or interlock. One may lie in a gap of the other."""
+    return not set(one).isdisjoint(other) or len({bisect_left(other, at) % len(other) for at in one}) > 1
 
 
 def _runs(corpus: Corpus, words: Words, matches: Matches) -> list[list[tuple[int, int]]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import Gaps, Mining
 from mwe_align.formats.lists.lexicons import Lexicon
-from mwe_align.marking.joining import joined
+from mwe_align.marking.joining import Joining, joined
 from mwe_align.marking.marked import MarkedPassage
 from mwe_align.marking.marker import Marker
 from mwe_align.marking.writers import WRITERS
@@ -24,12 +24,12 @@ class Marking:
     gaps: Gaps
     min_length: int
     output_format: str
-    close_gaps: bool
+    joining: Joining
 
     def text(self, passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
         """Yield the output that follows `written`."""
         if self.output_format == "joined":
-            return joined(passages, written, self.close_gaps)
+            return joined(passages, written, self.joining)
         return WRITERS[self.output_format](passages, written)
 
 

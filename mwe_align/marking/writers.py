@@ -130,21 +130,22 @@ def _label(places: list[int], labels: list[str], previous: list[int]) -> bool:
 
 
 def jsonl(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
-    """Yield a line of JSON for each sentence, with its matches as character offsets."""
+    """Yield a line of JSON for each sentence, with its matches as character offsets and its row's fields."""
     for marked in passages:
         passage, start, end = marked.passage, marked.start, marked.end
         for tokens, matches in marked.sentences():
             first = start[tokens[0]]
             line, offset = marked.place_of(first)
-            expressions = []
+            found = []
             for entry, runs in matches:
                 spans = [[start[low] - first, end[high - 1] - first] for low, high in runs]
                 in_source = [[low + offset, high + offset] for low, high in spans]
                 names = {"expression": entry.expression, "kind": entry.kind}
-                expressions.append(names | {"spans": spans, "source_spans": in_source})
+                found.append(names | {"spans": spans, "source_spans": in_source})
             text = passage.text[first : end[tokens[-1]]]
-            place = {"file": passage.source, "line": line, "offset": offset}
-            yield json_line(place | {"text": text, "expressions": expressions}, for_screen=True)
+            own = {"file": passage.source, "line": line, "offset": offset, "text": text, "expressions": found}
+            # Ours replace a row's fields of the same name, and stay first, as `is_own_output` expects.
+            yield json_line({**own, **marked.fields_at(first), **own}, for_screen=True)
 
 
 WRITERS = {"cupt": cupt, "bio": bio, "jsonl": jsonl}

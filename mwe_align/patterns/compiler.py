@@ -18,7 +18,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints, firsts
 from mwe_align.base.errors import notices
-from mwe_align.base.settings import FRAME_KIND, WORD_KIND, Mining
+from mwe_align.base.settings import FRAME_KIND, VERBAL_KINDS, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.patterns.columns import among, at, for_each_word, respelled, slots_after, without
@@ -129,7 +129,7 @@ class Compiler:
         self._dictionary_lemma = cache(
             partial(untagged_lemma if target.external else dictionary_lemma, language)
         )
-        expressions, cells, kinds, _ = zip(*rows, strict=True)
+        expressions, cells, kinds, *_ = zip(*rows, strict=True)
         texts = [with_possessive(each, profile) for each in expressions]
         self._has_possessive = _flags(list(map(ne, texts, expressions)))
         self._lines, self._kinds = (
@@ -201,7 +201,8 @@ class Compiler:
 
     def _exact(self) -> Iterator[Patterns]:
         """The column `pattern`."""
-        own = self._own[~self._is_typed]
+        needs = np.isin(self._kinds, VERBAL_KINDS) * np.int8(Needs.VERB)
+        own = self._own.adding(needs=needs)[~self._is_typed]
         if self._profile.spaces_in_words:
             own = own.derived(partial(with_spaced_words, lemmas=self._target.lemmas), self._vocabulary)
         if self._profile.separable_verbs:

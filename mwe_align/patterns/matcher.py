@@ -22,7 +22,7 @@ from mwe_align.kernels.search import (
     walk_trie,
 )
 from mwe_align.kernels.seeds import group_by_value
-from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Pattern, Patterns
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Needs, Pattern, Patterns
 from mwe_align.patterns.words import Words
 from mwe_align.text.corpus import Vocabulary
 
@@ -91,7 +91,10 @@ class Matcher:
         return Matcher(Patterns.of(patterns, id_of), id_of(POSSESSIVE))
 
     def find(self, words: Words) -> Matches:
-        """All matches, in no order. A separable verb that is written as one word has one position."""
+        """All matches, in no order. A separable verb that is written as one word has one position.
+
+        Of the Needs, this checks VERB: `hand … over` is not in `her hand over the phone`.
+        """
         starts = self._is_first[np.minimum(words.lemma, len(self._is_first) - 1)].nonzero()[0]
         packed, moved = self.find_packed(words, starts.astype(np.int32))
         parts = [
@@ -107,7 +110,10 @@ class Matcher:
             verbs = np.flatnonzero(words.tag == Tag.VERB)
             as_one = Matches(verbs, verbs[:, None], np.ones(len(verbs), np.bool_))
             parts.append(self._separable.matches(words.lemma[verbs], as_one))
-        return Matches.join(parts)
+        found = Matches.join(parts)
+        rows = np.flatnonzero(self._patterns.needs[found.pattern] & Needs.VERB.value)
+        lacking = rows[~words.is_verb(found.positions[rows]).any(axis=1)]
+        return found[np.delete(np.arange(len(found)), lacking)] if len(lacking) else found
 
     def count_in_order(self, words: Words, starts: Ints) -> Ints:
         """Each pattern's weighted count, of the matches that start at `starts` and are not reordered.

@@ -19,7 +19,7 @@ NO_WORD = -1
 
 
 class Needs(IntFlag):
-    """What the text must show where a typed entry's pattern matches."""
+    """What the text must show where a pattern matches."""
 
     NOTHING = 0
     VERB = 1  # one of the words is tagged as a verb

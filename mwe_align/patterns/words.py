@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, bounds_of, end_to_end, expand_ranges, split_groups
+from mwe_align.base.arrays import Flags, Ints, bounds_of, end_to_end, expand_ranges, split_groups
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.links import IS_POSSESSIVE, OVERLAPS
+from mwe_align.kernels.links import HEAD, IS_POSSESSIVE, OVERLAPS
 from mwe_align.kernels.stream import list_words, measure_phrases, measure_reach
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.grammar import Automaton, load_grammar
@@ -49,6 +49,12 @@ class Words:
     def __sizeof__(self) -> int:
         """By this Dask decides what to move and what to spill."""
         return sum(each.nbytes for each in self._columns.values())
+
+    def is_verb(self, positions: Ints) -> Flags:
+        """Whether each of these words is a verb in its sentence. Without tags, any word may be."""
+        tag = self.tag[positions]
+        is_verb: Flags = (tag == Tag.VERB) | (tag >= Tag.WORD) | (self.links[positions] & HEAD > 0)
+        return is_verb
 
     @staticmethod
     def join(parts: Sequence["Words"]) -> "Words":

@@ -18,6 +18,7 @@ MAX_TOKENS = 1_000_000_000  # positions, and the barriers added between sentence
 MAX_FORMS = 100_000_000  # so that the ids of their lemmas, three a form at most, fit 31 bits
 PASSAGE_CHARACTERS = 1 << 20  # the size at which readers close a passage
 
+Fields = Mapping[str, Any]  # of a table's row, by name
 _BOUNDS = ("passage_bounds", "sentence_bounds")
 _COLUMNS = dict.fromkeys(_BOUNDS, "i8") | {"form": "i4", "lemma": "i4", "tag": "u1", "start": "i4"}
 
@@ -54,6 +55,7 @@ class Passage:
     conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
     holds_rows: bool = False  # it holds a table's rows or separate strings, each of which is a document
     path: str = ""  # the file as the user typed it, once `source` no longer is
+    fields: Sequence[Fields] = ()  # for each line of `text`, its row's other fields, if kept
 
     @property
     def place(self) -> str:

@@ -74,6 +74,7 @@ def test_absolute_paths_and_indexes_get_the_names_of_a_local_run(same, mwe, save
         "",
         "--format jsonl --fixed-order --max-gap 1",
         "--format joined --close-gaps --grammar phrases.cfg",
+        "--format joined --lemmas --join-with +",
         "--format joined --lang xx --pretokenized --layout lines",
     ],
 )
@@ -202,3 +203,17 @@ def test_refusals(mwe, cluster, folder):
     ]:
         result = mwe("annotate", *arguments.split(), "-o", "out.cupt", "--scheduler", cluster.address, code=1)
         assert message in result.stderr.splitlines()[-1] and not (folder / "out.cupt").exists()
+
+
+def test_scores_reach_the_workers(same, save):
+    save("scored.csv", "term;score\nice cream;1,5\ncream cake;2\n")
+    assert (
+        same("scored.csv", save("a.txt", "ice cream cake"), "--format", "joined").stdout == "ice cream_cake"
+    )
+
+
+def test_a_rows_other_fields_are_kept(same, save):
+    rows = "".join(json.dumps({"id": number, "body": "They pay attention."}) + "\n" for number in range(20))
+    files = save("a.jsonl", rows), save("b.csv", "id,body\nlast,We gave up.\n")
+    lines = same("lexicon.txt", *files, "--text-field", "body", "--format", "jsonl").stdout.splitlines()
+    assert [json.loads(line)["id"] for line in lines] == [*range(20), "last"]

@@ -6,7 +6,7 @@ from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Gaps
 from mwe_align.formats.corpora.conllu import conllu_passages
 from mwe_align.formats.corpora.sources import passages_from_texts
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, cupt_lexicon
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, cupt_lexicon, score_of
 from mwe_align.marking import evidence
 from mwe_align.marking.marker import Marker
 from mwe_align.text.analysis.analyser import analyse_passages
@@ -159,3 +159,51 @@ def test_a_shared_pattern_goes_to_the_entry_that_sorts_first(start):
     corpus = analyse_passages(passages_from_texts([f"{start}ice creams"]), Analysis(), Workers(1))
     for order in rows, rows[::-1]:
         assert Marker(Lexicon("list", order), "en", Gaps()).matches(corpus)[0].entry == rows[1]
+
+
+def scored(text, **scores):
+    """What is marked of rows such as `ice_cream=2`. None stands for no score."""
+    rows = [LexiconRow(name.replace("_", " "), score=score_of(score)) for name, score in scores.items()]
+    one, other = (
+        words_marked(Lexicon("list", each), passages_from_texts([text])) for each in (rows, rows[::-1])
+    )
+    assert one == other
+    return one
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [
+        ({"red_ice": 1, "ice_cream": 2}, ["ice cream"]),
+        ({"red_ice": -2, "ice_cream": -1}, ["ice cream"]),
+        ({"big_red_ice": 1, "ice_cream": 2}, ["ice cream"]),
+        ({"red_ice_cream": 1, "ice_cream": 2}, ["red ice cream"]),
+        ({"red_ice_cream_cake": 1, "red_ice": 2, "cream_cake": 3}, ["red ice cream cake"]),
+        ({"red_ice_cream": 1, "red_ice": 3, "cream_cake": 2}, ["red ice", "cream cake"]),
+        ({"red_ice": 2, "ice_cream": 2}, ["red ice"]),
+        ({"red_ice": None, "ice_cream": 2}, ["red ice"]),
+        ({"red_ice": 2, "ice_cream": None}, ["red ice"]),
+        ({"big_red": 1, "red_ice": 2, "ice_cream_cake": None}, ["big red", "ice cream cake"]),
+    ],
+    ids=[
+        *("higher", "negative", "higher than longer", "holder", "holder of two", "holder that would cut"),
+        *("tie", "first has none", "second has none", "rival of one that is ousted"),
+    ],
+)
+def test_overlaps_by_score(scores, expected):
+    assert scored("big red ice cream cake", **scores) == expected
+
+
+def test_scores_settle_matches_that_interlock_and_leave_a_gap_open():
+    for score, expected in (1, "red measure"), (3, "the tape"):
+        rows = {"the_..._tape": score, "red_..._measure": 2}
+        assert scored("take the red tape measure", **rows) == [expected]
+    rows = {"take_..._into_account": 1, "into_account": 2, "ice_cream": 3}
+    assert scored("take ice cream into account", **rows) == ["take into account", "ice cream"]
+
+
+def test_a_literal_use_comes_last_whatever_its_score():
+    rows = [LexiconRow(text, text, score=score) for text, score in [("in public", 9), ("public school", 1)]]
+    assert words_marked(Lexicon("list", rows), passages_from_texts(["in public schools"])) == [
+        "public schools"
+    ]

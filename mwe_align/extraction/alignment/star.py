@@ -44,7 +44,9 @@ def _align_sets(index: InvertedIndex, sets: Seeds) -> tuple[Ints, Ints]:
     )
     share = counts / members[:, None, None]
     gapless = 1 - share[..., GAPPED]
-    cannot_be_fixed = (gapless < FIXED_SHARE) | (gapless * sets.counts[:, None] < settings.min_count - 1e-9)
+    cannot_be_fixed = (gapless < FIXED_SHARE) | (
+        gapless * sets.counts[:, None] < index.lemmas.min_count - 1e-9
+    )
     if index.lemmas.tagged:
         flexible = (share[..., AS_VERB] >= 0.5) & (share[..., FILLED] >= VERB_SLOT_SHARE)
     else:

@@ -15,11 +15,11 @@ from mwe_align.base.settings import Mining
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.driver.store import Store
 from mwe_align.extraction.lemmas import Lemmas
-from mwe_align.extraction.mining.kinds import joined_lemmas
+from mwe_align.extraction.mining.kinds import VERBAL, joined_lemmas
 from mwe_align.extraction.mining.prune import DROPPED
 from mwe_align.extraction.spelling import display
 from mwe_align.extraction.words import gaps_of
-from mwe_align.patterns.pattern import Pattern
+from mwe_align.patterns.pattern import Needs, Pattern
 
 Texts = PartitionedTable[NDArray[Any]]  # of strings
 
@@ -35,8 +35,6 @@ class Mined:
     table: Candidates  # the BRIEF columns, with `listed_kind`, `reason`, `cause` and any `score`
     candidates: PartitionedTable[Candidates]  # the same rows, with all that counting found
     ngrams: list[Future[Ints]]  # see `find_candidates`
-    printed: Texts | None = None  # the expression of each kept row, if all have been spelled
-    without_word: PartitionedTable[Ints] | None = None  # that column for all phrases, if counting has begun
 
     @property
     def settings(self) -> Mining:
@@ -55,7 +53,8 @@ class Mined:
         """The pattern of the candidate in this row."""
         words = self.table.words[row, : self.table.length[row]].tolist()
         lemmas, slots = tuple(self.lemmas.strings[word] for word in words), int(self.table.slots[row])
-        return Pattern(lemmas, slots, frame=self.settings.frames, joined=self._joined.get(row, ""))
+        needs = Needs.VERB if self.table.kind[row] in VERBAL else Needs.NOTHING
+        return Pattern(lemmas, slots, needs, self.settings.frames, self._joined.get(row, ""))
 
     def pattern_texts(self, rows: Ints) -> list[str]:
         """The column `pattern` for these rows: `make … decision`."""
@@ -74,10 +73,6 @@ class Mined:
         """Begin to spell the expressions of these rows."""
         job = display.frame_expressions if self.settings.frames else display.expressions
         return self.store.quote(partial(_as_array, job), self.candidates[rows], "model")
-
-    def printed_for(self, rows: Ints) -> Texts:
-        """`spell` for rows that are kept, which may have been spelled already."""
-        return self.spell(rows) if self.printed is None else self.printed[self.kept.searchsorted(rows)]
 
     def quote(self, rows: Ints) -> Texts:
         """Begin to quote an example of each of these rows."""

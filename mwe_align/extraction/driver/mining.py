@@ -1,4 +1,4 @@
-"""Mining, in the order of the paper: seed, align, repair, group, star-align, count, prune. Then spell.
+"""Mining, in the order of the paper: seed, align, repair, group, star-align, count, prune.
 
 `find_candidates` takes one range of first lemmas as far as counting, and `_mine_phrases` runs it on all
 ranges and prunes. Each job runs where the store has its rows.
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from mwe_align.base.arrays import Floats, Ints, firsts
+from mwe_align.base.arrays import Flags, Floats, Ints, firsts
 from mwe_align.base.errors import notices
 from mwe_align.base.futures import Future, PartitionedTable, ready
 from mwe_align.base.parallel import Workers
@@ -21,7 +21,7 @@ from mwe_align.extraction.alignment.consistent import align_everything, consiste
 from mwe_align.extraction.alignment.seed import find_ngrams, find_seeds
 from mwe_align.extraction.alignment.star import star_patterns
 from mwe_align.extraction.candidates import BRIEF, Candidates
-from mwe_align.extraction.driver.mined import Mined
+from mwe_align.extraction.driver.mined import Mined, Texts
 from mwe_align.extraction.driver.store import LocalStore, Store
 from mwe_align.extraction.frames.aligning import align_frames, is_frame
 from mwe_align.extraction.frames.matching import count_frames, merge_frames, strongest_frames
@@ -31,9 +31,9 @@ from mwe_align.extraction.lemmas import Lemmas, passes_filters
 from mwe_align.extraction.mining.count import count_candidates, count_words
 from mwe_align.extraction.mining.fixing import fix_what_never_varies
 from mwe_align.extraction.mining.function_words import LONGEST, function_words
-from mwe_align.extraction.mining.kinds import classify, listed_kinds, with_joined_verbs
+from mwe_align.extraction.mining.kinds import listed_kinds, with_joined_verbs
 from mwe_align.extraction.mining.linked import linked_patterns
-from mwe_align.extraction.mining.prune import PruneReason, prune, soft_filter
+from mwe_align.extraction.mining.prune import prune, soft_filter
 from mwe_align.extraction.ranking import recount
 from mwe_align.extraction.spelling.alike import drop_alike, name_hashes, pattern_hashes, sharing_a_name
 from mwe_align.patterns.pattern import Patterns, keys_of
@@ -43,7 +43,7 @@ from mwe_align.text.corpus import Corpus
 def mine(
     corpus: Corpus, settings: Mining, workers: Workers, first_words: Collection[str] | None = None
 ) -> Mined:
-    """Find, count, prune and spell the candidates of a corpus: its frames if the settings say so.
+    """Find, count and prune the candidates of a corpus: its frames if the settings say so.
 
     With `first_words`, only patterns that start with one of these lemmas are found. Their words, slots and
     counts are those of a whole run, but one may be kept that a whole run drops for a row with another start.
@@ -54,22 +54,15 @@ def mine(
     ids, frequent = store.lemmas.ids, store.lemmas.frequent
     wanted = sorted({ids[word] for word in first_words if ids.get(word, frequent) < frequent})
     store.partitions = [[(lemma, lemma + 1)] for lemma in wanted] or [[(0, 0)]]
-    return _spelled(_mine_phrases(store, may_fall_back=False))
+    return _mine_phrases(store, may_fall_back=False)
 
 
-def mine_store(store: Store, for_ranking: bool = False, holding: int | None = None) -> Mined:
+def mine_store(store: Store, holding: int | None = None) -> Mined:
     """`mine`, for a corpus that is in a Store already.
 
-    With `for_ranking`, a second core makes the counts that the ranking needs while the rows are spelled.
     With `holding`, only the phrases that have this lemma seed frames.
     """
-    if store.settings.frames:
-        return _spelled(_mine_frames(store, holding))
-    mined = _mine_phrases(store)
-    if for_ranking:
-        phrases = mined.candidates[: np.count_nonzero(mined.table.length > 1)]
-        mined = replace(mined, without_word=count_without_word(store, phrases))
-    return _spelled(mined)
+    return _mine_frames(store, holding) if store.settings.frames else _mine_phrases(store)
 
 
 def find_candidates(
@@ -77,8 +70,8 @@ def find_candidates(
 ) -> tuple[Candidates, Ints, Ints]:
     """The counted candidates that start with a lemma of the range. `shared` is from `align_everything`.
 
-    Also returns rows of (three words, count) for the frequent pairs and triples, which the rank ratio needs,
-    and how many patterns alignment found.
+    Also returns rows of (count, then the words) for the frequent n-grams, which ranking needs, and how many
+    patterns alignment found.
     """
     lemmas, settings = index.lemmas, index.settings
     aligned = list(_align(index, lemma_range, method, shared))
@@ -92,8 +85,8 @@ def find_candidates(
     table = count_candidates(index, patterns[firsts(keys_of(words))])
     if lemmas.tagged and not settings.unpruned:
         table = fix_what_never_varies(table, index)
-    short = np.vstack([np.column_stack([each.words[:, :3], each.counts]) for each in ngrams[1:3]])
-    return table, short, np.array([sum(map(len, aligned))])
+    counted = [np.column_stack([each.counts, each.words[:, :LONGEST]]) for each in ngrams[1:]]
+    return table, np.vstack(counted, dtype=np.int32), np.array([sum(map(len, aligned))])
 
 
 def _align(
@@ -117,7 +110,6 @@ def _align(
 def _mine_phrases(store: Store, may_fall_back: bool = True) -> Mined:
     settings, lemmas = store.settings, store.future_lemmas
     found, ngrams = _find(store, may_fall_back)  # seed, align, repair, group, star-align and count
-    found = found.apply(classify, lemmas, settings)
     pruned: Future[tuple[Ints, Ints]] = ready((np.zeros(0, np.uint8), np.zeros(0, np.int32)))
     if not settings.unpruned:  # by the counts without a separable verb's joined form
         pruned = store.submit(_prune, found.apply(soft_filter, lemmas).gather(), lemmas)
@@ -163,7 +155,7 @@ def _find(store: Store, may_fall_back: bool) -> tuple[PartitionedTable[Candidate
 
 
 def _has_ngrams(ngrams: Ints, lemmas: Lemmas) -> bool:
-    return bool(passes_filters(ngrams[:, :3], lemmas).any())
+    return bool(passes_filters(ngrams[:, 1:], lemmas).any())
 
 
 def _prune(table: Candidates, lemmas: Lemmas) -> tuple[Ints, Ints]:
@@ -189,19 +181,18 @@ def _mine_frames(store: Store, holding: int | None) -> Mined:
     return Mined(store, table.adding(listed_kind=table.kind), candidates, [])
 
 
-def _spelled(mined: Mined) -> Mined:
-    """Spell the kept rows, and then drop each that is written like a commoner one."""
-    if mined.settings.unpruned:  # nothing is dropped, so only the rows that are printed need spelling
-        return mined
-    rows = mined.kept
+def spelled(mined: Mined, rows: Ints, is_likely: Flags | None = None) -> tuple[Mined, Texts]:
+    """Spell some kept rows, and drop each that is written like another of them. See `drop_alike`."""
     printed = mined.spell(rows)
+    if mined.settings.unpruned:
+        return mined, printed
     # Few rows share a name, so hashes find those whose texts are worth fetching.
     of_expressions = printed.apply(name_hashes)
     of_patterns = mined.column(rows, pattern_hashes, mined.store.future_lemmas, mined.settings)
     suspects = sharing_a_name(of_expressions.fetch(), of_patterns)
     names = printed[suspects].fetch().tolist(), mined.pattern_texts(rows[suspects])
-    table = drop_alike(mined.table, rows[suspects], *names)
-    return replace(mined, table=table, printed=printed[table.reason[rows] != PruneReason.ALIKE])
+    is_likely = np.ones(len(rows), np.bool_) if is_likely is None else is_likely
+    return replace(mined, table=drop_alike(mined.table, rows[suspects], is_likely[suspects], *names)), printed
 
 
 def count_patterns(store: Store, patterns: Future[Patterns], any_order: bool = False) -> Future[Ints]:

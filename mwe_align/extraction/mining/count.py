@@ -2,30 +2,69 @@
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, evenly_spaced
+from mwe_align.base.arrays import Flags, Ints, evenly_spaced
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.index import InvertedIndex, LemmaRange
-from mwe_align.extraction.mining.kinds import Kind
+from mwe_align.extraction.mining.kinds import VERBAL, Kind, kinds_of
 from mwe_align.kernels.frame_search import find_frames
 from mwe_align.kernels.seeds import group_by_value
 from mwe_align.kernels.statistics import Citing, Text, gather_statistics
 from mwe_align.patterns.matcher import Matcher, unpack_positions
-from mwe_align.patterns.pattern import NO_WORD, Patterns
+from mwe_align.patterns.pattern import NO_WORD, Needs, Patterns
 
 DESCRIBING = 5  # with fewer matches in the pattern's own order, the others help to describe it
 MOST_DESCRIBING = 200  # evenly spaced matches stand for more
 
 
 def count_candidates(index: InvertedIndex, patterns: Patterns) -> Candidates:
-    """Match distinct patterns, and return a table of those that reach the minimum count."""
-    packed, moved = _find_packed(index, patterns)
-    in_order, reordered = (_counts(index, rows, len(patterns)) for rows in (packed, moved))
-    gapped = _counts(index, packed[np.flatnonzero(packed[:, 3])], len(patterns))
-    frequent = in_order + reordered >= index.lemmas.min_count
+    """Match distinct patterns, and return a table of those that reach the minimum count, with their kinds.
+
+    A verb phrase counts only where it has a verb, though all matches describe it.
+    """
+    found = _find_packed(index, patterns)
+    totals, distinct_in_order = _totals(index, *found, len(patterns))
+    frequent = totals[0] >= index.lemmas.min_count
+    table = _described(index, patterns, *found, frequent, distinct_in_order).adding(
+        **_columns(totals, frequent)
+    )
+    kind = np.full(len(table), Kind.BUNDLE) if index.settings.bundles else kinds_of(table, index.lemmas)
+    is_verbal = frequent.copy()
+    is_verbal[frequent] = np.isin(kind, VERBAL)
+    totals -= _totals(index, *_without_verb(index, *found, is_verbal), len(patterns))[0]
+    table = table.adding(kind=kind.astype(np.uint8), **_columns(totals, frequent))
+    return table[table.count >= index.lemmas.min_count]
+
+
+def _totals(index: InvertedIndex, packed: Ints, moved: Ints, patterns: int) -> tuple[Ints, Ints]:
+    """[column of `_columns`, pattern], and each pattern's distinct matches in its own order."""
+    in_order, reordered = (_counts(index, rows, patterns) for rows in (packed, moved))
+    gapped = _counts(index, packed[np.flatnonzero(packed[:, 3])], patterns)
+    distinct = [np.bincount(rows[:, 0], minlength=patterns) for rows in (packed, moved)]
+    return np.stack([in_order + reordered, gapped, reordered, distinct[0] + distinct[1]]), distinct[0]
+
+
+def _columns(totals: Ints, rows: Flags) -> dict[str, Ints]:
+    return dict(
+        zip(("count", "gapped", "reordered", "distinct"), totals[:, rows].astype(np.int32), strict=True)
+    )
+
+
+def _without_verb(index: InvertedIndex, packed: Ints, moved: Ints, is_verbal: Flags) -> tuple[Ints, Ints]:
+    """The matches of the flagged patterns in which no word is a verb."""
+    is_verb, width = index.words.is_verb, moved.shape[1] - 1
+    packed, moved = (rows[np.flatnonzero(is_verbal[rows[:, 0]])] for rows in (packed, moved))
+    packed = packed[~is_verb(packed[:, 1])]  # so that few are unpacked
+    packed = packed[~is_verb(unpack_positions(packed, width)).any(axis=1)]
+    return packed, moved[~is_verb(moved[:, 1:]).any(axis=1)]
+
+
+def _described(
+    index: InvertedIndex, patterns: Patterns, packed: Ints, moved: Ints, frequent: Flags, in_order: Ints
+) -> Candidates:
+    """The frequent patterns, with what a sample of their matches has in common."""
     new_number = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)
-    distinct = [np.bincount(rows[:, 0], minlength=len(patterns)) for rows in (packed, moved)]
     patterns, width = patterns[frequent], patterns.words.shape[1]
-    moved = moved[(frequent & (distinct[0] < DESCRIBING))[moved[:, 0]]]
+    moved = moved[(frequent & (in_order < DESCRIBING))[moved[:, 0]]]
     places = moved[:, 1:].take(np.arange(width), 1, mode="clip")
     if len(moved):
         as_packed = np.column_stack([moved[:, :2], moved[:, -1], -1 - np.arange(len(moved))])
@@ -35,9 +74,9 @@ def count_candidates(index: InvertedIndex, patterns: Patterns) -> Candidates:
     packed = packed.take(order[sampled], 0)
     rows = np.column_stack([packed[:, 1:], index.in_corpus(packed[:, 1])])
     profile = index.lemmas.profile
-    citing = Citing(
-        profile.head_last, profile.base_form_votes, profile.declines, bool(profile.any_possessive)
-    )
+    ids, has_placeholder = index.lemmas.ids, bool(profile.any_possessive)
+    article = min((ids[each] for each in profile.articles if each in ids), default=NO_WORD)
+    citing = Citing(profile.head_last, profile.base_form_votes, profile.declines, has_placeholder, article)
     length = patterns.length.astype(np.int32)
     text = Text(index.words.lemma, index.words.tag, index.words.marks)
     seen = gather_statistics(text, rows, places, bounds, length, citing)
@@ -48,18 +87,12 @@ def count_candidates(index: InvertedIndex, patterns: Patterns) -> Candidates:
         return index.in_corpus(unpacked).astype(np.int32)
 
     model, example = (positions(packed[at]) for at in seen.chosen.T)
-    totals = np.stack([in_order + reordered, gapped, reordered, distinct[0] + distinct[1]])[:, frequent]
-    count, gapped, reordered, in_distinct = totals.astype(np.int32)
     return Candidates(
         words=patterns.words,
         slots=patterns.slots,
         length=length,
         tags=seen.tags,
-        count=count,
-        gapped=gapped,
-        reordered=reordered,
-        joined=np.zeros_like(count),
-        distinct=in_distinct,
+        joined=np.zeros_like(length),
         position=example[:, 0].copy(),
         stats=seen.stats,
         edge_tags=seen.edge_tags,
@@ -91,8 +124,10 @@ def counts_of(index: InvertedIndex, patterns: Patterns, any_order: bool) -> Ints
     if not any_order:
         starts, _ = index.positions_of(np.unique(patterns.words[:, 0]))
         return Matcher(patterns, index.lemmas.possessive).count_in_order(index.words, starts)
-    in_order, reordered = (_counts(index, rows, len(patterns)) for rows in _find_packed(index, patterns))
-    return in_order + reordered
+    found = _find_packed(index, patterns)
+    lacking = _without_verb(index, *found, patterns.needs == Needs.VERB)
+    every, unwanted = (sum(_counts(index, rows, len(patterns)) for rows in each) for each in (found, lacking))
+    return np.asarray(every - unwanted)
 
 
 def frame_matches(index: InvertedIndex, frames: Patterns, width: int = 0) -> Ints:

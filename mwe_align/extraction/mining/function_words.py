@@ -46,7 +46,7 @@ def _may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining
     is_foreign = ((np.isin(tags, _FOREIGN_TAGS) | ~lemmas.is_spelled[words]) & is_word).any(axis=1)
     bits = pmi(counts, lemmas.counts_of(words), max(lemmas.size, 1)) / (length - 1)
     is_noun_phrase = lemmas.opens_noun[first] & (length == 2) & (tags[:, 1] != Tag.ADJ)
-    is_common_pair = (lexical == 0) & (length == 2) & (counts >= PAIR_COUNT * settings.min_count)
+    is_common_pair = (lexical == 0) & (length == 2) & (counts >= PAIR_COUNT * lemmas.min_count)
     cases = [is_common_pair, lexical == 0, is_noun_phrase]
     least = np.select(cases, [PAIR_BITS, FUNCTION_BITS, AFTER_ARTICLE_BITS], WITH_LEXICAL_BITS)
     may: Flags = (lexical <= 1) & ~is_foreign & (bits >= least) & ~lemmas.opens_noun[last]

@@ -39,12 +39,6 @@ CLOSED = (Tag.ADP, Tag.DET, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
 
 
-def classify(table: Candidates, lemmas: Lemmas, settings: Mining) -> Candidates:
-    """The counted table with the column `kind`."""
-    kinds = np.full(len(table), Kind.BUNDLE) if settings.bundles else kinds_of(table, lemmas)
-    return table.adding(kind=kinds.astype(np.uint8))
-
-
 def kinds_of(table: Candidates, lemmas: Lemmas) -> Ints:
     """The Kind of each candidate: the first that fits. Without tags, it is FUNCTION, NAME or OTHER."""
     is_function = ~passes_filters(table.words, lemmas) & ~table.holds(Tag.VERB, Tag.AUX)

@@ -62,7 +62,7 @@ REASONS = {
     PruneReason.CHANCE: "its words meet hardly more often than by chance",
     PruneReason.REORDERED: "it is another word order of {}",
     PruneReason.ONE_WORD: "hyphens make it one word, or a part of one",
-    PruneReason.ALIKE: "it is written like the commoner {}, with other lemmas",
+    PruneReason.ALIKE: "it is written like {}, with other lemmas",
 }
 
 
@@ -90,6 +90,7 @@ def soft_filter(table: Candidates, lemmas: Lemmas) -> Candidates:
         is_chance=soft_filters.is_chance(table, bits) & ~soft_filters.seldom_parts(table, lemmas) & may_mark,
         has_marker=soft_filters.holds_infinitive_marker(table, lemmas),
         links_nouns=table.tag_share(LEFT, *NOUNS) >= LINK_SHARE,
+        is_complement=table.tag_share(LEFT, *NOUNS, Tag.ADJ) >= LINK_SHARE,
         unhyphenated=table.distinct * (1 - table.share(Stat.HYPHENATED)),
     )
 
@@ -98,7 +99,7 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
     """Apply the rules for pairs to all rows of `soft_filter`, and give each its final `reason` and `cause`.
 
     The first rule that drops a candidate gives the reason, or else the first that marked it. No row is
-    removed, so that `explain` can say what became of it.
+    removed, so that `explain` can say what became of it. A stump stays, and its `cause` is its whole.
     """
     reason, cause, kinds = table.reason.copy(), np.full(len(table), -1, np.int32), table.kind
 
@@ -151,6 +152,10 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
         inside &= ~stands_alone(table, lemmas, longer, shorter)
         drop(shorter[inside], PruneReason.FRAGMENT, longer[inside])
     reason[table.is_chance & (reason == PruneReason.KEPT)] = PruneReason.CHANCE
+    for longer, shorter, _ in nested:
+        stump = (reason[longer] == PruneReason.KEPT) & (cause[shorter] < 0)
+        stump &= is_stump(table, content_words, longer, shorter)
+        cause[shorter[stump]] = longer[stump]
     return table.adding(reason=reason, cause=cause)
 
 
@@ -221,7 +226,7 @@ def adds_own_preposition(table: Candidates, lemmas: Lemmas, longer: Ints, shorte
 NEIGHBOUR_SHARE = 0.5
 FUNCTION_NEIGHBOUR_SHARE = 0.1
 NOUN_NEIGHBOUR_SHARE = 0.87
-BARE_PHRASE_SHARE = 0.6
+PHRASE_SHARE = 0.35
 LINK_SHARE = 0.7  # so often after a noun, a preposition only links the two: `joueur de hockey`
 HABIT_COUNT = 12  # with fewer occurrences, a noun phrase may keep to one preposition by chance
 
@@ -234,27 +239,47 @@ def share_to_belong(table: Candidates, longer: Ints, shorter: Ints, start: int) 
     always, never = 0.0, np.inf
     cases = [
         (is_noun & is_bare_phrase & table.links_nouns[longer], never),
-        # Without an article, a preposition is likelier to belong: `at first glance`.
-        ((kind == Kind.NOUN) & is_bare_phrase, BARE_PHRASE_SHARE),
-        ((kind == Kind.NAME) | (is_noun & (table.distinct[longer] < HABIT_COUNT)), never),
-        (~table.holds(*NOUNS, Tag.VERB)[longer], FUNCTION_NEIGHBOUR_SHARE),  # `so far as`
-        (adds_after & (kind == Kind.VERB_PARTICLE), always),  # `put up with`
+        (~table.holds(*NOUNS, Tag.VERB)[longer] & ~is_noun, FUNCTION_NEIGHBOUR_SHARE),  # `so far as`
         # The verb is no verb in the longer: `in light of` beside `light of`.
         (np.isin(kind, VERBAL) & (not adds_after) & (table.tags[longer, start] != Tag.VERB), always),
+        # The ranking judges such a phrase better than a rule can: `at the end of the day`.
+        ((kind != Kind.NAME) & (table.tags[longer, 0] == Tag.ADP) & (not adds_after), PHRASE_SHARE),
+        ((kind == Kind.NAME) | (is_noun & (table.distinct[longer] < HABIT_COUNT)), never),
+        (adds_after & (kind == Kind.VERB_PARTICLE), always),  # `put up with`
         (adds_after & (is_noun | (kind == Kind.VERB_OBJECT)), NOUN_NEIGHBOUR_SHARE),
     ]
     return np.select([case for case, _ in cases], [share for _, share in cases], NEIGHBOUR_SHARE)
 
 
 FRAGMENT_SHARE = 0.87
-STUMP_SHARE = 0.6  # for a noun and its verb without their preposition: `Kraft setzen`
+BARE_SHARE = 0.6  # for a noun and its verb without their preposition: `Kraft setzen`
 
 
 def is_fragment(table: Candidates, longer: Ints, shorter: Ints) -> Flags:
     """Whether the shorter hardly occurs outside the longer: `same time` in `at the same time`."""
-    is_stump = (table.kind[shorter] == Kind.VERB_OBJECT) & (table.kind[longer] == Kind.VERB_PREPOSITION)
-    is_stump &= table.tags[longer, 0] == Tag.ADP
-    return table.count[longer] >= np.where(is_stump, STUMP_SHARE, FRAGMENT_SHARE) * table.count[shorter]
+    is_bare = (table.kind[shorter] == Kind.VERB_OBJECT) & (table.kind[longer] == Kind.VERB_PREPOSITION)
+    is_bare &= table.tags[longer, 0] == Tag.ADP
+    return table.count[longer] >= np.where(is_bare, BARE_SHARE, FRAGMENT_SHARE) * table.count[shorter]
+
+
+STUMP_SHARE = 0.7
+OBJECT_STUMP_SHARE = 0.8  # a verb and its object are more often complete: `play a role`
+STUMP_DOUBT = 2  # occurrences that are added to the shorter's, so that 3 of 4 prove nothing
+
+
+def is_stump(table: Candidates, content_words: Ints, longer: Ints, shorter: Ints) -> Flags:
+    """Whether the shorter mostly goes on as the longer: `as long`, `lead up`.
+
+    A noun phrase is whole by itself, unless the longer is one too or has it after a preposition.
+    That preposition must not be the word before's: `déclaration universelle des droits de l'homme`.
+    """
+    is_noun = np.isin(table.kind[shorter], (Kind.NOUN, Kind.NAME))
+    adds_function_words = content_words[longer] == content_words[shorter]
+    is_phrase = (table.kind[shorter] == Kind.NOUN) & (table.kind[longer] == Kind.PREPOSITIONAL)
+    hosts_noun = may_absorb(table, longer, shorter) | is_phrase & ~table.is_complement[longer]
+    may: Flags = np.where(is_noun, hosts_noun, adds_function_words)
+    least = np.where(table.kind[shorter] == Kind.VERB_OBJECT, OBJECT_STUMP_SHARE, STUMP_SHARE)
+    return may & (table.distinct[longer] >= least * (table.distinct[shorter] + STUMP_DOUBT))
 
 
 def may_absorb(table: Candidates, longer: Ints, shorter: Ints) -> Flags:

@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from mwe_align.base.arrays import Finder, Floats, Ints, blocks
+from mwe_align.base.arrays import Finder, Floats, Ints
 from mwe_align.extraction import measures
 from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.nesting import nestings
 from mwe_align.extraction.ranking.rank_ratio import rank_ratio
 from mwe_align.extraction.ranking.recount import keep_words
-from mwe_align.patterns.pattern import Patterns, keys_of
+from mwe_align.patterns.pattern import NO_WORD, Patterns, keys_of
 
 _SUBSETS_AT_ONCE = 1 << 21
 
 
 def row_measures(table: Candidates, lemmas: Lemmas, names: Iterable[str]) -> Features:
-    """The measures that need no other row, by the names that `--rank-by` takes. It needs `without_word`."""
+    """The measures that need no other row, by the names that `--rank-by` takes. `me` needs `without_word`."""
     count, words, size = table.count, lemmas.word_counts(table), max(lemmas.size, 1)
     formulas: dict[str, Callable[[], Floats]] = {
         "pmi": lambda: measures.pmi(count, words, size),
@@ -51,6 +51,7 @@ def log_likelihoods(table: Candidates, lemmas: Lemmas, count: Callable[[Patterns
             counts = count(parts).reshape(len(subsets), -1).T
             is_word = subsets & subsets - 1 == 0
             counts = counts + np.where(is_word, own.joined[:, None], own.reordered[:, None])
+            counts[:, -1] = own.count  # which for a verb phrase is less than its words have
             counts = np.insert(np.ascontiguousarray(counts), 0, max(lemmas.size, 1), axis=1)
             values[rows] = measures.log_likelihood(counts)
     return values
@@ -63,12 +64,26 @@ def c_values(table: Candidates) -> Floats:
 
 
 def rank_ratios(table: Candidates, *ngrams: Ints) -> Floats:
-    """Each row's rank ratio, among all rows and the `ngrams`, which are rows of (three words, count)."""
-    find, parts = (
-        Finder(keys_of(table.words)),
-        (each[block] for each in ngrams for block in blocks(len(each))),
-    )
-    others = np.vstack(
-        [np.zeros((0, 4), np.int32), *(each[find(keys_of(each[:, :3])) < 0] for each in parts)]
-    )
-    return rank_ratio(table.words, table.count, (others[:, :3], others[:, 3]))
+    """Each row's rank ratio, among all rows and the pairs and triples of `ngrams`. See `find_candidates`."""
+    find = Finder(keys_of(table.words))
+    short = (each[each[:, 4] == NO_WORD, :4] for each in ngrams)
+    parts = (each[find(keys_of(each[:, 1:])) < 0] for each in short)
+    others = np.vstack([np.zeros((0, 4), np.int32), *parts])
+    return rank_ratio(table.words, table.count, (others[:, 1:], others[:, 0]))
+
+
+def part_counts(table: Candidates, *ngrams: Ints) -> Ints:
+    """[row, 2]: the count of each row without its first word, and without its last. A pair has its own.
+
+    They are looked up among the rows and the `ngrams`, so with a slot they may be too low.
+    """
+    rows = np.flatnonzero(table.length > 2)
+    but_last = table.words[rows]
+    but_last[np.arange(len(rows)), table.length[rows] - 1] = NO_WORD
+    keys, place = np.unique(np.append(keys_of(table.words[rows, 1:]), keys_of(but_last)), return_inverse=True)
+    find, most = Finder(keys), np.zeros(len(keys) + 1, np.int32)  # the last cell takes what is no part
+    for words, count in (table.words, table.count), *((each[:, 1:], each[:, 0]) for each in ngrams):
+        np.maximum.at(most, find(keys_of(words)), count)
+    counts: Ints = np.repeat(table.count[:, None], 2, axis=1)
+    counts[rows] = np.maximum(counts[rows], most[place].reshape(2, -1).T)
+    return counts

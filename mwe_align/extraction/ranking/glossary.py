@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Floats, find
+from mwe_align.base.arrays import Flags, Floats, Ints, find
 from mwe_align.base.errors import notices
 from mwe_align.base.logistic import fit_logistic
 from mwe_align.base.settings import Mining
@@ -16,7 +16,8 @@ from mwe_align.patterns.pattern import NO_WORD, Reading, keys_of
 
 RIDGE = 30.0  # holds a short glossary near the built-in ranking
 REVIEW_RIDGE = 50.0
-REVIEW_SLOPE = 3.0  # a reviewer's log odds of accepting a row, for each unit of the log of its score
+REVIEW_SLOPE = 2.5  # a reviewer's log odds of accepting a row fall by this for each unit of its log rank
+_LEVEL_ROWS = 50  # added to each rank, as the first rows hardly differ
 _MOST_DEVIATIONS = 3
 
 _Words = Collection[tuple[str, ...]]  # lemma sequences
@@ -107,17 +108,18 @@ def refit(log_odds: Floats, features: Features, table: Candidates, known: Flags)
     return refitted
 
 
-def taught(score: Floats, features: Features, table: Candidates, labels: Labels) -> Floats:
-    """The scores, moved so that rows like the accepted ones rise, and rows like the rejected ones sink.
+def taught(score: Floats, features: Features, table: Candidates, labels: Labels) -> Ints:
+    """For each row, that whose place it takes, as rows like the accepted ones rise and the others sink.
 
     Only the decided rows are examples: they come from the top of the list, so all that set them apart from
     the undecided ones would be their rank. If none was accepted, those that the review passed over stand in.
     """
     accepted, rejected = labels
+    order = np.argsort(-score, kind="stable")
+    rank = np.argsort(order)
     if not accepted.any():
-        rank = np.argsort(np.argsort(-score, kind="stable"))
         accepted = ~rejected & (rank < max(rank[rejected].max(), 2 * rejected.sum()))
-    decided, log_odds = accepted | rejected, REVIEW_SLOPE * np.log(np.maximum(score, 1e-12))
+    decided, log_odds = accepted | rejected, -REVIEW_SLOPE * np.log(rank + _LEVEL_ROWS)
     design = _standardised([*features.values(), *_kinship(table, accepted), *_kinship(table, rejected)])
     # Nothing is known of rows that lie far from the examples, so they count as lying at their edge.
     examples = design[:, decided]
@@ -125,8 +127,9 @@ def taught(score: Floats, features: Features, table: Candidates, labels: Labels)
     design /= np.maximum(examples.std(axis=1, keepdims=True), 1)
     design.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=design)
     weights = fit_logistic(design[:, decided], accepted[decided], log_odds[decided], REVIEW_RIDGE, True)
-    moved: Floats = score * np.exp(np.einsum("f,fr->r", weights, design) / REVIEW_SLOPE)
-    return moved
+    moved = log_odds + np.einsum("f,fr->r", weights, design)
+    places: Ints = order[np.argsort(np.argsort(-moved, kind="stable"))]
+    return places
 
 
 def _kinship(table: Candidates, chosen: Flags) -> Iterator[Flags | Floats]:

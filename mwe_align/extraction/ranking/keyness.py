@@ -8,9 +8,9 @@ from mwe_align.base.arrays import Floats, Ints
 from mwe_align.base.settings import Mining
 from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
-from mwe_align.extraction.mining.kinds import joined_counts
+from mwe_align.extraction.mining.kinds import VERBAL, joined_counts
 from mwe_align.kernels.search import ANY_POSSESSIVE
-from mwe_align.patterns.pattern import NO_WORD, Patterns
+from mwe_align.patterns.pattern import NO_WORD, Needs, Patterns
 
 SMOOTHING = 1.0  # per million words
 FOR_ZERO = 0.5  # occurrences, so that a log ratio is finite
@@ -25,7 +25,7 @@ def compare(
     words = np.array([*translation, NO_WORD], np.int32)[table.words]
     possible = (words != _ABSENT).all(axis=1)
     there = joined_counts(table, lemmas, settings, reference).astype(np.int64)
-    there[possible] += count(Patterns(words, table.slots)[possible])
+    there[possible] += count(Patterns(words, table.slots, np.isin(table.kind, VERBAL) * Needs.VERB)[possible])
     return keyness_columns(table.count, max(lemmas.size, 1), there, max(reference.size, 1))
 
 

@@ -1,4 +1,4 @@
-"""The fitted model: boosted trees that give the log odds of a candidate being in a dictionary."""
+"""The fitted model: boosted trees that give the log odds of a candidate being an expression."""
 
 import functools
 import json
@@ -10,11 +10,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Floats, Ints
 from mwe_align.extraction.candidates import Features
-from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.kernels.forest import sum_leaves
-from mwe_align.languages.profile import Profile
-
-PHRASES_MODEL = "phrases"  # it makes up for the formulas that the model "few-formulas" never saw
 
 
 @dataclass(frozen=True)
@@ -35,23 +31,13 @@ class Forest:
         return Forest(data["features"], data["bias"], *arrays)
 
     def log_odds(self, features: Features) -> Floats:
-        """For each candidate, the log odds that a dictionary would list it."""
+        """For each candidate, the log odds that it is an expression."""
         columns = np.stack([features[name] for name in self.names])
         return sum_leaves(columns, self.feature, self.threshold, self.leaves) + self.bias
 
 
 @functools.cache
-def built_in_forest(name: str) -> Forest:
-    """One of the models that ship."""
-    path = Path(__file__).with_name("models") / f"{name}.json"
+def built_in_forest(tagged: bool) -> Forest:
+    """The model that ships for text with tags, or that for text without."""
+    path = Path(__file__).with_name("models") / ("tagged.json" if tagged else "untagged.json")
     return Forest.from_data(json.loads(path.read_bytes()))
-
-
-def built_in_odds(features: Features, lemmas: Lemmas) -> Floats:
-    """Each candidate's log odds, by the model that suits the corpus."""
-    return built_in_forest(model_name(lemmas.tagged, lemmas.profile)).log_odds(features)
-
-
-def model_name(tagged: bool, profile: Profile) -> str:
-    """The model that ranks a corpus."""
-    return "untagged" if not tagged else "few-formulas" if profile.few_formulas_listed else "general"

@@ -14,7 +14,7 @@ from mwe_align.extraction.ranking.glossary import Labels
 def order_of(
     table: Candidates, rows: Ints, values: Features, ranking: Ranking, settings: Mining, labels: Labels | None
 ) -> Ints:
-    """The places in `rows` of those to list, best first. Ties go to the commoner, then to the earlier one.
+    """The places in `rows` of those of the kind asked for, best first, then commonest, then earliest.
 
     `values` has the score and the other columns of the output, and `labels` any review, for those rows.
     """
@@ -31,13 +31,15 @@ def order_of(
     if ranking.rank_by == "keyness_loglik":  # what is surely rarer here goes last
         measure = np.where(values["per_million"] < values["reference_per_million"], -measure, measure)
     order: Ints = np.lexsort((table.length[rows], table.position[rows], -table.count[rows], -measure))
-    return order[listed[order]][: ranking.top]
+    return order[listed[order]]
 
 
-def warn_of_empty_list(found: int, lemmas: Lemmas, settings: Mining) -> None:
+def warn_of_empty_list(found: int, below_cut: int, lemmas: Lemmas, settings: Mining) -> None:
     """Say why nothing is listed, though pruning kept `found` rows, and what to try."""
-    least = settings.min_count
-    if found:
+    least = lemmas.min_count
+    if below_cut:
+        notices.warning(f"all {below_cut:,} candidates are more likely noise; --keep-all lists them")
+    elif found:
         notices.warning(f"none of the {found:,} expressions found is of the kind, length and range asked for")
     elif settings.frames:
         notices.warning(

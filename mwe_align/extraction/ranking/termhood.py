@@ -15,7 +15,7 @@ from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import NAME_CAPITAL_SHARE, Kind, capital_share
 from mwe_align.kernels.statistics import LEFT
-from mwe_align.languages.frequencies import general_rate
+from mwe_align.languages.frequencies import general_rates
 
 WORD_WEIGHTS = {
     "is word": -3.0,
@@ -88,15 +88,15 @@ def weirdness(lemmas: Lemmas, spellings: Mapping[int, str], reference: Lemmas | 
     The package counts forms, so a lemma's printed spelling counts too, if it is another.
     """
     strings, code = lemmas.strings[: lemmas.frequent], lemmas.profile.code
-    rates = []
-    if rate_of := general_rate(code):
-        rates.append(
-            [rate_of((string, spellings.get(lemma, string))) for lemma, string in enumerate(strings)]
-        )
+    rates: list[Floats] = []
+    if rates_of := general_rates(code):
+        printed = [spellings.get(lemma, string) for lemma, string in enumerate(strings)]
+        is_other = [one.casefold() != other.casefold() for one, other in zip(printed, strings, strict=True)]
+        rates.append(np.add(rates_of(strings), np.multiply(rates_of(printed), is_other)))
     if reference is not None:
         unseen = 0.0 if rates else 0.5  # a small corpus lacks many common words
         counts = (reference.count[reference.ids[each]] if each in reference.ids else 0 for each in strings)
-        rates.append([(count + unseen) / max(reference.size, 1) for count in counts])
+        rates.append((np.fromiter(counts, np.float64) + unseen) / max(reference.size, 1))
     if not rates:
         notices.warning(
             f"{code}: no general word frequencies, so everyday words rank high; --reference gives them"

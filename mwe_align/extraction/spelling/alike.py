@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.settings import Mining
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.lemmas import Lemmas
@@ -14,12 +14,15 @@ from mwe_align.extraction.words import hashes_of
 
 
 def drop_alike(
-    table: Candidates, rows: Ints, expressions: Sequence[str], patterns: Sequence[str]
+    table: Candidates, rows: Ints, is_likely: Flags, expressions: Sequence[str], patterns: Sequence[str]
 ) -> Candidates:
-    """The table with the reason ALIKE for each of these rows whose texts also name a commoner one of them."""
+    """The table with the reason ALIKE for each of these rows whose texts also name a commoner one of them.
+
+    A row that `is_likely` yields to none that is not, so those rows can be settled by themselves.
+    """
     reason, cause, owners = table.reason.copy(), table.cause.copy(), dict[str, int]()
     is_word = table.length[rows] == 1  # it yields to a separable verb
-    order = is_word.tolist(), (-table.count[rows]).tolist(), patterns, rows.tolist()
+    order = (~is_likely).tolist(), is_word.tolist(), (-table.count[rows]).tolist(), patterns, rows.tolist()
     for *_, pattern, row, expression, plain in sorted(
         zip(*order, expressions, _plain(expressions), strict=True)
     ):

@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
+from itertools import chain, count, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, TABLE_FORMATS, Analy
 from mwe_align.formats.corpora.conllu import conllu_passages, looks_like_conllu
 from mwe_align.formats.corpora.layout import is_wrapped, text_passages
 from mwe_align.formats.corpora.own_output import is_own_output, plain_name
-from mwe_align.formats.corpora.tables import TABLE_SUFFIXES, read_table
+from mwe_align.formats.corpora.tables import TABLE_SUFFIXES, other_fields, read_table
 from mwe_align.formats.corpora.vertical import looks_like_vertical, vertical_passages
 from mwe_align.formats.documents.catalogue import (
     DOCUMENT_FORMATS,
@@ -47,7 +48,7 @@ from mwe_align.formats.reading import (
     split_lines,
 )
 from mwe_align.formats.remarks import Remarks
-from mwe_align.text.corpus import PASSAGE_CHARACTERS, Passage
+from mwe_align.text.corpus import PASSAGE_CHARACTERS, Fields, Passage
 from mwe_align.text.tagsets import mentions_tag
 
 STRINGS_NAME = "texts"  # in place of a file's
@@ -72,6 +73,7 @@ class Reading:
     lexicon_encoding: str | None = None  # of lists, if it is not `encoding`
     lexicon_field: str | None = None
     lang: str = Analysis.lang  # the side of a bilingual file
+    keeps_fields: bool = False  # those beside a row's text, which only marked JSONL needs
 
     def __post_init__(self) -> None:
         check_choice("layout", self.layout, LAYOUTS)
@@ -165,7 +167,7 @@ def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[
     Each string is a sentence, a paragraph or a document. Its number, from 1, stands for its line.
     """
     has_text = False
-    numbered = enumerate([texts] if isinstance(texts, str) else texts, 1)
+    numbered = zip(count(1), [texts] if isinstance(texts, str) else texts, repeat(None))
     for passage in _batches(STRINGS_NAME, numbered, Reading(layout=layout).layout):
         has_text = has_text or not passage.text.isspace()
         yield passage
@@ -231,7 +233,9 @@ def _open_source(source: Source, reading: Reading, remarks: Remarks) -> tuple[st
             delimiter=reading.delimiter,
             header=reading.header,
         )
-        passages = _batches(name, ((row.line, row.texts[0]) for row in rows), reading.layout)
+        field = reading.text_field if reading.keeps_fields else None
+        texts = ((row.line, row.texts[0], other_fields(row, field) if field else None) for row in rows)
+        passages = _batches(name, texts, reading.layout)
         if not (source.in_folder and document_format(path)):
             return form, passages
         try:
@@ -293,13 +297,15 @@ def _is_wrapped(text: str, layout: str) -> bool:
     return layout == "wrapped" or (layout == "auto" and is_wrapped(text))
 
 
-def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterator[Passage]:
-    """Join texts, each with its line number, into passages. An empty line follows each text."""
+def _batches(name: str, texts: Iterable[tuple[int, str, Fields | None]], layout: str) -> Iterator[Passage]:
+    """Join texts, each with its line number and other fields, into passages. An empty line follows each."""
     held: list[str] = []
     numbers: list[int] = []
+    fields: list[Fields] = []
     offset = length = 0
     wrapped = None  # open while every text is a single line
-    for number, text in texts:
+    passage = partial(Passage, name, holds_rows=True)
+    for number, text, others in texts:
         if len(text) > MAX_LINE_CHARACTERS:
             raise InputError(
                 f"{name}:{number}: is past the limit of {MAX_LINE_CHARACTERS:,} characters; split it"
@@ -308,11 +314,12 @@ def _batches(name: str, texts: Iterable[tuple[int, str]], layout: str) -> Iterat
         lines = text.count("\n") + 1
         wraps = _is_wrapped(text, layout) if lines > 1 else wrapped
         if length >= PASSAGE_CHARACTERS or wrapped not in (None, wraps):
-            yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers, holds_rows=True)
-            held, numbers, offset, length = [], [], offset + length, 0
+            yield passage("".join(held), numbers[0], offset, bool(wrapped), numbers, fields=fields)
+            held, numbers, fields, offset, length = [], [], [], offset + length, 0
         wrapped = wraps
         held.append(f"{text}\n\n")
         numbers += [number] * (lines + 1)
+        fields += [] if others is None else [others] * (lines + 1)
         length += len(text) + 2
     if held:
-        yield Passage(name, "".join(held), numbers[0], offset, bool(wrapped), numbers, holds_rows=True)
+        yield passage("".join(held), numbers[0], offset, bool(wrapped), numbers, fields=fields)

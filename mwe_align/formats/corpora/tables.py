@@ -85,6 +85,13 @@ def read_table(
     yield from _named_rows(name, rows, wanted, header, table_format == "csv")
 
 
+def other_fields(row: TableRow, field: str) -> dict[str, Any]:
+    """A row's fields but for `field`, which is its text. One that holds the text further down stays."""
+    places = matching_titles(row.fields, field) or [(column_number(field) or 0) - 1]
+    items = enumerate(row.fields.items())
+    return {key: value for place, (key, value) in items if place not in places or value != row.texts[0]}
+
+
 def _workbook_rows(document: Document, wanted: Sequence[str], header: bool) -> Iterator[TableRow]:
     """The rows of every sheet that has the wanted fields. If none has, the first one's error is raised."""
     errors, has_rows = {}, False

@@ -6,7 +6,7 @@ import re
 import regex
 
 from mwe_align.base.settings import Analysis
-from mwe_align.languages.frequencies import general_rate
+from mwe_align.languages.frequencies import general_rates
 
 LINE_BREAK = "\0"  # one that the author made, unlike those that only wrap the source
 PLACEHOLDER = "…"  # a barrier, so that the words around a variable do not become neighbours
@@ -120,5 +120,5 @@ def _without_shortcut(found: regex.Match[str], lang: str, shared: set[str] | Non
 
 def _rate(word: str, lang: str) -> float:
     """How common a word is in general language. A list has nearly every short string, so those get 0."""
-    rate_of = general_rate(lang or Analysis.lang)
-    return rate_of([word]) if rate_of and len(word) >= _SHORTEST_PART else 0
+    rates_of = general_rates(lang or Analysis.lang)
+    return rates_of([word])[0] if rates_of and len(word) >= _SHORTEST_PART else 0

@@ -12,7 +12,7 @@ from mwe_align.formats.documents.xml_stream import XML_LANG, Element, local_name
 from mwe_align.languages.varieties import variety_of
 
 # As `results/tbx.py` writes it.
-_OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: \d+")
+_OWN_NOTE = re.compile(r"pattern: (.*); kind: ([\w-]+); count: \d+(?:; score: (\S+))?")
 
 _GROUPS = ("{*}tig", "{*}ntig", "{*}termSec")  # a term, and all that is said of it
 _DEPRECATED = re.compile(

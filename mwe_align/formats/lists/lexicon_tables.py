@@ -23,6 +23,7 @@ from mwe_align.formats.table_shape import (
 
 _TITLE_ROWS = 10  # how far down a header may stand
 _OWN_TITLES = ("expression", "pattern")
+_OWN_SCORE = 5  # the place of that column in the output of `extract`
 _TITLES = ("expression", "expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases", "pattern")
 _COMMENT = re.compile(r"#+(?: |$)")  # in a plain list; `#MeToo movement` is an entry
 _IN_QUOTES = re.compile(r'^\s*"(.*)"\s*$')
@@ -97,11 +98,11 @@ class ListTable:
         return self._header_with(field) is not None
 
     def entries(self, field: str | None) -> Iterator[tuple[str, ...]]:
-        """Each row's expression and, if the table has them, its pattern, kind and status."""
+        """Each row's expression and, if the table has them, its pattern, kind, status and score."""
         rows = (cells for _, cells in self.all_rows())
         if field is None and self.rows and all(_is_own_row(cells) for _, cells in self.all_rows()):
             self._report("1", 0, 0)  # as grep and tail leave the output of `extract`
-            return ((*cells[:3], _last_status(cells)) for cells in rows)
+            return ((*cells[:3], _last_status(cells), _cell(cells, _OWN_SCORE)) for cells in rows)
         if field is None and self.is_plain:
             first = "".join(self.rows[0][1]) if self.rows else ""
             title, texts = _titles([first])[0].lower(), map("".join, rows)
@@ -120,7 +121,7 @@ class ListTable:
         lower = list(map(str.lower, titles))
         title = _cell(titles, column)
         # The pattern of a row stands for its expression, and for no other column.
-        wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "status")
+        wanted = ("pattern" if title.lower() in _TITLES else None, "kind", "status", "score")
         places = [column, *(lower.index(each) if each in lower else -1 for each in wanted)]
         chosen, empty = itemgetter(*places), 0
         padding = [""] * (max(places) + 1)  # for short rows, and for the place -1 of an absent column

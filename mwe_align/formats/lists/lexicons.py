@@ -20,7 +20,9 @@ from mwe_align.formats.documents.document import Document
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes, split_lines
 
-_TBX_TITLES = ("expression", "pattern", "kind")
+NO_SCORE = float("-inf")
+_TBX_TITLES = ("expression", "pattern", "kind", "score")
+_GROUPING = re.compile(r"[\s'’]|[.,](?=.*[.,])")  # of thousands, as in `1.234,5`
 _MISREAD_SLOT = ("â€¦", "‚Ä¶")  # UTF-8 opened as Windows or Mac text, then saved again
 
 
@@ -31,6 +33,16 @@ class LexiconRow(NamedTuple):
     pattern: str = ""
     kind: str = ""
     status: str = ""  # ACCEPTED, REJECTED, or empty if the row has not been reviewed
+    score: float = NO_SCORE  # of two matches that overlap, the higher stands
+
+
+def score_of(cell: object) -> float:
+    """The number in a cell such as `1,5`, or NO_SCORE. It has six digits, so that it ties as in a file."""
+    try:
+        score = float(_GROUPING.sub("", str(cell)).replace(",", ".") or NO_SCORE)
+    except ValueError:
+        return NO_SCORE
+    return float(f"{score:.6g}") if NO_SCORE < score < -NO_SCORE else NO_SCORE
 
 
 @dataclass(frozen=True)
@@ -191,6 +203,7 @@ def _from_json(
             fields.get("pattern", "") * (key.lower() == own),
             fields.get("kind", ""),
             fields.get("status", ""),
+            next((str(value) for title, value in row.fields.items() if title.lower() == "score"), ""),
         )
     notices.info(f"{name}: read field {key!r}")
 
@@ -204,10 +217,10 @@ def _from_table(
     return starmap(_entry, table.entries(field))
 
 
-def _entry(expression: str, pattern: str = "", kind: str = "", status: str = "") -> LexiconRow:
-    text = _cleaned(expression)
-    pattern = text if pattern == expression else pattern and _cleaned(pattern)
-    return LexiconRow(text or pattern, pattern, kind and _kind(kind), status.strip().lower())
+def _entry(term: str, pattern: str = "", kind: str = "", status: str = "", score: str = "") -> LexiconRow:
+    text = _cleaned(term)
+    pattern = text if pattern == term else pattern and _cleaned(pattern)
+    return LexiconRow(text or pattern, pattern, kind and _kind(kind), status.strip().lower(), score_of(score))
 
 
 def _cleaned(cell: str) -> str:

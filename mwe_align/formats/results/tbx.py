@@ -53,7 +53,7 @@ def _terms(row: Mapping[str, Any]) -> Iterable[tuple[str, str, str]]:
     if "translation" not in row:
         # TBX-Basic has no fields for these. With this note, a row reads back as from any other format.
         note = f"pattern: {row['pattern']}; kind: {row['kind']}; count: {row['count']}"
-        return [(row["expression"], row["example"], note)]
+        return [(row["expression"], row["example"], f"{note}; score: {row['score']:.6g}")]
     others = f"; alternatives: {row['alternatives']}" * bool(row["alternatives"])
     return [
         (row["expression"], row["source_example"], f"count: {row['count']}"),

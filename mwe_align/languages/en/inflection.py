@@ -4,7 +4,7 @@ Only nouns and verbs lose endings. `no longer` and `higher education` are not fo
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,10 +31,10 @@ class LemmaChoice(NamedTuple):
 
 
 class PennLemmatiser:
-    """Gives the lemma of an English form. `lexicon` has each known word's commonest Penn tag."""
+    """Gives the lemma of an English form. `tag_of` gives each known word's commonest Penn tag."""
 
-    def __init__(self, lexicon: Mapping[str, str]) -> None:
-        self._tag = lexicon.get
+    def __init__(self, tag_of: Callable[[str], str | None]) -> None:
+        self._tag = tag_of
         always, as_verb, otherwise = map(_irregular, ("always", "as a verb", "otherwise"))
         always |= {word: word for word in _section("never inflected")}
         self._listed: dict[str, str | LemmaChoice] = always | {
@@ -71,7 +71,7 @@ class PennLemmatiser:
         # The lexicon calls some plurals singular, and the reverse, so these need a stem that it knows.
         is_doubtful = tag == "NN" or word.endswith(_NO_PLURAL)
         for stem in stems:
-            if self._tag(stem) in _BASES and not (is_doubtful and (len(stem) < 4 or self._tag(stem) == "JJ")):
+            if (base := self._tag(stem)) in _BASES and not (is_doubtful and (len(stem) < 4 or base == "JJ")):
                 return stem
         if is_doubtful or (tag is None and word.endswith("ics")):
             return word
@@ -109,7 +109,7 @@ class PennLemmatiser:
         elif _NEEDS_E.search(stem[-3:]):
             stems.reverse()
         for each in stems:
-            if self._tag(each) in _VERBS or (self._tag(each) and self._tag(f"{each}s") == "VBZ"):
+            if (own := self._tag(each)) in _VERBS or (own and self._tag(f"{each}s") == "VBZ"):
                 return each
         tags = list(map(self._tag, stems))
         for base in _BASES:

@@ -10,6 +10,7 @@ from zlib import crc32
 from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.settings import language_code
+from mwe_align.kernels.lexicon import Lexicon
 from mwe_align.languages.en.inflection import LemmaChoice, PennLemmatiser
 from mwe_align.languages.en.lexicon import read_word_tags
 from mwe_align.languages.profile import Profile, profile_of
@@ -87,13 +88,13 @@ def _with_tagger(lang: str) -> Language:
     arrays = read_tagger(profile.tagger)
     weights = weights_in(arrays, "weights", profile.tagger)
     if profile.dictionary == TEXTBLOB:
-        lexicon = read_word_tags()
+        lexicon = Lexicon(read_word_tags())
         tagger = WordTagger(functools.partial(describe_by_lexicon, lexicon), weights)
         return replace(
             language,
             description="built-in",
-            lemmatise=PennLemmatiser(lexicon),
-            knows=lambda word: word.lower() in lexicon or word.capitalize() in lexicon,
+            lemmatise=PennLemmatiser(lexicon.tag_of),
+            knows=lambda word: bool(lexicon.tag_of(word.lower()) or lexicon.tag_of(word.capitalize())),
             tagger=tagger,
         )
     morphology = Morphology(profile, Dictionary(profile), Fitted.of(arrays, profile))

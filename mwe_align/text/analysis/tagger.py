@@ -1,7 +1,7 @@
 """The built-in tagger: what is known of each form, weighed against its neighbours."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from zlib import crc32
 
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError, check_memory
 from mwe_align.base.tags import Tag
+from mwe_align.kernels.lexicon import Lexicon
 from mwe_align.kernels.tagger import FIXED, OPEN, TAG_COLUMNS, tag_tokens
-from mwe_align.languages.en.lexicon import lexicon_entries
+from mwe_align.text.analysis.dictionary import as_lines
 from mwe_align.text.spelling import LINKS
 
 ATTRIBUTES = 6
@@ -78,20 +79,25 @@ class WordTagger:
         return tags
 
 
-def describe_by_lexicon(
-    lexicon: Mapping[str, str], forms: Sequence[str], lemmas: Sequence[str]
-) -> list[list[int]]:
+def describe_by_lexicon(lexicon: Lexicon, forms: Sequence[str], lemmas: Sequence[str]) -> list[Ints]:
     """The Describer for English, once it is given a lexicon of words and their commonest tags."""
     lowers = list(map(str.lower, forms))
-    plain, entries, families = lexicon_entries(lexicon, forms, lowers, lemmas)
+    plain = [  # without capitals for emphasis
+        lower if form.isupper() and len(form) > 1 and form != "US" and lexicon.tag_of(lower) else form
+        for form, lower in zip(forms, lowers, strict=True)
+    ]
+    word, entry, family, suffix = lexicon.describe(as_lines([*plain, *lowers, *lemmas]), len(forms))
     shapes = [(1 if form.isalpha() else 5) + form[0].isupper() + 2 * form.isupper() for form in plain]
-    return [*map(_hashes, (lowers, entries, families, [lower[-3:] for lower in lowers])), shapes]
+    family[:] = [_family_sum(lexicon, each) for each in family.tolist()]
+    return [word, entry, family, suffix, np.array(shapes)]
 
 
-def _hashes(texts: Iterable[str]) -> list[int]:
-    return list(map(crc32, map(str.encode, texts)))
+@functools.cache
+def _family_sum(lexicon: Lexicon, family: int) -> int:
+    *tags, has_past = family.to_bytes(4, "little")
+    return crc32(" ".join(map(str, [*map(lexicon.tags.__getitem__, tags), bool(has_past)])).encode())
 
 
 @functools.cache
 def _fixed_row(tag: Tag, is_hyphen: bool) -> tuple[int, ...]:
-    return int(tag), *_hashes([f"{tag.name}{is_hyphen}"]) * (ATTRIBUTES - 1)
+    return int(tag), *[crc32(f"{tag.name}{is_hyphen}".encode())] * (ATTRIBUTES - 1)

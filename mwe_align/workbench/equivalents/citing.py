@@ -13,7 +13,6 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
 from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.mining.count import count_candidates
-from mwe_align.extraction.mining.kinds import classify
 from mwe_align.extraction.spelling.citation import noun_phrases
 from mwe_align.extraction.spelling.display import expressions
 from mwe_align.extraction.spelling.speller import NO_SLOT, SLOT_MARK, Models, spell
@@ -175,7 +174,7 @@ def _infinitives(patterns: Sequence[Pattern], side: Side, index: InvertedIndex) 
     rows = Patterns.of([Pattern(*each) for each in distinct], index.lemmas.ids.__getitem__)
     padded = np.pad(rows.words, ((0, 0), (0, 2)), constant_values=-1)
     table = count_candidates(index, Patterns(padded, rows.slots))
-    texts = expressions(classify(table, index.lemmas, index.settings), side.corpus, index)
+    texts = expressions(table, side.corpus, index)
     by_text = dict(zip(table.patterns.spell(index.lemmas.strings), texts, strict=True))
     lone = index.lemmas.profile.infinitive
     return [

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from mwe_align.base.settings import Gaps, Mining
+from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
 from mwe_align.extraction.driver.mined import Mined
 from mwe_align.extraction.lemmas import passes_filters
@@ -29,8 +29,11 @@ def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
         return f"the corpus has no word with the lemma “{missing[0]}”"
     if len(words) < 2 <= settings.min_length:
         return "it is a single word (--min-length 1 lists those)"
-    if len(matches) < settings.min_count:
-        return _why_rare(matches, settings)
+    if len(matches) < lemmas.min_count:
+        return _why_rare(matches, lemmas.min_count, settings.gaps)
+    as_verb = int(matches.words.is_verb(matches.positions).any(axis=1).sum())
+    if len(matches) / 2 <= as_verb < lemmas.min_count:
+        return f"it has a verb in only {as_verb} of these places, under --min-count {lemmas.min_count}"
     if len(words) < 2:
         return "it is a function word or a number"
     if settings.frames:
@@ -51,16 +54,16 @@ def why_no_candidate(mined: Mined, matches: PatternMatches) -> str:
     return _why_not_aligned(mined, matches, ids)
 
 
-def _why_rare(matches: PatternMatches, settings: Mining) -> str:
-    rare = f"its count is under --min-count {settings.min_count}"
-    if not (marks := _marks_in_the_way(matches, settings.gaps)):
+def _why_rare(matches: PatternMatches, min_count: int, gaps: Gaps) -> str:
+    rare = f"its count is under --min-count {min_count}"
+    if not (marks := _marks_in_the_way(matches, gaps)):
         return rare
     total, mark = len(matches) + len(marks), Counter(marks).most_common(1)[0][0]
     parted = (
         f"punctuation, such as {'a comma' if mark == ',' else f'“{mark}”'}, stands between its words in "
         f"{len(marks):,} of {total:,} places, and only a frame crosses punctuation"
     )
-    return parted if total >= settings.min_count else f"{parted}; even with those, {rare}"
+    return parted if total >= min_count else f"{parted}; even with those, {rare}"
 
 
 def _marks_in_the_way(matches: PatternMatches, gaps: Gaps) -> list[str]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mwe_align.base.settings import KINDS, Ranking, Scoring
-from mwe_align.extraction.driver.mined import Mined
 from mwe_align.extraction.driver.ranking import Listing
 from mwe_align.extraction.mining.kinds import is_gappy
 from mwe_align.extraction.mining.prune import DROPPED, REASONS, SOFT_FILTERS, PruneReason
@@ -54,21 +53,20 @@ class Explanation:
 
 def explanation_of(
     matches: PatternMatches,
-    mined: Mined,
     row: int | None,
     ranking: Ranking,
-    ranked: Listing | None,
+    ranked: Listing,
     width: int,
 ) -> Explanation:
-    """Describe the matches of a pattern, which is candidate `row` of `mined` if it is one at all.
+    """Describe the matches of a pattern, which is candidate `row` of the run if it is one at all.
 
-    `ranked` is the whole list, without a top, or None if pruning dropped the pattern. The text is drawn for a
-    screen of `width` cells.
+    `ranked` is the whole list, without a top or a cut. The text is drawn for a screen of `width` cells.
     """
+    mined = ranked.mined
     expression = None if row is None else mined.expressions(np.array([row]))[0]
     kind = None if row is None else KINDS[mined.table.listed_kind[row]]
-    rank = ranked.rows.tolist().index(row) + 1 if ranked is not None and row in ranked.rows else None
-    reason = _why_not_listed(matches, mined, row, ranking, ranked, rank)
+    rank = ranked.rows.tolist().index(row) + 1 if row in ranked.rows else None
+    reason = _why_not_listed(matches, row, ranking, ranked, rank)
     pruned_as = PruneReason.KEPT if row is None else PruneReason(mined.table.reason[row])
     rate = len(matches) * 1e6 / max(mined.lemmas.size, 1)
     facts = {
@@ -78,11 +76,11 @@ def explanation_of(
         "count": f"{len(matches)} ({rate:,.1f} per million words)",
         "gapped": matches.gapped,
         "reordered": (reordered := int(matches.reordered.sum())),
-        "rank": f"{rank} of {len(ranked):,}, by {ranking.rank_by}" if ranked and rank else None,
+        "rank": f"{rank} of {len(ranked):,}, by {ranking.rank_by}" if rank else None,
         "not listed": reason,
         "doubtful": REASONS[pruned_as] if pruned_as in SOFT_FILTERS else None,
     }
-    if ranked and rank:
+    if rank:
         facts |= {name: _shown(column[rank - 1].item()) for name, column in ranked.values.items()}
     lines = list(aligned([fact for fact in facts.items() if fact[1] is not None], "<"))
     forms, fillers = forms_of(matches), {place: fillers_of(matches, place) for place in matches.slots}
@@ -102,18 +100,18 @@ def explanation_of(
 
 def _why_not_listed(
     matches: PatternMatches,
-    mined: Mined,
     row: int | None,
     ranking: Ranking,
-    ranked: Listing | None,
+    ranked: Listing,
     rank: int | None,
 ) -> str | None:
+    mined = ranked.mined
     if row is None:
         return why_no_candidate(mined, matches)
     if mined.table.reason[row] in DROPPED:
         return why_pruned(mined, row)
     if rank is None:
-        if ranked is not None and row in ranked.rejected:
+        if row in ranked.rejected:
             return "it is rejected in the file of --known"
         if mined.table.length[row] < mined.settings.min_length:
             return f"it has fewer words than --min-length {mined.settings.min_length}"
@@ -125,6 +123,8 @@ def _why_not_listed(
         ):
             return "it has a gap too seldom for --gappy"
         return f"it is in fewer documents than --min-range {ranking.min_range}"
+    if ranking.ends_at_cut and row in ranked.below_cut:
+        return "it is below the cut, as more likely noise than an expression (--keep-all lists it)"
     return f"it comes after --top {ranking.top}" if ranking.top and rank > ranking.top else None
 
 

@@ -55,7 +55,8 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
     report = _without_repeats(report)
     corpus, sources = report.corpus, Vocabulary()
     sources.add_all(passage.source for passage in corpus.passages)
-    decided = [row._asdict() for row in report.decided]  # in the shape that decisions.js describes
+    # In the shape that decisions.js describes, which has no score.
+    decided = [dict(zip(row._fields, row[:4], strict=False)) for row in report.decided]
     # Browsers have stored this digest, with a flag in each row, to take in a `--known` file only once.
     digest = _digest([row | {"extracted": bool(row["pattern"])} for row in decided])
     data = {

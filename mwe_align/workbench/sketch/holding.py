@@ -12,7 +12,7 @@ from mwe_align.base.arrays import Ints, run_bounds
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import FRAME_KIND, Mining
 from mwe_align.extraction.driver.mined import Mined
-from mwe_align.extraction.driver.mining import mine_store
+from mwe_align.extraction.driver.mining import mine_store, spelled
 from mwe_align.extraction.driver.store import LocalStore
 from mwe_align.extraction.measures import log_dice
 from mwe_align.extraction.mining.prune import PruneReason
@@ -46,7 +46,8 @@ def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int
     holds = np.all([(table.words == each).any(axis=1) for each in ids], axis=0) & (table.length > len(ids))
     if len(ids) == 1:
         holds &= ((table.words == ids[0]) & (POS_OF_TAG[table.tags] == pos)).any(axis=1)
-    rows = np.flatnonzero(holds & (mined.table.reason == PruneReason.KEPT))
+    rows = np.intersect1d(np.flatnonzero(holds), mined.kept)
+    rows = rows[spelled(mined, rows)[0].table.reason[rows] == PruneReason.KEPT] if len(rows) else rows
     if not len(rows):
         return
     table = table[rows]

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from mwe_align import Annotator, concordance, explain, extract
+from mwe_align import Annotator, concordance, explain, extract, read_corpus
 
 SUBJECTS, THINGS = ["We", "They", "Farmers", "Doctors"], ["cats", "old people", "money", "trees"]
 
@@ -63,6 +63,32 @@ def test_a_noun_without_modifiers_has_no_slot():
     assert (entries["take place"].pattern, entries["take place"].count) == ("take place", 9)
     assert Annotator([entries["take place"]]).join(texts[-2], close_gaps=True) == texts[-2]
     assert listed([*texts, "He took second place."])["take place"].pattern == "take … place"
+
+
+def test_a_verbs_row_counts_only_verbs():
+    texts = [f"{who} will hand {what} over." for who, what in zip(SUBJECTS, THINGS, strict=True)]
+    texts.append(literal := "She put her hand over the mouthpiece.")
+    (entry,) = extract(texts, min_count=3, kind="verb-particle,verb-preposition".split(","), reference=texts)
+    assert (entry.pattern, entry.count, entry.reference_count) == ("hand … over", 4, 4)
+    assert len(concordance("hand ... over", texts, min_count=3)) == 4
+    assert [len(Annotator([entry]).find(text)) for text in (texts[0], literal)] == [1, 0]
+
+
+def test_a_noun_that_mostly_has_an_article_is_cited_with_one():
+    objects = [f"{each} move" for each in ("a", "a bold", "the", "the first", "the next")]
+    objects += [f"{each} moves" for each in ("bold", "small", "odd", "good")]
+    objects += ["no move", "any move", "moves", "quick moves"]
+    texts = [f"{who} made {what}." for who, what in zip(SUBJECTS * 4, objects, strict=False)]
+    assert "make a move" in listed(texts)
+    assert "make moves" in listed([*texts, "He made big moves.", "She made moves."])
+
+
+def test_of_two_rows_that_are_written_alike_the_same_one_stands_in_any_top(shared):
+    corpus = read_corpus(shared / "data/terms/wind-fr.txt", lang="fr")
+    every = extract(corpus, keep_all=True)
+    assert len({entry.expression for entry in every}) == len(every)
+    for top in 100, len(extract(corpus)), 2000:
+        assert extract(corpus, top=top) == every[:top]
 
 
 def test_a_doubtful_row_sinks_and_is_explained():
