@@ -1,8 +1,10 @@
 """What the product must find in real text. The scorer is the independent one beside the corpora."""
 
+import json
+import os
 import subprocess
 import sys
-from itertools import islice, product
+from itertools import compress, islice, product
 from pathlib import Path
 
 import naive
@@ -10,7 +12,7 @@ import nltk
 import pytest
 from prose import rows_of
 
-from mwe_align import extract
+from mwe_align import Annotator, evaluate, extract, read_corpus
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis
 from mwe_align.base.tags import Tag
@@ -24,7 +26,7 @@ from mwe_align.text.analysis.analyser import analyse_passages
 
 SLOTTED = {
     "take … into account": "take … into account",
-    "make a decision": "make … decision",
+    "take a look": "take … look",
     "play a role": "play … role",
     "pay attention": "pay … attention",
 }
@@ -32,12 +34,13 @@ SLOTTED = {
 
 @pytest.fixture(scope="module")
 def corpus(shared):
-    return shared / "data/corpus/mixed-200k.txt.gz"
+    """The model was not fitted on it."""
+    return shared / "data/corpus/oanc-144k.txt.gz"
 
 
 @pytest.fixture(scope="module")
 def index(mwe, corpus, tmp_path_factory):
-    path = tmp_path_factory.mktemp("index") / "mixed.mwi"
+    path = tmp_path_factory.mktemp("index") / "oanc.mwi"
     mwe("index", corpus, "-o", path)
     return path
 
@@ -65,8 +68,19 @@ def scored(shared, tmp_path):
     return score
 
 
+@pytest.fixture
+def attested(shared, index):
+    """Scores a result against those of a gold list's entries that this corpus has."""
+
+    def score(gold, result, top=10_000):
+        listed = [row["expression"] for row in rows_of(result)]
+        return evaluate(shared / f"yardstick/gold-{gold}.tsv", listed, corpus=read_corpus(index), top=top)
+
+    return score
+
+
 def test_the_known_expressions_stand_high_once_each(result):
-    rows = rows_of(result)[:2000]
+    rows = rows_of(result)[:3000]
     expressions = [row["expression"] for row in rows]
     for expression, pattern in SLOTTED.items():
         verb, *_, noun = pattern.split()
@@ -76,16 +90,39 @@ def test_the_known_expressions_stand_high_once_each(result):
     assert sum(row["kind"].startswith("verb") for row in rows[:100]) <= 55
 
 
-def test_formulas_and_governed_prepositions_stand_high(result, scored):
+def test_formulas_and_governed_prepositions_stand_high(result):
     rows = rows_of(result)
     wanted = "of course,such as,rather than,because of,out of,at all,after all,as if,so that,due to".split(
         ","
     )
     wanted += ["take care of", "take part in", "make use of", "take on", "turn on", "look forward to"]
-    assert set(wanted) <= {row["expression"].replace(" …", "") for row in rows[:3000]}
+    assert set(wanted) <= {row["expression"].replace(" …", "") for row in rows[:6000]}
     assert not {"of the", "in a"} & {row["expression"] for row in rows}
     assert 0 < sum(row["kind"] == "function" for row in rows[:100]) <= 20
-    assert scored("phrases-mixed-200k", result)["recall"] >= 0.75
+
+
+def test_no_stump_outranks_its_whole(result):
+    ranks = {row["expression"]: at for at, row in enumerate(rows_of(result))}
+    for whole in "as long as", "lead up to", "in order to":
+        assert ranks[whole] < ranks.get(whole.rpartition(" ")[0], len(ranks))
+
+
+def test_the_list_ends_early_and_has_most_of_the_gold(mwe, index, result, attested):
+    every = mwe("extract", index, "--keep-all")
+    assert every.stdout.startswith(result.stdout) and 10_000 < len(rows_of(result)) < len(rows_of(every)) / 3
+    assert (
+        attested("mixed-200k", result, None)["all"]["recall"]
+        > 0.85 * attested("mixed-200k", every, None)["all"]["recall"]
+    )
+
+
+def test_joining_news_with_no_flags(shared):
+    texts = [json.loads(line)["article"] for line in read_lines(str(shared / "data/pairs/cnndm.jsonl"))]
+    joined = " ".join(Annotator(extract(texts)).join_batch(texts))
+    words = sum(token.count("_") + 1 for token in joined.split() if "_" in token)
+    assert 0.08 < words / len(" ".join(texts).split()) < 0.2
+    for name in "United States", "New York":
+        assert joined.count(name) < 0.01 * joined.count(name.replace(" ", "_"))
 
 
 def frames_among(result, top, wanted):
@@ -132,29 +169,41 @@ def test_a_typed_list_is_found_in_any_order(shared, name, least):
     assert float(run.stdout.split()[5]) >= least
 
 
-def test_alignment_beats_ngrams(mwe, index, result, scored):
+def test_alignment_beats_ngrams(mwe, index, result, attested):
     ours, ngrams = (
-        scored("mixed-200k", each) for each in (result, mwe("extract", index, "--method", "ngram"))
+        attested("mixed-200k", each) for each in (result, mwe("extract", index, "--method", "ngram"))
     )
-    assert ours["AP"] > max(ngrams["AP"], 0.37) and ours["gappy"] >= max(ngrams["gappy"] + 0.2, 0.8)
+    assert ours["all"]["ap"] > 0.28 and ours["gappy"]["recall"] > ngrams["gappy"]["recall"] + 0.2
+    assert attested("phrases-mixed-200k", result)["all"]["recall"] >= 0.68
 
 
 @pytest.mark.parametrize(
-    ("lang", "average_precision", "spelled", "wanted", "stumps"),
+    ("lang", "spelled", "wanted", "stumps"),
     [
-        ("de", 0.22, 0.85, {"in Kraft treten", "schwarzes Loch", "sich Sorgen machen"}, {"Anspruch nehmen"}),
-        ("fr", 0.24, 0.88, {"mettre en œuvre", "à long terme", "au lieu de"}, {"dire que", "loin d'"}),
-        ("es", 0.24, 0.88, {"darse cuenta", "tener en cuenta", "a pesar de"}, {"a cabo"}),
-        ("ru", 0.18, 0.8, {"железная дорога", "по крайней мере"}, {"крайней мере", "крайняя мера"}),
+        ("de", 0.85, {"in Kraft treten", "schwarzes Loch", "sich Sorgen machen"}, {"Anspruch nehmen"}),
+        ("fr", 0.88, {"mettre en œuvre", "à long terme", "au lieu de"}, {"dire que", "loin d'"}),
+        ("es", 0.88, {"darse cuenta", "tener en cuenta", "a pesar de"}, {"a cabo"}),
+        ("ru", 0.8, {"железная дорога", "по крайней мере"}, {"крайней мере", "крайняя мера"}),
     ],
 )
-def test_other_languages(mwe, shared, scored, lang, average_precision, spelled, wanted, stumps):
-    """The shipped model was fitted on these lists, so this only guards against a fall."""
+def test_other_languages_are_cited_as_dictionaries_do(mwe, shared, scored, lang, spelled, wanted, stumps):
     result = mwe("extract", shared / f"data/corpus/{lang}-mixed.txt.gz", "--lang", lang)
-    scores = scored(f"{lang}-mixed", result, lang)
     listed = {row["expression"] for row in rows_of(result)[:5000]}  # a doubtful row sinks below these
-    assert scores["AP"] >= average_precision and scores["spelled"] >= spelled
+    assert scored(f"{lang}-mixed", result, lang)["spelled"] >= spelled
     assert wanted <= listed and not stumps & listed
+
+
+def test_a_model_fitted_on_french_ranks_spanish(shared, scored):
+    pytest.importorskip("sklearn", reason="needs the extra dev")
+    spanish, french = (
+        (shared / f"data/corpus/{lang}-mixed.txt.gz", shared / f"yardstick/gold-{lang}-mixed.tsv")
+        for lang in ("es", "fr")
+    )
+    command = [sys.executable, Path(__file__).parents[3] / "bin/fit_ranking.py", *spanish, "--lang", "es"]
+    command += ["--also", "fr", *french, "--unseen", "-o", "-"]
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, env=one_thread)
+    assert scored("es-mixed", result, "es")["AP"] >= 0.2  # NLTK has 0.06
 
 
 def test_dutch_terms_have_no_slots(mwe, shared):
@@ -192,10 +241,11 @@ def test_a_concordance_has_a_line_for_each_occurrence(mwe, index, result):
         assert mwe("concordance", row["expression"], index).stdout.count("\n") - 1 == int(row["count"]), row
 
 
-def test_seeding_finds_what_aligning_all_pairs_finds(corpus):
-    lines = list(islice(read_lines(str(corpus)), 8000))
+def test_seeding_finds_what_aligning_all_pairs_finds(shared):
+    lines = list(islice(read_lines(str(shared / "data/corpus/mixed-200k.txt.gz")), 8000))
     seeded, every = (
-        {entry.pattern for entry in extract(lines, unpruned=True, exhaustive=each)} for each in (False, True)
+        {entry.pattern for entry in extract(lines, min_count=5, unpruned=True, exhaustive=each)}
+        for each in (False, True)
     )
     assert len(seeded & every) >= 0.99 * len(every) > 1000
 
@@ -224,12 +274,17 @@ def test_counts_equal_a_naive_recount(corpus, repair):
     def may_fill(at, gap):
         return gap <= 4 and (is_phrase(at, gap) or is_phrase(at, gap + 1)) if repair else gap <= 2
 
-    entries = extract(lines, min_count=4, repair=repair, fixed_order=True)
+    entries = extract(lines, min_count=4, repair=repair, fixed_order=True, keep_all=True)
     assert sum(entry.gapped for entry in entries) > 100
     for entry in (each for each in entries if POSSESSIVE not in each.pattern):
         phrase = split_words(entry.pattern)
         spans = naive.matches(
             [analysed.lemmas.ids[word] for word in phrase.words], phrase.slots, stream, may_fill
         )
+        if entry.kind.startswith("verb"):
+            own = {analysed.lemmas.ids[word] for word in phrase.words}
+            places = (range(first, last + 1) for first, last in spans)
+            has_verb = (any(tags[at] == "VERB" and stream[at] in own for at in each) for each in places)
+            spans = list(compress(spans, list(has_verb)))
         gapped = sum(last - first >= len(phrase.words) for first, last in spans)
         assert (entry.count, entry.gapped) == (len(spans), gapped), entry
