@@ -64,7 +64,7 @@ def test_the_command_line_leaves_the_stages_to_the_api():
 
 
 def test_only_entry_points_lie_at_the_top():
-    assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__", "component"}
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__", "component", "sklearn"}
 
 
 def test_the_architecture_page_describes_every_folder():

@@ -110,7 +110,8 @@ def test_tokens_of_other_libraries():
 @pytest.mark.parametrize("form", ["frame", "rows", "columns", "tuples", "arrow", "dataset"])
 def test_a_table_of_entries_is_a_lexicon(pandas, corpus, entries, form):
     rows = [asdict(entry) | {"status": None} for entry in entries]
-    rows[0]["status"] = "rejected"
+    next(row for row in rows if row["expression"] == "take … into account")["status"] = "rejected"
+    others = [entry for entry in entries if entry.expression != "take … into account"]
     frame = pandas.DataFrame(rows)
     table = {
         "frame": lambda: frame,
@@ -121,7 +122,7 @@ def test_a_table_of_entries_is_a_lexicon(pandas, corpus, entries, form):
         "dataset": lambda: pytest.importorskip("datasets", reason="needs an extra").Dataset.from_list(rows),
     }[form]()
     text = "We paid attention, and took the costs into account."
-    assert Annotator(table).find(text) == Annotator(entries[1:]).find(text) != Annotator(entries).find(text)
+    assert Annotator(table).find(text) == Annotator(others).find(text) != Annotator(entries).find(text)
     frame.to_csv("saved.csv", index=False)
     assert extract(corpus, min_count=3, known=table) == extract(corpus, min_count=3, known=Path("saved.csv"))
 

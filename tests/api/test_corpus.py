@@ -116,11 +116,11 @@ def test_each_flag_is_a_keyword(command, functions):
     flags = {
         max(each.opts, key=len).removeprefix("--").removeprefix("no-").replace("-", "_") for each in options
     }
-    assert flags - keywords <= {"output", "format", "quiet", "scheduler", "close_gaps"}
+    assert flags - keywords <= {"output", "format", "quiet", "scheduler", "close_gaps", "join_with", "lemmas"}
 
 
 def test_keywords_show_their_defaults_and_a_misspelt_one_is_refused():
-    assert inspect.signature(extract).parameters["min_count"].default == 5
+    assert inspect.signature(extract).parameters["max_length"].default == 6
     with pytest.raises(TypeError, match="mincount"):
         extract(TEXTS, mincount=3)
 

@@ -8,6 +8,7 @@ import pytest
 from fuzzing import CONLLU, CUPT
 from prose import TEXT, rows_of
 
+from mwe_align import Annotator, read_corpus
 from mwe_align.base.settings import KINDS
 
 LEXICON = "take ... into account\ninterest rate\nlong term debt\ngive up\n"
@@ -88,7 +89,7 @@ def test_in_a_table_offsets_are_into_the_cell(annotate):
 
 def test_joined(annotate):
     text = f"  “Long-term  debt”, interest, rate!\r\n\n{NESTED}"
-    joined = "  “Long-term_debt”, interest, rate!\r\n\n"
+    joined = "  “Long_term_debt”, interest, rate!\r\n\n"
     joined += "They took the interest_rates into_account, and gave it up.\n"
     assert annotate(LEXICON, text, "--format", "joined").stdout_bytes.decode() == joined
     closed = annotate(LEXICON, NESTED, "--format", "joined", "--close-gaps").stdout
@@ -170,3 +171,39 @@ def test_parseme_beats_plain_look_up(shared, monkeypatch, lang):
     assert all(
         scores["annotate"][scope].f > scores["look-up"][scope].f for scope in ("mwe-based", "discontinuous")
     )
+
+
+OWN_FIELDS = ["file", "line", "offset", "text", "expressions"]
+BODY = "The interest rate rose.\nWe gave up."
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "flags"),
+    [
+        ("a.csv", f'id,Body,line\n7,"{BODY}",x\n8,,y\n9,None.,z\n', ["body"]),
+        ("a.csv", f'id,Body,line\n7,"{BODY}",x\n8,,y\n9,None.,z\n', ["2", "--header"]),
+        (
+            "a.jsonl",
+            "".join(
+                json.dumps({"id": number, "body": body, "line": "x"}) + "\n"
+                for number, body in [("7", BODY), ("8", None), ("9", "None.")]
+            ),
+            ["body"],
+        ),
+    ],
+)
+def test_jsonl_keeps_a_rows_other_fields(annotate, name, table, flags):
+    result = annotate(LEXICON, table, "--format", "jsonl", "--text-field", *flags, name=name)
+    rows = list(map(json.loads, result.stdout.splitlines()))
+    assert all(list(row) == [*OWN_FIELDS, "id"] and isinstance(row["line"], int) for row in rows)
+    assert [(row["id"], row["text"]) for row in rows] == list(
+        zip("779", [*BODY.split("\n"), "None."], strict=True)
+    )
+
+
+def test_fields_keep_their_values_in_python_too(mwe, save, tmp_path):
+    fields = {"n": 1, "tags": ["a", None], "same": "We gave up.", "meta": {"é": 0.5}}
+    lexicon, table = save("lexicon", LEXICON), save("a.jsonl", json.dumps({"text": "We gave up.", **fields}))
+    printed = mwe("annotate", lexicon, table, "--text-field", "text", "--format", "jsonl").stdout
+    Annotator(lexicon).write(read_corpus(table, text_field="text"), path := tmp_path / "out.jsonl")
+    assert json.loads(printed).items() >= fields.items() and path.read_text("utf-8") == printed

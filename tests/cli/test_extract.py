@@ -13,7 +13,7 @@ import pytest
 from prose import COUNTS, SENTENCES, TEXT, counts_of, rows_of
 
 import mwe_align
-from mwe_align.base.settings import MEASURES
+from mwe_align.base.settings import KINDS, MEASURES
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
 COLUMNS = "expression pattern kind count gapped score tmi me rankratio example reordered".split()
@@ -62,7 +62,9 @@ def test_a_terminal_gets_a_table():
     os.close(terminal)
     header, *lines = os.read(screen, 10_000).decode().splitlines()
     assert header.split()[:3] == ["#", "expression", "kind"] and len(lines) == 3
-    assert all(line[header.index("kind") - 2 :].startswith("  verb") for line in lines)
+    assert all(
+        line[header.index("kind") - 2 :].startswith(tuple(f"  {kind}" for kind in KINDS)) for line in lines
+    )
 
 
 @pytest.mark.parametrize("measure", [each for each in MEASURES if each != "keyness"])
@@ -110,7 +112,7 @@ def test_the_words_that_may_not_stand_at_an_edge(sample, tmp_path):
 def test_chunks_and_threads_change_no_byte(sample, monkeypatch):
     expected = sample("--jobs", 1).stdout
     monkeypatch.setattr("mwe_align.extraction.index.RANGE_WORDS", 50)
-    monkeypatch.setattr("mwe_align.extraction.driver.ranking._ROWS_AT_ONCE", 3)
+    monkeypatch.setattr("mwe_align.extraction.driver.scoring._ROWS_AT_ONCE", 3)
     monkeypatch.setattr("mwe_align.extraction.driver.ranking._LEAST_BATCH", 1)
     assert sample("--jobs", 3).stdout == expected
 
@@ -147,8 +149,33 @@ def test_a_glossary_marks_the_new_rows(sample, tmp_path):
     }
 
 
-def test_a_small_corpus_suggests_a_lower_count(mwe):
-    result = mwe("extract", "-", stdin=TEXT)
+def test_the_default_list_is_the_start_of_the_whole_one(mwe):
+    usual, every = mwe("extract", SAMPLE), mwe("extract", SAMPLE, "--keep-all")
+    rows, end = rows_of(every), len(rows_of(usual))
+    assert rows[:end] == rows_of(usual) and float(rows[end - 1]["score"]) >= 1 > float(rows[end]["score"])
+    assert "--keep-all" in usual.stderr and "--keep-all" not in every.stderr
+    assert rows_of(mwe("extract", SAMPLE, "--top", end + 5)) == rows[: end + 5]
+    assert len(rows_of(mwe("extract", SAMPLE, "--rank-by", "pmi"))) == len(rows)
+    last = rows[-1]["expression"]
+    assert "below the cut" in mwe("explain", last, SAMPLE).stdout
+    assert "not listed" not in mwe("explain", last, SAMPLE, "--keep-all").stdout
+
+
+def test_a_known_row_is_listed_however_unlikely():
+    corpus = mwe_align.read_corpus(SAMPLE)
+    last = mwe_align.extract(corpus, keep_all=True)[-1]
+    assert last.pattern in [entry.pattern for entry in mwe_align.extract(corpus, known=[last])]
+
+
+@pytest.mark.parametrize(("words", "least"), [(4_996, 2), (49_996, 2), (50_000, 3), (400_000, 5)])
+def test_the_minimum_count_follows_the_corpus(mwe, words, least):
+    result = mwe("extract", "-", "--keep-all", stdin="Red wine is good.\n" * (words // 4))
+    assert f"occur {least} times or more in {words:,} words" in result.stderr
+    assert ("too few for statistics" in result.stderr) == (words < 5_000)
+
+
+def test_an_empty_list_suggests_a_lower_count(mwe):
+    result = mwe("extract", "-", "--min-count", 5, stdin=TEXT)
     assert not rows_of(result) and "lower --min-count" in result.stderr
 
 
@@ -178,7 +205,7 @@ def test_python_raises_input_error(texts, options):
 def test_python_sends_notices_to_the_logger(caplog):
     with caplog.at_level(logging.INFO, "mwe_align"):
         assert mwe_align.extract("One short string.") == []
-    assert "--min-count" in caplog.text
+    assert "try more text" in caplog.text
 
 
 def test_align_draws_an_lcs_and_a_star(mwe):

@@ -81,9 +81,11 @@ def report_of(tab, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def sample_path(mwe, tmp_path_factory):
-    path = tmp_path_factory.mktemp("sample") / "report.html"
-    mwe("extract", SAMPLE, "--min-count", 3, "-o", path)
+def sample_path(tmp_path_factory):
+    """The sample's report with FIRST, SECOND and THIRD on top, whatever the model makes of them."""
+    path, corpus = tmp_path_factory.mktemp("sample") / "report.html", read_corpus(SAMPLE)
+    entries = {entry.expression: entry for entry in extract(corpus, min_count=3)}
+    write_lexicon([*map(entries.pop, (FIRST, SECOND, THIRD)), *entries.values()], path, corpus=corpus)
     return path
 
 
@@ -164,7 +166,8 @@ def lefts(page, selector):
 
 
 @in_both
-def test_search_sort_and_filter(mwe, page):
+def test_search_sort_and_filter(mwe, report):
+    page = report(SAMPLE, "--min-count", 3)
     rows = rows_of(mwe("extract", SAMPLE, "--min-count", 3))
     assert listed(page) == [row["expression"] for row in rows]
     assert "min-count=3" in page.text_content("#signature")
@@ -398,7 +401,9 @@ def test_two_tabs_share_one_review(page, tab, sample_path):
 
 
 def test_a_review_belongs_to_its_text(report, save, download):
-    press(report(SAMPLE, "--min-count", 3), "a r")
+    page = report(SAMPLE, "--min-count", 3)
+    for label in f"Accept {FIRST}", f"Reject {SECOND}":
+        page.get_by_label(label, exact=True).click()
     copy = save("copy.txt", SAMPLE.read_bytes())
     assert decided(report(copy, "--min-count", 4, "--rank-by", "pmi")) == ([FIRST], [SECOND])
     shorter = report(copy, "--min-count", 3, "--kind", "noun")

@@ -11,7 +11,7 @@ from mwe_align.extraction.alignment.seed import find_seeds
 from mwe_align.extraction.alignment.star import star_patterns
 from mwe_align.extraction.index import build_index
 from mwe_align.extraction.mining.count import count_candidates
-from mwe_align.extraction.mining.kinds import Kind, classify
+from mwe_align.extraction.mining.kinds import Kind
 from mwe_align.extraction.mining.prune import PruneReason, prune, soft_filter
 from mwe_align.extraction.spelling.display import expressions
 from mwe_align.formats.corpora.sources import passages_from_texts
@@ -51,7 +51,7 @@ def test_the_stages_by_hand():
     lemmas = index.lemmas
     seeds = list(find_seeds(index, (0, lemmas.frequent), settings.gaps.max_gap))
     patterns = Patterns.join([star_patterns(index, consistent_sets(index, each)) for each in seeds])
-    table = classify(count_candidates(index, patterns), lemmas, settings)
+    table = count_candidates(index, patterns)
     reasons = prune(soft_filter(table, lemmas), lemmas).reason
     kept = table[reasons == PruneReason.KEPT]
     assert kept.patterns.spell(lemmas.strings) == ["take … into account"]

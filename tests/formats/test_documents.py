@@ -82,7 +82,7 @@ def test_a_format_is_known_without_its_suffix(extract, clean, name):
 
 def test_the_format_can_be_named(extract, clean, save):
     assert counts_of(extract("-", "--input-format", "docx", stdin=FILES["a.docx"])) == counts_of(clean)
-    assert JUNK in counts_of(extract(save("a.html", FILES["a.html"]), "--input-format", "text"))
+    assert JUNK in counts_of(extract(save("a.html", FILES["a.html"]), "--input-format", "text", "--keep-all"))
 
 
 @pytest.mark.parametrize("name", BILINGUAL)

@@ -83,7 +83,7 @@ def test_a_word_that_a_line_end_breaks(extract, mwe, save, lang, term, broken):
     assert counts_of(extract("-", "--unpruned", *flags, stdin=text))[term] == 3
     assert [text[slice(*span)] for span in spans_in(mwe, save, term, text, *flags)] == [broken] * 3
     joined = mwe("annotate", save("list", term), "-", "--format", "joined", *flags, stdin=text).stdout
-    assert joined.count(term.replace(" ", "_")) == 3
+    assert joined.count(term.replace(" ", "_").replace("-", "_")) == 3
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,9 @@ def test_the_statistics_equal_plain_counting(stream):
         .copy("C")
     )
     text = Text(words.lemma, words.tag, np.zeros(len(stream), np.uint32))
-    citing = Citing(head_last=True, base_form_votes=3, declines=False, any_possessive=False)
+    citing = Citing(
+        head_last=True, base_form_votes=3, declines=False, any_possessive=False, commonest_article=-1
+    )
     shape = np.zeros((0, 2), np.int32), np.array([0, len(rows)]), np.array([2], np.int32)
     (stats,) = gather_statistics(text, rows, *shape, citing).stats
     spans = naive.matches((0, 1), 1, stream, lambda at, gap: gap <= 3)
@@ -102,7 +104,6 @@ def test_the_statistics_equal_plain_counting(stream):
     expected = {
         Stat.DESCRIBED: len(spans),
         Stat.DISTINCT_GAPPED: np.count_nonzero(gaps),
-        Stat.GAP_WORDS: sum(gaps),
         Stat.MID_CLAUSE: before.total(),
         Stat.LEFT_KINDS: len(before),
         Stat.LEFT_TOP: max(before.values(), default=0),

@@ -32,7 +32,7 @@ def test_the_odd_sentence_makes_no_second_frame():
 
 def test_identical_sentences_have_no_frame(mwe):
     result = mwe("extract", "-", "--frames", stdin=f"{LOG[0]}\n" * 9)
-    assert not rows_of(result) and "no frame occurs 5 times" in result.stderr
+    assert not rows_of(result) and "no frame occurs 2 times" in result.stderr
 
 
 @pytest.mark.parametrize("typed", [TEMPLATE, TEMPLATE.replace("…", "...")])

@@ -3,15 +3,14 @@
 import pytest
 from candidates import CORPUS_WORDS, candidate, tables
 
-from mwe_align.base.settings import Mining
-from mwe_align.extraction.mining.kinds import classify
+from mwe_align.extraction.mining.kinds import kinds_of
 from mwe_align.extraction.mining.prune import PruneReason, prune, soft_filter
 
 
 def reasons(*candidates, **corpus):
     """Each reason's name, followed by the row that caused it if there is one."""
     table, lemmas = tables(*candidates, **corpus)
-    table = prune(soft_filter(classify(table, lemmas, Mining()), lemmas), lemmas)
+    table = prune(soft_filter(table.adding(kind=kinds_of(table, lemmas)), lemmas), lemmas)
     pairs = zip(table.reason, table.cause, strict=True)
     return [PruneReason(one).name + f" {row}" * int(row >= 0) for one, row in pairs]
 
@@ -88,8 +87,8 @@ def test_without_tags_a_filler_in_most_occurrences_is_part_of_the_phrase():
 @pytest.mark.parametrize(
     ("shorter", "longer", "least"),
     [
-        ("long/ADJ run/NOUN", "in/ADP the/DET long/ADJ run/NOUN", 50),
-        ("first/ADJ glance/NOUN", "at/ADP first/ADJ glance/NOUN", 60),
+        ("long/ADJ run/NOUN", "in/ADP the/DET long/ADJ run/NOUN", 35),
+        ("first/ADJ glance/NOUN", "at/ADP first/ADJ glance/NOUN", 35),
         ("take/VERB care/NOUN", "take/VERB care/NOUN of/ADP", 30),
     ],
 )
@@ -139,8 +138,19 @@ def test_a_noun_and_its_verb_without_their_preposition_are_a_stump():
 def test_some_neighbours_are_stray_however_usual():
     name, in_name = candidate("new/ADJ york/PROPN", capital_last=100), "in/ADP new/ADJ york/PROPN"
     assert reasons(name, candidate(in_name)) == ["KEPT", "STRAY 0"]
-    noun, in_noun = candidate("long/ADJ run/NOUN", 20), "in/ADP the/DET long/ADJ run/NOUN"
-    assert [reasons(noun, candidate(in_noun, count))[1] for count in (11, 12)] == ["STRAY 0", "KEPT"]
+    noun, with_article = candidate("long/ADJ run/NOUN", 12), "a/DET long/ADJ run/NOUN"
+    assert [reasons(noun, candidate(with_article, count))[1] for count in (11, 12)] == ["STRAY 0", "KEPT"]
+
+
+def test_a_rare_phrase_is_not_dropped_for_its_noun():
+    noun, whole = candidate("other/ADJ hand/NOUN", 3), candidate("on/ADP the/DET other/ADJ hand/NOUN", 3)
+    assert reasons(noun, whole) == ["KEPT", "KEPT"]
+
+
+def test_a_row_that_mostly_goes_on_is_a_stump_of_its_whole():
+    stump, whole = candidate("lead/VERB up/ADV", 98), "lead/VERB up/ADV to/ADP"
+    assert [reasons(stump, candidate(whole, count))[0] for count in (70, 69)] == ["KEPT 1", "KEPT"]
+    assert reasons(stump, candidate("lead/VERB up/ADV stairs/NOUN", 80))[0] == "KEPT"
 
 
 @pytest.mark.parametrize(
@@ -163,7 +173,7 @@ def test_hyphenated_uses_do_not_count_against_a_neighbour():
 def test_a_candidate_that_hardly_occurs_outside_a_longer_one_is_a_fragment():
     shorter, longer = candidate("domestic/ADJ product/NOUN"), "gross/ADJ domestic/ADJ product/NOUN"
     assert reasons(shorter, candidate(longer, 87)) == ["FRAGMENT 1", "KEPT"]
-    assert reasons(shorter, candidate(longer, 86)) == ["KEPT", "KEPT"]
+    assert reasons(shorter, candidate(longer, 86)) == ["KEPT 1", "KEPT"]
 
 
 def test_only_some_kinds_absorb_a_name_or_a_noun_phrase():
@@ -171,8 +181,15 @@ def test_only_some_kinds_absorb_a_name_or_a_noun_phrase():
     assert reasons(name, candidate("new/ADJ york/PROPN city/PROPN", capital_last=100))[0] == "FRAGMENT 1"
     assert reasons(name, candidate("new/ADJ york/PROPN office/NOUN"))[0] == "KEPT"
     assert reasons(candidate(noun), candidate(f"take/VERB {noun}"))[0] == "KEPT"
-    for count, expected in (12, "FRAGMENT 1"), (11, "KEPT"):
+    for count, expected in (12, "FRAGMENT 1"), (11, "KEPT 1"):
         assert reasons(candidate(noun, count), candidate(f"at/ADP {noun}", count))[0] == expected
+
+
+@pytest.mark.parametrize(("adjectives", "expected"), [(0.29, "KEPT 1"), (0.3, "KEPT")])
+def test_a_noun_is_no_stump_of_a_phrase_that_only_links_it_to_another(adjectives, expected):
+    noun = "human/ADJ right/NOUN"
+    phrase = candidate(f"of/ADP the/DET {noun}", 11, left={"NOUN": 0.4, "ADJ": adjectives})
+    assert reasons(candidate(noun, 13), phrase)[0] == expected
 
 
 @pytest.mark.parametrize(

@@ -93,9 +93,11 @@ def test_a_row_of_a_table_is_a_document(mwe, save, tmp_path):
     table = save("rows.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in texts))
     mwe("index", table, "--text-field", "text", "-o", index := tmp_path / "rows.mwi")
     for corpus in (table, "--text-field", "text"), (index,):
-        rows = rows_of(mwe("extract", *corpus, "--range"))
+        rows = rows_of(mwe("extract", *corpus, "--range", "--min-count", 5))
         assert {row["pattern"]: row["range"] for row in rows} == {"red wine": "3", "cold tea": "1"}
-    assert [(entry.pattern, entry.range) for entry in extract(texts, min_range=2)] == [("red wine", 3)]
+    assert [(entry.pattern, entry.range) for entry in extract(texts, min_count=5, min_range=2)] == [
+        ("red wine", 3)
+    ]
     assert "--min-range 2" in explain("cold tea", texts, min_range=2).reason
 
 

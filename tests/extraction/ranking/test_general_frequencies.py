@@ -1,7 +1,7 @@
 import pytest
 from prose import rows_of
 
-FLAGS = ["--terms", "--min-length", 1, "--min-count", 2, "--pretokenized"]
+FLAGS = ["--terms", "--min-length", 1, "--min-count", 2, "--pretokenized", "--keep-all"]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """Features, scores and the order of a list."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from candidates import candidate, tables
 from pytest import approx
 
 from mwe_align import extract
@@ -11,14 +13,12 @@ from mwe_align.base.logistic import fit_logistic, probability
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Analysis, Mining
 from mwe_align.extraction.driver.mining import mine
-from mwe_align.extraction.driver.ranking import Phrases
-from mwe_align.extraction.mining.kinds import Kind
-from mwe_align.extraction.mining.prune import SOFT_FILTERS
-from mwe_align.extraction.ranking.features import soft_filter_feature
-from mwe_align.extraction.ranking.model import built_in_forest, model_name
-from mwe_align.extraction.ranking.score import general_score, mixed, term_score
+from mwe_align.extraction.driver.scoring import Phrases
+from mwe_align.extraction.mining.kinds import kinds_of
+from mwe_align.extraction.mining.prune import PruneReason
+from mwe_align.extraction.ranking.model import built_in_forest
+from mwe_align.extraction.ranking.score import CUT, SURE_ODDS, general_score, term_odds
 from mwe_align.formats.corpora.sources import passages_from_texts
-from mwe_align.languages.profile import profile_of
 from mwe_align.text.analysis.analyser import analyse_passages
 
 SAMPLE = (Path(__file__).parents[3] / "data" / "sample.txt").read_text("utf-8")
@@ -50,66 +50,54 @@ def test_features_are_those_of_plain_counting():
 @pytest.mark.parametrize(("lang", "tagged"), [("en", True), ("nl", True), ("xx", False)])
 def test_a_model_reads_just_the_features_that_there_are(lang, tagged):
     features = features_in(SAMPLE, lang)
-    assert built_in_forest(model_name(tagged, profile_of(lang))).names == list(features)
+    assert built_in_forest(tagged).names == list(features)
     assert all(np.isfinite(column).all() for column in features.values())
 
 
-def scores(score, kinds, log_odds=0.0, lang="en", phrase_odds=None, size=10**6, **given):
-    usual = {"content words": 1, "evidence": 0, "log count": 3, "is noun": 0, "as one word": 0}
-    usual |= dict.fromkeys(["first VERB", "last VERB", "last AUX", "distinct gapped", "reordered"], 0)
-    usual |= dict.fromkeys(["first DET", "last ADP", "given rarest"], 0)
-    usual |= dict.fromkeys(map(soft_filter_feature, SOFT_FILTERS), 0)
-    named = usual | {name.replace("_", " ").replace("verb", "VERB"): value for name, value in given.items()}
-    features = {name: np.broadcast_to(value, len(kinds)) for name, value in named.items()}
-    log_odds, kinds = np.broadcast_to(log_odds, len(kinds)), np.array(kinds)
-    if score is term_score:
-        return score(log_odds, features, kinds, True)
-    phrase_odds = None if phrase_odds is None else np.array(phrase_odds)
-    return mixed(score(log_odds, phrase_odds, features, kinds, profile_of(lang), size), kinds)
+NOUN, VERB = "interest/NOUN rate/NOUN", "make/VERB … decision/NOUN"
 
 
-def test_a_score_is_a_probability_times_the_sixth_root_of_the_evidence():
-    assert scores(general_score, [Kind.NOUN] * 2, [0, np.log(3)], evidence=[6, 12]) == approx(
-        [0.5 * 2, 0.75 * 4]
-    )
+def table_of(patterns, lang="en", cause=-1, reason=PruneReason.KEPT):
+    table, lemmas = tables(*map(candidate, patterns), lang=lang)
+    given = {"cause": cause, "reason": reason}
+    given = {name: np.broadcast_to(value, len(table)) for name, value in given.items()}
+    return table.adding(kind=kinds_of(table, lemmas), **given), lemmas
+
+
+def scores(patterns, odds, evidence=0.0, size=2**19, **given):
+    table, lemmas = table_of(patterns, **given)
+    return general_score(np.log(odds), np.array(evidence), table, replace(lemmas, size=size))
+
+
+def test_below_the_cut_a_score_is_the_odds_whatever_the_evidence():
+    assert scores([NOUN] * 3, [0.2, 0.99, 1.01], [20, 20, 0]) == approx([0.2, 0.99, 1.009], abs=1e-3)
+
+
+def test_above_the_cut_the_odds_level_off_and_a_root_of_the_evidence_counts():
+    plain, rooted = scores([NOUN] * 2, [1e9] * 2, [0, 6]) - CUT
+    assert (plain, rooted) == approx((SURE_ODDS, 2 * SURE_ODDS))
 
 
 def test_in_a_small_corpus_the_evidence_weighs_more():
-    assert scores(general_score, [Kind.NOUN], evidence=6, size=1000) == approx([0.5 * 8])
-
-
-def test_kinds_that_dictionaries_miss_are_lifted():
-    assert (np.diff(scores(general_score, [Kind.NAME, Kind.NOUN, Kind.VERB_OBJECT])) > 0).all()
-    bare, with_noun = scores(general_score, [Kind.VERB_PREPOSITION] * 2, content_words=[1, 2])
-    together, apart = scores(general_score, [Kind.VERB_OBJECT] * 2, first_verb=1, reordered=[0.4, 0.5])
-    assert bare < with_noun == together < apart
+    assert scores([NOUN], [1e9], 6, size=1000) - CUT == approx([8 * SURE_ODDS])
 
 
 def test_nouns_lead_in_a_language_without_articles():
-    kinds = [Kind.NOUN, Kind.VERB_PREPOSITION]
-    with_articles, without = (scores(general_score, kinds, lang=lang) for lang in ("fr", "ru"))
+    with_articles, without = (scores([NOUN, VERB], [20] * 2, lang=lang) for lang in ("fr", "ru"))
     assert with_articles[0] == approx(with_articles[1]) == without[0] and without[0] > 2 * without[1]
 
 
-def test_a_likely_formula_is_lifted():
-    unlikely, likely = scores(general_score, [Kind.PREPOSITIONAL] * 2, -5, phrase_odds=[-9, 0])
-    assert likely > 0.3 > 10 * unlikely
+@pytest.mark.parametrize("odds", [[20, 0.1, 0.1], [0.1, 20, 5], [0.5, 0.2, 0.1], [0.1, 5, 20]])
+def test_each_stump_comes_after_its_whole_which_loses_nothing(odds):
+    patterns = ["so/ADV long/ADV", "so/ADV long/ADV as/ADP", "for/ADP so/ADV long/ADV as/ADP"]
+    chained, apart = scores(patterns, odds, cause=[1, 2, -1]), scores(patterns, odds)
+    assert chained[0] < chained[1] < chained[2] == apart.max()
 
 
-def test_a_soft_filter_sinks_a_row():
-    sound, doubtful = scores(general_score, [Kind.OTHER] * 2, doubt_ragged=[0, 1])
-    assert doubtful < 0.6 * sound
-
-
-def test_function_words_take_a_sixth_of_any_top_at_most():
-    kinds = np.array([Kind.FUNCTION] * 100 + [Kind.VERB_PARTICLE] * 100 + [Kind.NOUN] * 400)
-    ranked = kinds[np.argsort(-scores(general_score, kinds, np.linspace(3, -3, 600)), kind="stable")]
-    assert [np.sum(ranked[:top] == Kind.FUNCTION) for top in (100, 300)] == approx([17, 50], abs=1)
-
-
-def test_a_term_score_is_the_expected_count_of_a_noun_phrase():
-    noun, verb = scores(term_score, [Kind.NOUN, Kind.VERB_OBJECT])
-    assert noun == approx(4) and verb < 0.1
+def test_only_a_sound_noun_phrase_has_the_form_of_a_term():
+    reasons = [PruneReason.KEPT, PruneReason.RAGGED, PruneReason.KEPT]
+    sound, ragged, verb = term_odds(np.zeros(3), *table_of([NOUN, NOUN, VERB], reason=reasons))
+    assert sound > ragged + 2 > verb + 4
 
 
 def test_ties_go_to_the_earlier_expression():
@@ -132,9 +120,9 @@ def test_keyness_is_a_ratio_of_smoothed_rates():
 
 
 def test_a_glossary_lifts_what_resembles_it():
-    usual = {entry.expression: entry for entry in extract(SAMPLE, min_count=2)}
+    usual = {entry.expression: entry for entry in extract(SAMPLE, keep_all=True)}
     nouns = [name for name, entry in usual.items() if entry.kind == "noun"]
-    refitted = extract(SAMPLE, min_count=2, known=nouns[1:])
+    refitted = extract(SAMPLE, keep_all=True, known=nouns[1:])
     assert {entry.expression for entry in refitted if not entry.new} == set(nouns[1:])
     gain = {entry.expression: entry.score / usual[entry.expression].score for entry in refitted}
     assert gain[nouns[0]] > 1 > gain["take … into account"]

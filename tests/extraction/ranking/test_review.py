@@ -50,11 +50,11 @@ def test_another_tools_status_changes_nothing(mwe, save):
 
 
 def test_a_decision_holds_for_just_its_row(mwe, save):
-    header, *lines = mwe("extract", SAMPLE, "--min-count", 2).stdout.splitlines()
+    header, *lines = mwe("extract", SAMPLE, "--keep-all").stdout.splitlines()
     review = save(
         "review.tsv", "\n".join([f"{header}\tstatus", *(f"{line}\trejected" for line in lines[::2])])
     )
-    rows = rows_of(mwe("extract", SAMPLE, "--min-count", 2, "--known", review))
+    rows = rows_of(mwe("extract", SAMPLE, "--keep-all", "--known", review))
     assert {row["pattern"] for row in rows} == {line.split("\t")[1] for line in lines[1::2]}
 
 
