@@ -152,10 +152,15 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
         inside &= ~stands_alone(table, lemmas, longer, shorter)
         drop(shorter[inside], PruneReason.FRAGMENT, longer[inside])
     reason[table.is_chance & (reason == PruneReason.KEPT)] = PruneReason.CHANCE
+    bound = [np.zeros((2, 0), np.int64)]
     for longer, shorter, _ in nested:
-        stump = (reason[longer] == PruneReason.KEPT) & (cause[shorter] < 0)
-        stump &= is_stump(table, content_words, longer, shorter)
+        may = (reason[longer] == PruneReason.KEPT) & (cause[shorter] < 0)
+        stump = may & is_stump(table, content_words, longer, shorter)
         cause[shorter[stump]] = longer[stump]
+        may &= binds_phrase(table, content_words, longer, shorter)
+        bound.append(np.stack([longer[may], shorter[may]]))
+    longer, shorter = hardly_free(table, *np.hstack(bound))
+    cause[shorter] = longer
     return table.adding(reason=reason, cause=cause)
 
 
@@ -280,6 +285,32 @@ def is_stump(table: Candidates, content_words: Ints, longer: Ints, shorter: Ints
     may: Flags = np.where(is_noun, hosts_noun, adds_function_words)
     least = np.where(table.kind[shorter] == Kind.VERB_OBJECT, OBJECT_STUMP_SHARE, STUMP_SHARE)
     return may & (table.distinct[longer] >= least * (table.distinct[shorter] + STUMP_DOUBT))
+
+
+def binds_phrase(table: Candidates, content_words: Ints, longer: Ints, shorter: Ints) -> Flags:
+    """Whether the longer adds a verb or a noun to a prepositional phrase: `in Betracht ziehen`."""
+    binds: Flags = (table.kind[shorter] == Kind.PREPOSITIONAL) & (table.kind[longer] != Kind.PREPOSITIONAL)
+    binds &= table.length[longer] == table.length[shorter] + 1
+    binds &= content_words[longer] > content_words[shorter]
+    binds &= np.isin(table.tags[shorter, table.length[shorter] - 1], NOUNS)
+    binds &= (table.tags[longer] != Tag.AUX).all(axis=1)  # a copula takes any phrase
+    return binds
+
+
+BOUND_SHARE = 0.8
+
+
+def hardly_free(table: Candidates, longer: Ints, shorter: Ints) -> tuple[Ints, Ints]:
+    """The pairs whose shorter hardly occurs outside two longer rows, and whose longer is the commoner.
+
+    `en œuvre` is half `mise en œuvre` and half `mettre en œuvre`, and so a stump too.
+    """
+    order = np.lexsort((longer, -table.distinct[longer], shorter))
+    longer, shorter = longer[order], shorter[order]
+    second = np.roll(table.distinct[longer], -1) * (np.diff(shorter, append=-1) == 0)
+    is_bound = table.distinct[longer] + second >= BOUND_SHARE * (table.distinct[shorter] + STUMP_DOUBT)
+    is_bound &= np.diff(shorter, prepend=-1) != 0
+    return longer[is_bound], shorter[is_bound]
 
 
 def may_absorb(table: Candidates, longer: Ints, shorter: Ints) -> Flags:

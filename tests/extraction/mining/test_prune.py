@@ -147,6 +147,22 @@ def test_a_rare_phrase_is_not_dropped_for_its_noun():
     assert reasons(noun, whole) == ["KEPT", "KEPT"]
 
 
+@pytest.mark.parametrize(
+    ("wholes", "expected"),
+    [
+        ({"take/VERB": 20, "bring/VERB": 60}, "KEPT 2"),
+        ({"take/VERB": 80}, "KEPT 1"),
+        ({"take/VERB": 20, "bring/VERB": 59}, "KEPT"),
+        ({"take/VERB": 30, "bring/VERB": 30, "put/VERB": 30}, "KEPT"),
+        ({"be/AUX": 80}, "KEPT"),
+    ],
+)
+def test_a_phrase_that_needs_one_of_two_words_is_a_stump_of_the_commoner(wholes, expected):
+    phrase = "into/ADP account/NOUN"
+    longer = (candidate(f"{word} {phrase}", count) for word, count in wholes.items())
+    assert reasons(candidate(phrase, 98), *longer)[0] == expected
+
+
 def test_a_row_that_mostly_goes_on_is_a_stump_of_its_whole():
     stump, whole = candidate("lead/VERB up/ADV", 98), "lead/VERB up/ADV to/ADP"
     assert [reasons(stump, candidate(whole, count))[0] for count in (70, 69)] == ["KEPT 1", "KEPT"]
