@@ -22,8 +22,8 @@ WHOLE = 240  # shares of tags are stored in one byte, in these parts
 LEFT, FIRST, LAST, RIGHT = range(4)
 
 _TAGS = len(Tag)
-_DET, _PRON, _NOUN, _PROPN, _VERB, _ADJ, _ADV, _ADP = map(
-    int, (Tag.DET, Tag.PRON, Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.ADP)
+_DET, _PRON, _NOUN, _PROPN, _VERB, _ADJ, _ADV, _ADP, _NUM = map(
+    int, (Tag.DET, Tag.PRON, Tag.NOUN, Tag.PROPN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.ADP, Tag.NUM)
 )
 _BURST = 2000  # words; occurrences nearer than this probably share a document
 _MIX = 0x2545F4914F6CDD1D
@@ -66,6 +66,7 @@ class Stat(IntEnum):
 
 
 _LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _POSSESSIVE, _DETERMINERS, _SPELLING, _ARTICLES = range(8)
+_BARE, _NO_ARTICLE = -1, -2  # on the last of these ballots, where no article's lemma is
 
 
 class Text(NamedTuple):
@@ -164,10 +165,11 @@ def _gather(
         for question in range(7):
             if question == _SPELLING:
                 # A bare noun may have won only because the others were split: `make move`.
+                deciding = _DETERMINERS
                 if winner == 0 and _mostly_has_article(stat, ballots[_ARTICLES], size):
-                    winner = _elect(ballots[_ARTICLES], size, table)[0]
+                    deciding, winner = _ARTICLES, _elect(ballots[_ARTICLES], size, table)[0]
                 for member in range(size):
-                    ballots[_SPELLING, 1, member] *= ballots[_DETERMINERS, 0, member] == winner
+                    ballots[_SPELLING, 1, member] *= ballots[deciding, 0, member] == winner
             winner, top, kinds = _elect(ballots[question], size, table)
             stat[Stat.LEFT_TOP.value + question] = top
             if question <= _SETTING:
@@ -210,7 +212,8 @@ def _observe(
         prefetch(tag, soon)
         prefetch(marks, soon)
     first, last, gaps, moved = found[row, 0], found[row, 1], max(found[row, 2], 0), -1 - found[row, 2]
-    end, possessive, is_plain, article_votes = max(first, last), -1, True, 0
+    end, possessive, is_plain = max(first, last), -1, True
+    nearest, noun = -1, -1  # a gap's last determiner, and the noun after it or else the last word
     at, determiners, spelling, hyphens = first, 0, marks[first] & SPELLING, 0
     all_marks = marks[first]
     tag_counts[4, tag[first]] += 1
@@ -223,9 +226,12 @@ def _observe(
             possessive = lemma[at]
         if gap and tag[opening] == _DET:
             is_plain &= marks[opening] & (ARTICLE | POSSESSIVE_FORM) > 0
-            if marks[opening] & ARTICLE and marks[at] & IS_LEMMA:
-                article_votes = 1 if lemma[opening] == citing.commonest_article else 2
             determiner = 1 if marks[opening] & POSSESSIVE_FORM else 2 + lemma[opening]
+        if noun < 0 and moved < 0:
+            for filler in range(opening, at):  # `tell me the truth` has one, and `make a lot of money` none
+                if tag[filler] == _DET or tag[filler] == _NUM or tag[filler] == _ADP:
+                    nearest = -1 if tag[filler] == _ADP else filler
+            noun = at if _NOUN <= tag[at] <= _PROPN or place == length - 1 else -1
         if gap and opening == first + place:
             stat[Stat.GAP_DETERMINER.value] += tag[opening] == _DET
             stat[Stat.GAP_ARTICLE.value] += marks[opening] & (ARTICLE | POSSESSIVE_FORM) > 0
@@ -262,7 +268,13 @@ def _observe(
 
     setting = (left * _MIX + lemma[first - 1 - (left >= 0)]) * _MIX + right
     setting = setting * _MIX + lemma[end + 1 + (right >= 0)]
-    votes = 64 * _votes(text, first, last, citing) if moved < 0 and not marks[first] & IN_TOKEN else 1
+    article, is_singular = _BARE, marks[max(noun, first)] & IS_LEMMA > 0
+    if nearest >= 0 and (is_singular or tag[nearest] == _DET):
+        article = lemma[nearest] if is_singular and marks[nearest] & ARTICLE else _NO_ARTICLE
+    # `make one more move` must not be cited as `make move`.
+    seems_bare = determiners == 0 and is_singular and article == _NO_ARTICLE
+    is_model = moved < 0 and not marks[first] & IN_TOKEN and not seems_bare
+    votes = 64 * _votes(text, first, last, citing) if is_model else 1
     ballots[_LEFT_WORD, 0, member], ballots[_LEFT_WORD, 1, member] = left, left >= 0
     ballots[_RIGHT_WORD, 0, member], ballots[_RIGHT_WORD, 1, member] = right, right >= 0
     ballots[_SETTING, 0, member], ballots[_SETTING, 1, member] = setting, 1
@@ -275,7 +287,8 @@ def _observe(
         determiners,
         (moved < 0) * (1 + is_plain),
     )
-    ballots[_ARTICLES, 0, member], ballots[_ARTICLES, 1, member] = determiners, article_votes
+    ballots[_ARTICLES, 0, member] = article
+    ballots[_ARTICLES, 1, member] = (article >= 0) * (1 + (article != citing.commonest_article))
     ballots[_POSSESSIVE, 0, member], ballots[_POSSESSIVE, 1, member] = possessive, possessive >= 0
     ballots[_SPELLING, 0, member], ballots[_SPELLING, 1, member] = spelling, votes
 
@@ -303,12 +316,13 @@ def _votes(text: Text, first: int, last: int, citing: Citing) -> int:
 
 @plain
 def _mostly_has_article(stat: Ints, ballots: Ints, size: int) -> bool:
-    """Whether most gaps open with a determiner, and most of those with an article of a singular."""
+    """Whether the noun mostly has a determiner, and that is mostly the article of a singular."""
     in_order = stat[Stat.DESCRIBED.value] - stat[Stat.DESCRIBED_REORDERED.value]
-    articles = 0
+    articles = determiners = 0
     for member in range(size):
-        articles += ballots[1, member] > 0
-    return bool(in_order < 2 * stat[Stat.GAP_DETERMINER.value] < 4 * articles)
+        articles += ballots[0, member] >= 0
+        determiners += ballots[0, member] != _BARE
+    return bool(in_order < 2 * determiners < 4 * articles)
 
 
 @plain

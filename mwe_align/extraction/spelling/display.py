@@ -11,7 +11,7 @@ from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import capital_share, joined_lemmas
 from mwe_align.extraction.spelling.citation import NO_VERB, changed_words, needs_reflexive, verb_places
 from mwe_align.extraction.spelling.speller import EMPTY_SLOT, NO_SLOT, SLOT_MARK, Models, spell
-from mwe_align.kernels.statistics import IS_LEMMA, Stat
+from mwe_align.kernels.statistics import ARTICLE, IS_LEMMA, Stat
 from mwe_align.languages.profile import rewrite
 from mwe_align.patterns.pattern import SLOT, WIDE_SLOT
 from mwe_align.patterns.words import Words
@@ -54,11 +54,14 @@ def expressions(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list
 
 def _in_slots(table: Candidates, corpus: Corpus, words: Words, has_no_object: Flags) -> Ints:
     """`Models.after`: whether each slot is shown as its model's article, as a mark, or not at all."""
-    opening, following = table.model + 1, np.roll(table.model, -1, axis=1)
-    has_article = (words.tag[opening] == Tag.DET) & (opening < following) & (following - opening <= MAX_GAP)
+    nearest, following = table.model + 1, np.roll(table.model, -1, axis=1)
+    for distance in range(2, MAX_GAP + 1):  # a later article is the noun's: `give him a chance`
+        filler = np.minimum(table.model + distance, following)
+        nearest = np.where((filler < following) & (words.marks[filler] & ARTICLE > 0), filler, nearest)
+    has_article = (words.tag[nearest] == Tag.DET) & (nearest < following) & (following - nearest <= MAX_GAP)
     # The article of `make a few changes` does not belong to the noun.
-    has_article &= (opening + 1 == following) | (words.marks[following] & IS_LEMMA > 0)
-    article = np.where(has_article, corpus.form[words.token[opening]], EMPTY_SLOT)
+    has_article &= (nearest + 1 == following) | (words.marks[following] & IS_LEMMA > 0)
+    article = np.where(has_article, corpus.form[words.token[nearest]], EMPTY_SLOT)
     # Before a noun a slot holds its modifiers; elsewhere it holds a phrase of its own.
     next_tags = np.roll(table.tags, -1, axis=1)
     holds_modifiers = np.isin(next_tags, NOUNS) | ((next_tags == Tag.ADJ) & (table.length > 2)[:, None])

@@ -83,6 +83,18 @@ def test_a_noun_that_mostly_has_an_article_is_cited_with_one():
     assert "make moves" in listed([*texts, "He made big moves.", "She made moves."])
 
 
+def test_the_article_is_found_after_an_indirect_object():
+    people = zip(SUBJECTS, ["him", "us", "me", "them"], strict=True)
+    assert "tell the truth" in listed([f"{who} told {whom} the truth." for who, whom in people])
+
+
+def test_a_singular_after_a_numeral_is_not_cited_as_bare():
+    objects = ["one more move", "strange moves", "any moves", "odd moves"]
+    assert "make moves" in listed(
+        [f"{who} made {what}." for who, what in zip(SUBJECTS, objects, strict=True)]
+    )
+
+
 def test_of_two_rows_that_are_written_alike_the_same_one_stands_in_any_top(shared):
     corpus = read_corpus(shared / "data/terms/wind-fr.txt", lang="fr")
     every = extract(corpus, keep_all=True)
