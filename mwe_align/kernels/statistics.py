@@ -59,10 +59,9 @@ class Stat(IntEnum):
     POSSESSIVE_TOP = 21  # the possessive among its words
     DETERMINER_TOP = 22  # of the gaps, counting none as one
     SPELLING_TOP = 23  # among those with the commonest determiners
-    # For the first three of those: the number of values.
+    # For the first two of those: the number of values.
     LEFT_KINDS = 24
     RIGHT_KINDS = 25
-    SETTING_KINDS = 26
 
 
 _LEFT_WORD, _RIGHT_WORD, _SETTING, _FIRST_FORM, _POSSESSIVE, _DETERMINERS, _SPELLING, _ARTICLES = range(8)
@@ -172,7 +171,7 @@ def _gather(
                     ballots[_SPELLING, 1, member] *= ballots[deciding, 0, member] == winner
             winner, top, kinds = _elect(ballots[question], size, table)
             stat[Stat.LEFT_TOP.value + question] = top
-            if question <= _SETTING:
+            if question <= _RIGHT_WORD:
                 stat[Stat.LEFT_KINDS.value + question] = kinds
             if question == _POSSESSIVE:
                 possessive[pattern] = winner
