@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mwe_align.base.parallel import Workers
+from mwe_align.base.settings import VERBAL_KINDS
 from mwe_align.base.tags import Tag
 from mwe_align.patterns.tokens import tokenise_expressions
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
@@ -10,7 +11,7 @@ from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Passage, Vocabulary
 
 _OF_KIND = {"noun": "noun", "name": "properNoun"}
-_OF_KIND |= dict.fromkeys(("verb-particle", "verb-object", "verb-preposition"), "verb")
+_OF_KIND |= dict.fromkeys(VERBAL_KINDS, "verb")
 _OF_KIND |= dict.fromkeys(("prepositional", "function", "frame", "bundle"), "other")
 _OF_HEAD = {
     Tag.NOUN: "noun",

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints
-from mwe_align.base.settings import Mining
+from mwe_align.base.settings import KINDS, VERBAL_KINDS, Mining
 from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.lemmas import Lemmas, passes_filters
@@ -33,7 +33,7 @@ class Kind(IntEnum):
     BUNDLE = 10
 
 
-VERBAL = (Kind.VERB_PARTICLE, Kind.VERB_OBJECT, Kind.VERB_PREPOSITION)
+VERBAL = tuple(Kind(KINDS.index(name)) for name in VERBAL_KINDS)
 CLOSED = (Tag.ADP, Tag.DET, Tag.PRON, Tag.PART, Tag.CCONJ, Tag.SCONJ)
 
 _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a preposition has no object
