@@ -16,7 +16,7 @@ PEERS ?= $(foreach script,$(wildcard $(MWE_SHARED)/yardstick/peers.py),--peer "$
 FIT := $(BIN)/python bin/fit_ranking.py $(CORPUS) $(GOLD) --phrases $(PHRASES) $(ALSO)
 MODELS := mwe_align/extraction/ranking/models
 
-.PHONY: setup demo test lint bench experiments models
+.PHONY: setup demo test lint bench experiments models judge
 
 setup: $(VENV)/.base
 
@@ -48,14 +48,19 @@ bench: $(VENV)/.dev $(VENV)/.cluster
 	$(BIN)/python bin/bench/extract.py $(CORPUS) $(PEERS) --more-text $(MORE_TEXT)
 	$(BIN)/python bin/bench/alignment.py $(CORPUS)
 	$(BIN)/python bin/bench/annotator.py $(CORPUS)
+	$(BIN)/python bin/bench/find.py $(CORPUS)
 	$(if $(wildcard $(MWE_SHARED)/data/bitext),$(BIN)/python bin/bench/equivalents.py $(MWE_SHARED))
 	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench/bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
 
 experiments: $(VENV)/.dev
 	$(BIN)/python bin/experiments/extraction.py $(CORPUS) $(GOLD) $(PHRASES) $(ALSO) --plot docs/growth.png
 
-# Refits all that ships, but for the English tagger.
+# Refits all that ships, but for the English tagger and the judge.
 models: $(VENV)/.dev
 	$(BIN)/python bin/bench/languages.py $(MWE_SHARED) taggers --refit
 	$(FIT) -o $(MODELS)/tagged.json
 	$(FIT) --untagged -o $(MODELS)/untagged.json
+
+# Set NLTK_CORPORA as bin/build_lexicons.py says.
+judge: $(VENV)/.base
+	$(BIN)/python bin/fit_judge.py $(MWE_SHARED) $(NLTK_CORPORA)

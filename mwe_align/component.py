@@ -9,12 +9,12 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from mwe_align.base.errors import InputError
-from mwe_align.base.settings import ANY_LANGUAGE, Gaps
+from mwe_align.base.settings import ANY_LANGUAGE, Gaps, Search
 
 if TYPE_CHECKING:
     from mwe_align.marking.docs import DocMarker
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3  # of a pipeline without a lexicon; one that has its own is still of version 2
 _FILE = "lexicon.json"
 
 
@@ -40,7 +40,7 @@ def make_component(
     lexicon_field: str | int | None = None,
     lexicon_encoding: str = "utf-8",
 ) -> "Component":
-    """The factory that `nlp.add_pipe("mwe_align")` calls. `lexicon` is the path of a file."""
+    """What `nlp.add_pipe("mwe_align")` calls. `lexicon` is a file's path, or None for the built-in one."""
     gaps, field = (
         Gaps(max_gap, repair, fixed_order=fixed_order),
         str(lexicon_field) if lexicon_field else None,
@@ -80,9 +80,9 @@ class Component:
         self._lang, self._gaps, self._name, self._field = lang, gaps, path or "", field
         self._marker: DocMarker | None = None
         self._lines: list[str] | None = None
-        self._failure = 'mwe_align has no lexicon; add it with config={"lexicon": "FILE"}'
+        self._failure = ""
         try:
-            self._lines = read_list_lines(path, Reading(encoding, lang=lang)) if path else None
+            self._lines = read_list_lines(path, Reading(encoding, lang=lang)) if path else []
         except InputError as error:  # no fault if a saved pipeline is being loaded, as `from_disk` follows
             self._failure = str(error)
 
@@ -103,11 +103,12 @@ class Component:
 
     def __call__(self, doc: Doc) -> Doc:
         if self._marker is None:
-            from mwe_align.formats.lists.lexicons import parse_lexicon
+            from mwe_align.formats.lists.lexicons import NO_LEXICON, parse_lexicon
             from mwe_align.marking.docs import DocMarker
 
-            lexicon = parse_lexicon(self._name, self._lexicon(), self._field)
-            self._marker = DocMarker(lexicon, self._lang, self._gaps)
+            lines, built_in = self._lexicon(), not self._name
+            lexicon = NO_LEXICON if built_in else parse_lexicon(self._name, lines, self._field)
+            self._marker = DocMarker(lexicon, self._lang, Search(self._gaps, built_in=built_in))
         found = self._marker.matches(doc)
         doc._.mwes = [{"expression": each.expression, "kind": each.kind, "tokens": at} for each, at in found]
         doc.spans["mwe"] = [Span(doc, at[0], at[-1] + 1, each.expression) for each, at in found]
@@ -130,7 +131,7 @@ class Component:
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         stored = {
-            "format_version": FORMAT_VERSION,
+            "format_version": 2 if self._name else FORMAT_VERSION,
             "name": self.__getstate__()["_name"],
             "lines": self._lexicon(),
             "field": self._field,

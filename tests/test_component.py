@@ -34,6 +34,16 @@ def test_expressions_have_their_token_indices(lexicon, spacy_model, trained):
     assert list(stored._.mwes[0]["tokens"]) == [2, 6, 7]
 
 
+@pytest.mark.parametrize("trained", [False, True])
+def test_without_a_lexicon_it_finds_as_mwe_find_does(spacy_model, trained, tmp_path):
+    nlp = spacy.load(spacy_model("en_core_web_sm")) if trained else spacy.blank("en")
+    nlp.add_pipe("mwe_align")
+    nlp.to_disk(tmp_path / "pipeline")
+    for each in nlp, spacy.load(tmp_path / "pipeline"):
+        found = each("They called the wedding off.")._.mwes
+        assert found == [{"expression": "call off", "kind": "verb-particle", "tokens": [1, 4]}]
+
+
 def test_a_saved_pipeline_needs_no_import_and_no_lexicon_file(lexicon, tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("mwe_align", config={"lexicon": str(lexicon)})

@@ -11,7 +11,7 @@ import argparse
 from collections import defaultdict
 
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.base.settings import Analysis, Search
 from mwe_align.formats.corpora.conllu import conllu_passages
 from mwe_align.formats.corpora.cupt import read_cupt
 from mwe_align.formats.lists.lexicons import cupt_lexicon
@@ -47,7 +47,7 @@ def look_up(train, test, lang):
 def annotate(train, test, lang):
     corpus = analyse_passages(conllu_passages("test", test), Analysis(lang), Workers(1))
     found = [[] for _ in corpus.sentence_bounds[1:]]
-    for match in Marker(cupt_lexicon("train", train), lang, Gaps()).matches(corpus):
+    for match in Marker(cupt_lexicon("train", train), lang, Search()).matches(corpus):
         sentence = corpus.sentence_bounds.searchsorted(match.tokens[0], "right") - 1
         found[sentence].append(frozenset(match.tokens - corpus.sentence_bounds[sentence]))
     return found

@@ -9,7 +9,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, TypeVar, Unpack, cast
 
-from mwe_align.api.annotate import annotated_text, check_marked_output, marking_of
+from mwe_align.api.annotate import annotated_text, check_marked_output, marking_of, search_of
 from mwe_align.api.corpus import CorpusLike, Loader, inputs_of, paths_of
 from mwe_align.api.inputs import FilePath, LexiconLike, Texts, lexicon_of, running_texts
 from mwe_align.api.keywords import (
@@ -17,7 +17,6 @@ from mwe_align.api.keywords import (
     LexiconKeywords,
     TextKeywords,
     given_for,
-    mining_of,
     reading_of,
     with_keywords,
     workers_of,
@@ -27,11 +26,11 @@ from mwe_align.base.arguments import path_of, texts_unless_files
 from mwe_align.base.errors import InputError
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import ANY_LANGUAGE, Analysis, Gaps, Mining, language_code
+from mwe_align.base.settings import ANY_LANGUAGE, Analysis, Gaps, Mining, check_range, language_code
 from mwe_align.formats.carrying import packed_file, packed_language, unpacked
 from mwe_align.formats.corpora.sources import Reading, passages_from_texts
 from mwe_align.formats.corpora.token_lists import TokenList
-from mwe_align.formats.lists.lexicons import NO_SCORE, Lexicon, LexiconRow, cupt_lexicon
+from mwe_align.formats.lists.lexicons import NO_LEXICON, NO_SCORE, Lexicon, LexiconRow, cupt_lexicon
 from mwe_align.formats.naming import bare_name, is_located
 from mwe_align.formats.writing import open_output
 from mwe_align.marking.joining import Edit, Joining, apply_edits, edits_of
@@ -40,7 +39,7 @@ from mwe_align.marking.marking import marker_of
 from mwe_align.patterns.words import grammar_of
 from mwe_align.text.analysis.analyser import Analyser
 
-FORMAT_VERSION = 2  # of what a pickle holds. One that carries no files is still of version 1.
+FORMAT_VERSION = 2  # of what a pickle holds. One that needs nothing new is still of version 1.
 Text = TypeVar("Text", str, list[str])
 
 
@@ -56,20 +55,26 @@ class Match:
 class AnnotatorKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):
     encoding: str
     min_length: int
+    kind: str | Iterable[str]
+    built_in: bool
 
 
 class Annotator:
-    """Finds a lexicon's expressions in text, in any inflection and across gaps, as `mwe annotate` does.
+    """Finds expressions in text, in any inflection and across gaps, as `mwe find` and `mwe annotate` do.
 
-    `lexicon` is the result of `extract`, a table of it, some strings, or the path of any lexicon.
+    `lexicon` is the result of `extract`, a table of it, some strings, or the path of any lexicon. Without
+    one, the built-in lexicon and judge are used. With `built_in=True`, it adds to those.
     A text is a string or a list of tokens. An Annotator can be pickled, and shared between threads.
     """
 
     @with_keywords
-    def __init__(self, lexicon: LexiconLike, **keywords: Unpack[AnnotatorKeywords]) -> None:
-        listed = lexicon_of(lexicon, reading_of(keywords))
+    def __init__(self, lexicon: LexiconLike | None = None, **keywords: Unpack[AnnotatorKeywords]) -> None:
+        listed = NO_LEXICON if lexicon is None else lexicon_of(lexicon, reading_of(keywords))
+        search = search_of(keywords)
         settings = given_for(Analysis, keywords) | given_for(Gaps, keywords) | given_for(Reading, keywords)
-        settings |= given_for(Mining, keywords)
+        added = {"kind": search.kinds, "built_in": search.built_in or lexicon is None}
+        added = {name: value for name, value in added.items() if value}
+        settings |= given_for(Mining, keywords) | added
         settings |= {"jobs": workers_of(keywords).jobs, "progress": bool(keywords.get("progress"))}
         if settings.get("model") and Path(settings["model"]).exists():
             settings["model"] = str(Path(settings["model"]).absolute())  # for any working folder
@@ -82,10 +87,11 @@ class Annotator:
             paths["lang"], files["lang"] = folder, packed_language(folder)
         settings |= {name: bare_name(path) for name, path in paths.items()}
         state = {
-            "format_version": FORMAT_VERSION if files else 1,
+            "format_version": FORMAT_VERSION if files or added else 1,
             "name": bare_name(listed.name),
             "settings": settings,
             "files": files,
+            "rejected": [row[:3] for row in listed.rejected if search.built_in],
         }
         rows = {"rows": [row[:3] for row in listed.entries], "scores": [row.score for row in listed.entries]}
         self._state = json.dumps(state | ({"cupt": listed.cupt} if listed.cupt else rows))
@@ -128,9 +134,9 @@ class Annotator:
         delimiter: str = "_",
         lemmas: bool = False,
     ) -> None:
-        """Write a whole corpus with its matches. `format` is "cupt", "bio", "jsonl" or "joined"."""
+        """Write a corpus with its matches. `format` is "cupt", "bio", "jsonl", "joined", "text" or "html"."""
         output, engine, joining = path_of(path, "path"), self._engine, Joining(close_gaps, delimiter, lemmas)
-        marking = marking_of(engine.gaps, engine.min_length, format, output, joining)
+        marking = marking_of(engine.search, format, output, joining)
         check_marked_output(output, paths_of(corpus), marking)
         check_apart(output, [*self._inputs, *inputs_of(corpus)])
         texts, _ = annotated_text(engine.lexicon, Loader.of(engine.keywords), corpus, marking)
@@ -138,7 +144,9 @@ class Annotator:
             file.writelines(texts)
 
     def __repr__(self) -> str:
-        return f"<Annotator of {len(self._engine.lexicon.entries):,} entries, lang={self._engine.lang}>"
+        engine = self._engine
+        built_in = "the built-in lexicon and " * engine.search.built_in
+        return f"<Annotator of {built_in}{len(engine.lexicon.entries):,} entries, lang={engine.lang}>"
 
     def __getstate__(self) -> str:
         return self._state
@@ -180,19 +188,22 @@ class _Engine:
         name, settings, files = name or stored["name"], stored["settings"], stored.get("files", {})
         paths = paths or {key: unpacked(settings[key], content) for key, content in files.items()}
         self.keywords: Mapping[str, Any] = settings | paths
-        self._loader, mining = Loader.of(self.keywords), mining_of(self.keywords)
-        self.gaps, self.min_length = mining.gaps, mining.min_length
+        self._loader, self.search = Loader.of(self.keywords), search_of(self.keywords)
+        check_range("min_length", self.search.min_length, 1, Mining.max_length)
         self.workers = self._loader.workers
         if "cupt" in stored:
             self.lexicon = cupt_lexicon(name, stored["cupt"])
         else:
             # Earlier releases stored no scores, and further cells that marking does not need.
             rows = zip(stored["rows"], stored.get("scores", repeat(NO_SCORE)), strict=False)
-            self.lexicon = Lexicon(name, [LexiconRow._make([*row[:3], "", score]) for row, score in rows])
+            entries = [LexiconRow._make([*row[:3], "", score]) for row, score in rows]
+            self.lexicon = Lexicon(
+                name, entries, rejected=[LexiconRow(*row) for row in stored.get("rejected", ())]
+            )
         self._analyser = functools.cache(Analyser)  # one for strings, and one for lists of tokens
         self.lang = self._analyser(self._loader.analysis).lang
-        grammar_of(self.gaps, self.lang)  # so that a bad file is refused now
-        self._marker = marker_of(self.lexicon, self.lang, self.gaps, self.min_length)
+        grammar_of(self.search.gaps, self.lang)  # so that a bad file is refused now
+        self._marker = marker_of(self.lexicon, self.lang, self.search)
         self._lock = threading.Lock()  # the analyser's vocabularies grow as it reads
 
     def mark(self, texts: Sequence[str], workers: Workers) -> Iterator[MarkedPassage]:

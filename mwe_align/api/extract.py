@@ -158,7 +158,7 @@ class Extraction:
         if (size := mined.lemmas.size) < FEW_WORDS and len(mined.kept):
             notices.warning(
                 f"{size:,} words are too few for statistics, so this list is a guess from what happens to "
-                "recur; give more text, or find a list's expressions in it with annotate"
+                "recur; give more text, or mark its expressions with mwe find"
             )
         return mined
 

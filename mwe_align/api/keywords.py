@@ -16,7 +16,7 @@ from mwe_align.api.overwriting import check_apart, files_named
 from mwe_align.base.arguments import path_of, plain
 from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Result, Workers, progress_bar
-from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking, Scoring, check_range, edge_words
+from mwe_align.base.settings import Analysis, Gaps, Mining, Ranking, Scoring, Search, check_range, edge_words
 from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.lists.lexicons import read_list_lines
@@ -97,7 +97,7 @@ class RankingKeywords(MiningKeywords, total=False):
 
 _DEFAULTS = {"kind": (), "jobs": None, "progress": False} | {
     field.name: field.default
-    for settings in (Reading, Analysis, Gaps, Scoring, Mining, Ranking)
+    for settings in (Reading, Analysis, Gaps, Scoring, Mining, Ranking, Search)
     for field in fields(settings)
     if field.default is not MISSING
 }

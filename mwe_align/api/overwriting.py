@@ -75,7 +75,7 @@ def check_outside(output: str, corpus: Sequence[str]) -> None:
             if is_read:
                 raise InputError(
                     f"{_shown(output)}: lies in the corpus folder {folder}, so the next run would read it "
-                    "and double the counts; write joined text elsewhere"
+                    "and double the counts; write the text elsewhere"
                 )
 
 

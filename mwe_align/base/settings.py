@@ -32,6 +32,9 @@ KINDS = (
     WORD_KIND,
     BUNDLE_KIND,
 )
+IDIOM_KIND = "idiom"
+# Those of `find`. The judge's weights go by this order.
+FOUND_KINDS = (IDIOM_KIND, *KINDS[: KINDS.index(FRAME_KIND)])
 ACCEPTED, REJECTED = "accepted", "rejected"  # in the column `status` of a reviewed lexicon
 LAYOUTS = ("auto", "lines", "wrapped")
 BINARY_TABLE_FORMATS = ("xlsx", "parquet")
@@ -41,7 +44,7 @@ _PROSE_FORMATS = ("html", "markdown", "docx", "pdf", "srt", "tbx")
 INPUT_FORMATS = ("auto", "text", *TABLE_FORMATS, "conllu", "vertical", *_PROSE_FORMATS, *MEMORY_FORMATS)
 ALIGNMENT_METHODS = ("local", "lcs", "star")
 TAG_RULES = ("joint", "paper")
-ANNOTATION_FORMATS = ("cupt", "bio", "jsonl", "joined")
+ANNOTATION_FORMATS = ("cupt", "bio", "jsonl", "joined", "text", "html")
 RESULT_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tbx")
 ENTRY_FORMATS = (*RESULT_FORMATS, "html")
 SKETCH_FORMATS = ("tsv", "csv", "jsonl", "html")
@@ -142,6 +145,16 @@ class Mining:
         if self.bundles:  # they are all the n-grams of `as_written`, with no filter but the user's own
             edges = {name: getattr(self, name) or frozenset() for name in ("never_first", "never_last")}
             vars(self).update(edges, method="ngram", unpruned=True)
+
+
+@dataclass(frozen=True)
+class Search:
+    """What is marked in a text. No `kinds` means all."""
+
+    gaps: Gaps = field(default_factory=Gaps)
+    min_length: int = Mining.min_length
+    kinds: tuple[str, ...] = ()
+    built_in: bool = False  # as by `mwe find`; the user's lexicon then only adds entries and takes some away
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
 COMMANDS = (
-    "extract sketch explain concordance index annotate equivalents evaluate align bio-tag train generate"
+    "extract find sketch explain concordance index annotate equivalents evaluate align bio-tag train generate"
 ).split()
 
 _WITH_OWN_THREADS = ("bio-tag", "train", "generate")  # their libraries would wait for a shared heap

@@ -1,4 +1,4 @@
-"""`mwe annotate` on a Dask cluster.
+"""`mwe annotate` and `mwe find` on a Dask cluster.
 
 A worker analyses a part and keeps it. From an outline of each part, the client works out what has been
 written before it, such as the number of sentences. The worker then marks the part and writes its text.
@@ -23,11 +23,11 @@ from mwe_align.cluster.given_names import given_names
 from mwe_align.cluster.parts import Batch, Notice, Relay, count_parts, find_batches, stream_part, with_notices
 from mwe_align.formats.corpora.index import names_held
 from mwe_align.formats.corpora.sources import Reading, no_text_error
-from mwe_align.formats.lists.lexicons import Lexicon, read_lexicon
+from mwe_align.formats.lists.lexicons import NO_LEXICON, Lexicon, read_lexicon
 from mwe_align.formats.naming import SourceNames
 from mwe_align.marking.marked import MarkedPassage, mark
 from mwe_align.marking.marker import Marker
-from mwe_align.marking.marking import Marking, marker_of, tell_left_out
+from mwe_align.marking.marking import Marking, marker_of
 from mwe_align.marking.written import Written
 from mwe_align.text.corpus import Corpus
 from mwe_align.text.parts import (
@@ -47,17 +47,20 @@ class AnnotationJob:
     """All that a worker must know, with paths as it must spell them."""
 
     run: str  # sets it apart from an earlier run, whose lexicon may have changed since
-    lexicon: str
+    lexicon: str | None
     reading: Reading
     analysis: Analysis
     marking: Marking
 
     @staticmethod
-    def for_workers(lexicon: str, reading: Reading, analysis: Analysis, marking: Marking) -> "AnnotationJob":
-        analysis = worker_analysis(analysis)
-        gaps = replace(marking.gaps, grammar=marking.gaps.grammar and worker_path(marking.gaps.grammar))
+    def for_workers(
+        lexicon: str | None, reading: Reading, analysis: Analysis, marking: Marking
+    ) -> "AnnotationJob":
+        grammar = marking.search.gaps.grammar
+        gaps = replace(marking.search.gaps, grammar=grammar and worker_path(grammar))
+        marking = replace(marking, search=replace(marking.search, gaps=gaps))
         return AnnotationJob(
-            uuid.uuid4().hex, worker_path(lexicon), reading, analysis, replace(marking, gaps=gaps)
+            uuid.uuid4().hex, lexicon and worker_path(lexicon), reading, worker_analysis(analysis), marking
         )
 
 
@@ -79,7 +82,7 @@ class _Output:
     texts: list[str]
     matched: Ints  # the numbers of the entries
     counts: Ints  # for each of those
-    left_out: int
+    written: Written
 
 
 @contextmanager
@@ -91,7 +94,8 @@ def annotate_on_cluster(
     with connect(address, workers.jobs) as client:
         try:
             run = _Run(client, workers, job, paths, remote)
-            yield run.texts(), run.counts
+            written = Written()
+            yield job.marking.whole(run.texts(written), written), run.counts
         finally:
             if client.status == "running":
                 client.run(_forget, job, on_error="ignore")
@@ -110,7 +114,7 @@ class _Run:
         listed = self._submit(
             with_notices, find_batches, job.run, remote, job.reading, job.analysis, MARKED_CHARACTERS
         )
-        self.counts = np.zeros(self._told(entries), np.int64)
+        self.counts = np.zeros(self._told(entries) + 1, np.int64)
         batches = [replace(batch, is_alone=False) for batch in self._told(listed)]  # nothing is sorted here
         self._typed = given_names((source for batch in batches for source in batch.sources), paths)
         self._typed |= dict(zip(remote, paths, strict=True))
@@ -121,14 +125,12 @@ class _Run:
         sizes = workers.track(map(self._told, counted), "reading", len(batches))
         self._parts = [(batch, at) for batch, size in zip(batches, sizes, strict=True) for at in range(size)]
 
-    def texts(self) -> Iterator[str]:
-        left_out = 0
+    def texts(self, written: Written) -> Iterator[str]:
         for future in look_ahead(self._marked(), self._ahead):
             output: _Output = self._told(future)
             self.counts[output.matched] += output.counts
-            left_out += output.left_out
+            written.take_over(output.written)
             yield from output.texts
-        tell_left_out(left_out)
 
     def _marked(self) -> Iterator["Future"]:
         """Yield the task that marks each part."""
@@ -165,19 +167,19 @@ class _WorkerLexicon:
 
     def __init__(self, job: AnnotationJob) -> None:
         self._job, self._lock = job, threading.Lock()
-        self._lexicon: Lexicon | None = None
+        self._lexicon = NO_LEXICON if job.lexicon is None else None
         self._marker: Marker | None = None
 
     def read(self) -> Lexicon:
         with self._lock:
-            self._lexicon = self._lexicon or read_lexicon(self._job.lexicon, self._job.reading)
+            self._lexicon = self._lexicon or read_lexicon(self._job.lexicon or "", self._job.reading)
             return self._lexicon
 
     def mark(self, batch: Corpus, counts: Ints) -> list[MarkedPassage]:
         """The batch's passages with their matches, which are added to `counts`."""
         lexicon, marking = self.read(), self._job.marking
         with self._lock:
-            self._marker = self._marker or marker_of(lexicon, batch.lang, marking.gaps, marking.min_length)
+            self._marker = self._marker or marker_of(lexicon, batch.lang, marking.search)
             self._marker.counts = counts
             return list(mark([batch], self._marker))
 
@@ -223,8 +225,8 @@ def _outline(part: _Part) -> tuple[_Outline, list[Notice]]:
 
 @seldom_collecting()
 def _output(job: AnnotationJob, written: Written, part: _Part) -> _Output:
-    lexicon, written = _lexicon_of(job), replace(written)
-    counts = np.zeros(len(lexicon.read().entries), np.int64)
+    lexicon, written = _lexicon_of(job), replace(written, places={})
+    counts = np.zeros(len(lexicon.read().entries) + 1, np.int64)
     batches = join_small_parts(part.pieces)
     texts = ["".join(job.marking.text(lexicon.mark(each, counts), written)) for each in batches]
-    return _Output(texts, np.flatnonzero(counts), counts[counts > 0], written.left_out)
+    return _Output(texts, np.flatnonzero(counts), counts[counts > 0], written)

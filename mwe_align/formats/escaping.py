@@ -5,12 +5,18 @@ from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_IN_LINE = re.compile(r"[^\t\n]+(?<!\r)")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def printable(text: str) -> str:
     r"""Spell out control characters, so that an escape code shows as `\x1b`."""
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def for_screen(text: str) -> str:
+    """`printable`, but tabs and line ends stay."""
+    return text if text.isprintable() else _IN_LINE.sub(lambda found: printable(found[0]), text)
 
 
 def xml_text(text: str) -> str:

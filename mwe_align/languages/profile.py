@@ -66,6 +66,7 @@ class Profile:
     reflexive_reach: tuple[int, int]
     time_nouns: WordSet
     disputed_forms: WordSet
+    light_verbs: WordSet
     particles: WordSet
     separable_verbs: bool
     infinitive_markers: WordSet

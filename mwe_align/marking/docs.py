@@ -6,7 +6,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.base.settings import Analysis, Search
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.marking.marker import Marker
 from mwe_align.text.analysis.analyser import Analyser
@@ -18,8 +18,8 @@ from mwe_align.text.corpus import GivenToken, Passage
 class DocMarker:
     """A Marker for spaCy's documents."""
 
-    def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps) -> None:
-        self._marker = Marker(lexicon, lang, gaps)
+    def __init__(self, lexicon: Lexicon, lang: str, search: Search) -> None:
+        self._marker = Marker(lexicon, lang, search)
         self._analyser = Analyser(Analysis(lang, pretokenized=True))
 
     def matches(self, doc: Doc) -> list[tuple[LexiconRow, list[int]]]:

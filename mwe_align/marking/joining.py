@@ -77,7 +77,7 @@ def edits_of(marked: MarkedPassage, joining: Joining) -> list[Edit]:
             texts = [_run_text(marked, *run) for run in runs]
         elif joining.close_gaps or len(runs) == 1:
             # The text's own lemmas would vary with its tags, its articles and its word order.
-            texts = [marked.marker.lemmas[entry]]
+            texts = [marked.marker.lemmas(entry)]
         else:
             words = ([at for at in range(*run) if marked.tag[at] != Tag.HYPHEN] for run in runs)
             texts = [" ".join(marked.lemmas[at] for at in run) for run in words]

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints, bounds_of, firsts
+from mwe_align.base.arrays import Flags, Floats, Ints, bounds_of, firsts
 from mwe_align.base.settings import MAX_GAP, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
@@ -36,14 +37,17 @@ class Found(NamedTuple):
     words: Words
     matches: Matches
     entry: Ints  # for each match, the number of its entry
-    is_literal: Flags  # whether its words plainly belong to their neighbours: `in public schools`
+    is_doubtful: Flags  # it yields to any other, as the literal `in public` of `in public schools` does
+    score: Floats  # of two that overlap, the higher stands
+    unlisted: Sequence[LexiconRow] = ()  # the entries that are numbered on from the lexicon's
 
 
 class ListedFinder:
-    """Matches every pattern that an entry may stand for. `unusable` are the entries that have none.
+    """Matches every pattern that an entry may stand for.
 
     Where entries share a pattern, its matches go to the one that means it most literally, and then sorts
-    first. With `for_each`, all of those entries get them.
+    first. With `for_each`, all of those entries get them. A typed entry's literal uses are left out, unless
+    it `keeps_literal`; `extract` counts those.
     """
 
     def __init__(
@@ -53,30 +57,37 @@ class ListedFinder:
         gaps: Gaps,
         min_length: int = Mining.min_length,
         for_each: bool = False,
+        keeps_literal: bool = False,
     ) -> None:
-        self.entries, self._gaps, self._settings = lexicon.entries, gaps, (min_length, for_each)
+        self._lexicon, self.entries, self._gaps = lexicon, lexicon.entries, gaps
         self._target = Target(language_of(lang), moves=not gaps.fixed_order)
-        own = _CompiledList(self.entries, self._target, *self._settings)
-        tell_corrected(lexicon, own.corrected)
-        self.unusable, self._lists = own.unusable, {False: own}
+        self._keeps_literal = keeps_literal
+        # Only on demand, as the dictionary that external lemmas need is slow to load.
+        self._compiled = cache(
+            lambda external: _CompiledList(
+                self.entries, self._target._replace(external=external), min_length, for_each
+            )
+        )
+        self._scores = np.array([entry.score for entry in self.entries])
 
-    def find(self, corpus: Corpus) -> Found:
-        """All matches in a corpus. A typed entry's literal uses are left out; `extract` counts those."""
-        external = has_external_lemmas(corpus, self._target.language)
-        if external not in self._lists:  # only now, as the dictionary that this needs is slow to load
-            target = self._target._replace(external=external)
-            self._lists[external] = _CompiledList(self.entries, target, *self._settings)
-        compiled, words = self._lists[external], words_of(corpus, self._gaps)
+    def check(self) -> list[LexiconRow]:
+        """Tell of the rows that somebody has corrected, and return those that can never match."""
+        tell_corrected(self._lexicon, self._compiled(False).corrected)
+        return self._compiled(False).unusable
+
+    def find(self, corpus: Corpus, words: Words | None = None) -> Found:
+        """All matches in a corpus, whose Words may be at hand."""
+        compiled = self._compiled(has_external_lemmas(corpus, self._target.language))
+        words = words or words_of(corpus, self._gaps)
         matches, patterns = compiled.matches(corpus, words, self._gaps), compiled.patterns
         if (needs := patterns.needs[matches.pattern]).any():
             matches = matches[meets_needs(corpus, words, matches, needs)]
         literal = np.zeros(len(matches), np.bool_)
         if words.moves and len(matches):
             literal = is_literal(corpus, words, matches) & ~patterns.frame[matches.pattern]
-        kept = ~literal | ~np.isin(patterns.reading[matches.pattern], _TYPED)
-        return Found(
-            words, matches[kept], patterns.row[matches.pattern[kept]].astype(np.int64), literal[kept]
-        )
+        kept = ~literal | ~np.isin(patterns.reading[matches.pattern], _TYPED) | self._keeps_literal
+        entry = patterns.row[matches.pattern[kept]].astype(np.int64)
+        return Found(words, matches[kept], entry, literal[kept], self._scores[entry])
 
 
 class _CompiledList:

@@ -1,17 +1,18 @@
 """Marks a lexicon's expressions in a corpus, with one rule for those that overlap."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from itertools import compress
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints, firsts
-from mwe_align.base.settings import Gaps, Mining
+from mwe_align.base.settings import Search
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import NO_SCORE, Lexicon, LexiconRow
-from mwe_align.marking.learned import LearnedFinder
-from mwe_align.marking.listed import ListedFinder
+from mwe_align.marking.listed import Found, ListedFinder
 from mwe_align.patterns.compiler import Target, compile_rows
 from mwe_align.patterns.matcher import Matches
 from mwe_align.patterns.punctuation import with_brackets
@@ -37,50 +38,71 @@ class TokenMatch(NamedTuple):
 class Marker:
     """Finds a lexicon's entries in one corpus after another, and settles which matches stand."""
 
-    def __init__(self, lexicon: Lexicon, lang: str, gaps: Gaps, min_length: int = Mining.min_length) -> None:
-        self._finder = (
-            LearnedFinder(lexicon, lang, gaps)
-            if lexicon.cupt
-            else ListedFinder(lexicon, lang, gaps, min_length)
-        )
-        self.unusable, self._lang = self._finder.unusable, lang
-        self._scores = np.array([entry.score for entry in self._finder.entries])
-        self.counts: Ints = np.zeros(len(lexicon.entries), np.int64)  # matches so far, by entry
+    def __init__(self, lexicon: Lexicon, lang: str, search: Search) -> None:
+        self._finder, self._lang, self._kinds = _finder_of(lexicon, lang, search), lang, search.kinds
+        self._entries, self.unusable = lexicon.entries, self._finder.check()
+        # The matches so far of each entry, and then of all that the lexicon lacks.
+        self.counts: Ints = np.zeros(len(lexicon.entries) + 1, np.int64)
 
     def matches(self, corpus: Corpus) -> list[TokenMatch]:
         """The matches that stand in a corpus, in the order of the text. They are added to `counts`."""
-        words, matches, entry, is_literal = self._finder.find(corpus)
+        words, matches, entry, is_doubtful, score, unlisted = self._finder.find(corpus)
         if not len(matches):
             return []
-        matches = matches.in_text_order()
-        rows = _choose(matches, words, is_literal, self._scores[entry])
-        np.add.at(self.counts, entry[rows][entry[rows] < len(self.counts)], 1)  # a .cupt file suggests more
-        entries = (self._finder.entries[number] for number in entry[rows].tolist())
+        matches, listed = matches.in_text_order(), len(self._entries)
+        rows = _choose(matches, words, is_doubtful, score)
+        entries = [self._entries[at] if at < listed else unlisted[at - listed] for at in entry[rows].tolist()]
+        if self._kinds:
+            is_wanted = [each.kind.lower() in self._kinds for each in entries]
+            rows, entries = rows[is_wanted], list(compress(entries, is_wanted))
+        np.add.at(self.counts, np.minimum(entry[rows], listed), 1)
         return list(map(TokenMatch, entries, _runs(corpus, words, matches[rows])))
 
+    def lemmas(self, entry: LexiconRow) -> str:
+        """The words of an entry's most literal pattern: `take place` for `took place`."""
+        return self._lemmas.get(entry) or entry.pattern or entry.expression
+
     @cached_property
-    def lemmas(self) -> dict[LexiconRow, str]:
-        """For each entry, the words of its most literal pattern: `take place` for `took place`."""
+    def _lemmas(self) -> dict[LexiconRow, str]:
         entries = self._finder.entries
         patterns, vocabulary, _ = compile_rows(entries, Target(language_of(self._lang)), min_length=1)
         patterns = patterns[firsts(patterns.row)]
-        lemmas = {entry: entry.expression for entry in entries}  # a .cupt file's may be too long to compile
-        for row, pattern in zip(patterns.row.tolist(), patterns.unpacked(vocabulary.strings), strict=True):
-            words = (each for each in pattern.words if tag_by_spelling(each) != Tag.PUNCT)
-            lemmas[entries[row]] = " ".join(words)
-        return lemmas
+        return {
+            entries[row]: " ".join(each for each in pattern.words if tag_by_spelling(each) != Tag.PUNCT)
+            for row, pattern in zip(patterns.row.tolist(), patterns.unpacked(vocabulary.strings), strict=True)
+        }
 
 
-def _choose(matches: Matches, words: Words, is_literal: Flags, score: Floats) -> Ints:
+class _Finder(Protocol):
+    @property
+    def entries(self) -> Sequence[LexiconRow]:
+        """All that it looks for."""
+
+    def check(self) -> list[LexiconRow]:
+        """Those of the user's entries that can never match."""
+
+    def find(self, corpus: Corpus) -> Found:
+        """The matches in a corpus, which may overlap."""
+
+
+def _finder_of(lexicon: Lexicon, lang: str, search: Search) -> _Finder:
+    if not (search.built_in or lexicon.cupt):
+        return ListedFinder(lexicon, lang, search.gaps, search.min_length)
+    from mwe_align.marking.judging.finder import BuiltInFinder, TaughtFinder  # a list needs none of this
+
+    return (BuiltInFinder if search.built_in else TaughtFinder)(lexicon, lang, search)
+
+
+def _choose(matches: Matches, words: Words, is_doubtful: Flags, score: Floats) -> Ints:
     """The rows that stand, in the order of the text.
 
-    Literal uses come last. Otherwise the higher score wins, and yields only to a match that holds it and cuts
-    no other. Where scores tie or one is missing, shape decides: the most words, the least gap, the leftmost.
+    Doubtful uses come last. Otherwise the higher score wins, and yields only to a match that holds it and
+    cuts no other. Where scores tie or one is missing, shape decides: most words, least gap, then leftmost.
     """
     by_shape = np.lexsort(
-        (matches.pattern, *matches.positions.T[::-1], matches.gap, -matches.length, is_literal)
+        (matches.pattern, *matches.positions.T[::-1], matches.gap, -matches.length, is_doubtful)
     )
-    order = np.lexsort((-score[by_shape], is_literal[by_shape])).tolist()
+    order = np.lexsort((-score[by_shape], is_doubtful[by_shape])).tolist()
     # The words of one token, such as `de` and `le` in `du`, share a place.
     place = np.cumsum(np.diff(words.token, prepend=0) != 0)
     # From here on, a match goes by its rank in `by_shape`.

@@ -1,6 +1,7 @@
 """What a writer must know of the output before its own text, so that it can start anywhere."""
 
-from dataclasses import dataclass
+from array import array
+from dataclasses import dataclass, field
 
 from mwe_align.formats.corpora.conllu import COLUMNS
 from mwe_align.formats.corpora.cupt import MWE_COLUMN
@@ -14,7 +15,10 @@ class Written:
     sentences: int = 0
     columns: tuple[str, ...] = ()  # those that the first sentence has in a .cupt file
     line_is_open: bool = False  # the last passage had no last line end
+    tokens: int = 0
+    # These two are known only after marking.
     left_out: int = 0  # matches that the format cannot show
+    places: dict[tuple[str, str], "array[int]"] = field(default_factory=dict)  # by kind and expression
 
     @staticmethod
     def of(corpus: Corpus) -> "Written":
@@ -23,11 +27,18 @@ class Written:
         if sentences := len(corpus.sentence_bounds) - 1:
             conllu = corpus.passage_of(0).conllu
             columns = cupt_columns(conllu[0] if conllu else None)
-        return Written(sentences, columns, not corpus.passages[-1].text.endswith("\n"))
+        return Written(sentences, columns, not corpus.passages[-1].text.endswith("\n"), len(corpus.form))
 
     def followed_by(self, later: "Written") -> "Written":
         """The output once `later` has been added."""
-        return Written(self.sentences + later.sentences, self.columns or later.columns, later.line_is_open)
+        columns, tokens = self.columns or later.columns, self.tokens + later.tokens
+        return Written(self.sentences + later.sentences, columns, later.line_is_open, tokens)
+
+    def take_over(self, later: "Written") -> None:
+        """Add what the end of the output needs from a part that another writer has written."""
+        self.left_out, self.line_is_open = self.left_out + later.left_out, later.line_is_open
+        for key, places in later.places.items():
+            self.places.setdefault(key, array("q")).extend(places)
 
 
 def cupt_columns(given: ConlluSentence | None) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Flags, Ints, firsts
 from mwe_align.base.errors import notices
-from mwe_align.base.settings import FRAME_KIND, VERBAL_KINDS, WORD_KIND, Mining
+from mwe_align.base.settings import FRAME_KIND, IDIOM_KIND, VERBAL_KINDS, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.patterns.columns import among, at, for_each_word, respelled, slots_after, without
@@ -43,7 +43,7 @@ from mwe_align.patterns.notation import (
     with_possessive,
     words_in,
 )
-from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Pattern, Patterns, Reading
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Patterns, Reading
 from mwe_align.patterns.tokens import as_nouns, inflected_verbs, split_at_spaces, tokenise
 from mwe_align.text.analysis.external_lemmas import dictionary_lemma, untagged_lemma
 from mwe_align.text.analysis.language import Language
@@ -97,25 +97,6 @@ def tell_corrected(lexicon: Lexicon, corrected: Sequence[LexiconRow]) -> None:
             f"{lexicon.name}: in {rows} the expression has other words than the pattern, and is used in its "
             f"place: {first.expression[:60]!r}, not {first.pattern[:60]!r}"
         )
-
-
-def compile_examples(
-    examples: Sequence[Sequence[tuple[str, str]]], language: Language, vocabulary: Vocabulary
-) -> Patterns:
-    """The patterns of expressions that a file marks, each given as the lemma and form of its words.
-
-    Any gap is allowed, for a judge to weigh. First come the file's lemmas, then those of our dictionary.
-    """
-    own = [tuple(lemma for lemma, _ in words) for words in examples]
-    ours = [
-        tuple(untagged_lemma(language, form) if form else lemma for lemma, form in words)
-        for words in examples
-    ]
-    patterns = Patterns.of(
-        [Pattern(words, (1 << len(words) - 1) - 1) for words in own + ours], vocabulary.add
-    )
-    row, reading = np.tile(np.arange(len(own)), 2), np.repeat([Reading.LITERAL, Reading.OTHER], len(own))
-    return patterns.adding(row=row, reading=reading)
 
 
 class Compiler:
@@ -261,7 +242,11 @@ class Compiler:
         needs = needs_of(tokens) * moves
         # As in `fait divers` and `été indien`.
         nominal = as_nouns(tokens, inflected_verbs(tokens, 0), 0, self._language, vocabulary).lemmas
-        for words in *self.spellings(), nominal:
+        # A verb is cited as its lemma, though that of `in slaap vallen` looks like the plural of `val`.
+        place = np.where(self._profile.verb_last & (tokens.slots & 1 == 0), tokens.length - 1, 0)
+        is_verb = np.isin(self._kinds, (*VERBAL_KINDS, IDIOM_KIND)) & bool(self._language.morphology)
+        is_cited = is_verb[:, None] & (np.arange(tokens.forms.shape[1]) == place[:, None])
+        for words in *self.spellings(), nominal, np.where(is_cited, tokens.forms, tokens.lemmas):
             is_new = (words != tokens.lemmas).any(axis=1) | (words is tokens.lemmas)
             shown = self._literal(words, rows & is_new)
             yield shown.adding(needs=needs[shown.row])

@@ -43,10 +43,8 @@ def folder(tmp_path, monkeypatch):
 def same(mwe, cluster):
     """Runs annotate here and on the cluster, checks that the two agree, and returns the cluster's result."""
 
-    def run(*arguments):
-        local, remote = (
-            mwe("annotate", *arguments, *more) for more in ([], ["--scheduler", cluster.address])
-        )
+    def run(*arguments, command="annotate"):
+        local, remote = (mwe(command, *arguments, *more) for more in ([], ["--scheduler", cluster.address]))
         is_same = remote.stdout_bytes == local.stdout_bytes  # pytest would take minutes to show a difference
         assert is_same and remote.stderr.splitlines()[-1] == local.stderr.splitlines()[-1]
         assert "mwe: 0 of" not in remote.stderr
@@ -103,6 +101,13 @@ def test_a_long_file_and_an_index_are_cut_into_parts(mwe, same, save):
         same("lexicon.txt", *corpus, "--format", "jsonl")
 
 
+@pytest.mark.parametrize(
+    "flags", ["--format html", "--format text --kind verb-particle,noun --lexicon lexicon.txt"]
+)
+def test_find(same, flags):
+    assert "give up" in same("shards", "other.txt", *flags.split(), command="find").stdout
+
+
 def test_a_cupt_lexicon_and_a_table(same, save):
     files = [save(f"{number}.cupt", CUPT * 5) for number in range(3)]
     assert same(*files, "--lang", "fr").stdout.count("1:VID") == 10
@@ -151,8 +156,8 @@ def test_only_a_few_parts_are_under_way(mwe, cluster, monkeypatch):
     )
     monkeypatch.setattr(annotating, "_PARTS_AHEAD", 1)
 
-    def first_text(self, texts=annotating._Run.texts):
-        yield next(texts(self))
+    def first_text(self, written, texts=annotating._Run.texts):
+        yield next(texts(self, written))
 
     monkeypatch.setattr(annotating._Run, "texts", first_text)
     mwe("annotate", "lexicon.txt", *["shards"] * 6, "--scheduler", cluster.address)

@@ -68,7 +68,7 @@ def test_a_row_matches_the_same_whatever_the_other_rows_and_sentences(listed, ty
         finder = ListedFinder(
             Lexicon("list", [rows[each] for each in numbers]), corpus.lang, Gaps(), for_each=True
         )
-        words, found, entry, _ = finder.find(text)
+        words, found, entry, *_ = finder.find(text)
         tokens, quoter = words.token[found.positions], Quoter(text)
         first, last = tokens.min(axis=1), tokens.max(axis=1)
         columns = entry.tolist(), quoter.places(first), quoter.tokens(first, last)

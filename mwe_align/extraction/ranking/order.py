@@ -4,7 +4,7 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import notices
-from mwe_align.base.settings import KINDS, Mining, Ranking
+from mwe_align.base.settings import FEW_WORDS, KINDS, Mining, Ranking
 from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import is_gappy
@@ -48,6 +48,5 @@ def warn_of_empty_list(found: int, below_cut: int, lemmas: Lemmas, settings: Min
         )
     else:
         remedy = f"a lower --min-count, such as {max(2, least // 2)}, or " if least > 2 else ""
-        notices.warning(
-            f"no expression occurs {least} times in these {lemmas.size:,} words; try {remedy}more text"
-        )
+        remedy += "more text" + ", or mwe find, which needs no repeats" * (lemmas.size < FEW_WORDS)
+        notices.warning(f"no expression occurs {least} times in these {lemmas.size:,} words; try {remedy}")

@@ -11,7 +11,8 @@ from mwe_align.formats.reading import INDEX_SIGNATURE, file_name, format_suffix
 from mwe_align.formats.results.workbooks import is_own_workbook
 
 _RESULT = re.compile(
-    r"""<!doctype\ html>.{0,500}<title>(?:Multi-word\ expressions|Copied\ spans|Word\ sketch)</title>
+    r"""<!doctype\ html>.{0,500}
+      <title>(?:Multi-word\ expressions|Marked\ expressions|Copied\ spans|Word\ sketch)</title>
     | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
     | expression,translation,count,share, | \{"expression":\ "[^\n]*",\ "translation":\ "[^\n]*",\ "count":
     | <\?xml.{0,200}<martif.{0,300}<p>mwe-align</p>

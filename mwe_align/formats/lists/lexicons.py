@@ -61,6 +61,7 @@ class Lexicon:
         return [*(entry for entry in self.entries if entry.status), *self.rejected]
 
 
+NO_LEXICON = Lexicon("", ())
 _DEFAULT = Reading()
 
 

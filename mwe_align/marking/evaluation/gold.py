@@ -67,10 +67,11 @@ def attested(gold: Gold, parts: Iterable[Corpus], min_count: int, gaps: Gaps) ->
     keys = list(gold.entries)
     lexicon = Lexicon(gold.name, [entry for key in keys for entry in gold.entries[key]])
     finder = ListedFinder(lexicon, gold.lang, gaps, min(2, *map(len, keys)), for_each=True)
+    finder.check()
     owner = np.repeat(np.arange(len(keys)), [len(gold.entries[key]) for key in keys])
     count, gapped = np.zeros((2, len(keys)), np.int64)
     for part in parts:
-        words, matches, entry, _ = finder.find(part)
+        words, matches, entry, *_ = finder.find(part)
         places = owner[entry] * len(words.token) + matches.positions[:, 0]
         count += np.bincount(np.unique(places) // len(words.token), minlength=len(keys))
         gapped += np.bincount(np.unique(places[matches.gap > 0]) // len(words.token), minlength=len(keys))

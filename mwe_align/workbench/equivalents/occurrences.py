@@ -46,7 +46,8 @@ def find_entries(
 ) -> tuple[Side, list[SourceEntry]]:
     """The source side, and each entry in it. Single words count, and entries may overlap."""
     entries, finder = lexicon.entries, ListedFinder(lexicon, corpus.lang, gaps, min_length=1, for_each=True)
-    words, matches, entry, _ = finder.find(corpus)
+    finder.check()
+    words, matches, entry, *_ = finder.find(corpus)
     side, matches, language = Side(corpus, words, segments), matches.in_text_order(), language_of(corpus.lang)
     first, last = matches.positions[:, 0], matches.positions[:, -1]
     order = np.lexsort((last, first, entry))

@@ -1,0 +1,1 @@
+"""Marked text for people to read: in a terminal, and as a web page."""
