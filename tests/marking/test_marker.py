@@ -3,18 +3,17 @@
 import pytest
 
 from mwe_align.base.parallel import Workers
-from mwe_align.base.settings import Analysis, Gaps
+from mwe_align.base.settings import Analysis, Search
 from mwe_align.formats.corpora.conllu import conllu_passages
 from mwe_align.formats.corpora.sources import passages_from_texts
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, cupt_lexicon, score_of
-from mwe_align.marking import evidence
 from mwe_align.marking.marker import Marker
 from mwe_align.text.analysis.analyser import analyse_passages
 
 
 def words_marked(lexicon, passages, lang="en"):
     corpus = analyse_passages(passages, Analysis(lang), Workers(1))
-    matches = Marker(lexicon, lang, Gaps()).matches(corpus)
+    matches = Marker(lexicon, lang, Search()).matches(corpus)
     return [" ".join(corpus.text(token, token) for token in match.tokens) for match in matches]
 
 
@@ -70,10 +69,10 @@ def test_an_entry_matches_tokens_that_keep_its_words_whole():
 
 def test_entries_that_cannot_match_are_named_and_matches_are_counted():
     rows = list(map(LexiconRow, ["wine", "red wine", "red " * 31]))
-    marker = Marker(Lexicon("list", rows), "en", Gaps())
+    marker = Marker(Lexicon("list", rows), "en", Search())
     for _ in range(2):
         marker.matches(analyse_passages(passages_from_texts(["red wines"]), Analysis(), Workers(1)))
-    assert (marker.unusable, marker.counts.tolist()) == (rows[::2], [0, 2, 0])
+    assert (marker.unusable, marker.counts.tolist()) == (rows[::2], [0, 2, 0, 0])
 
 
 def cupt(*sentences):
@@ -96,7 +95,7 @@ BY_FAR = "by/by/ADP/1:ADV far/far/ADV/1"
 
 def test_a_learned_entry_that_differs_only_in_a_hyphen_can_match():
     examples = cupt("one/one/NUM/1:N star/star/NOUN/1", "one/one/NUM/1:N -/-/PUNCT/1 star/star/NOUN/1")
-    assert not Marker(cupt_lexicon("train", examples), "en", Gaps()).unusable
+    assert not Marker(cupt_lexicon("train", examples), "en", Search()).unusable
 
 
 def test_a_learned_expression_may_have_another_gap_or_order():
@@ -116,23 +115,28 @@ def test_a_separable_verb_is_learned_in_both_forms(category):
 
 
 @pytest.mark.parametrize(
-    ("cue", "example", "sentence"),
+    ("example", "sentence"),
     [
-        ("comma in a gap", DECISION, "made/make/VERB ,/,/PUNCT decision/decision/NOUN"),
-        (
-            "verb in a gap",
-            DECISION,
-            "made/make/VERB them/they/PRON regret/regret/VERB decision/decision/NOUN",
-        ),
-        ("verb tag gained or lost", DECISION, "make/make/NOUN decision/decision/NOUN"),
-        ("verb moved, and no noun", GIVE_UP, "up/up/ADP he/he/PRON gave/give/VERB"),
-        ("new gap, and no verb", BY_FAR, "by/by/ADP the/the/DET far/far/ADV"),
+        (DECISION, "made/make/VERB ,/,/PUNCT decision/decision/NOUN"),
+        (DECISION, "made/make/VERB them/they/PRON regret/regret/VERB decision/decision/NOUN"),
+        (DECISION, "make/make/NOUN decision/decision/NOUN"),
+        (GIVE_UP, "up/up/ADP he/he/PRON gave/give/VERB"),
+        (BY_FAR, "by/by/ADP the/the/DET far/far/ADV"),
     ],
+    ids=["comma in a gap", "verb in a gap", "no verb", "particle first", "gap in a fixed phrase"],
 )
-def test_a_cue_rejects_words_that_meet_by_chance(monkeypatch, cue, example, sentence):
+def test_words_that_meet_by_chance_are_not_marked(example, sentence):
+    assert len(learned([example], example)) == 1
     assert learned([example], sentence) == []
-    monkeypatch.setitem(evidence.PRIOR_WEIGHTS, cue, 0.0)
-    assert len(learned([example], sentence)) == 1
+
+
+def test_a_file_teaches_expressions_that_it_lacks_but_only_of_its_own_kinds():
+    nouns = "decision choice promise call move remark".split()
+    examples = [DECISION.replace("decision", noun) for noun in nouns]
+    text = passages_from_texts(["Ada Lovelace took a long walk to the post office."])
+    marker = Marker(cupt_lexicon("train", cupt(*examples)), "en", Search())
+    (match,) = marker.matches(analyse_passages(text, Analysis(), Workers(1)))
+    assert (match.tokens, match.entry.kind, marker.counts.tolist()) == ([2, 5], "LVC", [0] * 6 + [1])
 
 
 def test_words_that_the_file_mostly_passes_over_are_not_marked():
@@ -141,24 +145,12 @@ def test_words_that_the_file_mostly_passes_over_are_not_marked():
     assert learned([GIVE_UP, *[unmarked] * 60], unmarked) == []
 
 
-def test_each_weight_belongs_to_one_cue(monkeypatch):
-    names, cues_of = [], evidence.Judge._cues
-
-    def noted(*arguments):
-        names.append(list(cues := cues_of(*arguments)))
-        return cues
-
-    monkeypatch.setattr(evidence.Judge, "_cues", noted)
-    learned([DECISION], DECISION)
-    assert names[0] == list(evidence.PRIOR_WEIGHTS)
-
-
 @pytest.mark.parametrize("start", ["", "extraordinarily unconventional internationalist "])
 def test_a_shared_pattern_goes_to_the_entry_that_sorts_first(start):
     rows = [LexiconRow(f"{start}{words}") for words in ("ice creams", "ice cream", "ice-cream")]
     corpus = analyse_passages(passages_from_texts([f"{start}ice creams"]), Analysis(), Workers(1))
     for order in rows, rows[::-1]:
-        assert Marker(Lexicon("list", order), "en", Gaps()).matches(corpus)[0].entry == rows[1]
+        assert Marker(Lexicon("list", order), "en", Search()).matches(corpus)[0].entry == rows[1]
 
 
 def scored(text, **scores):
