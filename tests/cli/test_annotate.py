@@ -161,10 +161,10 @@ def test_parseme_english(mwe, shared, tmp_path):
     scores = {
         row["scope"]: float(row["f"]) for row in rows_of(mwe("evaluate", test, tmp_path / "found.cupt"))
     }
-    assert scores["mwe-based"] >= 0.36 and scores["discontinuous"] >= 0.22  # look-up: 0.333 and 0.173
+    assert scores["mwe-based"] >= 0.42 and scores["discontinuous"] >= 0.3  # look-up: 0.333 and 0.173
 
 
-@pytest.mark.parametrize("lang", ["fr", "de"])
+@pytest.mark.parametrize("lang", ["fr", "de", "it", "pl"])  # the judge was fitted on neither of the last two
 def test_parseme_beats_plain_look_up(shared, monkeypatch, lang):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "bin/bench")
     scores = __import__("parseme").compare(lang, str(shared / f"data/conllu/{lang}-dev.cupt.gz"))
