@@ -42,7 +42,7 @@ LAYERS = {
     "text": "* < analysis",
     "formats": "* < documents < results < corpora < lists",
     "extraction": "* < alignment < mining < frames ranking spelling < driver",
-    "marking": "* < evaluation",
+    "marking": "* < judging < marker < marked docs < joining showing writers < marking evaluation",
     "workbench": "exploration < equivalents report sketch *",
 }
 
@@ -148,7 +148,10 @@ def test_commands_print_what_the_docs_show(checkout, page):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", *(f"docs/{name}.md" for name in "python annotate architecture bio-tag sources".split())],
+    [
+        "README.md",
+        *(f"docs/{name}.md" for name in "python find annotate architecture bio-tag sources".split()),
+    ],
 )
 def test_python_examples(checkout, page):
     failed, attempted = doctest.testfile(str(ROOT / page), False, encoding="utf-8")
@@ -165,14 +168,13 @@ def test_links_lead_somewhere(page):
             assert anchor in {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}
 
 
-def test_a_wheel_holds_all_that_extract_needs(checkout, tmp_path):
+def test_a_wheel_holds_all_that_extract_and_find_need(checkout, tmp_path):
     pytest.importorskip("hatchling", reason="needs the extra dev")
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"]
     subprocess.run([*pip, "--target", "site", ROOT], check=True, capture_output=True)
     # Without `site`, the editable install of the checkout stays out of sight.
     path = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
-    command = [sys.executable, "-S", "site/bin/mwe", "extract", "data/sample.txt", "--min-count", "3"]
-    run = subprocess.run(
-        [*command, "--format", "html"], env=os.environ | {"PYTHONPATH": path}, capture_output=True
-    )
-    assert run.returncode == 0 and b"into account" in run.stdout, run.stderr
+    for name, *flags in ("extract", "--min-count", "3"), ("find",):
+        command = [sys.executable, "-S", "site/bin/mwe", name, "data/sample.txt", *flags, "--format", "html"]
+        run = subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, capture_output=True)
+        assert run.returncode == 0 and b"into account" in run.stdout, run.stderr
