@@ -101,7 +101,7 @@ def is_verbal(scene):
 
 
 def written_sentences(path):
-    """Yield each line such as `They {called}1 it {off}1 {at once}.` as its text and its expressions' edges."""
+    """Yield each line such as `They {called}1 it {off}1.` as its text and its expressions' edges."""
     for line in path.read_text("utf-8").splitlines():
         text, edges = "", defaultdict(list)
         for plain, own, number in re.findall(r"([^{]*)(?:\{(.*?)\}(\d?))?", line):
