@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes the built-in lexicon of `mwe find`, and the facts about common words, into each language's folder.
 
-    micromamba create --prefix /tmp/nltk --channel conda-forge --no-deps nltk_data
-    python bin/build_lexicons.py /tmp/nltk/lib/nltk_data/corpora [LANG...]
+    micromamba create --prefix ~/nltk --channel conda-forge --no-deps nltk_data
+    python bin/build_lexicons.py ~/nltk/lib/nltk_data/corpora [LANG...]
 
 The entries come from the model-written lists in data/expressions, from wordnets, and from what `extract`
 finds in open corpora. NOTICE credits them. Run `make judge` afterwards.
