@@ -55,14 +55,9 @@ class Classes(NamedTuple):
 
 def link_words(tag: Ints, by_lemma: Ints, by_form: Ints, rules: LinkRules, links: Ints) -> None:
     """Add HEAD, the links, OPENS and CROSSED to `links`. The first and last words are barriers."""
-    _link(tag, Classes(find_heads(tag, rules.verb_last, links), by_lemma, by_form), rules, links)
-
-
-def find_heads(tag: Ints, verb_last: bool, links: Ints) -> Ints:
-    """Add HEAD to `links`, and return each word's tag or else GOVERNED."""
-    by_tag = np.empty_like(tag)
-    _find_heads(tag, verb_last, by_tag, links)
-    return by_tag
+    by_tag = np.empty_like(tag)  # each word's tag, or else GOVERNED
+    _find_heads(tag, rules.verb_last, by_tag, links)
+    _link(tag, Classes(by_tag, by_lemma, by_form), rules, links)
 
 
 @lean

@@ -10,7 +10,7 @@ from mwe_align.base.arrays import Flags, Ints, bounds_of, end_to_end, expand_ran
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.links import HEAD, IS_POSSESSIVE, OVERLAPS
+from mwe_align.kernels.links import HEAD, INNER, IS_POSSESSIVE, OVERLAPS
 from mwe_align.kernels.stream import list_words, measure_phrases, measure_reach
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.grammar import Automaton, load_grammar
@@ -49,6 +49,12 @@ class Words:
     def __sizeof__(self) -> int:
         """By this Dask decides what to move and what to spill."""
         return sum(each.nbytes for each in self._columns.values())
+
+    @property
+    def ends_sentence(self) -> Flags:
+        """Whether each row is a barrier between sentences, or at an edge."""
+        ends: Flags = (self.token < 0) & (self.links & INNER == 0)
+        return ends
 
     def is_verb(self, positions: Ints) -> Flags:
         """Whether each of these words is a verb in its sentence. Without tags, any word may be."""

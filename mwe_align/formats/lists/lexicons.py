@@ -169,14 +169,18 @@ def cupt_lexicon(name: str, lines: Sequence[str]) -> Lexicon:
     for sentence in read_cupt(name, lines):
         for category, places in sentence.marked:
             rows = [sentence.words[place] for place in places]
-            slots = [*(" …" * (after > place + 1) for place, after in pairwise(places)), ""]
-            lemmas = [_lemma(row) for row in rows]
-            pattern = " ".join(lemma + slot for lemma, slot in zip(lemmas, slots, strict=True))
+            pattern = with_slots([_lemma(row) for row in rows], places)
             seen.setdefault(lemma_set(rows), Counter())[LexiconRow(pattern, pattern, category)] += 1
     if not seen:
         raise InputError(f"{name}: marks no expression; give a .cupt file with codes such as 1:VID")
     entries = [min(each, key=lambda entry: (-each[entry], entry)) for each in seen.values()]
     return Lexicon(name, entries, lines, {lemmas: number for number, lemmas in enumerate(seen)})
+
+
+def with_slots(words: Sequence[str], places: Sequence[int]) -> str:
+    """Words that stand at these places, with a slot for each gap: `give … up` for the places 1 and 3."""
+    slots = [*(" …" * (after > place + 1) for place, after in pairwise(places)), ""]
+    return " ".join(word + slot for word, slot in zip(words, slots, strict=False))
 
 
 def lemma_set(rows: Iterable[ConlluRow]) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from mwe_align.base.arrays import Flags, Ints, run_bounds
 from mwe_align.base.rows import Table
 from mwe_align.base.settings import FOUND_KINDS
 from mwe_align.base.tags import Tag
-from mwe_align.kernels.links import HEAD, INNER, TO_EARLIER, TO_LATER
+from mwe_align.kernels.links import HEAD, TO_EARLIER, TO_LATER
 from mwe_align.languages.profile import Profile
 from mwe_align.marking.judging.traits import OPENING, Case, Trait
 from mwe_align.patterns.matcher import Matches
@@ -143,7 +143,7 @@ def verb_pairs(words: Words, parent: Ints, reach: int, moves: bool) -> tuple[Int
     """
     places, is_word = np.arange(len(words)), words.token >= 0
     is_verb = (words.tag == Tag.VERB) | (words.links & HEAD > 0)
-    stops = np.flatnonzero(is_stop := is_verb | ~is_word & (words.links & INNER == 0))
+    stops = np.flatnonzero(is_stop := is_verb | words.ends_sentence)
     others, passed = places[is_word], np.cumsum(is_stop)
     sides = [(stops[passed[others - 1] - 1], TO_EARLIER), *[(stops[passed[others]], TO_LATER)] * moves]
     clause = np.cumsum(~is_word)

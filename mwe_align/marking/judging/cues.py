@@ -11,7 +11,7 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Floats, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.kernels import cues as kernel
-from mwe_align.kernels.links import INNER, TO_EARLIER, TO_LATER
+from mwe_align.kernels.links import TO_EARLIER, TO_LATER
 from mwe_align.marking.judging.candidates import Group
 from mwe_align.marking.judging.scene import Scene
 from mwe_align.marking.judging.syntax import NO_TREE, linkage
@@ -81,11 +81,11 @@ def evidence_of(scene: Scene) -> kernel.Evidence:
     """The facts about a scene's candidates."""
     candidates, words, traits = scene.candidates, scene.words, scene.traits
     first, last, head, rest = candidates.first, candidates.last, candidates.head, candidates.shape & ~1
-    is_end = (words.token < 0) & (words.links & INNER == 0)
+    is_end = words.ends_sentence
     other, size = np.where(head == first, last, first), np.bitwise_count(candidates.shape)
     # No role lies beyond the sentence, or the verdict would depend on the next.
-    stops = np.flatnonzero(is_end | (words.tag == Tag.NOUN))
-    counted = np.cumsum(is_end | (words.tag == Tag.NOUN))
+    is_stop = is_end | (words.tag == Tag.NOUN)
+    stops, counted = np.flatnonzero(is_stop), np.cumsum(is_stop)
     next_noun, earlier_noun = stops[counted[last]], stops[counted[first - 1] - 1]
     roles = (
         *(first, first + np.frexp(rest & -rest)[1].clip(1) - 1, np.maximum(last - 1, first), last),
@@ -114,10 +114,7 @@ def evidence_of(scene: Scene) -> kernel.Evidence:
 
 
 def _concreteness(matter: Ints, is_end: Flags, first: Ints, last: Ints) -> Ints:
-    so_far, ends = (
-        np.cumsum((matter == CONCRETE).astype(np.int32) - (matter == ABSTRACT)),
-        np.flatnonzero(is_end),
-    )
-    sentence = np.cumsum(is_end)[first]
+    so_far = np.cumsum((matter == CONCRETE).astype(np.int32) - (matter == ABSTRACT))
+    ends, sentence = np.flatnonzero(is_end), np.cumsum(is_end)[first]
     balance: Ints = so_far[ends[sentence]] - so_far[last] + so_far[first - 1] - so_far[ends[sentence - 1]]
     return balance.clip(-2, 3)

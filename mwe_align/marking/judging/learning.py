@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from mwe_align.base.settings import Analysis
 from mwe_align.base.tags import VERBS, Tag
 from mwe_align.formats.corpora.conllu import conllu_passages
 from mwe_align.formats.corpora.cupt import parse_sentence
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, lemma_set
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, lemma_set, with_slots
 from mwe_align.languages.profile import profile_of
 from mwe_align.marking.judging.scene import Scene, Scout, Seen
 from mwe_align.patterns.notation import MAX_PATTERN_WORDS
@@ -72,9 +72,9 @@ class Lesson:
             forms = [corpus.forms.strings[corpus.form[at]] for at in tokens]
             lemmas = {at: corpus.lemmas.strings[corpus.lemma[at]] for at in words}
             verbs = [at for at in words if corpus.tag[at] == Tag.VERB]
-            pattern = f" {SLOT} ".join(lemmas.values()) if verbs else _written(list(lemmas.values()), words)
+            pattern = f" {SLOT} ".join(lemmas.values()) if verbs else with_slots(list(lemmas.values()), words)
             kind = "verb" * bool(verbs)
-            own = (LexiconRow(text, "", kind) for text in (pattern, _written(forms, tokens)))
+            own = (LexiconRow(text, "", kind) for text in (pattern, with_slots(forms, tokens)))
             rows |= {row: entry for row in own if words and row not in rows}
             for verb, other in (words, words[::-1]) if len(words) == 2 else ():
                 if corpus.tag[verb] in VERBS:
@@ -96,11 +96,6 @@ def marked_entries(scene: Scene, examples: Sequence[Example]) -> Ints:
     marked = {tuple(at for at in tokens if is_word[at]): entry for entry, tokens in examples}
     rows = scene.words.token[scene.candidates.positions()].tolist()
     return np.array([marked.get(tuple(dict.fromkeys(row)), -1) for row in rows], np.int64)
-
-
-def _written(words: Sequence[str], places: Sequence[int]) -> str:
-    slots = [*(f" {SLOT}" * (after > place + 1) for place, after in pairwise(places)), ""]
-    return " ".join(word + slot for word, slot in zip(words, slots, strict=False))
 
 
 def _examples(lexicon: Lexicon, corpus: Corpus) -> Iterator[Example]:

@@ -49,9 +49,10 @@ class Case(IntEnum):
 OPENING, RAREST = 8, 7
 _PARTING = [[Tag.NOUN, Tag.PROPN], [Tag.ADP], [Tag.AUX], [Tag.CCONJ, Tag.SCONJ], [Tag.VERB], [Tag.PUNCT]]
 _OBSTACLE = np.select([np.isin(list(Tag), tags) for tags in _PARTING], range(1, len(_PARTING) + 1))
-ABSTRACT, CONCRETE = 1, 3
+ABSTRACT, _PERSON, CONCRETE = 1, 2, 3
 _MATTER = np.full(32, ABSTRACT)  # by WordNet's number for a class
-_MATTER[[0, 18]], _MATTER[[5, 6, 8, 13, 17, 20, 27]] = (0, 2), CONCRETE
+_MATTER[0], _MATTER[18] = 0, _PERSON  # the first stands for no class
+_MATTER[[5, 6, 8, 13, 17, 20, 27]] = CONCRETE  # animal, artifact, body, food, object, plant, substance
 _OPENERS = frozenset('"“„«:')
 _NO_WORD = re.compile(r"^\W|[@;]|://|^www\.")
 
@@ -90,9 +91,8 @@ class TraitTable:
         form = corpus.form[token]
         of_form, of_lemma = self._form(corpus.forms)[form] * is_word, self._lemma(corpus.lemmas)[lemma]
         case, keys = of_form & 7, self._lemma_key(corpus.lemmas)[lemma]
-        opens = is_word & np.roll(
-            ~is_word & (of_lemma & 1 > 0), 1
-        )  # a sentence's end has -1, and so that bit
+        # A sentence's end has the value -1, and so the bit of an opening mark too.
+        opens = is_word & np.roll(~is_word & (of_lemma & 1 > 0), 1)
         if self._profile.capital_nouns:
             case[(case == Case.CAPITAL) & (tag == Tag.NOUN)] = Case.SMALL
         columns = (
@@ -106,7 +106,7 @@ class TraitTable:
             is_word & (self._form_key(corpus.forms)[form] != keys),
             is_word & (corpus.tag[np.maximum(token - 1, 0)] == Tag.HYPHEN) & np.roll(is_word, 1),
             _OBSTACLE[tag],
-            _setting(case >= Case.CAPITAL, is_word, np.cumsum(~is_word & ~is_inner)),
+            _setting(case >= Case.CAPITAL, is_word, np.cumsum(words.ends_sentence)),
             _MATTER[sense] * (tag == Tag.NOUN),
             np.zeros_like(tag),
         )
