@@ -13,8 +13,8 @@ from mwe_align.base.errors import InputError
 SAMPLE_LINES = 200  # how far to look for the header, the delimiter and the style of quoting
 
 _MAX_CELL = 1 << 26  # so that one unclosed quote cannot pull a whole file into memory
-# The csv module ends a row at a lone CR, so it sees a NUL instead; read_lines lets no real one through.
-_HIDDEN_CR = "\0"
+# The csv module ends a row at a lone CR, so it sees half a character instead, which no decoded file has.
+_HIDDEN_CR = "\udc01"
 # It also skips spaces that open a cell. That is wanted before a quote only, so this stands before others.
 _KEEP_SPACES = "\udc00"
 _SPACES_BEFORE_QUOTE = re.compile(f'{_KEEP_SPACES}(?= +")')

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from mwe_align.base.errors import InputError
 from mwe_align.formats.reading import (
+    CONTROL_SHARE,
     STDIN,
     describe_document,
     file_name,
@@ -25,7 +26,7 @@ START_BYTES = 8192
 _GLOB = re.compile(r"[*?[]")
 _FROM_GLOB = re.compile(r"(?<![^/])[^/]*[*?[].*")  # from the first name that has a wildcard
 # Control characters, but not those of terminal logs or of DOS.
-_CONTROL = bytes([*range(0x01, 0x07), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+_CONTROL = bytes([*range(0x07), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 
 
 def entries_at(path: str) -> list[str] | None:
@@ -122,4 +123,5 @@ def is_binary(start: bytes, encoding: str) -> bool:
     text = start.decode(encoding, "replace")
     plain = text.encode(errors="replace")
     controls = len(plain) - len(plain.translate(None, _CONTROL))
-    return bool(describe_document(start)) or "\0" in text or controls > len(text) / 50
+    is_garbled = "\0" in text and "\ufffd" in text[:-1]
+    return bool(describe_document(start)) or is_garbled or controls > len(text) * CONTROL_SHARE

@@ -20,6 +20,7 @@ from mwe_align.base.errors import InputError, check_memory, install_command
 STDIN = "-"
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 500_000_000  # offsets within a passage must fit 31 bits
+CONTROL_SHARE = 1 / 50  # of its characters; scraped text has a stray NUL, and UTF-16 one for each space
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _COMPRESSION_SIGNATURE = re.compile(rb"\x1f\x8b|BZh[1-9](?:1AY&SY|\x17rE8P)|\xfd7zXZ|\x28\xb5\x2f\xfd")
 INDEX_SIGNATURE = b"\x89mwe-align index"
@@ -172,7 +173,7 @@ def decode_blocks(
                 old_mac = not lines_before and _has_cr_ends(text)
             if old_mac:
                 text = text.replace("\r", "\n")
-            if "\0" in text:
+            if "\0" in text and text.count("\0") > len(text) * CONTROL_SHARE:
                 line = lines_before + text.count("\n", 0, text.index("\0")) + 1
                 raise InputError(
                     f"{name}:{line}: holds a NUL, so it is not {encoding} text; "

@@ -7,7 +7,7 @@ tag and lemmatise the running text, in kernels. Only the second step needs the c
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ from mwe_align.kernels import tokens
 from mwe_align.text.analysis.growing import Numbering, Rows
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.analysis.morphology import Morphology
-from mwe_align.text.analysis.pieces import HashedPieces, Pieces, cut_passages, given_pieces
+from mwe_align.text.analysis.pieces import HashedPieces, Pieces, cut_passages, given_pieces, tokens_of_pieces
 from mwe_align.text.analysis.sentences import sentence_flags
 from mwe_align.text.analysis.symbols import has_symbol
 from mwe_align.text.analysis.tagger import ATTRIBUTES
@@ -227,13 +227,7 @@ def _lay_out(spelled: _Spelled) -> UntaggedTokens:
     """Expand the pieces into tokens, and find where sentences and clauses start."""
     cut = spelled.pieces
     given = spelled.rows, cut.start, cut.end, cut.opens, spelled.bounds, spelled.spellings
-    room = len(spelled.rows) * 5 // 4  # enough for most prose
-    while True:
-        columns: list[NDArray[Any]] = [np.empty(room, kind) for kind in ("i4", "i4", "i4", "u1")]
-        if (size := tokens.expand_pieces(*given, *columns)) <= room:
-            break
-        room = size
-    form, start, end, marks = (column[:size] for column in columns)
+    form, start, end, marks = tokens_of_pieces(*given)
     splits = cut.passages[0].sentences is None
     tokens.mark_tokens(form, start, end, spelled.facts, splits, marks)
     laid_out = UntaggedTokens(form, start, end, marks, spelled.attributes)

@@ -7,18 +7,19 @@ sees each distinct piece only once.
 import functools
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Flags, Ints, bounds_of
-from mwe_align.kernels import pieces
+from mwe_align.kernels import pieces, tokens
 from mwe_align.text.analysis.symbols import LONE_STAR, part_emphasis
 from mwe_align.text.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
 from mwe_align.text.corpus import Passage, Vocabulary
 
-_SPACES = (
-    " \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+SPACES = (
+    "\0 \t\n\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
 _ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】' + LONE_STAR
@@ -54,15 +55,30 @@ def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> 
     text = "".join([_prepared(passage, lang, pretokenized) + _AFTER_PASSAGE for passage in passages])
     offsets = bounds_of(np.array([len(passage.text) + len(_AFTER_PASSAGE) for passage in passages]))[:-1]
     letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    for room in len(letters) // _SHORT_PIECE, len(letters):
-        columns: list[Ints] = [np.empty(room, kind) for kind in ("i4", "i4", "i8", "u1")]
-        if (count := pieces.cut_pieces(letters, _character_classes(pretokenized), *columns)) >= 0:
-            break
-    start, end, hashes, breaks = (column[:count] for column in columns)
-    sizes = np.diff(start.searchsorted(offsets := offsets.astype(np.int32)), append=count)
+    start, end, hashes, breaks = cut_text(letters, _character_classes(pretokenized))
+    sizes = np.diff(start.searchsorted(offsets := offsets.astype(np.int32)), append=len(start))
     # In wrapped text, a single line end is only a space.
     opens = breaks > np.repeat([passage.wrapped for passage in passages], sizes)
     return HashedPieces(Pieces(passages, offsets, start, end, opens), text, hashes)
+
+
+def cut_text(letters: Ints, classes: Ints) -> list[Ints]:
+    """The four columns of `cut_pieces`."""
+    for room in len(letters) // _SHORT_PIECE, len(letters):
+        columns: list[Ints] = [np.empty(room, kind) for kind in ("i4", "i4", "i8", "u1")]
+        if (count := pieces.cut_pieces(letters, classes, *columns)) >= 0:
+            break
+    return [column[:count] for column in columns]
+
+
+def tokens_of_pieces(numbers: Ints, *given: Ints | Flags) -> list[NDArray[Any]]:
+    """The four columns of `expand_pieces`, from its other arguments."""
+    room = len(numbers) * 5 // 4  # enough for most prose
+    while True:
+        columns: list[NDArray[Any]] = [np.empty(room, kind) for kind in ("i4", "i4", "i4", "u1")]
+        if (size := tokens.expand_pieces(numbers, *given, *columns)) <= room:  # type: ignore[arg-type]
+            return [column[:size] for column in columns]
+        room = size
 
 
 def _prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
@@ -78,11 +94,11 @@ def given_pieces(passage: Passage) -> tuple[Pieces, Ints, list[str]]:
     Also returns a number for each piece, and the list of distinct forms that those numbers point into.
     """
     sentences = passage.sentences or ()
-    forms, tokens = Vocabulary(), [token for sentence in sentences for token in sentence]
-    start = np.array([token.start for token in tokens], np.int32)
-    end = np.array([token.end for token in tokens], np.int32)
-    number = np.array(forms.add_all(token.form for token in tokens), np.int32)
-    opens = np.zeros(len(tokens), np.bool_)
+    forms, given = Vocabulary(), [token for sentence in sentences for token in sentence]
+    start = np.array([token.start for token in given], np.int32)
+    end = np.array([token.end for token in given], np.int32)
+    number = np.array(forms.add_all(token.form for token in given), np.int32)
+    opens = np.zeros(len(given), np.bool_)
     opens[bounds_of(np.array([len(sentence) for sentence in sentences]))[:-1]] = True
     return Pieces([passage], np.zeros(1, np.int32), start, end, opens), number, forms.strings
 
@@ -93,5 +109,5 @@ def _character_classes(pretokenized: bool) -> Ints:
     if not pretokenized:
         classes[list(map(ord, _ALWAYS_ALONE))] = pieces.ALONE
         classes[list(map(ord, ",:"))] = pieces.TRAILING
-    classes[list(map(ord, _SPACES))] = pieces.SPACE
+    classes[list(map(ord, SPACES))] = pieces.SPACE
     return classes
