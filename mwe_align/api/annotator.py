@@ -230,5 +230,5 @@ def _several(texts: object, name: str = "texts") -> list[str]:
 
 def _text_at(marked: MarkedPassage, character: int) -> tuple[int, int]:
     """The number of the text that holds a character of the passage, from 0, and where that text starts."""
-    line, offset = marked.place_of(character)
+    line, offset = marked.lines.place_of(character)
     return line - 1, character - offset

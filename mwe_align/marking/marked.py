@@ -1,6 +1,5 @@
 """One passage with its matches, in plain lists, which are quicker than arrays to read a token at a time."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from mwe_align.marking.marker import Marker, TokenMatch
 from mwe_align.text.corpus import Corpus, Fields
+from mwe_align.text.documents import Lines
 
 
 class MarkedSentence(NamedTuple):
@@ -24,6 +24,7 @@ class MarkedPassage:
         low, high = corpus.passage_bounds[number : number + 2].tolist()
         self._corpus, self._tokens = corpus, slice(low, high)
         self.lang, self.passage, self.marker = corpus.lang, corpus.passages[number], marker
+        self.lines = Lines(self.passage)
         self.start: list[int] = corpus.start[low:high].tolist()
         self.end: list[int] = corpus.end[low:high].tolist()
         self.tag: list[int] = corpus.tag[low:high].tolist()
@@ -42,24 +43,10 @@ class MarkedPassage:
     def lemmas(self) -> list[str]:
         return list(map(self._corpus.lemmas.strings.__getitem__, self._corpus.lemma[self._tokens].tolist()))
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.passage.text))]
-
-    def _line_of(self, character: int) -> int:
-        return bisect_left(self._line_starts, character + 1) - 1
-
-    def place_of(self, character: int) -> tuple[int, int]:
-        """A character's line in its file, and its offset in the file's text or, in a table, in its cell."""
-        passage, line = self.passage, self._line_of(character)
-        if not (numbers := passage.line_numbers):
-            return passage.first_line + line, passage.offset + character
-        return numbers[line], character - self._line_starts[bisect_left(numbers, numbers[line])]
-
     def fields_at(self, character: int) -> Fields:
         """The other fields of the table's row that holds a character."""
         fields = self.passage.fields
-        return fields[self._line_of(character)] if fields else {}
+        return fields[self.lines.index_of(character)] if fields else {}
 
     def sentences(self) -> Iterator[MarkedSentence]:
         bounds = self._corpus.sentence_bounds

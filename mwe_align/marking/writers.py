@@ -135,7 +135,7 @@ def jsonl(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
         passage, start, end = marked.passage, marked.start, marked.end
         for tokens, matches in marked.sentences():
             first = start[tokens[0]]
-            line, offset = marked.place_of(first)
+            line, offset = marked.lines.place_of(first)
             found = []
             for entry, runs in matches:
                 spans = [[start[low] - first, end[high - 1] - first] for low, high in runs]

@@ -1,5 +1,8 @@
-"""Where the documents of a corpus begin."""
+"""Where the documents of a corpus begin, and where a character stands in its own."""
 
+import re
+from bisect import bisect_left
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -27,3 +30,25 @@ def _row_offsets(passage: Passage) -> list[int]:
     offsets = accumulate((len(line) + 1 for line in passage.text.split("\n")), initial=0)
     lines = zip(offsets, numbers, [None, *numbers], strict=False)
     return [offset for offset, number, earlier in lines if number != earlier]
+
+
+class Lines:
+    """The lines of a passage, which are found when first needed."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._passage = passage
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self._passage.text))]
+
+    def index_of(self, character: int) -> int:
+        """Which line of the passage's text holds a character, from 0."""
+        return bisect_left(self._starts, character + 1) - 1
+
+    def place_of(self, character: int) -> tuple[int, int]:
+        """A character's line in its file, and its offset in the file's text or, in a table, in its cell."""
+        passage, line = self._passage, self.index_of(character)
+        if not (numbers := passage.line_numbers):
+            return passage.first_line + line, passage.offset + character
+        return numbers[line], character - self._starts[bisect_left(numbers, numbers[line])]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from fuzzing import CONLLU, CUPT
 
-from mwe_align.cluster import annotating
+from mwe_align.cluster import annotating, reading
 
 pytest.importorskip("distributed", reason="needs the extra cluster")
 
@@ -35,7 +35,7 @@ def folder(tmp_path, monkeypatch):
     }.items():
         (tmp_path / name).write_text(text, "utf-8")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(annotating, "MARKED_CHARACTERS", 500)
+    monkeypatch.setattr(reading, "PART_CHARACTERS", 500)
     return tmp_path
 
 
@@ -136,13 +136,13 @@ def test_the_client_reads_nothing(mwe, cluster, folder, monkeypatch):
 
 
 def test_a_worker_parses_the_lexicon_once_and_then_forgets_it(mwe, cluster, monkeypatch):
-    said, told = [], annotating._Run._told
+    said, told = [], reading.Cluster.told
 
     def noted(self, future):
         said.extend(message for _, message in future.result()[1])
         return told(self, future)
 
-    monkeypatch.setattr(annotating._Run, "_told", noted)
+    monkeypatch.setattr(reading.Cluster, "told", noted)
     mwe("annotate", "lexicon.txt", "shards", "shards", "--scheduler", cluster.address)
     assert 1 <= sum("cannot match" in message for message in said) <= len(cluster.workers)
     held = cluster.client.run(lambda: len(annotating._lexicons))
@@ -150,11 +150,11 @@ def test_a_worker_parses_the_lexicon_once_and_then_forgets_it(mwe, cluster, monk
 
 
 def test_only_a_few_parts_are_under_way(mwe, cluster, monkeypatch):
-    started, read = [], annotating._Run._read
+    started, read = [], reading.RemoteCorpus._read
     monkeypatch.setattr(
-        annotating._Run, "_read", lambda self: (started.append(1) or each for each in read(self))
+        reading.RemoteCorpus, "_read", lambda *given: (started.append(1) or each for each in read(*given))
     )
-    monkeypatch.setattr(annotating, "_PARTS_AHEAD", 1)
+    monkeypatch.setattr(reading, "_PARTS_AHEAD", 1)
 
     def first_text(self, written, texts=annotating._Run.texts):
         yield next(texts(self, written))
