@@ -22,6 +22,7 @@ ANY_TAG = "ANY"
 _DICTIONARY = re.compile(r"|simplemma:\w+|textblob|jieba")
 
 WordSet = frozenset[str]
+Glosses = Sequence[tuple[str, str]]
 Rewrites = Sequence[tuple[re.Pattern[str], str]]
 
 
@@ -56,6 +57,13 @@ class Profile:
     lemmas: Mapping[str, Mapping[str, str]]
     common_words: WordSet
     function_words: WordSet
+    negations: WordSet
+    negated_forms: Rewrites
+    framing_words: WordSet
+    labels: WordSet
+    decimal_mark: str
+    quantities: Glosses
+    ordinal_endings: WordSet
     articles: WordSet
     possessives: WordSet
     any_possessive: str
@@ -204,6 +212,12 @@ def _rewrites(pairs: list[Any]) -> Rewrites:
     return compiled
 
 
+def _glosses(text: str) -> Glosses:
+    """`one/first:1 percent:%` gives `[("one", "1"), ("first", "1"), ("percent", "%")]`."""
+    entries = (entry.rsplit(":", 1) for entry in text.split())
+    return [(word, gloss) for words, gloss in entries for word in words.split("/")]
+
+
 _CONVERTERS: dict[Any, Callable[[Any], Any]] = {
     int: lambda number: min(max(number, 1), 1000),
     WordSet: lambda text: frozenset(text.split()),
@@ -211,4 +225,5 @@ _CONVERTERS: dict[Any, Callable[[Any], Any]] = {
     Mapping[str, Mapping[str, str]]: lambda tables: {tag: _strings(each) for tag, each in tables.items()},
     tuple[int, int]: _reach,
     Rewrites: _rewrites,
+    Glosses: _glosses,
 }
