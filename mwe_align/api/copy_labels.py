@@ -7,11 +7,11 @@ from typing import Any
 
 from mwe_align.api.signature import pair_signature
 from mwe_align.base.errors import notices
+from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
 from mwe_align.formats.corpora.pairs import PairFiles
-from mwe_align.formats.results.web_pages import page_ends
-from mwe_align.formats.writing import open_output
-from mwe_align.spans.page import CHUNK_NUMBER
+from mwe_align.formats.writing import open_binary_output
+from mwe_align.spans.page import PAIRS_PAGE, ends_of
 from mwe_align.spans.subwords import unspelled_notice
 from mwe_align.spans.summary import Summary
 from mwe_align.spans.tagging import Tagged, Tagger, default_method, read_chunks
@@ -29,14 +29,18 @@ def write_copy_labels(
     tagger, total = Tagger(**settings), Summary()
     preview: list[str] = []
     is_page = tagger.output_format == "html"
-    start, end = page_ends("mwe_align.spans") if is_page else ("", "")
-    with _tagged_chunks(files, tagger, workers, scheduler) as results, open_output(output) as file:
-        for number, tagged in enumerate(results):
+    start, end = map(str.encode, ends_of(PAIRS_PAGE) if is_page else ("", ""))
+    with (
+        seldom_collecting(),
+        _tagged_chunks(files, tagger, workers, scheduler) as results,
+        open_binary_output(output) as file,
+    ):
+        for tagged in results:
             if tagged.advice and not total.pairs:
                 notices.warning(tagged.advice)
             preview += tagged.preview[: tagger.previewed_pairs - len(preview)]
-            file.write(start + (tagged.text.replace(CHUNK_NUMBER, str(number)) if is_page else tagged.text))
-            total, start = total + tagged.summary, ""
+            file.write(start + tagged.text)
+            total, start = total + tagged.summary, b""
         file.write(start + end)
     if total.unspelled:
         notices.warning(unspelled_notice(total.unspelled, total.pairs, "target"))

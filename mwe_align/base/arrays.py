@@ -22,7 +22,7 @@ def run_bounds(ordered: Ints) -> Ints:
     return np.flatnonzero(changes)
 
 
-def bounds_of(sizes: Ints) -> Ints:
+def bounds_of(sizes: Ints | Flags) -> Ints:
     """Where groups of these sizes start when laid end to end, then the total: `[2, 1]` gives `[0, 2, 3]`."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 

@@ -1,4 +1,4 @@
-"""The rows of a result: of an extraction, a search for translations, or a sketch."""
+"""The rows of a result: of an extraction, a search for translations or for shared passages, or a sketch."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -68,7 +68,7 @@ class Entries:
         return Entries({name: [value for each in every for value in each[name]] for name in every[0]})
 
     def __len__(self) -> int:
-        return len(self.columns["expression"])
+        return len(next(iter(self.columns.values())))
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Yield each entry as a dict, by column name."""
@@ -99,3 +99,22 @@ class Collocate:
     example: str
     versus_count: int | None = None
     versus_logdice: float | None = None
+
+
+@dataclass(frozen=True)
+class SharedPassage:
+    """One row of `mwe reuse`: a passage, and another document's copy of it."""
+
+    file: str
+    line: int
+    start: int
+    end: int
+    other_file: str
+    other_line: int
+    other_start: int
+    other_end: int
+    words: int
+    identity: float
+    cluster: int
+    text: str
+    other_text: str

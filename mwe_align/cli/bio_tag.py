@@ -29,7 +29,7 @@ _SHOWN_PAIRS = 5
 @pair_options.languages
 @click.option("--fuzzy", is_flag=True, help="In JSONL and HTML, trace spans across changed or dropped words.")
 @click.option(
-    "--lang", metavar="CODE", help="Whose function words are never unsupported.  [default: detected]"
+    "--lang", metavar="CODE", help="Whose lemmas, numbers and negations count.  [default: detected]"
 )
 @click.option("--show", is_flag=True, help=f"Colour the spans of the first {_SHOWN_PAIRS} pairs, on stderr.")
 @pair_options.source_field
@@ -46,7 +46,8 @@ def command(
     Reads two parallel files with one text a line, or one JSONL, CSV or TSV file of pairs. Files may be
     compressed, - is stdin, and a folder stands for its files in the order of their names.
 
-    JSONL also has the share of words that were copied, and the words that no source has. HTML shows both.
+    JSONL also has the share of words that were copied, and the words and sentences that no source supports.
+    HTML shows those.
 
     \b
       mwe bio-tag train.src train.tgt -o train.tags

@@ -13,7 +13,7 @@ NumberedObject = tuple[int, dict[str, Any]]  # a line's number, from 1, and its 
 
 _JSON = json.JSONDecoder(strict=False)
 # Python's `splitlines` and some editors would break a line at these.
-_LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
+LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
 def json_line(record: dict[str, Any], for_screen: bool = False) -> str:
@@ -24,7 +24,7 @@ def json_line(record: dict[str, Any], for_screen: bool = False) -> str:
     line = json.dumps(record, ensure_ascii=False)
     if for_screen:
         return f"{line if line.isprintable() else json.dumps(record)}\n"
-    for character, escape in _LINE_BREAKS.items():
+    for character, escape in LINE_BREAKS.items():
         line = line.replace(character, escape)
     return f"{line}\n"
 

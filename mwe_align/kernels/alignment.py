@@ -1,4 +1,4 @@
-"""Affine-gap alignment of word sequences: local with repair, and star.
+"""Affine-gap alignment of word sequences: local with repair, outwards from an anchor, and star.
 
 Words are lemma ids. A match of lemma x earns `points[x]`; `costs` is (mismatch, h, g, repair), where a
 gap of k words costs h + g * k. The recurrence is that of Duan et al. (2006), with d the pair's score:
@@ -314,6 +314,90 @@ def align_all_pairs(
     for at, key in enumerate(found):
         result[at] = key
     return result
+
+
+@plain
+def _extend(
+    texts: tuple[Ints, Ints],
+    i: int,
+    j: int,
+    step: int,
+    stops: tuple[int, int],
+    group: int,
+    points: Ints,
+    costs: Costs,
+    scratch: tuple[Ints, Ints],
+    links: tuple[Ints, Ints],
+) -> tuple[int, int, int, int]:
+    """Align from s[i] and t[j] in one direction, a window at a time, for as long as that gains.
+
+    Returns the first i and j that were not reached, the score, and the number of matches.
+    """
+    (s, t), (table, work), (partner, taken) = texts, scratch, links
+    score = matches = 0
+    while True:
+        while i != stops[0] and j != stops[1] and s[i] == t[j] and taken[i] != group:
+            partner[i], taken[i] = j, group
+            i, j, score, matches = i + step, j + step, score + points[s[i]], matches + 1
+        # Both windows open with a token that outweighs the rest, so the local alignment starts there.
+        work[_S, 0] = work[_T, 0] = len(points) - 1
+        height, width = 1, min(work.shape[1], 1 + abs(stops[1] - j))
+        for at in range(i, stops[0], step):
+            if height == work.shape[1] or taken[at] == group:
+                break
+            work[_S, height], height = s[at], height + 1
+        for column in range(1, width):
+            work[_T, column] = t[j + step * (column - 1)]
+        gain = _align((0, height, 0, width), points, costs, True, table, work) - points[-1]
+        if gain <= costs[3]:
+            return i, j, score, matches
+        while work[_PATH, height - 1] < 0:
+            height -= 1
+        for row in range(1, height):
+            facing = work[_PATH, row]
+            is_match = facing >= 0 and work[_S, row] == work[_T, facing]
+            partner[i], taken[i] = j + step * (facing - 1) if is_match else -1, group
+            i, matches = i + step, matches + is_match
+        j, score = j + step * work[_PATH, height - 1], score + gain
+
+
+@lean
+def extend_anchors(
+    texts: tuple[Ints, Ints],
+    anchors: Ints,
+    points: Ints,
+    costs: Costs,
+    scratch: tuple[Ints, Ints],
+    links: tuple[Ints, Ints],
+    found: Ints,
+) -> None:
+    """Align the two `texts`, s and t, outwards from each anchor in turn, in time that is linear in length.
+
+    A row of `anchors` is a group, a place in s with the range that it may not leave, and the same for t. Its
+    row of `found` gets the range in s, the range in t, the score and the matches. Within a group no token of
+    s is aligned twice: `links` has the place in t that each matches, or -1, and the last group that took it.
+    `scratch` sets the window, which must gain more than the last of `costs`. The last of `points` is no
+    token's, and outweighs any window.
+    """
+    for row in range(len(anchors)):
+        group, i, j = anchors[row, 0], anchors[row, 1], anchors[row, 4]
+        found[row, 0], found[row, 1], found[row, 2], found[row, 3], found[row, 4], found[row, 5] = (
+            i,
+            i,
+            j,
+            j,
+            0,
+            0,
+        )
+        for side in range(2 * (links[1][i] != group)):
+            back = 1 - side
+            stops = anchors[row, 2 + side] - back, anchors[row, 5 + side] - back
+            last_i, last_j, score, matches = _extend(
+                texts, i - back, j - back, side - back, stops, group, points, costs, scratch, links
+            )
+            found[row, side], found[row, 2 + side] = last_i + back, last_j + back
+            found[row, 4] += score
+            found[row, 5] += matches
 
 
 @inline

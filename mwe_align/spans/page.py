@@ -1,4 +1,7 @@
-"""Sources and targets side by side in a web page, with each copied span coloured and linked."""
+"""Sources and targets side by side in a web page, with each copied span coloured and linked.
+
+The page's script makes the overview from the sections, so that they can be written as they come.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,90 +9,176 @@ from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
+import regex
+
 from mwe_align.formats.corpora.several_texts import separate_texts
 from mwe_align.formats.corpora.tables import TableRow
 from mwe_align.formats.escaping import xml_text
-from mwe_align.spans.attribution import Attribution
+from mwe_align.formats.results.web_pages import page_ends
+from mwe_align.spans.tracing.attribution import Attribution, SourcedSpan
 from mwe_align.spans.words import Chars
 
-CHUNK_NUMBER = "\0"  # ids hold this until the page is put together, as a chunk does not know its place
 _COLOURS = 6
+_RIGHT_TO_LEFT, _LEFT_TO_RIGHT = regex.compile(r"[\p{bc=R}\p{bc=AL}]+"), regex.compile(r"\p{bc=L}+")
+_SAMPLE_CHARACTERS = 2000
+_ID = regex.compile(r"(?i:(?:.*[_ .-])?(?:id|uid|uuid))|.*\p{Ll}I[dD]")
 
 
-class _Mark(NamedTuple):
+class Page(NamedTuple):
+    """The words that differ between the page's two uses. They are HTML."""
+
+    title: str
+    item: str
+    legend: str = ""
+
+
+class Pane(NamedTuple):
+    """A text under its heading."""
+
+    title: str
+    text: str
+
+
+class Figure(NamedTuple):
+    """A column of the overview, for one section."""
+
+    name: str
+    value: float
+    shown: str
+
+
+class Mark(NamedTuple):
     chars: Chars
     span: int | None = None  # its number, if the mark is one
     style: str = ""
     title: str = ""
 
 
-def as_sections(rows: Sequence[TableRow], attributions: Sequence[Attribution]) -> str:
-    """A section of the page for each pair."""
-    pairs = enumerate(zip(rows, attributions, strict=True))
-    return "".join(_section(f"p{CHUNK_NUMBER}-{number}", *pair) for number, pair in pairs)
+PAIRS_PAGE = Page(
+    "Copied spans",
+    "Pair",
+    '<span class="unsupported">These words</span> are not so in any source, and <span class="doubted">such a '
+    "sentence</span> is unsupported. Wording is compared, not meaning.",
+)
 
 
-def _section(name: str, row: TableRow, result: Attribution) -> str:
-    sources = separate_texts(row.texts[0])
-    in_source, in_target = defaultdict[int, list[_Mark]](list), []
-    for number, span in enumerate(result.spans):
-        in_source[span.source].append(_Mark(span.source_chars, number))
-        in_target.append(_Mark(span.target_chars, number, title=f"From source {span.source + 1}"))
-        for each in span.differences:
-            title = f"The source has: {each.source_text}" if each.source_text else "Added"
-            in_source[span.source].append(_Mark(each.source_chars, style="differs", title=each.kind.title()))
-            in_target.append(_Mark(each.target_chars, style="differs", title=title))
-    in_target += [
-        _Mark(word.target_chars, style="unsupported", title="In no source") for word in result.unsupported
+def ends_of(page: Page, summary: str = "") -> tuple[str, str]:
+    """The HTML before and after the sections."""
+    return page_ends(__package__, **page._asdict(), summary=summary)
+
+
+def pair_sections(
+    rows: Sequence[TableRow], results: Sequence[Attribution], shown: Sequence[Sequence[SourcedSpan]]
+) -> str:
+    """A section for each pair of `bio-tag`. `shown` has the spans that are worth a colour."""
+    return "".join(map(_pair_section, rows, results, shown))
+
+
+def _pair_section(row: TableRow, result: Attribution, spans: Sequence[SourcedSpan]) -> str:
+    texts = separate_texts(row.texts[0])
+    sources = [
+        Pane(f"Source {number}" if len(texts) > 1 else "Source", text) for number, text in enumerate(texts, 1)
     ]
-    left = ""
-    for number, source in enumerate(sources):
-        left += f"<h3>Source {number + 1}</h3>" if len(sources) > 1 else "<h3>Source</h3>"
-        left += _marked(source, in_source[number], name, "s", "t")
-    right = "<h3>Target</h3>" + _marked(row.texts[1], in_target, name, "t", "s")
-    figures = f"{result.coverage:.0%} of words copied, {len(result.unsupported):,} unsupported"
-    heading = f"<h2>Line {row.line:,} <small>{figures}</small></h2>"
-    return f"<section>{heading}<div>{left}</div><div>{right}</div></section>\n"
+    doubted = [each for each in result.sentences if not each.supported]
+    marks = [
+        Mark(each.target_chars, style="doubted", title=f"Support {each.support:.0%}") for each in doubted
+    ]
+    marks += [
+        Mark(word.target_chars, style="unsupported", title="Not so in any source")
+        for word in result.unsupported
+    ]
+    lowest = min((each.support for each in result.sentences), default=1)
+    figures = [
+        Figure("Lowest support", lowest, f"{lowest:.0%}"),
+        Figure("Unsupported sentences", len(doubted), f"{len(doubted):,}"),
+        Figure("Unsupported words", len(result.unsupported), f"{len(result.unsupported):,}"),
+        Figure("Words in a source", result.coverage, f"{result.coverage:.0%}"),
+    ]
+    ids = sorted(
+        (key for key, value in row.fields.items() if _ID.fullmatch(key) and isinstance(value, str | int)),
+        key=len,
+    )
+    label = ", ".join([*(f"{key} {str(row.fields[key])[:80]}" for key in ids[:2]), f"line {row.line:,}"])
+    return section(label, figures, sources, Pane("Target", row.texts[1]), spans, marks)
 
 
-def _marked(text: str, marks: list[_Mark], name: str, side: str, other_side: str) -> str:
+def section(
+    label: str,
+    figures: Sequence[Figure],
+    sources: Sequence[Pane],
+    target: Pane,
+    spans: Sequence[SourcedSpan],
+    marks: Sequence[Mark] = (),
+) -> str:
+    """One pair, with further `marks` in its target."""
+    in_source, in_target = defaultdict[int, list[Mark]](list), list(marks)
+    for number, span in enumerate(spans):
+        in_source[span.source].append(Mark(span.source_chars, number))
+        in_target.append(
+            Mark(span.target_chars, number, title=f"From {sources[span.source].title}" * (len(sources) > 1))
+        )
+        for each in span.differences:
+            for own, chars, other in (
+                (in_source[span.source], each.source_chars, each.text),
+                (in_target, each.target_chars, each.source_text),
+            ):
+                title = f"The other side has: {other}" if other else "Only on this side"
+                own.append(Mark(chars, style="differs" if chars[0] < chars[1] else "gap", title=title))
+    left = "".join(_marked(pane, in_source[number]) for number, pane in enumerate(sources))
+    cells = "".join(f'<dt>{each.name}<dd data-value="{each.value:g}">{each.shown}' for each in figures)
+    sides = f"<div>{left}</div><div>{_marked(target, in_target)}</div>"
+    return f"<section><h2><bdi>{escaped(label)}</bdi></h2><dl>{cells}</dl>{sides}</section>\n"
+
+
+def _marked(pane: Pane, marks: list[Mark]) -> str:
     """A text as a paragraph. Spans may overlap in a source, so each piece lists all that it belongs to."""
-    parts = []
+    parts, text = [], pane.text
     for (start, end), covering in _pieces(len(text), marks):
-        piece = _escaped(text[start:end])
+        piece = escaped(text[start:end])
         spans = [mark for mark in covering if mark.span is not None]
         if notes := [mark for mark in covering if mark.span is None]:
-            styles = " ".join(mark.style for mark in notes)
-            title = _escaped(". ".join(mark.title for mark in notes))
-            piece = f'<span class="{styles}" title="{title}">{piece}</span>'
+            styles, title = (
+                " ".join(mark.style for mark in notes),
+                ". ".join(mark.title for mark in reversed(notes)),
+            )
+            piece = f'<span class="{styles}" title="{escaped(title)}">{piece}</span>'
         if spans:
-            longest = max(spans, key=lambda mark: mark.chars[1] - mark.chars[0])
-            anchors = "".join(
-                f'<i id="{name}{side}{mark.span}"></i>' for mark in spans if mark.chars[0] == start
-            )
-            title = f' title="{longest.title}"' * bool(longest.title)
+            spans.sort(key=lambda mark: mark.chars[0] - mark.chars[1])
+            title = f' title="{escaped(spans[0].title)}"' * bool(spans[0].title)
             numbers = " ".join(str(mark.span) for mark in spans)
-            piece = (
-                f'<a class="c{(longest.span or 0) % _COLOURS}" href="#{name}{other_side}{longest.span}" '
-                f'data-spans="{numbers}"{title}>{anchors}{piece}</a>'
-            )
+            colour = (spans[0].span or 0) % _COLOURS
+            piece = f'<mark class="c{colour}" data-spans="{numbers}"{title}>{piece}</mark>'
         parts.append(piece)
-    return f'<p dir="auto">{"".join(parts)}</p>'
+    return f'<h3><bdi>{escaped(pane.title)}</bdi></h3><p dir="{_direction(text)}">{"".join(parts)}</p>'
 
 
-def _pieces(length: int, marks: Iterable[_Mark]) -> Iterator[tuple[Chars, list[_Mark]]]:
-    """Cut a text wherever a mark starts or ends, and give each piece with the marks that cover it."""
+def _pieces(length: int, marks: Iterable[Mark]) -> Iterator[tuple[Chars, list[Mark]]]:
+    """Cut a text wherever a mark starts or ends, and give each piece with the marks that cover it.
+
+    A mark of no length gets a piece of no length.
+    """
     starting = defaultdict(list)
     for mark in marks:
         starting[mark.chars[0]].append(mark)
     edges = {0, length, *(edge for each in starting.values() for mark in each for edge in mark.chars)}
-    covering: list[_Mark] = []
+    covering: list[Mark] = []
     for start, end in pairwise(sorted(edges)):
         covering = [mark for mark in (*covering, *starting[start]) if mark.chars[1] > start]
+        if empty := [mark for mark in starting[start] if mark.chars[1] == start]:
+            yield (start, start), [*(mark for mark in covering if mark.span is not None), *empty]
         yield (start, end), covering
 
 
-def _escaped(text: str) -> str:
+def _direction(text: str) -> str:
+    """That of most words, since a browser would go by the first letter alone."""
+    right, left = (
+        len(each.findall(text, endpos=_SAMPLE_CHARACTERS)) for each in (_RIGHT_TO_LEFT, _LEFT_TO_RIGHT)
+    )
+    return "rtl" if right and 3 * right >= 2 * left else "ltr"
+
+
+def escaped(text: str) -> str:
+    """A user's text as HTML."""
     return "\n".join(
         escape(xml_text(line.replace("\t", " ").removesuffix("\r"))) for line in text.split("\n")
     )

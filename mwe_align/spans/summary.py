@@ -26,9 +26,11 @@ class Summary:
     compression: float = 0
     unspelled: int = 0  # targets with an unknown token
     several: int = 0  # pairs with several sources
-    traced: int = 0  # pairs whose words were traced to their sources; the last two are sums over these
+    traced: int = 0  # pairs whose words were traced to their sources; the rest are sums over these
     word_coverage: float = 0
     unsupported: int = 0
+    sentences: int = 0
+    supported: int = 0
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(*map(add, vars(self).values(), vars(other).values()))
@@ -39,7 +41,10 @@ class Summary:
         if self.measured < self.pairs:
             counted += f" ({self.pairs - self.measured:,} with an empty target)"
         share = self.word_coverage / max(self.traced, 1)
-        words = [f"words: {share:.1%} copied, mean per pair; {self.unsupported:,} unsupported"]
+        words = [
+            f"whole words: {share:.1%} found in a source, mean per pair; {self.unsupported:,} unsupported",
+            f"sentences: {self.sentences - self.supported:,} of {self.sentences:,} unsupported",
+        ]
         words = words if self.traced else []
         if not self.measured or not labels:
             return [counted, *words]

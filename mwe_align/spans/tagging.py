@@ -13,12 +13,14 @@ import numpy as np
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.several_texts import SeveralTexts, separate_texts
 from mwe_align.formats.corpora.tables import TableRow
-from mwe_align.spans.attribution import Attribution, Tracing
-from mwe_align.spans.labels import chunks, find_spans
+from mwe_align.spans.labels import chunks, comparable, find_spans
+from mwe_align.spans.page import pair_sections
 from mwe_align.spans.subwords import load_subwords
 from mwe_align.spans.summary import Summary, summarise
-from mwe_align.spans.tokens import Tokenized, Tokenizer, text_tokenizer, whitespace_advice
-from mwe_align.spans.writers import WRITERS, Labelled, for_a_human
+from mwe_align.spans.tokens import Tokenized, Tokenizer, text_tokenizer, whitespace_advice, without_spaces
+from mwe_align.spans.writers import Labelled, as_conll, as_tags, for_a_human
+
+_LABEL_WRITERS = {"tags": as_tags, "conll": as_conll}
 
 
 class Chunk(NamedTuple):
@@ -32,7 +34,7 @@ class Chunk(NamedTuple):
 class Tagged(NamedTuple):
     """A chunk's labels as the text to write, with what to tell the user."""
 
-    text: str
+    text: bytes  # in UTF-8
     summary: Summary
     advice: str | None  # this and `preview` come from the first chunk of a shard
     preview: list[str]
@@ -84,15 +86,29 @@ class Tagger:
             preview = list(for_a_human(first, self.coloured))
         summary = summarise(labelled.tokenized, labelled.spans)
         summary += Summary(several=len(chunk.rows) * _has_several_sources(chunk.rows[0]))
-        if self.output_format in ("jsonl", "html"):
-            results = list(map(self._attribute, chunk.rows))
-            labelled = labelled._replace(attributions=results, is_fuzzy=self.fuzzy)
-            summary += Summary(
-                traced=sum(bool(row.texts[1].strip()) for row in chunk.rows),
-                word_coverage=sum(result.coverage for result in results),
-                unsupported=sum(len(result.unsupported) for result in results),
-            )
-        return Tagged(WRITERS[self.output_format](labelled), summary, advice, preview)
+        if self.output_format in _LABEL_WRITERS:
+            text = _LABEL_WRITERS[self.output_format](labelled).encode(errors="backslashreplace")
+            return Tagged(text, summary, advice, preview)
+        text, traced = self._traced(labelled)
+        return Tagged(text, summary + traced, advice, preview)
+
+    def _traced(self, labelled: Labelled) -> tuple[bytes, Summary]:
+        """A format that traces whole words too. Tags need none of what it imports."""
+        from mwe_align.spans.jsonl import as_jsonl
+        from mwe_align.spans.tracing.tracer import Tracing
+
+        pairs = [(separate_texts(row.texts[0]), row.texts[1]) for row in labelled.rows]
+        tracing = Tracing(pairs, self.ignore_case, self.fuzzy, self.min_span, self.lang)
+        summary = Summary(
+            traced=sum(bool(target.strip()) for _, target in pairs),
+            word_coverage=sum(tracing.coverages),
+            unsupported=len(tracing.unsupported.texts),
+            sentences=len(tracing.sentences.support),
+            supported=int(tracing.sentences.is_supported.sum()),
+        )
+        if self.output_format == "jsonl":
+            return as_jsonl(labelled, tracing, self.fuzzy), summary
+        return pair_sections(labelled.rows, tracing.attributions(), tracing.telling_spans()).encode(), summary
 
     def load_tokenizer(self) -> Tokenizer:
         """The tokenizer that the settings name, loaded once in each process."""
@@ -106,12 +122,6 @@ class Tagger:
         spans = find_spans(*sides, method, self.min_span, lambda pair: files.place(rows[pair]), breaks)
         return Labelled(rows, tokenized, spans)
 
-    def _attribute(self, row: TableRow) -> Attribution:
-        tracing = Tracing(separate_texts(row.texts[0]), row.texts[1], self.ignore_case)
-        return tracing.attribution(
-            self.fuzzy, self.min_span, self.lang, self.fuzzy or self.output_format == "html"
-        )
-
 
 def _source_starts(rows: list[TableRow], tokenized: Tokenized) -> list[int]:
     """Where each source but a pair's first starts, among the tokens of all. No span runs across that."""
@@ -119,7 +129,7 @@ def _source_starts(rows: list[TableRow], tokenized: Tokenized) -> list[int]:
     for pair, row in enumerate(rows):
         if isinstance(source := row.texts[0], SeveralTexts):
             tokens = tokenized.details(pair)[0]
-            ranges = (tokens.characters(source, place, 1) for place in range(len(tokens.offsets)))
+            ranges = (without_spaces(source, *each) for each in comparable(tokens.offsets))
             owners = [source.locate(*characters)[0] for characters in ranges]
             starts += (tokenized.sources.bounds[pair] + 1 + np.flatnonzero(np.diff(owners))).tolist()
     return starts

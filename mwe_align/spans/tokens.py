@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from mwe_align.base.arrays import Int32s
 from mwe_align.kernels.pair_splitting import (
     Bounds,
     Codes,
@@ -18,7 +19,7 @@ from mwe_align.kernels.pair_splitting import (
     split_at_spaces,
 )
 from mwe_align.spans.labels import Side, comparable, number_pairs, sequence_bounds
-from mwe_align.spans.words import UNSPACED_LETTERS
+from mwe_align.spans.words import UNSPACED_LETTERS, code_points
 from mwe_align.text.spelling import fold_case
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")
@@ -35,14 +36,18 @@ class TextTokens(NamedTuple):
     """One text's tokens, for the formats that show more than tags."""
 
     offsets: NDArray[np.int32] | Sequence[tuple[int, int]]  # each token's start and end, in characters
-    ids: list[int] | None = None  # this and `pieces` come from a model's vocabulary
-    pieces: list[str] | None = None
+    ids: list[int] | None = None  # in a model's vocabulary
+    pieces: list[str] | None = None  # the tokens' texts, if known
 
     def characters(self, text: str, first: int, length: int) -> list[int]:
-        """The start and end in `text` of `length` tokens, without any space that subwords hold there."""
-        start, end = int(self.offsets[first][0]), int(self.offsets[first + length - 1][1])
-        inner = text[start:end].lstrip()
-        return [end - len(inner), end - len(inner) + len(inner.rstrip())]
+        """The start and end in `text` of `length` tokens, `without_spaces`."""
+        return without_spaces(text, int(self.offsets[first][0]), int(self.offsets[first + length - 1][1]))
+
+
+def without_spaces(text: str, start: int, end: int) -> list[int]:
+    """A range of a text, less any space that subwords hold at its ends."""
+    inner = text[start:end].lstrip()
+    return [end - len(inner), end - len(inner) + len(inner.rstrip())]
 
 
 class Tokenized(NamedTuple):
@@ -68,8 +73,13 @@ def _by_whitespace(ignore_case: bool, most: int, sources: Sequence[str], targets
     source, target = _split(sources, most, ignore_case), _split(targets, _NO_LIMIT, ignore_case)
     source_numbers, target_numbers = number_tokens(source, target)
 
+    @cache
+    def offsets() -> tuple[list[Int32s], list[Int32s]]:
+        return _offsets(sources, most), _offsets(targets, _NO_LIMIT)
+
     def details(pair: int) -> tuple[TextTokens, TextTokens]:
-        return _offsets(sources[pair], most), _offsets(targets[pair], _NO_LIMIT)
+        there, here = offsets()
+        return TextTokens(there[pair]), TextTokens(here[pair], None, targets[pair].split())
 
     return Tokenized(Side(source_numbers, source[3]), Side(target_numbers, target[3]), details)
 
@@ -82,12 +92,9 @@ def _split(texts: Sequence[str], most: int, fold: bool) -> SplitTexts:
     return codes, text_bounds, *split_at_spaces(codes, text_bounds, _BYTE_SPACES, most)
 
 
-def _offsets(text: str, most: int) -> TextTokens:
-    return TextTokens(split_at_spaces(_codes(text), np.array([0, len(text)]), _SPACES, most)[0])
-
-
-def _codes(text: str) -> Codes:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+def _offsets(texts: Sequence[str], most: int) -> list[Int32s]:
+    offsets, bounds = split_at_spaces(code_points("".join(texts)), sequence_bounds(texts), _SPACES, most)
+    return [offsets[low:high] for low, high in pairwise(bounds.tolist())]
 
 
 def _by_word(ignore_case: bool, most: int, sources: Sequence[str], targets: Sequence[str]) -> Tokenized:
@@ -123,13 +130,13 @@ def _by_character(ignore_case: bool, most: int, sources: Sequence[str], targets:
 def _characters(text: str, most: int, fold: bool) -> tuple[Codes, Bounds]:
     """A text's code points, and the start and end among them of each character that is not a space."""
     compared = fold_case(text) if fold else text
-    kinds = _character_kinds().take(_codes(text), mode="clip")
+    kinds = _character_kinds().take(code_points(text), mode="clip")
     if len(compared) == len(text) and kinds.max(initial=_BLANK) != _JOINING:
         starts = kinds.nonzero()[0][:most]
-        return _codes(compared), np.column_stack((starts, starts + 1))
+        return code_points(compared), np.column_stack((starts, starts + 1))
     found = comparable(_CHARACTER.findall(text, concurrent=False)[:most], fold_case if fold else None)
     bounds = sequence_bounds(found)
-    return _codes("".join(found)), np.column_stack((bounds[:-1], bounds[1:]))
+    return code_points("".join(found)), np.column_stack((bounds[:-1], bounds[1:]))
 
 
 @cache
@@ -143,7 +150,7 @@ def _character_kinds() -> NDArray[np.uint8]:
     every = "".join(map(chr, range(0x10000)))
     kinds = np.full(len(every) + 1, _SINGLE, np.uint8)
     for kind, members in classes.items():
-        kinds[_codes("".join(regex.findall(f"[{members}]+", every)))] = kind
+        kinds[code_points("".join(regex.findall(f"[{members}]+", every)))] = kind
     kinds[-1] = _JOINING
     return kinds
 

@@ -1,8 +1,8 @@
 """Where words begin and end, in any script and with no tagger."""
 
-from itertools import accumulate
-
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 UNSPACED_LETTERS = regex.compile(f"[{UNSPACED_SCRIPTS}]+")
@@ -12,31 +12,26 @@ LOOSE_LETTER = regex.compile(r"[\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]
 OPENING_MARK = regex.compile(r"[\p{Ps}\p{Pi}\p{Sc}\"'¿¡#@§]")
 CLOSING_MARK = regex.compile(r"[^\p{Ps}\p{Pd}/]")
 
-_LETTERS = rf"[[\w\u00ad]--[{UNSPACED_SCRIPTS}]]+"
+_LETTER = rf"[[\w\u00ad]--[_{UNSPACED_SCRIPTS}]]"
 WORD_OR_MARK = regex.compile(
-    r"(?=\S)(?:[A-Za-z]++(?= )"  # the commonest case of the next line, which is slower
-    rf"|{_LETTERS}(?:(?:['’](?![sS]\b)|(?<=\d)[.,](?=\d)){_LETTERS})*"
+    r"(?=\S)(?:[A-Za-z]++(?= )"  # the commonest case of a word, and quicker than the general one
+    r"|[A-Za-z](?:\.[A-Za-z])++(?!\w)\.?"
+    rf"|(?:(?<![\w.])\.(?=\d))?{_LETTER}+(?:(?:['’](?![sS]\b)|(?<=\d)[.,٫٬](?=\d)|_+){_LETTER}+)*"
     r"|(?<=\w)['’][sS]\b"
+    r"|</?[a-z]{1,10}\d?/?>|[-=]>|[<>]="
     r"|\X)",  # a punctuation mark, or a letter of a script that has no spaces
     regex.VERSION1,
 )
 LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
-_DIVISIBLE = regex.compile(r"(\p{Han}+)|\p{Katakana}[\p{Katakana}ー]*")
 
 Chars = tuple[int, int]  # a half-open range of code points
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    """A text as the kernels take it."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def word_ranges(text: str) -> list[Chars]:
     """The start and end of each word and punctuation mark. In Chinese or Thai, that of each character."""
     return [found.span() for found in WORD_OR_MARK.finditer(text, concurrent=False)]
-
-
-def unspaced_joints(text: str) -> set[int]:
-    """The characters that continue a Chinese word, by jieba, or katakana: `{1, 3}` for `我们喜欢`."""
-    joints = set[int]()
-    for found in () if text.isascii() else _DIVISIBLE.finditer(text):
-        import rjieba
-
-        lengths = map(len, rjieba.cut(found[0]) if found[1] else ())
-        joints |= set(range(*found.span())).difference(accumulate(lengths, initial=found.start()))
-    return joints

@@ -12,10 +12,11 @@ from mwe_align.formats.results.workbooks import is_own_workbook
 
 _RESULT = re.compile(
     r"""<!doctype\ html>.{0,500}
-      <title>(?:Multi-word\ expressions|Marked\ expressions|Copied\ spans|Word\ sketch)</title>
+      <title>(?:(?:Multi-word|Marked)\ expressions|Copied\ spans|Shared\ passages|Word\ sketch)</title>
     | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
     | expression,translation,count,share, | \{"expression":\ "[^\n]*",\ "translation":\ "[^\n]*",\ "count":
     | <\?xml.{0,200}<martif.{0,300}<p>mwe-align</p>
+    | file,line,start,end,other_file, | \{"file":\ "[^\n]*",\ "line":\ \d+,\ "start":[^\n]*"other_file":
     | file,line,left,match,right,filler\n
     | relation,collocate,count,logdice, | \{"relation":\ "[^\n]*",\ "collocate":
     | scope,[a-z,]*precision,recall,

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from wcwidth import ljust, wcswidth
 
-from mwe_align.base.entry import Entries
+from mwe_align.base.entry import Entries, SharedPassage
 from mwe_align.base.settings import BUNDLE_KIND, ENTRY_FORMATS, check_choice
 from mwe_align.formats.escaping import csv_cells, printable, tsv_cells
 from mwe_align.formats.json_lines import json_line
@@ -69,11 +69,7 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     columns += [[name, *_cells(entries.columns[name], list, ".4g")] for name in names]
     sides = ">" + "".join("<" if name in ("expression", "kind", "new", "variants") else ">" for name in names)
     lines = list(aligned(list(zip(*columns, strict=True)), sides))
-    used = max(map(wcswidth, lines)) + 2
-    for line, example in zip(lines, ["example", *entries.columns["example"]], strict=True):
-        if width - used >= _LEAST_EXAMPLE_WIDTH:
-            line = ljust(line, used) + shortened(printable(example), width - used)
-        file.write(f"{line.rstrip()}\n")
+    _write_beside(lines, ["example", *entries.columns["example"]], file, width)
 
 
 def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
@@ -82,6 +78,34 @@ def write_equivalents_table(entries: Entries, file: TextIO, width: int) -> None:
     cells = (_cells(entries.columns[name], list, ".2f") for name in names)
     for line in aligned([names, *zip(*cells, strict=True)], "<<>><"):
         file.write(shortened(line.rstrip(), width) + "\n")
+
+
+def write_passages_table(passages: Iterable[SharedPassage], file: TextIO, width: int) -> None:
+    """Write the result of `reuse` for a screen of `width` cells, with the start of each text."""
+    rows = [
+        (
+            each.cluster,
+            f"{each.file}:{each.line}",
+            f"{each.other_file}:{each.other_line}",
+            each.words,
+            f"{each.identity:.2f}",
+            " ".join(each.text[: 2 * width].split()),
+        )
+        for each in passages
+    ]
+    lines = list(
+        aligned([("cluster", "file", "other_file", "words", "identity"), *(row[:-1] for row in rows)], "><<>")
+    )
+    _write_beside(lines, ["text", *(row[-1] for row in rows)], file, width)
+
+
+def _write_beside(lines: list[str], texts: Iterable[str], file: TextIO, width: int) -> None:
+    """Write each line with as much of its text as fits."""
+    used = max(map(wcswidth, lines)) + 2
+    for line, text in zip(lines, texts, strict=True):
+        if width - used >= _LEAST_EXAMPLE_WIDTH:
+            line = ljust(line, used) + shortened(printable(text), width - used)
+        file.write(f"{line.rstrip()}\n")
 
 
 def _batches_of_rows(batches: Iterable[Entries], escape: _Escape) -> Iterator[Iterable[Sequence[str]]]:

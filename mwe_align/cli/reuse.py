@@ -1,0 +1,52 @@
+"""`mwe reuse`"""
+
+import shutil
+from typing import Any
+
+import click
+
+from mwe_align.base.errors import notices
+from mwe_align.base.settings import FEWEST_WORDS, MIN_WORDS, REUSE_FORMATS
+from mwe_align.cli import console, options
+from mwe_align.formats.writing import check_output, open_output
+
+_GROUPS = {"Common options": "against min-words output format text-field lang quiet help"}
+
+
+@click.command("reuse", cls=options.GroupedCommand, groups=_GROUPS)
+@click.argument("corpus", nargs=-1, required=True)
+@click.option(
+    "--against", multiple=True, metavar="CORPUS", help="Compare with this corpus only. May be repeated."
+)
+@options.number("--min-words", "The shortest passage.", MIN_WORDS, FEWEST_WORDS)
+@options.output_in(REUSE_FORMATS)
+@options.corpus
+@options.scheduler
+@options.quiet
+def command(
+    corpus: tuple[str, ...], against: tuple[str, ...], output: str, output_format: str | None, **flags: Any
+) -> None:
+    """Find the passages that documents share.
+
+    A document is a file or a table's row. Copies are found through edits, reordered sentences, OCR errors and
+    changed inflection.
+
+    \b
+      mwe reuse articles/ -o shared.html
+      mwe reuse test.jsonl --against train/ --text-field text
+    """
+    from mwe_align.api.corpus import CorpusFiles
+    from mwe_align.api.reuse import find_reuse, save_passages
+    from mwe_align.formats.results.writers import result_format, write_passages_table
+
+    on_screen = console.is_screen(output) and not output_format
+    output_format = result_format(output_format, output, REUSE_FORMATS)
+    check_output(output)
+    sides = CorpusFiles(corpus), CorpusFiles(against) if against else None
+    findings = find_reuse(console.loader_of(flags), *sides, flags["min_words"], flags["scheduler"])
+    if not on_screen:
+        save_passages(findings.passages(), output, output_format, findings.summary())
+    elif findings:
+        with open_output(output) as file:
+            write_passages_table(findings.passages(), file, shutil.get_terminal_size().columns)
+    notices.info(findings.summary())

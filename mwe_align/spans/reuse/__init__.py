@@ -1,0 +1,1 @@
+"""The passages that the documents of a corpus share."""
