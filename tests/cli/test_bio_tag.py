@@ -62,6 +62,15 @@ def test_jsonl_keeps_fields_and_gives_offsets(mwe, write, tmp_path):
         ],
         "copy_coverage": 2 / 3,
         "copy_unsupported": [{"text": "wins", "target_chars": [9, 13]}],
+        "sentences": [
+            {
+                "target_chars": [0, 13],
+                "source": 0,
+                "source_chars": [0, 22],
+                "support": 0.75,
+                "supported": True,
+            }
+        ],
     }
 
 

@@ -1,8 +1,11 @@
 """`bio-tag` on answers and their sources: several sources, coverage, unsupported words and the page."""
 
 import json
+from dataclasses import asdict
 
 import pytest
+
+from mwe_align import copy_spans
 
 FIRST, SECOND = "The bridge opened in 1932.", "It is 503 metres long."
 ANSWER = "It is 503 metres long and opened in 1933."
@@ -30,7 +33,17 @@ def test_several_sources(mwe, fields, names):
         (1, [0, 16]),
         (0, [11, 20]),
     ]
-    assert "77.8% copied, mean per pair; 1 unsupported" in stderr and "method=fragments" in stderr
+    assert "77.8% found in a source, mean per pair; 1 unsupported" in stderr and "method=fragments" in stderr
+
+
+def test_sentences_are_those_of_copy_spans(mwe):
+    target = f"{ANSWER} It opened. Birds sing."
+    row, stderr = rows(mwe, {"source": [FIRST, SECOND], "target": target})
+    expected = [asdict(each) for each in copy_spans([FIRST, SECOND], target).sentences]
+    assert row["sentences"] == json.loads(json.dumps(expected)) and "sentences: 2 of 3 unsupported" in stderr
+    assert stderr.count("copied") == 1 and rows(mwe, row)[0] == row
+    own, _ = rows(mwe, {"sentences": [FIRST, SECOND], "target": target}, "--source-field", "sentences")
+    assert (own["sentences"], own["copy_sentences"]) == ([FIRST, SECOND], row["sentences"])
 
 
 def test_columns_of_a_csv_file_and_rows_of_both_kinds(mwe):
@@ -89,10 +102,12 @@ def test_the_page(mwe, browser, tmp_path, width):
         hostile.replace("\0", "\\x00"),
     ]
     assert page.locator("main .unsupported").all_text_contents() == ["1933", "cookie"]
-    assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
+    numbers = "side => [...side.querySelectorAll('mark')].flatMap(each => each.dataset.spans.split(' '))"
+    spans = page.locator("section > div").evaluate_all(f"all => all.map({numbers})")
+    assert list(map(set, spans[::2])) == list(map(set, spans[1::2])) and all(spans)
     page.get_by_text("It is 503 metres long", exact=True).hover()
     assert "".join(page.locator(".lit").all_text_contents()) == "It is 503 metres long" * 2
-    page.locator("section > div:last-child a", has_text="opened in").click()
+    page.locator("section > div:last-child mark", has_text="opened in").click()
     assert page.evaluate("document.querySelector('section > div').scrollTop") > 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width and not faults
 
