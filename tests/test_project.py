@@ -139,7 +139,7 @@ def test_the_readme(checkout):
     assert len(commands) >= 3 and "take … into account" in shell("\n".join(commands))
 
 
-@pytest.mark.parametrize("page", ["docs/method.md", "docs/explore.md"])
+@pytest.mark.parametrize("page", ["docs/method.md", "docs/explore.md", "docs/reuse.md"])
 def test_commands_print_what_the_docs_show(checkout, page):
     (block,) = blocks(page, "console")
     command, _, shown = block.removeprefix("$ ").partition("\n")
@@ -150,7 +150,7 @@ def test_commands_print_what_the_docs_show(checkout, page):
     "page",
     [
         "README.md",
-        *(f"docs/{name}.md" for name in "python find annotate architecture bio-tag sources".split()),
+        *(f"docs/{name}.md" for name in "python find annotate architecture bio-tag sources reuse".split()),
     ],
 )
 def test_python_examples(checkout, page):

@@ -21,7 +21,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from measuring import Usage, run
+from measuring import Usage, medians, run
 
 MWE = [sys.executable, "-m", "mwe_align", "bio-tag", "-q"]
 PLAIN_SHARE = 100  # plain Python is given one pair in so many
@@ -102,6 +102,14 @@ def whole_commands(pairs: list[Pair], count: int, folder: Path) -> None:
     seconds, cpu_seconds, peak = run([sys.executable, "-c", PEER.format(matcher=PLAIN_PYTHON), few], output)
     scaled = Usage(seconds * count / fewer, cpu_seconds * count / fewer, peak)
     show("plain Python", scaled, f"times scaled from {fewer:,} pairs")
+
+
+def jsonl_over_tags(pairs: list[Pair], count: int, folder: Path) -> None:
+    print("JSONL over tags, medians of five")
+    for size in sorted({len(pairs), max(count // 10, 1), count}):
+        path = write_rows(folder / "pairs.jsonl", islice(cycle(pairs), size))
+        usages = medians({form: [*MWE, path, "--format", form] for form in ("tags", "jsonl")}, 5)
+        print(f"  {size:>9,} pairs {usages['jsonl'].beside(usages['tags'].seconds)}", flush=True)
 
 
 def other_sizes(pairs: list[Pair], folder: Path) -> None:
@@ -209,6 +217,7 @@ def main() -> None:
         folder = Path(scratch)
         run([*MWE, write_rows(folder / "first.jsonl", pairs[:1])], folder / "tags")  # compiles if need be
         whole_commands(pairs, options.pairs, folder)
+        jsonl_over_tags(pairs, options.pairs, folder)
         other_sizes(pairs, folder)
         # These come last, since a child's peak memory starts from its parent's.
         kernels(pairs[:1000])

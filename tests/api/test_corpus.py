@@ -108,6 +108,7 @@ def test_bad_input(function, given, message):
         ("annotate", ["Annotator", "read_corpus"]),
         ("evaluate", ["evaluate", "read_corpus"]),
         ("align", ["align"]),
+        ("reuse", ["reuse", "read_corpus"]),
     ],
 )
 def test_each_flag_is_a_keyword(command, functions):
