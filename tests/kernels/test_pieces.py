@@ -9,7 +9,7 @@ from mwe_align.text.analysis.growing import Numbering
 from mwe_align.text.analysis.pieces import cut_passages
 from mwe_align.text.corpus import Passage
 
-PIECE = re.compile(r"(?:[^\s;,]|,(?=[^\s;,]))+|[;,]")
+PIECE = re.compile(r"(?:[^\s\0;,]|,(?=[^\s\0;,]))+|[;,]")
 LINE_END = re.compile("\r\n|[\r\n\u2028\u2029]")
 
 
