@@ -28,9 +28,7 @@ from mwe_align.marking.marker import Marker
 from mwe_align.marking.marking import Marking, marker_of
 from mwe_align.marking.written import Written
 from mwe_align.text.corpus import Corpus
-from mwe_align.text.parts import (
-    join_small_parts,
-)
+from mwe_align.text.parts import join_small_parts
 
 if TYPE_CHECKING:
     from distributed import Client, Future
