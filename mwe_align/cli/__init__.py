@@ -29,7 +29,7 @@ from mwe_align.formats.escaping import printable
 COMMANDS = """extract find sketch explain concordance index annotate equivalents evaluate align reuse bio-tag
 train generate""".split()
 
-_WITH_OWN_THREADS = ("train", "generate")  # their libraries, like a tokenizer, would wait for a shared heap
+_WITH_OWN_THREADS = ("bio-tag", "train", "generate")  # their libraries would wait for a shared heap
 _INTERRUPTED = 128 + signal.SIGINT
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _SECONDS_TO_STOP = 1
@@ -84,9 +84,7 @@ class _Commands(click.Group):
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Find multi-word expressions and label copied spans, by sequence alignment."""
-    if ctx.invoked_subcommand == "bio-tag":
-        reuse_small_blocks()
-    elif ctx.invoked_subcommand not in _WITH_OWN_THREADS:
+    if ctx.invoked_subcommand not in _WITH_OWN_THREADS:
         hoard_less_memory()
 
 
