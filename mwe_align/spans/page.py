@@ -64,7 +64,7 @@ PAIRS_PAGE = Page(
 
 def ends_of(page: Page, summary: str = "") -> tuple[str, str]:
     """The HTML before and after the sections."""
-    return page_ends(__package__, **page._asdict(), summary=summary)
+    return page_ends(__package__, page.title, item=page.item, legend=page.legend, summary=summary)
 
 
 def pair_sections(

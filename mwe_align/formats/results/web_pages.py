@@ -6,11 +6,23 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'$allowed">
+<title>$title</title>
+<style>
+$style</style>
+"""
 
-def page_ends(package: str, scripts: Sequence[str] = ("page.js",), **fields: str) -> tuple[str, str]:
-    """The HTML before and after `$content` in a package's page.html, with its page.css and scripts inside.
 
-    The script files become one script, whose hash the page names, so that a browser runs no other.
+def page_ends(
+    package: str, title: str, scripts: Sequence[str] = ("page.js",), **fields: str
+) -> tuple[str, str]:
+    """The HTML before and after `$content` in a package's page.html, under a head that holds its page.css.
+
+    The script files become one `$script`, whose hash the head names, so that a browser runs no other.
     `fields` is the HTML for any further `$name`.
     """
     page, style, *parts = (
@@ -18,8 +30,7 @@ def page_ends(package: str, scripts: Sequence[str] = ("page.js",), **fields: str
     )
     script = "\n".join(parts)
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    start, end = (
-        Template(part).substitute(style=style, script=script, script_hash=script_hash, **fields)
-        for part in page.split("$content")
-    )
+    allowed = f"; script-src 'sha256-{script_hash}'" if scripts else ""
+    fields |= {"title": title, "style": style, "script": script, "allowed": allowed}
+    start, end = (Template(part).substitute(fields) for part in (_HEAD + page).split("$content"))
     return start, end

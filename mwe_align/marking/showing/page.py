@@ -40,7 +40,7 @@ _IN_LINE = re.compile(r"[^\t\r\n]+")
 
 def page_start() -> str:
     """What stands before the text."""
-    return page_ends(__package__, ())[0]
+    return _ends()[0]
 
 
 def marked_sections(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
@@ -70,7 +70,7 @@ def page_end(written: Written) -> Iterator[str]:
                 f'<small>{len(places):,}×</small> <span class="places">{links}</span></li>\n'
             )
         yield "</ul>\n"
-    yield f"</aside>\n{page_ends(__package__, ())[1]}"
+    yield f"</aside>\n{_ends()[1]}"
 
 
 def _around(mark: Mark) -> tuple[Ends, Ends, Ends]:
@@ -88,6 +88,10 @@ def _link(kind: str, expression: str) -> str:
 def _anchor(kind: str, expression: str) -> str:
     """By its content, as a cluster's worker knows nothing of the other rows."""
     return "g" + blake2s(f"{kind}\t{expression}".encode(errors="surrogatepass"), digest_size=7).hexdigest()
+
+
+def _ends() -> tuple[str, str]:
+    return page_ends(__package__, "Marked expressions", ())
 
 
 def _escaped(text: str) -> str:

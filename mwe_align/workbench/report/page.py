@@ -78,7 +78,7 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
             for matches in workers.track(report.matches, "reporting", len(report.matches))
         ],
     }
-    start, end = page_ends("mwe_align.workbench.report", _SCRIPTS)
+    start, end = page_ends("mwe_align.workbench.report", "Multi-word expressions", _SCRIPTS)
     as_json = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     file.write(start + as_json.replace("<", "\\u003c") + end)
 

@@ -63,7 +63,7 @@ class Sketched:
             f"<div class=groups>{''.join(self._section(group, top) for group in section)}</div>"
             for section in self._sections()
         )
-        start, end = page_ends("mwe_align.workbench.sketch", scripts=())
+        start, end = page_ends("mwe_align.workbench.sketch", "Word sketch", scripts=())
         heading = f"<h1 dir=auto>{_text(self.title)}</h1>"
         return start + heading + "\n".join(sections) + f"<footer>{_text(self.signature)}</footer>" + end
 
