@@ -15,6 +15,11 @@ Flags = NDArray[np.bool_]
 _BLOCK = 1 << 17
 
 
+def code_points(text: str) -> NDArray[np.uint32]:
+    """A text as the kernels take it."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
 def run_bounds(ordered: Ints) -> Ints:
     """Where each run of equal values starts, then the length: `[7, 7, 9]` gives `[0, 2, 3]`."""
     changes = np.ones(len(ordered) + 1, np.bool_)

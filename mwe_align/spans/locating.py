@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from mwe_align.base.arrays import Ints, bounds_of, expand_ranges, run_bounds, split_groups
+from mwe_align.base.arrays import Ints, bounds_of, code_points, expand_ranges, run_bounds, split_groups
 from mwe_align.spans.seeding import LONGEST_QUERY, PLACE_BITS, Aligner, Texts, chained, rarity, seeds_of
-from mwe_align.spans.words import UNSPACED_SCRIPTS, Chars, code_points
+from mwe_align.spans.words import UNSPACED_SCRIPTS, Chars
 from mwe_align.text.spelling import normalise
 
 LEAST_SCORE = 0.8

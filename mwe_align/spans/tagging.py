@@ -13,11 +13,11 @@ import numpy as np
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.several_texts import SeveralTexts, separate_texts
 from mwe_align.formats.corpora.tables import TableRow
-from mwe_align.spans.labels import chunks, comparable, find_spans
+from mwe_align.spans.labels import chunks, find_spans
 from mwe_align.spans.page import pair_sections
 from mwe_align.spans.subwords import load_subwords
 from mwe_align.spans.summary import Summary, summarise
-from mwe_align.spans.tokens import Tokenized, Tokenizer, text_tokenizer, whitespace_advice, without_spaces
+from mwe_align.spans.tokens import Tokenized, Tokenizer, text_tokenizer, whitespace_advice
 from mwe_align.spans.writers import Labelled, as_conll, as_tags, for_a_human
 
 _LABEL_WRITERS = {"tags": as_tags, "conll": as_conll}
@@ -129,7 +129,7 @@ def _source_starts(rows: list[TableRow], tokenized: Tokenized) -> list[int]:
     for pair, row in enumerate(rows):
         if isinstance(source := row.texts[0], SeveralTexts):
             tokens = tokenized.details(pair)[0]
-            ranges = (without_spaces(source, *each) for each in comparable(tokens.offsets))
+            ranges = (tokens.characters(source, place, 1) for place in range(len(tokens.offsets)))
             owners = [source.locate(*characters)[0] for characters in ranges]
             starts += (tokenized.sources.bounds[pair] + 1 + np.flatnonzero(np.diff(owners))).tolist()
     return starts

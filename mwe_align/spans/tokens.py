@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from mwe_align.base.arrays import Int32s
+from mwe_align.base.arrays import Int32s, code_points
 from mwe_align.kernels.pair_splitting import (
     Bounds,
     Codes,
@@ -19,7 +19,7 @@ from mwe_align.kernels.pair_splitting import (
     split_at_spaces,
 )
 from mwe_align.spans.labels import Side, comparable, number_pairs, sequence_bounds
-from mwe_align.spans.words import UNSPACED_LETTERS, code_points
+from mwe_align.spans.words import UNSPACED_LETTERS
 from mwe_align.text.spelling import fold_case
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’](?![sS]\b)\w+)*|(?<=\w)['’][sS]\b|(?!\s)\X")

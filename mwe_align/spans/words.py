@@ -1,8 +1,6 @@
 """Where words begin and end, in any script and with no tagger."""
 
-import numpy as np
 import regex
-from numpy.typing import NDArray
 
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 UNSPACED_LETTERS = regex.compile(f"[{UNSPACED_SCRIPTS}]+")
@@ -25,11 +23,6 @@ WORD_OR_MARK = regex.compile(
 LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 
 Chars = tuple[int, int]  # a half-open range of code points
-
-
-def code_points(text: str) -> NDArray[np.uint32]:
-    """A text as the kernels take it."""
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def word_ranges(text: str) -> list[Chars]:

@@ -9,10 +9,10 @@ from zlib import crc32
 import numpy as np
 import regex
 
-from mwe_align.base.arrays import Flags, Ints, bounds_of, expand_ranges
+from mwe_align.base.arrays import Flags, Ints, bounds_of, code_points, expand_ranges
 from mwe_align.base.errors import InputError
 from mwe_align.base.rows import Table
-from mwe_align.spans.words import LETTER_OR_DIGIT, UNSPACED_LETTERS, code_points
+from mwe_align.spans.words import LETTER_OR_DIGIT, UNSPACED_LETTERS
 from mwe_align.text.corpus import MAX_TOKENS, Corpus, Passage
 from mwe_align.text.documents import document_starts
 from mwe_align.text.parts import Lookup
@@ -41,6 +41,16 @@ class Documents:
     passage_sizes: Ints  # in stems
     starts: Ints  # the first stem of each document
     stems: Stems
+
+    @functools.cached_property
+    def bounds(self) -> Ints:
+        """`starts`, and then the number of stems."""
+        return np.append(self.starts, len(self.stems))
+
+    @functools.cached_property
+    def words_before(self) -> Ints:
+        """For each stem, and for the end, how many words lie before it."""
+        return bounds_of(self.stems.counts)
 
     @staticmethod
     def join(parts: Iterable["Documents"]) -> "Documents":

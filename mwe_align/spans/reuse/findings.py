@@ -36,7 +36,7 @@ class Findings:
 
     def __init__(self, documents: Documents, against: int, min_words: int, spread: Spread) -> None:
         self._documents, self._against = documents, against
-        self._bounds = np.append(documents.starts, len(documents.stems))
+        self._bounds = documents.bounds
         self._passage_bounds = bounds_of(documents.passage_sizes)
         self._lines = functools.lru_cache(1 << 12)(lambda number: Lines(documents.passages[number]))
         split = int(self._bounds[against])
@@ -44,7 +44,7 @@ class Findings:
         if split < len(documents.stems) and (split or not against):
             rows = shared_passages(documents, split, min_words, spread)
         self._rows, self._clusters = clustered(rows[self._are_apart(rows)] if against else rows)
-        self._words = bounds_of(documents.stems.counts)
+        self._words = documents.words_before
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -16,14 +16,15 @@ _PAGE = Page("Shared passages", "Passage")
 
 def reuse_page(passages: Iterable[SharedPassage], summary: str) -> Iterator[str]:
     """The page in pieces. It has the PAGE_ROWS longest passages, in their order."""
-    rows = sorted(heapq.nlargest(PAGE_ROWS + 1, enumerate(passages), key=lambda row: row[1].words))
+    rows = heapq.nlargest(PAGE_ROWS + 1, enumerate(passages), key=lambda row: row[1].words)
     if len(rows) > PAGE_ROWS:
-        rows.remove(min(reversed(rows), key=lambda row: row[1].words))
         summary += f"; the page has the {PAGE_ROWS:,} longest"
         notices.warning(f"the page has the {PAGE_ROWS:,} longest passages; the other formats have all")
     start, end = ends_of(_PAGE, f"<p>{escaped(summary)}.</p>")
     yield start
-    for batch in in_batches((row for _, row in rows), lambda row: row.words, _BATCH_WORDS):
+    for batch in in_batches(
+        (row for _, row in sorted(rows[:PAGE_ROWS])), lambda row: row.words, _BATCH_WORDS
+    ):
         tracing = Tracing([([row.other_text], row.text) for row in batch], ignore_case=True, fuzzy=True)
         for row, spans in zip(batch, tracing.telling_spans(), strict=True):
             here, there = (

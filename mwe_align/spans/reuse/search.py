@@ -6,7 +6,7 @@ from math import log2
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, bounds_of, run_bounds, split_groups
+from mwe_align.base.arrays import Ints, run_bounds, split_groups
 from mwe_align.base.settings import MIN_WORDS
 from mwe_align.kernels.passages import MATCHES, PAIR, SCORE, grow_edges
 from mwe_align.spans.reuse.documents import Documents
@@ -34,6 +34,7 @@ class Index:
 
     texts: Texts
     bits: Ints
+    aligner: Aligner
     need: int  # bits of a seed
     strictness: float  # the share of the least scores that a shorter passage needs
     low: Ints
@@ -60,7 +61,7 @@ def shared_passages(documents: Documents, split: int, min_words: int, spread: Sp
     seen = np.zeros(len(index.bits), np.int64)
     grow_edges(rows, limits, texts.tokens, index.bits >= _RARE_BITS, _MARGIN, _CHANCE, seen)
     rows = _joined(rows)
-    counted = bounds_of(documents.stems.counts)
+    counted = documents.words_before
     words = np.minimum(counted[rows[:, 1]] - counted[rows[:, 0]], counted[rows[:, 3]] - counted[rows[:, 2]])
     is_sure = rows[:, SCORE] >= _SURE_SCORE * index.strictness
     is_exact = rows[:, MATCHES] == rows[:, 1] - rows[:, 0]
@@ -70,7 +71,7 @@ def shared_passages(documents: Documents, split: int, min_words: int, spread: Sp
 
 def _index(documents: Documents, split: int, min_words: int) -> Index:
     tokens = Numbering().number(documents.stems.key)[0]
-    texts = Texts(tokens, np.append(documents.starts, len(tokens)))
+    texts = Texts(tokens, documents.bounds)
     bits = rarity(_contexts(tokens), _MOST_BITS)
     letters = tokens[~documents.stems.counts]
     bits[letters] = np.minimum(bits[letters], _MOST_BITS // 2)
@@ -88,7 +89,7 @@ def _index(documents: Documents, split: int, min_words: int) -> Index:
         count[places] = np.where(rank == before, before, np.minimum(before, PARTNERS))
     else:
         count[places] = np.minimum(rank, PARTNERS)
-    return Index(texts, bits, need, strictness, low, count, places)
+    return Index(texts, bits, Aligner.of(bits, _COSTS, _WINDOW), need, strictness, low, count, places)
 
 
 def _contexts(tokens: Ints) -> Ints:
@@ -116,8 +117,7 @@ def _alignments(index: Index, block: Block) -> Ints:
     least = index.need + _CHAIN_LEAD * index.strictness
     anchors = chained(queries, texts, hits, index.bits, index.need, _REACH, least)
     anchors = anchors[texts.number(anchors.there) != texts.number(anchors.here + block[0])]
-    aligner = Aligner.of(index.bits, _COSTS, _WINDOW)
-    rows, _ = aligner.extend(queries, texts, anchors.pair, anchors.here, anchors.there)
+    rows, _ = index.aligner.extend(queries, texts, anchors.pair, anchors.here, anchors.there)
     rows = rows[rows[:, SCORE] >= _STRAY_SCORE * index.strictness]
     rows[:, :2] += block[0]
     return np.column_stack([rows, texts.number(rows[:, 0]) << PLACE_BITS | texts.number(rows[:, 2])])

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from mwe_align.base.arrays import Floats, Ints
+from mwe_align.base.arrays import Floats, Ints, code_points
 from mwe_align.kernels import pieces, roles, tokens
 from mwe_align.spans.tracing.detection import language_bits
 from mwe_align.spans.tracing.senses import END_OF_TEXT, Senses, general_units
-from mwe_align.spans.words import WORD_OR_MARK, code_points
+from mwe_align.spans.words import WORD_OR_MARK
 from mwe_align.text.analysis.growing import Numbering, Rows
-from mwe_align.text.analysis.pieces import SPACES, cut_text, tokens_of_pieces
+from mwe_align.text.analysis.pieces import SPACES, Spellings, cut_text, tokens_of_pieces
 from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import fold_case, normalise
 
@@ -42,20 +42,19 @@ class WordTable:
         self._lock = threading.Lock()
         self.forms, self._folds = Vocabulary([END_OF_TEXT]), Vocabulary()
         self._pieces, self._is_whole = Numbering(), True
-        self._bounds, self._spellings = Rows(np.int64), Rows(np.int32, 3)  # as `expand_pieces` takes them
-        self._bounds.extend([0])
+        self._spellings = Spellings()
         self._languages, self._folded = Rows(np.int64), Rows(np.int32)
         self._senses: dict[str, Senses] = {}
 
     def tokens(self, text: str) -> Tokens:
         """The tokens of a text that ends in AFTER_TEXT. Of their roles, only OPENS_LINE is set."""
-        start, end, hashes, breaks = cut_text(code_points(text), _character_classes())
+        start, end, hashes, breaks = cut_text(text, _character_classes())
         with self._lock:
             was_whole, self._is_whole = self._is_whole, False  # until `_add` ends, which Ctrl-C may prevent
             numbers, new = self._pieces.number(hashes)
             self._add(list(map(text.__getitem__, map(slice, start[new].tolist(), end[new].tolist()))))
             self._is_whole = was_whole
-            table = self._bounds.view, self._spellings.view
+            table = self._spellings.tables
         form, start, end, marks = tokens_of_pieces(numbers, start, end, breaks > 0, *table)
         return Tokens(form, start, end, marks * np.int32(roles.OPENS_LINE // tokens.OPENS_SENTENCE))
 
@@ -98,8 +97,7 @@ class WordTable:
                     forms.append(normalise(piece[start:end]))
                     margins += start, len(piece) - end
             ends.append(len(forms))
-        self._bounds.extend(np.array(ends, np.int64) + self._spellings.size)
-        self._spellings.extend(np.array([self.forms.add_all(forms), margins[::2], margins[1::2]]).T)
+        self._spellings.extend(ends, self.forms.add_all(forms), margins)
 
 
 _tables = [WordTable()]

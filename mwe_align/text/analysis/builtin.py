@@ -20,7 +20,14 @@ from mwe_align.kernels import tokens
 from mwe_align.text.analysis.growing import Numbering, Rows
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.analysis.morphology import Morphology
-from mwe_align.text.analysis.pieces import HashedPieces, Pieces, cut_passages, given_pieces, tokens_of_pieces
+from mwe_align.text.analysis.pieces import (
+    HashedPieces,
+    Pieces,
+    Spellings,
+    cut_passages,
+    given_pieces,
+    tokens_of_pieces,
+)
 from mwe_align.text.analysis.sentences import sentence_flags
 from mwe_align.text.analysis.symbols import has_symbol
 from mwe_align.text.analysis.tagger import ATTRIBUTES
@@ -65,9 +72,8 @@ class BuiltinAnalyser:
         self._possessive = lemmas.add(clitic) if clitic else -1
         self._pairs, self._lemma_of_pair = Numbering(), Rows(np.int32)  # of a form and a tag
         self._pieces = Numbering()
-        self._initials: dict[int, list[int]] = {}  # `_Spelled` explains this table and the next four
-        self._bounds, self._spellings = Rows(np.int64), Rows(np.int32, 3)
-        self._bounds.extend([0])
+        self._initials: dict[int, list[int]] = {}  # `_Spelled` explains this table and the next three
+        self._spellings = Spellings()
         self._facts, self._attributes = Rows(np.int32, tokens.FLAGS + 1), Rows(np.uint32, ATTRIBUTES)
 
     def stream(self, passages: Iterable[Passage], workers: Workers) -> Iterator[Corpus]:
@@ -95,7 +101,7 @@ class BuiltinAnalyser:
             self._check_size(pieces.passages[-1], len(self._pieces))
             if len(new):
                 self._add_pieces(cut.strings(new))
-            bounds, spellings = self._bounds.view, self._spellings.view
+            bounds, spellings = self._spellings.tables
         else:
             pieces, rows, forms = given_pieces(cut)
             bounds, spellings = np.arange(len(forms) + 1), np.zeros((len(forms), 3), np.int32)
@@ -139,8 +145,7 @@ class BuiltinAnalyser:
             for form in filter(split.may_hold_full_stop, [form for form in forms if form[-1] == "."]):
                 whole, *parts = self._forms.add_all([form, form[:-1], "."])
                 self._initials[whole] = parts
-        self._bounds.extend(np.array(ends, np.int64) + self._spellings.size)
-        self._spellings.extend(np.array([self._forms.add_all(forms), margins[::2], margins[1::2]]).T)
+        self._spellings.extend(ends, self._forms.add_all(forms), margins)
 
     def _describe(self, forms: list[str]) -> None:
         """Record what holds for each new form in any sentence: its lemmas, flags and attributes."""

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_align.base.arrays import Flags, Ints, bounds_of
+from mwe_align.base.arrays import Flags, Ints, bounds_of, code_points
 from mwe_align.kernels import pieces, tokens
+from mwe_align.text.analysis.growing import Rows
 from mwe_align.text.analysis.symbols import LONE_STAR, part_emphasis
 from mwe_align.text.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
 from mwe_align.text.corpus import Passage, Vocabulary
@@ -50,20 +51,41 @@ class HashedPieces(NamedTuple):
         return [self.text[start:end] for start, end in spans]
 
 
+class Spellings:
+    """The tokens of each distinct piece so far, in the order of the pieces' numbers."""
+
+    def __init__(self) -> None:
+        self._bounds, self._rows = Rows(np.int64), Rows(np.int32, 3)
+        self._bounds.extend([0])
+
+    @property
+    def tables(self) -> tuple[Ints, Ints]:
+        """The `bounds` and `spellings` of `expand_pieces`."""
+        return self._bounds.view, self._rows.view
+
+    def extend(self, ends: Sequence[int], forms: Sequence[int], margins: Sequence[int]) -> None:
+        """Add pieces whose tokens end at these places in `forms`.
+
+        For each token, `margins` has the number of its piece's characters before it, and then of those after.
+        """
+        self._bounds.extend(np.array(ends, np.int64) + self._rows.size)
+        self._rows.extend(np.array([forms, margins[::2], margins[1::2]]).T)
+
+
 def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> HashedPieces:
     """Cut passages at spaces and plain punctuation, or at spaces alone if they are `pretokenized`."""
     text = "".join([_prepared(passage, lang, pretokenized) + _AFTER_PASSAGE for passage in passages])
     offsets = bounds_of(np.array([len(passage.text) + len(_AFTER_PASSAGE) for passage in passages]))[:-1]
-    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    start, end, hashes, breaks = cut_text(letters, _character_classes(pretokenized))
+    start, end, hashes, breaks = cut_text(text, _character_classes(pretokenized))
     sizes = np.diff(start.searchsorted(offsets := offsets.astype(np.int32)), append=len(start))
     # In wrapped text, a single line end is only a space.
     opens = breaks > np.repeat([passage.wrapped for passage in passages], sizes)
     return HashedPieces(Pieces(passages, offsets, start, end, opens), text, hashes)
 
 
-def cut_text(letters: Ints, classes: Ints) -> list[Ints]:
+def cut_text(text: str, classes: Ints) -> list[Ints]:
     """The four columns of `cut_pieces`."""
+    letters = code_points(text)
     for room in len(letters) // _SHORT_PIECE, len(letters):
         columns: list[Ints] = [np.empty(room, kind) for kind in ("i4", "i4", "i8", "u1")]
         if (count := pieces.cut_pieces(letters, classes, *columns)) >= 0:
