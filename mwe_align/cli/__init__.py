@@ -22,7 +22,7 @@ import click
 
 from mwe_align import __version__
 from mwe_align.base.errors import InputError, UsageError, is_out_of_memory
-from mwe_align.base.garbage import hoard_less_memory, reuse_small_blocks
+from mwe_align.base.garbage import hoard_less_memory
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
