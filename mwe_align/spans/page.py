@@ -16,11 +16,11 @@ from mwe_align.formats.corpora.tables import TableRow
 from mwe_align.formats.escaping import xml_text
 from mwe_align.formats.results.web_pages import page_ends
 from mwe_align.spans.tracing.attribution import Attribution, SourcedSpan
-from mwe_align.spans.words import Chars
+from mwe_align.spans.words import LETTER_OR_DIGIT, Chars
 
 _COLOURS = 6
 _RIGHT_TO_LEFT, _LEFT_TO_RIGHT = regex.compile(r"[\p{bc=R}\p{bc=AL}]+"), regex.compile(r"\p{bc=L}+")
-_SAMPLE_CHARACTERS = 2000
+_SAMPLE_CHARACTERS, _DROPPED_CHARACTERS = 2000, 60
 _ID = regex.compile(r"(?i:(?:.*[_ .-])?(?:id|uid|uuid))|.*\p{Ll}I[dD]")
 
 
@@ -87,6 +87,7 @@ def _pair_section(row: TableRow, result: Attribution, spans: Sequence[SourcedSpa
         Mark(word.target_chars, style="unsupported", title="Not so in any source")
         for word in result.unsupported
     ]
+    marks += _left_out(texts, row.texts[1], result.spans)
     lowest = min((each.support for each in result.sentences), default=1)
     figures = [
         Figure("Lowest support", lowest, f"{lowest:.0%}"),
@@ -100,6 +101,22 @@ def _pair_section(row: TableRow, result: Attribution, spans: Sequence[SourcedSpa
     )
     label = ", ".join([*(f"{key} {str(row.fields[key])[:80]}" for key in ids[:2]), f"line {row.line:,}"])
     return section(label, figures, sources, Pane("Target", row.texts[1]), spans, marks)
+
+
+def _left_out(sources: Sequence[str], target: str, spans: Sequence[SourcedSpan]) -> Iterator[Mark]:
+    """A gap between two spans that touch in the target, and have a few words between them in their source."""
+    for one, other in pairwise(spans):
+        end, low, high = one.target_chars[1], one.source_chars[1], other.source_chars[0]
+        touches = not target[end : other.target_chars[0]].strip(" ")
+        if touches and one.source == other.source and low < high <= low + _DROPPED_CHARACTERS:
+            dropped = sources[one.source][low:high].strip()
+            if LETTER_OR_DIGIT.search(dropped):
+                yield _difference((end, end), dropped)
+
+
+def _difference(chars: Chars, other_side: str) -> Mark:
+    title = f"The other side has: {other_side}" if other_side else "Only on this side"
+    return Mark(chars, style="differs" if chars[0] < chars[1] else "gap", title=title)
 
 
 def section(
@@ -118,12 +135,8 @@ def section(
             Mark(span.target_chars, number, title=f"From {sources[span.source].title}" * (len(sources) > 1))
         )
         for each in span.differences:
-            for own, chars, other in (
-                (in_source[span.source], each.source_chars, each.text),
-                (in_target, each.target_chars, each.source_text),
-            ):
-                title = f"The other side has: {other}" if other else "Only on this side"
-                own.append(Mark(chars, style="differs" if chars[0] < chars[1] else "gap", title=title))
+            in_source[span.source].append(_difference(each.source_chars, each.text))
+            in_target.append(_difference(each.target_chars, each.source_text))
     left = "".join(_marked(pane, in_source[number]) for number, pane in enumerate(sources))
     cells = "".join(f'<dt>{each.name}<dd data-value="{each.value:g}">{each.shown}' for each in figures)
     sides = f"<div>{left}</div><div>{_marked(target, in_target)}</div>"

@@ -89,6 +89,12 @@ def test_a_dropped_word_is_marked_and_a_lone_function_word_is_not(opened):
     assert target.locator(".unsupported").all_text_contents() == ["end", "open"]
 
 
+def test_a_dropped_word_is_marked_without_fuzzy(mwe):
+    pair = {"source": SOURCE, "target": "The old bridge over the river\nopen to traffic. In 1932"}
+    page = mwe("bio-tag", "-", "--format", "html", stdin=json.dumps(pair)).stdout.partition("<main")[2]
+    assert page.count('class="gap"') == page.count('"gap" title="The other side has: stone"') == 1
+
+
 def test_a_text_runs_as_most_of_its_words_do(opened):
     page = opened([{"source": "NASA הודיעה היום כי הגשר נפתח", "target": "שלום is a word for peace"}])
     assert page.locator("section p").evaluate_all("all => all.map(p => getComputedStyle(p).direction)") == [
