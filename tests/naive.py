@@ -53,6 +53,32 @@ def matches(words, slots, stream, may_fill):
     return found
 
 
+def open_matches(elements, sentence):
+    """The matches of a pattern with open words, as (first, end), by trying every way at every start.
+
+    An element is (test, least, most), or None for a slot of up to two words. A mark is the word None.
+    """
+    needed = max((at for at, each in enumerate(elements) if each and each[1]), default=0)
+
+    def ways(place, at):
+        """Where each remaining element starts, and then the end."""
+        if place == len(elements):
+            yield [at]
+            return
+        test, least, most = elements[place] or (lambda word: True, 0, 2)
+        for size in range(least, most + 1):
+            own = sentence[at : at + size]
+            if len(own) == size and all(word and test(word) for word in own):
+                yield from ([at, *rest] for rest in ways(place + 1, at + size))
+
+    found = []
+    for start in range(len(sentence)):
+        best = sorted((way[needed], -way[-1]) for way in ways(0, start) if way[-1] > start)
+        if best and (not found or start >= found[-1][1]):
+            found.append((start, -best[0][1]))
+    return found
+
+
 def reordered_matches(words, stream, heads, is_linked):
     """Every way to place the words of a pattern without slots in runs that belong to one verb, out of order.
 

@@ -133,13 +133,16 @@ class Annotator:
         close_gaps: bool = False,
         delimiter: str = "_",
         lemmas: bool = False,
+        where: str | Iterable[str] | Mapping[str, Any] = (),
     ) -> None:
         """Write a corpus with its matches. `format` is "cupt", "bio", "jsonl", "joined", "text" or "html"."""
         output, engine, joining = path_of(path, "path"), self._engine, Joining(close_gaps, delimiter, lemmas)
         marking = marking_of(engine.search, format, output, joining)
         check_marked_output(output, paths_of(corpus), marking)
         check_apart(output, [*self._inputs, *inputs_of(corpus)])
-        texts, _ = annotated_text(engine.lexicon, Loader.of(engine.keywords), corpus, marking)
+        texts, _ = annotated_text(
+            engine.lexicon, Loader.of({**engine.keywords, "where": where}), corpus, marking
+        )
         with seldom_collecting(), open_output(output) as file:
             file.writelines(texts)
 

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from os import PathLike
 from typing import Any, Unpack
 
-from mwe_align.api.inputs import FilePath, Texts, corpus_texts
+from mwe_align.api.inputs import FilePath, Texts, corpus_texts, fields_of
 from mwe_align.api.keywords import (
+    CorpusKeywords,
     FileKeywords,
-    TextKeywords,
     given_for,
     reading_of,
+    where_of,
     with_keywords,
     workers_of,
 )
 from mwe_align.api.overwriting import anchored, check_apart, files_named
-from mwe_align.api.streaming import stream_files
+from mwe_align.api.streaming import narrowed, stream_files
 from mwe_align.base.arguments import items_of, path_of
 from mwe_align.base.errors import InputError, UsageError
 from mwe_align.base.garbage import release_free_memory
@@ -27,8 +29,9 @@ from mwe_align.formats.corpora.sources import Reading, passages_from_texts
 from mwe_align.formats.corpora.token_lists import TokenList
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix, open_binary_output
 from mwe_align.languages.profile import profile_of
-from mwe_align.text.corpus import Corpus, by_passage, in_name_order, join_corpora, name_order
+from mwe_align.text.corpus import Corpus, Fields, by_passage, in_name_order, join_corpora, name_order
 from mwe_align.text.parts import join_small_parts
+from mwe_align.text.selection import Selection, Where
 
 _MANY_TOKENS = 100_000  # fewer leave too little memory behind to be worth the tidying
 
@@ -62,8 +65,14 @@ class CorpusFiles:
     paths: Sequence[str]
 
 
+@dataclass(frozen=True)
+class _DescribedTexts:
+    texts: Sequence[str]
+    fields: Sequence[Fields]
+
+
 CorpusLike = AnalysedCorpus | Texts
-CorpusSource = CorpusLike | CorpusFiles
+CorpusSource = CorpusLike | CorpusFiles | _DescribedTexts
 
 
 @with_keywords
@@ -75,14 +84,21 @@ def read_corpus(
     listed = [*(items_of(paths, "paths", "path", in_any_order=True) if several else [paths]), *more]
     if not listed or not all(isinstance(path, str | PathLike) for path in listed):
         raise InputError("read_corpus takes one or more paths; give strings of text to analyse")
-    loader = Loader.of({**keywords, "keeps_fields": True})  # for `Annotator.write`
+    loader = Loader.of({**keywords, "keeps_fields": True})
     return loader.analysed(CorpusFiles([path_of(path, "paths") for path in listed]))
 
 
 @with_keywords
-def analyse(texts: Texts, **keywords: Unpack[TextKeywords]) -> AnalysedCorpus:
-    """Analyse strings, or lists of tokens, as one corpus. Each is a sentence, a paragraph or a document."""
-    return Loader.of(keywords, texts).analysed(texts)
+def analyse(texts: Texts, *, metadata: Any = None, **keywords: Unpack[CorpusKeywords]) -> AnalysedCorpus:
+    """Analyse strings, or lists of tokens, as one corpus. Each is a sentence, a paragraph or a document.
+
+    `metadata` is a data frame or a mapping of columns, with the fields of each text.
+    """
+    loader = Loader.of(keywords, texts)
+    if metadata is None:
+        return loader.analysed(texts)
+    listed = list(corpus_texts(texts))
+    return loader.analysed(_DescribedTexts(listed, fields_of(metadata, listed)))
 
 
 @dataclass(frozen=True)
@@ -92,27 +108,34 @@ class Loader:
     reading: Reading
     analysis: Analysis
     workers: Workers
+    where: Sequence[Where] = ()
 
     @staticmethod
     def of(keywords: Mapping[str, Any], source: CorpusSource | None = None) -> "Loader":
         """From a function's keywords. If `source` is analysed already, other text is analysed as it was."""
-        given = given_for(Analysis, keywords)
+        given, where = given_for(Analysis, keywords), where_of(keywords)
+        if where or keywords.get("by") or keywords.get("show"):
+            keywords = {**keywords, "keeps_fields": True}
         if not isinstance(source, AnalysedCorpus):
-            return Loader(reading_of(keywords), Analysis(**given), workers_of(keywords))
+            return Loader(reading_of(keywords), Analysis(**given), workers_of(keywords), where)
         for name, value in given.items():
             if (language_code(value) if name == "lang" else value) != getattr(source._analysis, name):
                 raise InputError(
                     f"the corpus is analysed already ({source.lang}, {source.analyser}); "
                     f"leave out {name}, or give it to read_corpus or analyse"
                 )
-        return Loader(reading_of({"lang": source.lang, **keywords}), source._analysis, workers_of(keywords))
+        reading = reading_of({"lang": source.lang, **keywords})
+        return Loader(reading, source._analysis, workers_of(keywords), where)
+
+    @property
+    def for_comparing(self) -> "Loader":
+        """The Loader of a corpus that the main one is compared with, which `where` does not narrow."""
+        return replace(self, where=())
 
     def load(self, source: CorpusSource) -> Corpus:
         """The whole corpus, in memory."""
-        if isinstance(source, AnalysedCorpus):
-            return source._corpus
-        if isinstance(source, CorpusFiles) and len(source.paths) == 1 and is_index(source.paths[0]):
-            return open_index(source.paths[0], self.analysis)
+        if corpus := self._analysed_already(source):
+            return self._narrowed(corpus)
         corpus = join_corpora(self._stream(source))
         if len(corpus.form) > _MANY_TOKENS:
             corpus.forms.shrink()
@@ -123,6 +146,8 @@ class Loader:
         """`load`, with the files sorted by name, so that no score depends on the order in which they came."""
         if isinstance(source, CorpusFiles) and len(source.paths) > 1:  # sorting first spares a copy
             return self.load(CorpusFiles(sorted(source.paths, key=name_order)))
+        if corpus := self._analysed_already(source):
+            return self._narrowed(in_name_order(corpus))
         return in_name_order(self.load(source))
 
     def analysed(self, source: CorpusSource) -> AnalysedCorpus:
@@ -148,16 +173,31 @@ class Loader:
         """The settings for texts like this one. Lists of tokens are pretokenized."""
         return replace(self.analysis, pretokenized=True) if isinstance(text, TokenList) else self.analysis
 
+    def _analysed_already(self, source: CorpusSource) -> Corpus | None:
+        if isinstance(source, CorpusFiles) and len(source.paths) == 1 and is_index(source.paths[0]):
+            return open_index(source.paths[0], self.analysis, self.reading.keeps_fields)
+        return source._corpus if isinstance(source, AnalysedCorpus) else None
+
+    def _narrowed(self, corpus: Corpus) -> Corpus:
+        return join_corpora(narrowed([corpus], self.where)) if self.where else corpus
+
     def _stream(self, source: CorpusSource) -> Iterator[Corpus]:
         if isinstance(source, CorpusFiles):
-            return stream_files(source.paths, self.reading, self.analysis, self.workers)
+            return stream_files(source.paths, self.reading, self.analysis, self.workers, self.where)
         if isinstance(source, AnalysedCorpus):
-            return by_passage(source._corpus)
+            return narrowed([source._corpus], self.where) if self.where else by_passage(source._corpus)
         from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
-        first = next(texts := corpus_texts(source), "")
-        passages = passages_from_texts(chain([first], texts), self.reading.layout)
-        return Analyser(self.analysis_for(first)).stream(passages, self.workers)
+        texts, fields = (
+            (iter(source.texts), source.fields)
+            if isinstance(source, _DescribedTexts)
+            else (corpus_texts(source), None)
+        )
+        first = next(texts, "")
+        passages = passages_from_texts(chain([first], texts), self.reading.layout, fields)
+        analyse = partial(Analyser(self.analysis_for(first)).stream, workers=self.workers)
+        selection = Selection(self.where)
+        return selection.checked(analyse(selection.passages(passages))) if self.where else analyse(passages)
 
 
 def paths_of(source: CorpusSource | None) -> Sequence[str]:

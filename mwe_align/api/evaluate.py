@@ -7,7 +7,7 @@ from typing import Unpack
 
 from mwe_align.api.corpus import CorpusLike, CorpusSource, Loader
 from mwe_align.api.inputs import LexiconLike, lexicon_of
-from mwe_align.api.keywords import GapKeywords, LexiconKeywords, TextKeywords, mining_of, with_keywords
+from mwe_align.api.keywords import CorpusKeywords, GapKeywords, LexiconKeywords, mining_of, with_keywords
 from mwe_align.base.arguments import items_of, plain
 from mwe_align.base.errors import InputError, UsageError, notices
 from mwe_align.base.settings import MIN_COUNT, PRECISION_DEPTHS, Gaps, check_range, language_code
@@ -18,7 +18,7 @@ from mwe_align.marking.evaluation.parseme import score_cupt
 Figures = dict[str, dict[str, float]]  # by the scope, and then by the column of the command
 
 
-class EvaluateKeywords(TextKeywords, GapKeywords, LexiconKeywords, total=False):
+class EvaluateKeywords(CorpusKeywords, GapKeywords, LexiconKeywords, total=False):
     encoding: str
     min_length: int
 
@@ -65,6 +65,8 @@ class Evaluation:
     def __post_init__(self) -> None:
         if self.min_count is not None and self.corpus is None:
             raise UsageError("--min-count needs --corpus")
+        if self.loader.where and self.corpus is None:
+            raise UsageError("--where needs --corpus")
 
     def figures(self, gold: LexiconLike, result: LexiconLike) -> Figures:
         """Score a .cupt file as marked text, and anything else as a ranked list."""

@@ -28,6 +28,8 @@ from mwe_align.extraction.driver.mined import Mined
 from mwe_align.extraction.driver.mining import mine_store
 from mwe_align.extraction.driver.ranking import Listing, rank
 from mwe_align.extraction.driver.store import LocalStore, Store
+from mwe_align.extraction.measures import deviation_of_proportions
+from mwe_align.extraction.ranking.dispersion import counts_by, words_by
 from mwe_align.extraction.ranking.glossary import glossary_of
 from mwe_align.extraction.ranking.order import warn_of_empty_list
 from mwe_align.extraction.words import as_mined, gaps_of
@@ -38,6 +40,7 @@ from mwe_align.formats.reading import display_name
 from mwe_align.formats.writing import STDOUT, check_output
 from mwe_align.patterns.words import grammar_of
 from mwe_align.text.corpus import Corpus
+from mwe_align.text.fields import FieldValues, grouped_by
 from mwe_align.workbench.exploration.other_spellings import variant_cells
 
 KnownExpressions = LexiconLike
@@ -60,7 +63,7 @@ def extract(
     extraction = Extraction.of(texts, known, reference, keywords)
     extraction.check()
     with extraction.run() as listing:
-        return [Entry(**row) for entries in listing.batches() for row in entries.rows()]
+        return [Entry.of(row) for entries in listing.batches() for row in entries.rows()]
 
 
 @dataclass
@@ -126,6 +129,11 @@ class Extraction:
     def corpus(self) -> Corpus:
         return as_mined(self.loader.load_for_mining(self.source), self.mining)
 
+    @cached_property
+    def by(self) -> FieldValues | None:
+        """The values of the field `ranking.by`, if there is one."""
+        return None if self.ranking.by is None else grouped_by(self.corpus, self.ranking.by)
+
     @contextmanager
     def run(self, default_top: int | None = None, for_report: bool = False) -> Iterator[Listing]:
         """Mine and rank. `default_top` limits the entries if the ranking has no `top`.
@@ -139,8 +147,9 @@ class Extraction:
                 from mwe_align.cluster.connection import connect
 
                 self._client = stack.enter_context(connect(self.scheduler, self.loader.workers.jobs))
-            store = None if for_report else self._store(self.source, self.mining)
-            if isinstance(store, LocalStore) and not (has_variants or ranking.range or ranking.min_range):
+            store = None if self.by or for_report else self._store(self.loader, self.source, self.mining)
+            needs_text = has_variants or ranking.range or ranking.min_range or self.known is not None
+            if isinstance(store, LocalStore) and not needs_text:
                 store.forget_lemmas()
             listing = self.rank(self.mine(store), ranking, default_top)
             if not len(listing):
@@ -148,6 +157,13 @@ class Extraction:
                 warn_of_empty_list(len(mined.kept), len(listing.below_cut), mined.lemmas, self.mining)
             if has_variants:
                 listing.values["variants"] = np.array(variant_cells(listing), object)
+            if self.by:
+                patterns = list(map(listing.mined.pattern, listing.rows.tolist()))
+                counts = counts_by(self.corpus, patterns, gaps_of(self.mining), self.by)
+                listing.values.update(zip(self.by.titles, counts.T, strict=True))
+                listing.values["dispersion"] = deviation_of_proportions(
+                    counts, words_by(self.corpus, self.by)
+                )
             yield listing
 
     def mine(self, store: Store | None = None) -> Mined:
@@ -155,7 +171,7 @@ class Extraction:
         store = store or LocalStore(self.corpus, self.mining, self.loader.workers)
         mined = mine_store(store)
         notices.info(self._signature(mined))
-        if (size := mined.lemmas.size) < FEW_WORDS and len(mined.kept):
+        if (size := mined.lemmas.size) < FEW_WORDS and len(mined.kept) and not self.mining.is_frequency_list:
             notices.warning(
                 f"{size:,} words are too few for statistics, so this list is a guess from what happens to "
                 "recur; give more text, or mark its expressions with mwe find"
@@ -166,9 +182,10 @@ class Extraction:
         """The candidates that were kept, in order, with the help of the reference and the glossary."""
         compared = glossary = None
         if self.reference is not None:
-            compared = self._store(self.reference, replace(self.mining, min_count=1))  # rare words count too
+            with_rare_words = replace(self.mining, min_count=1)
+            compared = self._store(self.loader.for_comparing, self.reference, with_rare_words)
         if self._glossary is not None:
-            glossary = glossary_of(self._glossary, mined.lemmas.lang, self.mining)
+            glossary = glossary_of(self._glossary, mined.lemmas.lang, self.mining, mined.store.map_text)
         return rank(mined, ranking, compared, glossary, most)
 
     def write_report(self, listing: Listing, file: TextIO) -> None:
@@ -187,7 +204,7 @@ class Extraction:
         write_report(report, self.loader.workers, file)
 
     def _signature(self, mined: Mined) -> str:
-        inputs = {}
+        inputs = {"where": ",".join(map(str, self.loader.where))} if self.loader.where else {}
         if self.reference is not None:
             names = (bare_name(display_name(path)) for path in paths_of(self.reference))
             inputs["reference"] = ",".join(names) or STRINGS_NAME
@@ -195,8 +212,7 @@ class Extraction:
             inputs["known"] = bare_name(self._glossary.name)
         return mining_signature(mined, self.ranking, inputs)
 
-    def _store(self, source: CorpusSource, mining: Mining) -> Store:
-        loader = self.loader
+    def _store(self, loader: Loader, source: CorpusSource, mining: Mining) -> Store:
         if not self._client:
             return LocalStore(as_mined(loader.load_for_mining(source), mining), mining, loader.workers)
         from mwe_align.cluster.store import ClusterStore

@@ -15,6 +15,7 @@ from mwe_align.base.errors import InputError
 from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.corpora.token_lists import TokenList
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, parse_lexicon, read_lexicon, score_of
+from mwe_align.text.corpus import Fields
 
 FilePath = str | PathLike[str]
 Texts = Iterable[str] | Iterable[Sequence[str]]  # strings, or lists of tokens
@@ -61,6 +62,46 @@ def corpus_texts(texts: object, name: str = "texts") -> Iterator[str]:
     """`running_texts` of a corpus. Raises InputError if they are the names of its files."""
     is_path = is_meant_as_path if isinstance(texts, str) else os.path.exists
     return unless_files(running_texts(texts, name, True), name, "read_corpus({})", is_path)
+
+
+def fields_of(metadata: Any, texts: Sequence[str]) -> list[Fields]:
+    """The fields of each text, from a table or a mapping of columns. A cell that is the text is left out."""
+    if (titles := list(metadata) if isinstance(metadata, Mapping) else columns_of(metadata)) is None:
+        raise InputError(
+            f'metadata: is {type(metadata).__name__}; give a data frame, or columns as in {{"genre": genres}}'
+        )
+    rows: list[dict[str, Any]] = [{} for _ in texts]
+    for title in titles:
+        name, column = f"metadata[{title!r}]", metadata[title]
+        cells = [column] if isinstance(column, str) else list(items_of(column, name))
+        if len(cells) != len(texts):
+            raise InputError(f"{name}: has {len(cells):,} values for {len(texts):,} texts; give one for each")
+        for row, text, cell in zip(rows, texts, map(json_cell, cells), strict=True):
+            if not text or cell != text:
+                row[str(title)] = cell
+    return list(rows)
+
+
+def json_cell(value: Any) -> Any:
+    """A value of a data frame as JSON would hold it, with a date as `2020-01-31`."""
+    if type(value).__name__ == "datetime64":  # which NumPy would turn into nanoseconds
+        value = value.astype("M8[s]")
+    if _is_missing(value := plain(value)):
+        return None
+    if isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): json_cell(each) for key, each in value.items()}
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
+        return list(map(json_cell, value))
+    return str(value).removesuffix(" 00:00:00")
+
+
+def _is_missing(value: object) -> bool:
+    is_nan = isinstance(value, Real) and value != value
+    return (
+        value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
+    )  # pandas need not be there
 
 
 def is_list_file(value: object) -> TypeGuard[FilePath]:
@@ -136,8 +177,7 @@ def _row(item: Any, place: str, field: str | None, by_name: bool = False) -> Lex
 def _text(value: object, place: str) -> str:
     if isinstance(value := plain(value), str):
         return value
-    is_nan = isinstance(value, Real) and value != value
-    if value is None or is_nan or type(value).__name__ in ("NAType", "NaTType"):  # pandas need not be there
+    if _is_missing(value):
         return ""
     remedy = "give files to read_corpus" if isinstance(value, PathLike) else "leave it out or convert it"
     if isinstance(value, Mapping):

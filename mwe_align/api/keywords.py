@@ -11,7 +11,7 @@ from dataclasses import MISSING, fields
 from os import PathLike, fspath
 from typing import Any, ParamSpec, TypedDict, get_args
 
-from mwe_align.api.inputs import FilePath, is_list_file, listed_texts, texts_of
+from mwe_align.api.inputs import FilePath, is_list_file, json_cell, listed_texts, texts_of
 from mwe_align.api.overwriting import check_apart, files_named
 from mwe_align.base.arguments import path_of, plain
 from mwe_align.base.errors import InputError
@@ -21,6 +21,8 @@ from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.lists.lexicons import read_list_lines
 from mwe_align.formats.reading import display_name
+from mwe_align.text.fields import as_value, field_name
+from mwe_align.text.selection import Where
 from mwe_align.text.spelling import normalise
 
 EDGE_LISTS = ("never_first", "never_last")
@@ -40,7 +42,11 @@ class TextKeywords(LanguageKeywords, total=False):
     progress: bool
 
 
-class FileKeywords(TextKeywords, total=False):
+class CorpusKeywords(TextKeywords, total=False):
+    where: str | Iterable[str] | Mapping[str, Any]
+
+
+class FileKeywords(CorpusKeywords, total=False):
     encoding: str
     text_field: str | int | None
     input_format: str
@@ -70,7 +76,7 @@ class ScoreKeywords(TypedDict, total=False):
     repair_penalty: int
 
 
-class MiningKeywords(TextKeywords, GapKeywords, ScoreKeywords, LexiconKeywords, total=False):
+class MiningKeywords(CorpusKeywords, GapKeywords, ScoreKeywords, LexiconKeywords, total=False):
     min_count: int | None
     min_length: int
     max_length: int
@@ -93,9 +99,10 @@ class RankingKeywords(MiningKeywords, total=False):
     range: bool
     min_range: int | None
     keep_all: bool
+    by: str | None
 
 
-_DEFAULTS = {"kind": (), "jobs": None, "progress": False} | {
+_DEFAULTS = {"kind": (), "where": (), "jobs": None, "progress": False} | {
     field.name: field.default
     for settings in (Reading, Analysis, Gaps, Scoring, Mining, Ranking, Search)
     for field in fields(settings)
@@ -152,6 +159,18 @@ def reading_of(keywords: Mapping[str, Any]) -> Reading:
         if isinstance(given.get(name), int):
             given[name] = str(given[name])
     return Reading(**given)
+
+
+def where_of(keywords: Mapping[str, Any]) -> tuple[Where, ...]:
+    """The conditions on documents. `{"genre": ["news", "blog"]}` stands for `genre=news` and `genre=blog`."""
+    given = keywords.get("where")
+    if not isinstance(given, Mapping):
+        return () if given is None else tuple(map(Where.of, texts_of(given, "where", in_any_order=True)))
+    return tuple(
+        Where(field_name(str(name)), "=", as_value(json_cell(value)))
+        for name, own in given.items()
+        for value in (own if isinstance(plain(own), Iterable) and not isinstance(own, str) else [own])
+    )
 
 
 def mining_of(keywords: Mapping[str, Any]) -> Mining:

@@ -22,7 +22,7 @@ from mwe_align.formats.writing import STDOUT
 NO_INPUTS = frozenset(
     """output expression word versus sentences prefix prompt opener closer scheduler encoding lexicon_encoding
     text_field lexicon_field source_field target_field delimiter columns format output_format input_format
-    layout method rank_by kind sort pos tag_rule join_with lemmas""".split()
+    layout method rank_by kind sort pos tag_rule join_with lemmas where by show""".split()
 )
 
 

@@ -17,7 +17,7 @@ from mwe_align.api.corpus import (
     paths_of,
 )
 from mwe_align.api.inputs import FilePath, corpus_texts
-from mwe_align.api.keywords import TextKeywords, with_keywords
+from mwe_align.api.keywords import CorpusKeywords, with_keywords
 from mwe_align.base.arguments import path_of, plain
 from mwe_align.base.entry import Entries, SharedPassage
 from mwe_align.base.errors import InputError
@@ -62,7 +62,7 @@ def reuse(
     against: CorpusLike | None = None,
     *,
     min_words: int = MIN_WORDS,
-    **keywords: Unpack[TextKeywords],
+    **keywords: Unpack[CorpusKeywords],
 ) -> SharedPassages:
     """The passages of `min_words` or more that a corpus's documents share, or share with `against`.
 
@@ -90,7 +90,8 @@ def find_reuse(
     sides = [(loader, corpus)]
     if against is not None:
         sides = [
-            (_for_side(loader, one, other), one) for one, other in ((against, corpus), (corpus, against))
+            (_for_side(loader.for_comparing, against, corpus), against),
+            (_for_side(loader, corpus, against), corpus),
         ]
     if scheduler is None:
 

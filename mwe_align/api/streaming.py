@@ -15,13 +15,27 @@ from mwe_align.formats.naming import SourceNames
 from mwe_align.formats.reading import BLOCK_BYTES
 from mwe_align.text.corpus import Corpus, by_passage
 from mwe_align.text.parts import check_same_language, in_vocabularies
+from mwe_align.text.selection import Selection, Where
 
 
 def stream_files(
-    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
+    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers, where: Sequence[Where] = ()
 ) -> Iterator[Corpus]:
     """The passages in order, a few to a corpus. All share two vocabularies, which grow meanwhile."""
-    parts = _in_one_language(_sources(paths, reading, analysis, workers))
+    selection = Selection(where) if where else None
+    parts = _in_one_language(_sources(paths, reading, analysis, workers, selection))
+    return _sharing_vocabularies(selection.checked(parts) if selection else parts)
+
+
+def narrowed(parts: Iterable[Corpus], where: Sequence[Where]) -> Iterator[Corpus]:
+    """What meets the conditions, of parts that are analysed already."""
+    selection = Selection(where)
+    return _sharing_vocabularies(
+        selection.checked(selection.parts(chain.from_iterable(map(by_passage, parts))))
+    )
+
+
+def _sharing_vocabularies(parts: Iterator[Corpus]) -> Iterator[Corpus]:
     if first := next(parts, None):
         yield from in_vocabularies(chain([first], parts), first.forms, first.lemmas)
 
@@ -35,7 +49,7 @@ def _in_one_language(sources: Iterable[tuple[str, Iterable[Corpus]]]) -> Iterato
 
 
 def _sources(
-    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers
+    paths: Sequence[str], reading: Reading, analysis: Analysis, workers: Workers, selection: Selection | None
 ) -> Iterator[tuple[str, Iterable[Corpus]]]:
     # With a single path, no name can come twice.
     held = {path: names_held(path) if len(paths) > 1 else None for path in paths}
@@ -44,7 +58,11 @@ def _sources(
     for indexed, group in groupby(paths, indexes.__contains__):
         if indexed:
             for path in group:
-                yield path, map(partial(names.named, index=path), by_passage(open_index(path, analysis)))
+                parts = map(
+                    partial(names.named, index=path),
+                    by_passage(open_index(path, analysis, reading.keeps_fields)),
+                )
+                yield path, selection.parts(parts) if selection else parts
         else:
             from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
@@ -55,4 +73,7 @@ def _sources(
             # A pipe is never read ahead, since a thread would wait on it for ever.
             if all(Path(file).is_file() and size_of(file) > BLOCK_BYTES for file in files):
                 passages = workers.prefetch(passages)
+            passages = map(names.with_folder, passages)
+            if selection:  # before the analysis, which takes far longer
+                passages = selection.passages(passages)
             yield files[0], map(names.named, analyser.stream(passages, workers))

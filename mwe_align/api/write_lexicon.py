@@ -83,7 +83,7 @@ def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> Iterato
     """Each entry's matches, by its own pattern unless its expression has been corrected."""
     lexicon = Lexicon("entries", [LexiconRow(each.expression, each.pattern, each.kind) for each in entries])
     target = Target(language_of(corpus.lang), moves=gaps.moves, lemmas=corpus.lemmas.ids)
-    patterns, vocabulary, corrected = compile_rows(lexicon.entries, target, min_length=1)
+    patterns, vocabulary, corrected, _ = compile_rows(lexicon.entries, target, min_length=1)
     tell_corrected(lexicon, corrected)
     patterns = patterns[np.isin(patterns.reading, (Reading.EXACT, Reading.LITERAL, Reading.LOOSENED))]
     found = match_each(corpus, patterns.unpacked(vocabulary.strings), gaps)

@@ -1,7 +1,7 @@
 """The rows of a result: of an extraction, a search for translations or for shared passages, or a sketch."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 LIST_SEPARATOR = "; "  # in a cell that holds several
@@ -36,6 +36,15 @@ class Entry:
     keyness_loglik: float | None = None
     log_ratio: float | None = None
     range: int | None = None
+    tscore: float | None = None
+    by: Mapping[str, int] | None = field(default=None, hash=False)  # columns such as `genre=news`
+    dispersion: float | None = None
+
+    @staticmethod
+    def of(row: Mapping[str, Any]) -> "Entry":
+        """From one of `Entries.rows`."""
+        by = {name: count for name, count in row.items() if "=" in name}
+        return Entry(**{name: value for name, value in row.items() if name not in by}, by=by or None)
 
 
 @dataclass(frozen=True)
@@ -46,20 +55,27 @@ class Entries:
 
     @staticmethod
     def of(entries: Sequence[Any], kind: type = Entry) -> "Entries":
-        """The columns of rows of the class `kind`. One whose default is None is there if some row has it."""
-        columns = {field: [getattr(entry, field.name) for entry in entries] for field in fields(kind)}
-        return Entries(
-            {
-                field.name: values
-                for field, values in columns.items()
-                if field.default is not None or any(value is not None for value in values)
-            }
-        )
+        """The columns of rows of the class `kind`.
+
+        One whose default is None is there if some row has it, and a mapping gives a column for each key.
+        """
+        columns: dict[str, list[Any]] = {}
+        for each in fields(kind):
+            values = [getattr(entry, each.name) for entry in entries]
+            given = next((value for value in values if value is not None), None)
+            if isinstance(given, Mapping):
+                names = dict.fromkeys(name for value in values for name in value or ())
+                columns |= {name: [(value or {}).get(name) for value in values] for name in names}
+            elif each.default is not None or given is not None:
+                columns[each.name] = values
+        return Entries(columns)
 
     @staticmethod
     def in_order(columns: Mapping[str, Sequence[Any]]) -> "Entries":
         """The Entries with these columns, each at the place that its field has in Entry."""
-        return Entries({field.name: columns[field.name] for field in fields(Entry) if field.name in columns})
+        order = [each.name for each in fields(Entry)]
+        names = sorted(columns, key=lambda name: order.index("by" if "=" in name else name))
+        return Entries({name: columns[name] for name in names})
 
     @staticmethod
     def join(batches: Iterable["Entries"]) -> "Entries":
@@ -90,15 +106,18 @@ class Equivalent:
 
 @dataclass(frozen=True, kw_only=True)
 class Collocate:
-    """One row of `mwe sketch`. The last two are for `--versus`, where a word's count may be 0."""
+    """One row of `mwe sketch`. With `--versus`, a word's count may be 0, and it then has no measures."""
 
     relation: str
     collocate: str
     count: int
-    logdice: float | None  # None if the count is 0
+    logdice: float | None
     example: str
     versus_count: int | None = None
     versus_logdice: float | None = None
+    pmi: float | None = None
+    tscore: float | None = None
+    loglik: float | None = None
 
 
 @dataclass(frozen=True)

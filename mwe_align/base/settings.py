@@ -17,7 +17,8 @@ MAX_POINTS = 1000
 MIN_COUNT = 5  # in a large corpus
 SMALLER_MIN_COUNTS = {50_000: 2, 150_000: 3, 400_000: 4}  # below so many words
 MINING_METHODS = ("align", "ngram")
-MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue")
+MEASURES = ("score", "frequency", "tmi", "me", "rankratio", "loglik", "pmi", "logdice", "cvalue", "tscore")
+COLLOCATION_MEASURES = ("logdice", "pmi", "tscore", "loglik")
 KEYNESS_MEASURES = ("keyness", "keyness_loglik", "log_ratio")  # these need a reference corpus
 FRAME_KIND, WORD_KIND, BUNDLE_KIND = "frame", "word", "bundle"
 VERBAL_KINDS = ("verb-particle", "verb-object", "verb-preposition")
@@ -56,6 +57,8 @@ UNCUT_WORDS = 500  # and under this, the model cannot tell noise at all
 REPORT_ROWS = 10_000  # unless `top` is given
 CONCORDANCE_SORTS = ("position", "left", "right", "filler")
 CONCORDANCE_CONTEXT, MAX_CONTEXT = 80, 10_000  # characters on each side
+MAX_GROUPS = 200  # values of the field of --by
+MAX_WINDOW = 50  # words on each side
 PRECISION_DEPTHS = (10, 100, 1000)
 
 
@@ -138,7 +141,9 @@ class Mining:
     def __post_init__(self) -> None:
         if self.min_count is not None:
             check_range("min_count", self.min_count, 1, 10**9)
-        check_range("max_length", self.max_length, 2, MAX_LENGTH)
+        check_range("max_length", self.max_length, 1, MAX_LENGTH)
+        if self.max_length == 1 != self.min_length:
+            raise UsageError("--max-length 1 needs --min-length 1")
         check_range("min_length", self.min_length, 1, MAX_FRAME_WORDS if self.frames else self.max_length)
         check_range("min_score", self.min_score, 0, MAX_LENGTH * MAX_POINTS)
         check_choice("method", self.method, MINING_METHODS)
@@ -147,6 +152,17 @@ class Mining:
         if self.bundles:  # they are all the n-grams of `as_written`, with no filter but the user's own
             edges = {name: getattr(self, name) or frozenset() for name in ("never_first", "never_last")}
             vars(self).update(edges, method="ngram", unpruned=True)
+        if self.is_frequency_list:
+            vars(self).update(min_count=self.min_count or 1)
+
+    @property
+    def is_frequency_list(self) -> bool:
+        return self.bundles and self.max_length == 1
+
+    @property
+    def width(self) -> int:
+        """The columns of a table of patterns. Pairs are mined in any case, to rank words among them."""
+        return max(self.max_length, 2)
 
 
 @dataclass(frozen=True)
@@ -171,9 +187,12 @@ class Ranking:
     range: bool = False
     min_range: int | None = None
     keep_all: bool = False
+    by: str | None = None  # a field of the documents
 
     def __post_init__(self) -> None:
         check_choice("rank_by", self.rank_by, MEASURES + KEYNESS_MEASURES)
+        if self.by is not None and not isinstance(self.by, str):
+            raise InputError(f"by is {self.by!r}; give the name of one field")
         for kind in self.kinds:
             check_choice("kind", kind, KINDS)
         if self.top is not None:

@@ -11,7 +11,7 @@ from mwe_align.base.settings import CONCORDANCE_CONTEXT, CONCORDANCE_SORTS, MAX_
 from mwe_align.cli import console, mining_options, options
 from mwe_align.formats.writing import check_output, format_by_suffix, open_output
 
-_COMMON = {"Common options": "sort context exact output format min-count lang model quiet help"}
+_COMMON = {"Common options": "sort context exact show where output format min-count lang model quiet help"}
 
 
 @click.command("concordance", cls=options.GroupedCommand, groups=mining_options.HELP_GROUPS | _COMMON)
@@ -28,6 +28,7 @@ _COMMON = {"Common options": "sort context exact output format min-count lang mo
     "--context", "Most characters of the sentence on each side.", CONCORDANCE_CONTEXT, 0, MAX_CONTEXT
 )
 @click.option("--exact", is_flag=True, help="Just the words and slots that you type, not extract's pattern.")
+@click.option("--show", multiple=True, metavar="FIELD", help="Add this field of each line's document.")
 @mining_options.mining
 @options.quiet
 def command(
@@ -37,10 +38,15 @@ def command(
 
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, there is one line for each occurrence that it counted.
+
+    \b
+    Any word may be open, in CQL:
+      mwe concordance '[ADJ] decision' corpus.txt
+      mwe concordance '[lemma="make|take"] []{1,2} [word="decision.*"]' corpus.txt
     """
     from mwe_align.api.corpus import CorpusFiles
     from mwe_align.api.explore import concordance_in
-    from mwe_align.formats.results.concordances import ConcordanceLine, in_columns
+    from mwe_align.formats.results.concordances import ConcordanceLine, DescribedLine, in_columns
     from mwe_align.formats.results.writers import WRITERS
 
     mining, loader = mining_options.mining_of(flags), console.loader_of(flags)
@@ -48,15 +54,17 @@ def command(
     check_output(output)
     default = "table" if on_screen else "tsv"
     output_format = output_format or format_by_suffix(output, {"tsv": "tsv", "csv": "csv"}, default)
-    lines, matches = concordance_in(
-        loader, CorpusFiles(corpus), expression, mining, flags["sort"], flags["context"], flags["exact"]
-    )
+    choices = flags["sort"], flags["context"], flags["exact"], flags["show"]
+    lines, matches, titles = concordance_in(loader, CorpusFiles(corpus), expression, mining, *choices)
     with open_output(output) as file:
         if output_format == "table":
             for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):
                 file.write(f"{before}{click.style(match, bold=True) if on_screen else match}{after}\n")
         else:
-            WRITERS[output_format]([Entries.of(lines, ConcordanceLine)], file)
+            header = Entries({**Entries.of([], ConcordanceLine).columns, **{title: [] for title in titles}})
+            WRITERS[output_format](
+                [header, Entries.of(lines, DescribedLine if titles else ConcordanceLine)], file
+            )
     reordered = f" and {matches.reordered.sum():,} reordered" * bool(matches.reordered.any())
     notices.info(
         f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap{reordered}"

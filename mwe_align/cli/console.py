@@ -54,5 +54,8 @@ def loader_of(flags: Mapping[str, Any]) -> "Loader":
     """The Loader that a command's flags ask for, with those progress bars."""
     from mwe_align.api.corpus import Loader
 
+    for name in "where", "by":
+        if flags.get(name) and flags.get("scheduler"):
+            raise click.UsageError(f"--{name} does not run on a cluster yet; leave out --scheduler")
     given = {name: value for name, value in flags.items() if value is not None}
     return replace(Loader.of(given), workers=workers(flags["jobs"]))

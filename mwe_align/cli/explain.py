@@ -20,6 +20,7 @@ def command(expression: str, corpus: tuple[str, ...], output: str, **flags: Any)
 
     Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
     With the settings that you gave extract, the numbers are those of its row.
+    A word may be open, as in '[ADJ] decision', to list what fills it.
     """
     from mwe_align.api.explore import explain_in
 

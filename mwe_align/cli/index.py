@@ -16,12 +16,13 @@ from mwe_align.cli import console, options
 def command(corpus: tuple[str, ...], output: str, **flags: Any) -> None:
     """Store an analysed corpus, for a quick second look.
 
-    Every command takes the file as its CORPUS. It holds the text too, so it works without the original files.
+    Every command takes the file as its CORPUS. It holds the text and the documents' fields too, so it
+    works without the original files.
     """
     from mwe_align.api.corpus import CorpusFiles, check_index_path
 
     check_index_path(output)
-    analysed = console.loader_of(flags).analysed(CorpusFiles(corpus))
+    analysed = console.loader_of({**flags, "keeps_fields": True}).analysed(CorpusFiles(corpus))
     analysed.save(output)
     notices.info(
         f"indexed {analysed.tokens:,} tokens in {analysed.sentences:,} sentences; "

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 HELP_GROUPS = {
     "Common options": "output format top keep-all min-count min-length lang model kind gappy terms frames "
     "bundles quiet help",
-    "Ranking and comparing": "rank-by known reference range min-range",
+    "Ranking and comparing": "rank-by known reference by range min-range",
     "Shape of an expression": "max-gap max-length fixed-order grammar never-first never-last",
     "The paper's switches": "method exhaustive no-repair unpruned",
     "Alignment scores": "content-match function-match mismatch gap-open gap-extend repair-penalty min-score",
@@ -76,9 +76,8 @@ ranking = together(
     ),
     click.option("--gappy", is_flag=True, help="Only expressions that often have a gap."),
     click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
-    click.option(
-        "--range", is_flag=True, help="Add how many documents (files, or a table's rows) hold each."
-    ),
+    click.option("--by", metavar="FIELD", help="Count for each value of a field, such as genre or folder."),
+    click.option("--range", is_flag=True, help="Add how many documents, such as files or rows, hold each."),
     number("--min-range", "Only what N documents hold."),
     click.option(
         "--known",
@@ -100,7 +99,7 @@ mining = together(
     scoring,
     number("--min-count", "Fewest occurrences.  [default: from 2 in a small corpus to 5 in a large one]"),
     min_length,
-    number("--max-length", "Most words in an expression.", Mining.max_length, 2, settings.MAX_LENGTH),
+    number("--max-length", "Most words in an expression.", Mining.max_length, 1, settings.MAX_LENGTH),
     number("--min-score", "Lowest score of an alignment that counts.", Mining.min_score, 0),
     click.option(
         "--method",

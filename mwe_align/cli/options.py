@@ -103,6 +103,12 @@ corpus = together(
         help="Language, such as fr or zh, or its folder.  [default: en, or the model's]",
     ),
     model,
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="CONDITION",
+        help='Only documents with genre=news, "year>=2000" or the like.',
+    ),
     click.option("--text-field", metavar="FIELD", help="Name or number of the text's column in a table."),
     encoding,
     click.option(

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from mwe_align.base.settings import PARTS_OF_SPEECH, SKETCH_FORMATS
+from mwe_align.base.settings import COLLOCATION_MEASURES, MAX_WINDOW, PARTS_OF_SPEECH, SKETCH_FORMATS
 from mwe_align.cli import console, options
 from mwe_align.formats.writing import check_output, open_output
 
-_GROUPS = {"Common options": "pos versus top min-count output format lang model quiet help"}
+_GROUPS = {"Common options": "pos versus window rank-by top min-count output format lang model quiet help"}
 _POS_BY_TAG = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
 
 
@@ -25,6 +25,13 @@ class _PartOfSpeech(click.Choice[str]):
     "--pos", type=_PartOfSpeech(PARTS_OF_SPEECH, case_sensitive=False), help="[default: the word's commonest]"
 )
 @click.option("--versus", metavar="WORD", help="Show what the two words share, and where they part.")
+@options.number("--window", "No grammar: the words within N on each side.", None, 1, MAX_WINDOW)
+@click.option(
+    "--rank-by",
+    type=click.Choice(COLLOCATION_MEASURES, case_sensitive=False),
+    default="logdice",
+    show_default=True,
+)
 @options.number("--top", "Most rows in each group.")
 @options.number("--min-count", "Fewest occurrences.  [default: by the word's]")
 @options.corpus
@@ -32,18 +39,18 @@ class _PartOfSpeech(click.Choice[str]):
 def command(word: str, corpus: tuple[str, ...], output: str, output_format: str | None, **flags: Any) -> None:
     """Show what goes with a word, by grammatical relation.
 
-    WORD may be in any inflection. Its collocates are ranked by logDice, and followed by the expressions and
-    frames that hold it. An index (mwe index) answers soonest.
+    WORD may be in any inflection. Its collocates are followed by the expressions and frames that hold it.
+    With --window, the text needs no tags. An index (mwe index) answers soonest.
     """
     from mwe_align.api.corpus import CorpusFiles
-    from mwe_align.api.sketch import sketch_in
+    from mwe_align.api.sketch import Sketching, sketch_in
     from mwe_align.formats.results.writers import result_format
 
     check_output(output)
     is_table = output_format == "table" or (not output_format and console.is_screen(output))
     output_format = None if is_table else result_format(output_format, output, SKETCH_FORMATS)
-    choices = flags["pos"], flags["versus"], flags["top"], flags["min_count"]
-    sketch = sketch_in(console.loader_of(flags), CorpusFiles(corpus), word, *choices)
+    choices = Sketching(word, *(flags[name] for name in "pos versus top min_count window rank_by".split()))
+    sketch = sketch_in(console.loader_of(flags), CorpusFiles(corpus), choices)
     if is_table:
         with open_output(output) as file:
             file.write(f"{sketch}\n")

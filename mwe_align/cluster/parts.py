@@ -108,7 +108,7 @@ class Relay:
 
 def _parts(batch: Batch) -> Iterator[list[Any]]:
     if batch.index:
-        corpus = open_index(batch.index, batch.analysis)
+        corpus = open_index(batch.index, batch.analysis, batch.reading.keeps_fields)
         corpora = by_passage(in_name_order(corpus) if batch.is_alone else corpus)
         return in_batches(corpora, lambda corpus: len(corpus.passages[0].text), batch.part_size)
     return in_batches(read_sources(batch.sources, batch.reading), _weight, batch.part_size)

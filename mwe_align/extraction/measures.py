@@ -17,6 +17,12 @@ def tmi(count: Ints, word_counts: Ints, size: int) -> Floats:
     return count / size * pmi(count, word_counts, size)
 
 
+def t_score(count: Ints, word_counts: Ints, size: int) -> Floats:
+    """(observed - expected) / sqrt(observed)."""
+    score: Floats = np.sqrt(count) * (1 - np.exp2(-pmi(count, word_counts, size)))
+    return score
+
+
 def dice(count: Ints, part_counts: Ints) -> Floats:
     """The count over the mean count of the parts, which are padded with 0.
 
@@ -63,3 +69,10 @@ def c_value(count: Ints, length: Ints, longer: Ints, shorter: Ints) -> Floats:
     nested = np.bincount(shorter, count[longer], len(count)) / np.maximum(hosts, 1)
     value: Floats = np.log2(length) * (count - nested)
     return value
+
+
+def deviation_of_proportions(counts: Ints, sizes: Ints) -> Floats:
+    """Gries's DP of each row of counts in a corpus's parts: 0 if they go by the parts' sizes, up to 1."""
+    observed = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    deviation: Floats = np.abs(observed - sizes / max(sizes.sum(), 1)).sum(axis=1) / 2
+    return deviation

@@ -16,7 +16,9 @@ from mwe_align.formats.folders import entries_at, is_hidden
 from mwe_align.formats.reading import display_name, is_url, split_chain
 
 if TYPE_CHECKING:  # `--help` comes here, and need not load NumPy
-    from mwe_align.text.corpus import Corpus
+    from mwe_align.text.corpus import Corpus, Passage
+
+HERE = "."  # the folder that all of a corpus lies in, where no relative path names it
 
 _Parts = tuple[str, ...]
 _GLOB = re.compile(r"[*?[]")
@@ -70,6 +72,12 @@ class SourceNames:
             below[root] |= dict.fromkeys(names, path)
             self._roots[path] = root
         self._prefixes = defaultdict(str, _telling_folders(below))
+        given = [
+            _folder_parts(path)[: None if names is not None or len(held) == 1 else -1]
+            for path, names in held.items()
+            if path not in indexes
+        ]
+        self._common, self._given = len(os.path.commonprefix(given)), set(given)  # noqa: RUF071 (of tuples)
 
     def of_file(self, path: str) -> str:
         """The name of a file that was given, or found in a folder."""
@@ -81,6 +89,19 @@ class SourceNames:
         above = (parts[:depth] for depth in reversed(range(len(parts))))
         root = next(filter(self._folders.__contains__, above), ())
         return self._prefixes[root] + "/".join(parts[len(root) :]) if root else parts[-1]
+
+    def with_folder(self, passage: "Passage") -> "Passage":
+        """A file's passage with its folder, from below the one that all given paths share: `news/2020`.
+
+        Of a given path that tells where it lies, it shows at most the last folder.
+        """
+        path, start = passage.source, self._common
+        folders = _parts(path)[:-1]
+        if is_located(path):
+            above = (depth for depth in range(len(folders), 0, -1) if folders[:depth] in self._given)
+            start = max(start, next(above, 0) - 1)
+        own = folders[start:] or folders[-1:] * (not is_located(path))
+        return replace(passage, folder="/".join(filter(None, own)) or HERE)
 
     def named(self, part: "Corpus", index: str | None = None) -> "Corpus":
         """A part that was read from files, or from this index, with the names as its passages' sources."""

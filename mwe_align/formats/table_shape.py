@@ -13,6 +13,7 @@ from mwe_align.text.spelling import fold_case
 DELIMITERS = "\t;,|"
 
 _NO_DELIMITERS = re.compile(rf"{QUOTED.pattern}|(?<=\d),(?=\d)|(?<=\b[A-Z]),(?=[A-Z]'?-)")  # `2,4-D`, `N,N-`
+_IN_PATTERN = re.compile(r'\[(?:"[^"]*"|[^][\t"])*+\]|\{[\d, ]+\}')  # `[ADJ|NUM]{0,2}`
 _TYPED_HEADER_ROWS = 30  # further down in a typed list, a word such as `pattern` is an entry
 
 
@@ -54,7 +55,7 @@ def find_list_delimiter(
     if header := _header_delimiter(top, has_titles):
         return header
     is_csv = format_suffix(name) == "csv"
-    bare = [(QUOTED if is_csv else _NO_DELIMITERS).sub("", line) for line in sample]
+    bare = [(QUOTED if is_csv else _NO_DELIMITERS).sub("", _IN_PATTERN.sub("", line)) for line in sample]
     lines = {mark: sum(mark in line for line in bare) for mark in DELIMITERS}
     if lines["\t"] > is_csv * max(len(sample) / 2, lines[","], lines[";"]):
         return "\t"

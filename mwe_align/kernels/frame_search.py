@@ -5,13 +5,21 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.kernels.instructions import prefetch
 from mwe_align.kernels.jit import lean, plain
-from mwe_align.kernels.search import ANY_WORD
+from mwe_align.kernels.search import ANY_WORD, WordClasses
 
 WIDEST_SLOT = 20
 _AHEAD = 12
 
 
-def find_frames(lemma: Ints, words: Ints, slots: Ints, positions: Ints, bounds: Ints, width: int = 0) -> Ints:
+def find_frames(
+    lemma: Ints,
+    words: Ints,
+    slots: Ints,
+    positions: Ints,
+    bounds: Ints,
+    width: int = 0,
+    classes: WordClasses | None = None,
+) -> Ints:
     """Rows of (frame, then each word's position), cut or padded with the last to `width`, or that of `words`.
 
     `lemma` is negative between sentences and at both ends. Lemma x stands at the ascending
@@ -31,7 +39,7 @@ def find_frames(lemma: Ints, words: Ints, slots: Ints, positions: Ints, bounds: 
     while True:
         found = np.empty((room, 1 + (width or words.shape[1])), np.int32)
         count = _find(
-            lemma, words, slots, positions, bounds, anchor, np.empty(words.shape[1], np.int64), found
+            lemma, classes, words, slots, positions, bounds, anchor, np.empty(words.shape[1], np.int64), found
         )
         if count <= room:
             return found[:count]
@@ -41,6 +49,7 @@ def find_frames(lemma: Ints, words: Ints, slots: Ints, positions: Ints, bounds: 
 @lean
 def _find(
     lemma: Ints,
+    classes: WordClasses | None,
     words: Ints,
     slots: Ints,
     positions: Ints,
@@ -65,13 +74,15 @@ def _find(
         for row in range(bounds[own[place]], bounds[own[place] + 1]):
             prefetch(lemma, positions[min(row + _AHEAD, len(positions) - 1)])
             start = positions[row] - (place - first)
-            if start < at or not _stands_at(lemma, own, first, last + 1 - first, start):
+            if start < at or not _stands_at(lemma, classes, own, first, last + 1 - first, start):
                 continue
             earliest, at = max(at, start - reach), start
             while at > earliest and lemma[at - 1] >= 0:
                 at -= 1
             while at <= start - first:
-                if lemma[at] == own[0] and _match(lemma, own, length, slots[frame], at, path):
+                if _is(lemma[at], classes, own[0]) and _match(
+                    lemma, classes, own, length, slots[frame], at, path
+                ):
                     if count < len(found):
                         found[count, 0] = frame
                         for column in range(found.shape[1] - 1):
@@ -83,15 +94,27 @@ def _find(
 
 
 @plain
-def _stands_at(lemma: Ints, own: Ints, first: int, size: int, at: int) -> bool:
-    for step in range(size):
-        if lemma[at + step] != own[first + step] and (own[first + step] != ANY_WORD or lemma[at + step] < 0):
+def _is(lemma: int, classes: WordClasses | None, word: int) -> bool:
+    if classes is not None:
+        met = False
+        for each in range(classes.bounds[max(lemma, 0)], classes.bounds[lemma + 1]):
+            met |= classes.words[each] == word
+        return met
+    return lemma == word or (word == ANY_WORD and lemma >= 0)
+
+
+@plain
+def _stands_at(lemma: Ints, classes: WordClasses | None, own: Ints, first: int, size: int, at: int) -> bool:
+    for step in range(size):  # noqa: SIM110 (Numba has no generators)
+        if not _is(lemma[at + step], classes, own[first + step]):
             return False
     return True
 
 
 @plain
-def _match(lemma: Ints, own: Ints, length: int, slots: int, start: int, path: Ints) -> bool:
+def _match(
+    lemma: Ints, classes: WordClasses | None, own: Ints, length: int, slots: int, start: int, path: Ints
+) -> bool:
     """Whether the frame stands in the text from `start` on. If so, `path` has its words' positions."""
     first = opening = 0
     while first < length:
@@ -101,21 +124,21 @@ def _match(lemma: Ints, own: Ints, length: int, slots: int, start: int, path: In
         at = path[first - 1] + 1 if first else start
         if first == 0:
             opening = size
-            if not _stands_at(lemma, own, 0, size, at):
+            if not _stands_at(lemma, classes, own, 0, size, at):
                 return False
         else:
             while True:
                 if lemma[at] < 0 or at - path[first - 1] > WIDEST_SLOT:
                     return False
                 at += 1
-                if _stands_at(lemma, own, first, size, at):
+                if _stands_at(lemma, classes, own, first, size, at):
                     break
         for step in range(size):
             path[first + step] = at + step
         first += size
     if opening < length:
         for at in range(start + 1, path[opening] - opening):
-            if _stands_at(lemma, own, 0, opening, at):
+            if _stands_at(lemma, classes, own, 0, opening, at):
                 for step in range(opening):
                     path[step] = at + step
     return True

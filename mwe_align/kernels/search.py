@@ -46,6 +46,16 @@ class WordStream(NamedTuple):
     links: Ints
 
 
+class WordClasses(NamedTuple):
+    """For a stream that has each word's class in place of its lemma.
+
+    A word of class k matches each of `words[bounds[k]:bounds[k + 1]]` in a pattern.
+    """
+
+    bounds: Ints
+    words: Ints
+
+
 class Trie(NamedTuple):
     """Patterns as a tree with a word on each edge, in flat arrays."""
 
@@ -67,7 +77,9 @@ def build_trie(words: Ints, slots: Ints) -> Trie:
     return trie
 
 
-def walk_trie(trie: Trie, stream: WordStream, starts: Ints, patterns: int) -> Ints:
+def walk_trie(
+    trie: Trie, stream: WordStream, starts: Ints, patterns: int, classes: WordClasses | None
+) -> Ints:
     """Rows of (pattern, first, last, gaps) for the matches that start at `starts`.
 
     Positions of one lemma must ascend. Each pattern's matches are leftmost, shortest and, but for OVERLAPS,
@@ -75,22 +87,28 @@ def walk_trie(trie: Trie, stream: WordStream, starts: Ints, patterns: int) -> In
     length of the gap after each word, GAP_BITS to a word. Bit k of `fill[p]` says that the k words from p may
     fill a slot.
     """
-    return _walk_all(trie, stream, np.zeros(0, np.int32), starts, patterns, 3 * len(starts))[0]
+    return _walk_all(trie, stream, classes, np.zeros(0, np.int32), starts, patterns, 3 * len(starts))[0]
 
 
 def count_in_trie(trie: Trie, stream: WordStream, weight: Ints, starts: Ints, patterns: int) -> Ints:
     """For each pattern, the sum of the weights of the matches that `walk_trie` would list."""
-    return _walk_all(trie, stream, weight[starts].astype(np.int32, copy=False), starts, patterns, 0)[1]
+    return _walk_all(trie, stream, None, weight[starts].astype(np.int32, copy=False), starts, patterns, 0)[1]
 
 
 def _walk_all(
-    trie: Trie, stream: WordStream, weight: Ints, starts: Ints, patterns: int, room: int
+    trie: Trie,
+    stream: WordStream,
+    classes: WordClasses | None,
+    weight: Ints,
+    starts: Ints,
+    patterns: int,
+    room: int,
 ) -> tuple[Ints, Ints]:
     depth = 256
     while True:
         found, states = np.empty((room, 4), np.int64), np.empty((depth, 4), np.int64)
         tally = np.zeros((patterns, 2), np.int64)
-        count = _walk(*trie, stream, weight, starts, tally, states, found)
+        count = _walk(*trie, stream, classes, weight, starts, tally, states, found)
         if 0 <= count <= room:
             return found[:count], tally[:, _WEIGHT]
         room, depth = max(room, count), depth * (8 if count < 0 else 1)
@@ -172,6 +190,7 @@ def _walk(
     sieve: Ints,
     ends_here: Ints,
     stream: WordStream,
+    classes: WordClasses | None,
     weight: Ints,
     starts: Ints,
     tally: Ints,
@@ -181,7 +200,7 @@ def _walk(
     """The number of matches, even if `found` holds only some, or -1 if `states` is too small.
 
     If each start has a `weight`, the matches are only added up in `tally`. A state is a node, the position
-    of its word, the gaps so far and the depth.
+    of its word, the gaps so far and the depth. Without `classes`, Numba compiles their steps away.
     """
     lemma, _, fill, links = stream
     count = 0
@@ -194,15 +213,22 @@ def _walk(
         states[0, 0], states[0, 1], states[0, 2], states[0, 3] = 0, start - 1, 0, 0
         oldest, live, at = 0, 1, np.int64(start)
         while oldest < live and lemma[at] >= 0:
-            if live + 6 * (live - oldest) > len(states):
+            low, ways = 0, 1
+            if classes is not None:
+                low = classes.bounds[lemma[at]]
+                ways = classes.bounds[lemma[at] + 1] - low
+            if live + 6 * ways * (live - oldest) > len(states):
                 return -1
             before = live
-            for state in range(oldest, before):
+            for step in range(oldest * ways, before * ways):
+                state, word = step, lemma[at]
+                if classes is not None:
+                    state, word = step // ways, classes.words[low + step % ways]
                 node, gap, depth = states[state, 0], at - states[state, 1] - 1, states[state, 3]
-                kinds = _kinds_taking(leaving[node], sieve[node], lemma[at], links[at])
+                kinds = _kinds_taking(leaving[node], sieve[node], word, links[at])
                 kinds &= _SLOT * (fill[at - gap] >> gap & 1) | _PLAIN * (gap == 0)
                 while kinds:
-                    child = _child(edges, node, lemma[at], kinds & -kinds)
+                    child = _child(edges, node, word, kinds & -kinds)
                     kinds &= kinds - 1
                     for rival in range(before, live):
                         child *= states[rival, 0] != child

@@ -101,6 +101,21 @@ def rows_around(lemma: Ints, links: Ints, positions: Ints) -> Ints:
     return rows[: _around(lemma, links, positions, rows)]
 
 
+def first_come(group: Ints, first: Ints, last: Ints) -> Flags:
+    """Which spans are taken: each that overlaps none taken so far in its group. `first` must ascend."""
+    is_taken = np.empty(len(group), np.bool_)
+    _take(group, first, last, np.zeros(group.max(initial=0) + 1, np.int64), is_taken)
+    return is_taken
+
+
+@lean
+def _take(group: Ints, first: Ints, last: Ints, free_from: Ints, is_taken: Flags) -> None:
+    for span in range(len(group)):
+        is_taken[span] = first[span] >= free_from[group[span]]
+        if is_taken[span]:
+            free_from[group[span]] = last[span] + 1
+
+
 @lean
 def _around(lemma: Ints, links: Ints, positions: Ints, rows: Ints) -> int:
     rows[0], size = 0, 1

@@ -75,9 +75,9 @@ def edits_of(marked: MarkedPassage, joining: Joining) -> list[Edit]:
     for entry, runs in marked.matches:
         if not joining.lemmas:
             texts = [_run_text(marked, *run) for run in runs]
-        elif joining.close_gaps or len(runs) == 1:
+        elif (joining.close_gaps or len(runs) == 1) and (lemmas := marked.marker.lemmas(entry)):
             # The text's own lemmas would vary with its tags, its articles and its word order.
-            texts = [marked.marker.lemmas(entry)]
+            texts = [lemmas]
         else:
             words = ([at for at in range(*run) if marked.tag[at] != Tag.HYPHEN] for run in runs)
             texts = [" ".join(marked.lemmas[at] for at in run) for run in words]

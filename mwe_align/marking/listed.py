@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints, bounds_of, firsts
+from mwe_align.base.errors import InputError
 from mwe_align.base.settings import MAX_GAP, Gaps, Mining
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
@@ -19,9 +20,10 @@ from mwe_align.marking.word_ids import WordIds, from_token_starts
 from mwe_align.patterns.columns import respelled
 from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
 from mwe_align.patterns.matcher import Matcher, Matches
+from mwe_align.patterns.open_matcher import OpenMatcher
 from mwe_align.patterns.pattern import POSSESSIVE, SPELLED, Needs, Reading
 from mwe_align.patterns.punctuation import is_unbroken, with_marks
-from mwe_align.patterns.words import PLAIN_GAP, Words, words_of
+from mwe_align.patterns.words import PLAIN_GAP, Words, has_tags, words_of
 from mwe_align.text.analysis.external_lemmas import has_external_lemmas
 from mwe_align.text.analysis.language import language_of
 from mwe_align.text.analysis.word_features import without_accents
@@ -87,7 +89,21 @@ class ListedFinder:
             literal = is_literal(corpus, words, matches) & ~patterns.frame[matches.pattern]
         kept = ~literal | ~np.isin(patterns.reading[matches.pattern], _TYPED) | self._keeps_literal
         entry = patterns.row[matches.pattern[kept]].astype(np.int64)
-        return Found(words, matches[kept], entry, literal[kept], self._scores[entry])
+        matches, literal = matches[kept], literal[kept]
+        if compiled.open:
+            self._check_tags(corpus, compiled.open)
+            found = compiled.open.find(corpus, words)
+            entry = np.append(entry, compiled.open_rows[compiled.open.owner[found.pattern]])
+            found = replace(found, pattern=found.pattern + len(patterns))  # so that it loses a tie
+            matches, literal = Matches.join([matches, found]), np.pad(literal, (0, len(found)))
+        return Found(words, matches, entry, literal, self._scores[entry])
+
+    def _check_tags(self, corpus: Corpus, matcher: OpenMatcher) -> None:
+        if matcher.needs_tags and not has_tags(corpus):
+            raise InputError(
+                f"{self._lexicon.name}: asks for parts of speech, and {corpus.passages[0].place} has none; "
+                "give a --lang that has a tagger, or a --model"
+            )
 
 
 class _CompiledList:
@@ -96,9 +112,11 @@ class _CompiledList:
     def __init__(
         self, entries: Sequence[LexiconRow], target: Target, min_length: int, for_each: bool
     ) -> None:
-        patterns, vocabulary, self.corrected = compile_rows(entries, target, min_length)
+        patterns, vocabulary, self.corrected, opened = compile_rows(entries, target, min_length)
         counts = np.bincount(patterns.row, minlength=len(entries))
-        self.unusable = [entries[each] for each in np.flatnonzero(counts == 0).tolist()]
+        self.unusable = [entries[each] for each in np.flatnonzero(counts == 0).tolist() if each not in opened]
+        self.open_rows = np.array(rows := sorted(opened, key=entries.__getitem__), np.int64)
+        self.open = OpenMatcher([opened[row] for row in rows], target.language.profile) if rows else None
         place = np.arange(len(patterns)) - bounds_of(counts)[patterns.row]
         order = np.lexsort((_ranks(entries)[patterns.row], place, patterns.needs))
         groups = np.where(np.isin(patterns.reading, _TYPED), np.int8(Reading.LITERAL), patterns.reading)
@@ -110,10 +128,10 @@ class _CompiledList:
         is_punctuated = self.patterns.needs == Needs.PUNCTUATION
         self._matchers = []
         for has_marks, group in product((False, True), np.unique(groups).tolist() or [Reading.EXACT]):
-            rows = np.flatnonzero((groups == group) & (is_punctuated == has_marks))
-            if len(rows) or not has_marks:  # so that there is always one
-                matcher = Matcher(sought[rows], vocabulary.add(POSSESSIVE))
-                self._matchers.append((Reading(group), has_marks, rows, matcher))
+            own = np.flatnonzero((groups == group) & (is_punctuated == has_marks))
+            if len(own) or not has_marks:  # so that there is always one
+                matcher = Matcher(sought[own], vocabulary.add(POSSESSIVE))
+                self._matchers.append((Reading(group), has_marks, own, matcher))
         self._ids = WordIds(vocabulary, target.language)
 
     def _as_sought(self, word: str) -> str:

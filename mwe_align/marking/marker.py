@@ -11,7 +11,7 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Floats, Ints, firsts
 from mwe_align.base.settings import Search
 from mwe_align.base.tags import Tag
-from mwe_align.formats.lists.lexicons import NO_SCORE, Lexicon, LexiconRow
+from mwe_align.formats.lists.lexicons import NO_SCORE, Lexicon, LexiconRow, open_text
 from mwe_align.marking.listed import Found, ListedFinder
 from mwe_align.patterns.compiler import Target, compile_rows
 from mwe_align.patterns.matcher import Matches
@@ -59,13 +59,13 @@ class Marker:
         return list(map(TokenMatch, entries, _runs(corpus, words, matches[rows])))
 
     def lemmas(self, entry: LexiconRow) -> str:
-        """The words of an entry's most literal pattern: `take place` for `took place`."""
-        return self._lemmas.get(entry) or entry.pattern or entry.expression
+        """The words of an entry's most literal pattern: `take place` for `took place`; none for CQL."""
+        return self._lemmas.get(entry) or ("" if open_text(entry) else entry.pattern or entry.expression)
 
     @cached_property
     def _lemmas(self) -> dict[LexiconRow, str]:
         entries = self._finder.entries
-        patterns, vocabulary, _ = compile_rows(entries, Target(language_of(self._lang)), min_length=1)
+        patterns, vocabulary, *_ = compile_rows(entries, Target(language_of(self._lang)), min_length=1)
         patterns = patterns[firsts(patterns.row)]
         return {
             entries[row]: " ".join(each for each in pattern.words if tag_by_spelling(each) != Tag.PUNCT)
@@ -134,7 +134,9 @@ def _clash(one: list[int], other: list[int]) -> bool:
 def _runs(corpus: Corpus, words: Words, matches: Matches) -> list[list[tuple[int, int]]]:
     tokens = words.token[matches.positions]
     runs = [[run] for run in zip(tokens[:, 0].tolist(), (tokens[:, -1] + 1).tolist(), strict=True)]
-    for row in np.flatnonzero((tokens < 0).any(axis=1)).tolist():  # it holds punctuation, and has no gap
+    for row in np.flatnonzero((tokens < 0).any(axis=1)).tolist():  # it holds punctuation
+        # At an edge, a mark is the token after the word before it.
+        tokens[row] = np.where(tokens[row] < 0, words.token[matches.positions[row] - 1] + 1, tokens[row])
         first, last = with_brackets(corpus, *tokens[row, [0, -1]].tolist())
         runs[row] = [(first, last + 1)]
     rows, places = np.nonzero(matches.positions[:, 1:] > matches.positions[:, :-1] + 1)

@@ -7,6 +7,7 @@ A row's patterns depend on that row alone. Its cells decide which it gets:
     make a decision     (none)              `make a decision`, and `make … decision` where `make` is a verb
     Leben im Dorf       leben im dorf       that one, and `leben in der dorf`, since our lemmas are others
     safety valve        buffer tank         `safety valve`, since somebody has corrected the expression
+    [ADJ] decision      (none)              an OpenPattern, whose words are conditions
 """
 
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -20,7 +21,7 @@ from mwe_align.base.arrays import Flags, Ints, firsts
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import FRAME_KIND, IDIOM_KIND, VERBAL_KINDS, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, open_text
 from mwe_align.patterns.columns import among, at, for_each_word, respelled, slots_after, without
 from mwe_align.patterns.fit import Fit, fit_of, is_separable_verb
 from mwe_align.patterns.guesses import (
@@ -43,6 +44,7 @@ from mwe_align.patterns.notation import (
     with_possessive,
     words_in,
 )
+from mwe_align.patterns.open_words import OpenPattern, compile_open
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Patterns, Reading
 from mwe_align.patterns.tokens import as_nouns, inflected_verbs, split_at_spaces, tokenise
 from mwe_align.text.analysis.external_lemmas import dictionary_lemma, untagged_lemma
@@ -62,6 +64,11 @@ class Target(NamedTuple):
     usual_lemma: Callable[[str], str] | None = None  # of a form in lower case, if the corpus is at hand
     lemmas: Container[str] | None = None  # likewise, all of them
 
+    @property
+    def any_lemmas(self) -> bool:
+        """Only with a morphology do our lemmas go by the tag, and so differ from the dictionary's."""
+        return self.external or self.language.morphology is None
+
 
 class Compiled(NamedTuple):
     """A lexicon's patterns, by row and with each row's most literal first."""
@@ -69,6 +76,7 @@ class Compiled(NamedTuple):
     patterns: Patterns
     vocabulary: Vocabulary  # of their words
     corrected: list[LexiconRow]  # the rows whose expression overrules their pattern
+    open: dict[int, OpenPattern]  # by row, for those with open words, which have none of `patterns`
 
 
 def compile_rows(rows: Sequence[LexiconRow], target: Target, min_length: int = Mining.min_length) -> Compiled:
@@ -78,15 +86,20 @@ def compile_rows(rows: Sequence[LexiconRow], target: Target, min_length: int = M
     of the kind `word` may have just one.
     """
     is_long = _flags([len(row.expression) > _LONG_ROW for row in rows])
+    texts = {number: text for number, row in enumerate(rows) if (text := open_text(row))}
+    opened = dict(
+        zip(texts, compile_open(list(texts.values()), target.language, target.any_lemmas), strict=True)
+    )
+    is_plain = ~np.isin(np.arange(len(rows)), list(texts))
     vocabulary, parts, is_corrected = Vocabulary(), [Patterns.of([], len)], np.zeros(len(rows), np.bool_)
-    for numbers in filter(len, map(np.flatnonzero, (~is_long, is_long))):
+    for numbers in filter(len, map(np.flatnonzero, (~is_long & is_plain, is_long & is_plain))):
         compiler = Compiler([rows[number] for number in numbers.tolist()], target, vocabulary)
         patterns = compiler.patterns(min_length)
         parts.append(patterns.adding(row=numbers[patterns.row].astype(np.int32)))
         is_corrected[numbers] = compiler.fit == Fit.OTHER_WORDS
     patterns = Patterns.join(parts)
     corrected = [rows[number] for number in np.flatnonzero(is_corrected).tolist()]
-    return Compiled(patterns[patterns.row.argsort(kind="stable")], vocabulary, corrected)
+    return Compiled(patterns[patterns.row.argsort(kind="stable")], vocabulary, corrected, opened)
 
 
 def tell_corrected(lexicon: Lexicon, corrected: Sequence[LexiconRow]) -> None:
@@ -105,8 +118,7 @@ class Compiler:
     def __init__(self, rows: Sequence[LexiconRow], target: Target, vocabulary: Vocabulary) -> None:
         self._rows, self._target, self._vocabulary = rows, target, vocabulary
         language, profile = self._language, self._profile = target.language, target.language.profile
-        # Only with a morphology do our lemmas go by the tag, and so differ from the dictionary's.
-        self._any_lemmas = target.external or language.morphology is None
+        self._any_lemmas = target.any_lemmas
         self._dictionary_lemma = cache(
             partial(untagged_lemma if target.external else dictionary_lemma, language)
         )

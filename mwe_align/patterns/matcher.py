@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from mwe_align.base.arrays import Flags, Ints, expand_ranges, find
+from mwe_align.base.arrays import Flags, Ints, bounds_of, expand_ranges, find
 from mwe_align.base.rows import Table
 from mwe_align.base.tags import Tag
 from mwe_align.kernels.frame_search import find_frames
@@ -15,6 +15,7 @@ from mwe_align.kernels.links import INNER
 from mwe_align.kernels.search import (
     ANY_POSSESSIVE,
     GAP_BITS,
+    WordClasses,
     WordStream,
     build_trie,
     count_in_trie,
@@ -90,13 +91,18 @@ class Matcher:
         id_of = Vocabulary(lemmas).add
         return Matcher(Patterns.of(patterns, id_of), id_of(POSSESSIVE))
 
-    def find(self, words: Words) -> Matches:
+    def find(self, words: Words, classes: WordClasses | None = None) -> Matches:
         """All matches, in no order. A separable verb that is written as one word has one position.
 
-        Of the Needs, this checks VERB: `hand … over` is not in `her hand over the phone`.
+        Of the Needs, this checks VERB: `hand … over` is not in `her hand over the phone`. With `classes`, the
+        words have those in place of lemmas.
         """
-        starts = self._is_first[np.minimum(words.lemma, len(self._is_first) - 1)].nonzero()[0]
-        packed, moved = self.find_packed(words, starts.astype(np.int32))
+        is_first = self._is_first
+        if classes:
+            opening = bounds_of(is_first.take(classes.words, mode="clip"))
+            is_first = np.append(np.diff(opening[classes.bounds]) > 0, False)
+        starts = is_first[np.minimum(words.lemma, len(is_first) - 1)].nonzero()[0]
+        packed, moved = self.find_packed(words, starts.astype(np.int32), classes)
         parts = [
             Matches(packed[:, 0], unpack_positions(packed, self._width), np.zeros(len(packed), np.bool_)),
             Matches(moved[:, 0], moved[:, 1:], np.ones(len(moved), np.bool_)),
@@ -104,7 +110,7 @@ class Matcher:
         if self._twins:
             parts += [self._twins.matches(part.pattern, part) for part in parts]
         if len(self._frames):
-            rows = match_frames(self._patterns[self._frames], words)
+            rows = match_frames(self._patterns[self._frames], words, classes)
             parts.append(Matches(self._frames[rows[:, 0]], rows[:, 1:], np.zeros(len(rows), np.bool_)))
         if words.moves and self._separable:
             verbs = np.flatnonzero(words.tag == Tag.VERB)
@@ -123,10 +129,12 @@ class Matcher:
         stream = WordStream(words.lemma, words.tag, words.fill, words.links)
         return count_in_trie(self._trie, stream, words.weight, starts, len(self._patterns))
 
-    def find_packed(self, words: Words, starts: Ints) -> tuple[Ints, Ints]:
+    def find_packed(
+        self, words: Words, starts: Ints, classes: WordClasses | None = None
+    ) -> tuple[Ints, Ints]:
         """The matches whose pattern starts at `starts`, as the rows of `walk_trie` and `walk_reordered`."""
         stream = WordStream(words.lemma, words.tag, words.fill, words.links)
-        packed = walk_trie(self._trie, stream, starts, len(self._patterns))
+        packed = walk_trie(self._trie, stream, starts, len(self._patterns), classes)
         return packed, walk_reordered(self._trie, stream, starts, packed, self._shapes)
 
     @cached_property
@@ -176,12 +184,18 @@ def without_punctuation(words: Words) -> Ints:
     return np.flatnonzero(words.links & INNER == 0).astype(np.int32)
 
 
-def match_frames(frames: Patterns, words: Words) -> Ints:
+def match_frames(frames: Patterns, words: Words, classes: WordClasses | None = None) -> Ints:
     """Rows of (frame, then each word's position), by frame and then in the order of the text."""
     kept = without_punctuation(words)
     lemma = words.lemma[kept]
-    index = group_by_value(lemma, int(frames.words.max(initial=0)) + 1)
-    rows = find_frames(lemma, frames.words, frames.slots, *index)
+    size = int(frames.words.max(initial=0)) + 1
+    if classes:
+        sizes = np.append(np.diff(classes.bounds), 0)[lemma]
+        order, bounds = group_by_value(classes.words[expand_ranges(classes.bounds[lemma], sizes)[0]], size)
+        positions: Ints = np.repeat(np.arange(len(lemma), dtype=np.int32), sizes)[order]
+    else:
+        positions, bounds = group_by_value(lemma, size)
+    rows = find_frames(lemma, frames.words, frames.slots, positions, bounds, classes=classes)
     rows[:, 1:] = kept[rows[:, 1:]]
     return rows
 

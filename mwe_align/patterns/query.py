@@ -9,10 +9,12 @@ import numpy as np
 from mwe_align.base.errors import InputError
 from mwe_align.base.settings import FRAME_KIND, MAX_LENGTH, Mining
 from mwe_align.base.tags import Tag
+from mwe_align.formats.lists.cql import has_tokens
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.compiler import Compiler, Target
 from mwe_align.patterns.notation import contracted_or_not, mark_slots, most_words, with_possessive
+from mwe_align.patterns.open_words import OpenPattern, compile_open
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Pattern, Patterns, Reading
 from mwe_align.patterns.tokens import tokenise_expressions
 from mwe_align.text.analysis.external_lemmas import has_external_lemmas
@@ -59,6 +61,8 @@ def compile_query(text: str, corpus: Corpus, mining: Mining) -> Query:
         list(dict.fromkeys(patterns[patterns.reading == each].unpacked(vocabulary.strings)))
         for each in (Reading.LITERAL, Reading.LOOSENED)
     )
+    if not literal:
+        raise InputError(f"{text[:60]!r} is no expression; give words, and put a word after each one's")
     forms = [vocabulary.strings[each] for each in compiler.tokens.forms[0].tolist()]
     opened = [_with_placeholder(each, profile) for each in literal]
     if any(is_article := _articles_in(forms, corpus, profile)) and not is_broken:
@@ -71,6 +75,15 @@ def compile_query(text: str, corpus: Corpus, mining: Mining) -> Query:
     if not profile.spaces:  # the corpus may be cut into other words
         first_words.update(text[:end].lower() for end in range(1, min(len(text), _LONGEST_WORD)))
     return Query(text, literal, opened, loosened, first_words, is_broken and not is_whole)
+
+
+def open_query(text: str, corpus: Corpus, mining: Mining) -> OpenPattern | None:
+    """The pattern of a text that has open words, as a lexicon would have it, or None for any other text."""
+    if not has_tokens(text):
+        return None
+    language = language_of(corpus.lang)
+    target = Target(language, has_external_lemmas(corpus, language))
+    return compile_open([text], language, target.any_lemmas, mining.bundles)[0]
 
 
 def bundle_of(text: str, language: Language) -> Pattern:

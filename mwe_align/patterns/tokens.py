@@ -17,7 +17,7 @@ from mwe_align.patterns.notation import mark_slots
 from mwe_align.patterns.pattern import NO_WORD, SLOT, Patterns
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.analysis.language import Language
-from mwe_align.text.corpus import Passage, Vocabulary
+from mwe_align.text.corpus import Corpus, Passage, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,20 @@ class ExpressionTokens(NamedTuple):
     tags: tuple[int, ...]
 
 
-def tokenise(lines: Sequence[str], language: Language, vocabulary: Vocabulary) -> Tokens:
-    """Analyse texts that `mark_slots` gave, each as a sentence of its own. The vocabulary grows."""
+def analyse_lines(lines: Sequence[str], language: Language) -> tuple[Corpus, Ints]:
+    """The lines as a corpus, with the first token of each, and then the number of tokens."""
     analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
     (corpus,) = analyser.stream([Passage("lexicon", "\n".join(lines))], Workers(1))
+    return corpus, corpus.start.searchsorted(bounds_of(np.fromiter(map(len, lines), int) + 1))
+
+
+def tokenise(lines: Sequence[str], language: Language, vocabulary: Vocabulary) -> Tokens:
+    """Analyse texts that `mark_slots` gave, each as a sentence of its own. The vocabulary grows."""
+    corpus, bounds = analyse_lines(lines, language)
     is_slot = among(corpus.form, [SLOT], corpus.forms)
     is_barrier = (corpus.tag == Tag.PUNCT) & ~is_slot
     is_word = ~(is_slot | is_barrier | (corpus.tag == Tag.HYPHEN))
-    length = np.diff(corpus.start[is_word].searchsorted(bounds_of(np.fromiter(map(len, lines), int) + 1)))
+    length = np.diff(bounds_of(is_word)[bounds])
 
     def column(strings: Iterable[str]) -> Ints:
         return padded(np.array(vocabulary.add_all(strings), np.int32)[corpus.form[is_word]], length)

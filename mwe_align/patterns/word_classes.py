@@ -1,14 +1,12 @@
 """The part of speech of a whole expression, as a termbase states it."""
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 
-from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import VERBAL_KINDS
 from mwe_align.base.tags import Tag
-from mwe_align.patterns.tokens import tokenise_expressions
-from mwe_align.text.analysis.builtin import BuiltinAnalyser
+from mwe_align.patterns.tokens import analyse_lines, tokenise_expressions
 from mwe_align.text.analysis.language import language_of
-from mwe_align.text.corpus import Passage, Vocabulary
 
 _OF_KIND = {"noun": "noun", "name": "properNoun"}
 _OF_KIND |= dict.fromkeys(VERBAL_KINDS, "verb")
@@ -29,12 +27,10 @@ def parts_of_speech(
     found = [_OF_KIND.get(kind, "") for kind in kinds or [""] * len(expressions)]
     rows, language = [row for row, known in enumerate(found) if not known], language_of(lang)
     lines = [" ".join(examples[row].split()) for row in rows]
-    analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
-    (text,) = analyser.stream([Passage("examples", "\n".join(lines))], Workers(1))
-    forms, end = list(map(language.profile.lower, text.forms.strings)), 0
+    text, bounds = analyse_lines(lines, language)
+    forms = list(map(language.profile.lower, text.forms.strings))
     typed = tokenise_expressions((expressions[row] for row in rows), language)
-    for row, line, tokens in zip(rows, lines, typed, strict=True):
-        own = range(*text.start.searchsorted([end, end := end + len(line) + 1]))
+    for row, own, tokens in zip(rows, starmap(range, pairwise(bounds)), typed, strict=True):
         tag_of = {text.lemmas.strings[text.lemma[at]]: text.tag[at] for at in own}
         tag_of |= {forms[text.form[at]]: text.tag[at] for at in own}
         words = zip(tokens.forms, tokens.lemmas, tokens.tags, strict=True)

@@ -43,8 +43,12 @@ class Words:
     def __len__(self) -> int:
         return len(self.token)
 
-    def __getitem__(self, rows: Ints) -> "Words":
-        return replace(self, **{name: each.take(rows) for name, each in self._columns.items()})
+    def __getitem__(self, rows: Ints | slice) -> "Words":
+        columns: dict[str, Any] = {
+            name: each[rows] if isinstance(rows, slice) else each.take(rows)
+            for name, each in self._columns.items()
+        }
+        return replace(self, **columns)
 
     def __sizeof__(self) -> int:
         """By this Dask decides what to move and what to spill."""

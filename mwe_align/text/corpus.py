@@ -18,7 +18,7 @@ MAX_TOKENS = 1_000_000_000  # positions, and the barriers added between sentence
 MAX_FORMS = 100_000_000  # so that the ids of their lemmas, three a form at most, fit 31 bits
 PASSAGE_CHARACTERS = 1 << 20  # the size at which readers close a passage
 
-Fields = Mapping[str, Any]  # of a table's row, by name
+Fields = Mapping[str, Any]  # of a document, such as a table's row, by name
 _BOUNDS = ("passage_bounds", "sentence_bounds")
 _COLUMNS = dict.fromkeys(_BOUNDS, "i8") | {"form": "i4", "lemma": "i4", "tag": "u1", "start": "i4"}
 
@@ -53,9 +53,10 @@ class Passage:
     line_numbers: Sequence[int] | None = None  # of each line of `text`, if they are not consecutive
     sentences: Sequence[Sequence[GivenToken]] | None = None  # if the input is tokenised already
     conllu: Sequence[ConlluSentence] | None = None  # one for each line of `text`, if that was the format
-    holds_rows: bool = False  # it holds a table's rows or separate strings, each of which is a document
+    documents: Sequence[int] | None = None  # the lines of `text` that open one, if its file may hold several
     path: str = ""  # the file as the user typed it, once `source` no longer is
-    fields: Sequence[Fields] = ()  # for each line of `text`, its row's other fields, if kept
+    fields: Sequence[Fields] = ()  # for each line of `text`, those of its document, if they are kept
+    folder: str = ""  # its file's, as the field `folder` has it
 
     @property
     def place(self) -> str:

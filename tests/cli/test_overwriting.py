@@ -15,7 +15,7 @@ from mwe_align.cli import COMMANDS, main
 
 # Whatever takes a string and is not listed here is tried as a file.
 TEXTS = {"expression", "word", "versus", "prefix", "prompt", "opener", "closer", "scheduler", "delimiter"}
-TEXTS |= {"columns", "kind", "at", "output", "join_with"}
+TEXTS |= {"columns", "kind", "at", "output", "join_with", "where", "by", "show"}
 FOLDERS = {"lang", "model", "tokenizer", "folder", "base", "source_lang", "target_lang"}
 WITH_FILES = [
     (name, each.name)

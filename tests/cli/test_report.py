@@ -536,3 +536,24 @@ def test_ten_thousand_rows(report, shared, tmp_path):
     page.click("text=accept the undecided")
     page.reload()
     assert page.inner_text("#progress") == "9,999 accepted, 1 rejected, 0 undecided"
+
+
+@in_both
+def test_an_opened_row_draws_the_rates_by_a_field(report, save):
+    rows = [(2010, "<b>", 1), (987, "news", 1), (1999, "news", 3), (1999, "blog", 0)]
+    lines = (
+        f"{year},{genre},{'We drink red wine. ' * count}Tea is fine too.\n" for year, genre, count in rows
+    )
+    table = save("a.csv", "year,genre,text\n" + "".join(lines))
+
+    def drawn(field):
+        page = report(table, "--text-field", "text", "--by", field, "--max-length", "2")
+        page.locator(".expression", has_text="red wine").click()
+        assert "=" not in page.locator("#list > thead").inner_text()
+        rows = page.locator(".by table > tr").all()
+        widths = [each.locator(".bar").evaluate("bar => parseFloat(bar.style.width)") for each in rows]
+        return [each.inner_text().split()[:3] for each in rows], list(map(round, widths))
+
+    years = [["987", "1", "125000.0"], ["1999", "3", "150000.0"], ["2010", "1", "125000.0"]]
+    assert drawn("year") == (years, [83, 100, 83])
+    assert [name for name, *_ in drawn("genre")[0]] == ["news", "<b>", "blog"]

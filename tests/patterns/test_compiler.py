@@ -15,7 +15,7 @@ DATA = Path(__file__).parents[2] / "data"
 
 
 def patterns_of(rows, lang, external):
-    patterns, vocabulary, _ = compile_rows(rows, Target(language_of(lang), external))
+    patterns, vocabulary, *_ = compile_rows(rows, Target(language_of(lang), external))
     return [patterns[patterns.row == row].unpacked(vocabulary.strings) for row in range(len(rows))]
 
 

@@ -31,7 +31,7 @@ def find_seeds(index: InvertedIndex, lemma_range: LemmaRange, max_gap: int) -> I
 
     Up to `max_gap` words may stand between two of a chain's: `take it into account` has `take into account`.
     """
-    first_words, longest = np.arange(*lemma_range), index.settings.max_length
+    first_words, longest = np.arange(*lemma_range), index.settings.width
     first = _single_words(index, first_words[index.lemmas.may_start[first_words]], longest)
     for seeds in _lengthened(index, first, longest, max_gap):
         yield seeds[passes_filters(seeds.words, index.lemmas)]

@@ -74,12 +74,14 @@ def find_candidates(
     patterns alignment found.
     """
     lemmas, settings = index.lemmas, index.settings
+    if settings.is_frequency_list:  # which needs no phrase
+        lemma_range = lemma_range[0], lemma_range[0]
     aligned = list(_align(index, lemma_range, method, shared))
-    ngrams = find_ngrams(index, np.arange(*lemma_range), LONGEST, max(settings.max_length, LONGEST))
+    ngrams = find_ngrams(index, np.arange(*lemma_range), LONGEST, max(settings.width, LONGEST))
     found = list(aligned)
     if not settings.unpruned:  # add what the paper's filters refuse, and what seldom stands in its own order
         found += [*function_words(index, ngrams), *linked_patterns(index, lemma_range, ngrams)]
-    words = np.concatenate([each.words[:, : settings.max_length] for each in found])
+    words = np.concatenate([each.words[:, : settings.width] for each in found])
     patterns = Patterns(words, np.concatenate([each.slots for each in found]))
     # Of two patterns with the same words, the earlier one rests on more of their occurrences.
     table = count_candidates(index, patterns[firsts(keys_of(words))])

@@ -15,7 +15,7 @@ from mwe_align.extraction.driver.mining import spelled
 from mwe_align.extraction.driver.scoring import Phrases, count_now, scores_of
 from mwe_align.extraction.driver.store import Store
 from mwe_align.extraction.mining.prune import PruneReason
-from mwe_align.extraction.ranking.document_range import document_ranges
+from mwe_align.extraction.ranking.dispersion import document_ranges
 from mwe_align.extraction.ranking.glossary import Glossary, labels_of, report_labels, taught
 from mwe_align.extraction.ranking.keyness import compare
 from mwe_align.extraction.ranking.order import order_of

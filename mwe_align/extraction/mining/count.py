@@ -111,7 +111,7 @@ def count_words(index: InvertedIndex, lemma_range: LemmaRange) -> Candidates:
     is_free = (lemmas.is_content & lemmas.may_start & lemmas.may_end)[slice(*lemma_range)]
     free = (np.flatnonzero(is_free) + lemma_range[0]).tolist()
     listed = range(*lemma_range) if bundles else [k for k in free if any(map(str.isalpha, lemmas.strings[k]))]
-    words = np.full((len(listed), index.settings.max_length), NO_WORD, np.int32)
+    words = np.full((len(listed), index.settings.width), NO_WORD, np.int32)
     words[:, 0] = listed
     table = count_candidates(index, Patterns(words, np.zeros(len(words), np.int32)))
     return table.adding(kind=np.full(len(table), Kind.BUNDLE if bundles else Kind.WORD, np.uint8))

@@ -53,7 +53,7 @@ def _may_be_one_word(words: Ints, counts: Ints, lemmas: Lemmas, settings: Mining
     may &= ~_is_grammar(words, length, lemmas)
     may &= counts >= LEAST_RATE * lemmas.size
     # A user's own lists hold for these too.
-    may &= (lemmas.may_start[first] | (settings.never_first is None)) & (length <= settings.max_length)
+    may &= (lemmas.may_start[first] | (settings.never_first is None)) & (length <= settings.width)
     may &= lemmas.may_end[last] | (settings.never_last is None)
     return may
 

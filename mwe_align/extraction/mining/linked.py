@@ -21,7 +21,7 @@ def linked_patterns(
     if index.words.moves:
         yield _verbs_with_linked_word(index, *lemma_range)
         if index.lemmas.profile.verb_last:
-            for seeds in ngrams[: min(index.settings.max_length, len(ngrams)) - 1]:
+            for seeds in ngrams[: min(index.settings.width, len(ngrams)) - 1]:
                 yield _with_verb_last(index, seeds)
 
 
@@ -31,7 +31,7 @@ def _verbs_with_linked_word(index: InvertedIndex, low: int, high: int) -> Patter
     keys = keys[slice(*keys.searchsorted([low << 32, high << 32]))]
     keys = keys[run_bounds(keys)[:-1]]
     keys = keys[index.lemmas.may_start[keys >> 32]]
-    words = np.full((len(keys), index.settings.max_length), NO_WORD, np.int32)
+    words = np.full((len(keys), index.settings.width), NO_WORD, np.int32)
     words[:, 0], words[:, 1] = keys >> 32, keys & 0xFFFFFFFF
     return Patterns(words, np.ones(len(keys), np.int32))
 

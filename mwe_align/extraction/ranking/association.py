@@ -22,6 +22,7 @@ def row_measures(table: Candidates, lemmas: Lemmas, names: Iterable[str]) -> Fea
     formulas: dict[str, Callable[[], Floats]] = {
         "pmi": lambda: measures.pmi(count, words, size),
         "tmi": lambda: measures.tmi(count, words, size),
+        "tscore": lambda: measures.t_score(count, words, size),
         "me": lambda: measures.mutual_expectation(count, reduction_counts(table, words), size),
         "logdice": lambda: measures.log_dice(count, words),
     }

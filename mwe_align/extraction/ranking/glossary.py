@@ -1,18 +1,27 @@
 """Refits the ranking to what a user knows: a glossary, or the decisions of a review."""
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags, Floats, Ints, find
 from mwe_align.base.errors import notices
 from mwe_align.base.logistic import fit_logistic
-from mwe_align.base.settings import Mining
+from mwe_align.base.settings import Gaps, Mining
 from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
-from mwe_align.formats.lists.lexicons import Lexicon
+from mwe_align.extraction.words import gaps_of
+from mwe_align.formats.lists.lexicons import Lexicon, open_text
+from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.pattern import NO_WORD, Reading, keys_of
+from mwe_align.patterns.words import words_of
+from mwe_align.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from mwe_align.patterns.open_words import OpenPattern
 
 RIDGE = 30.0  # holds a short glossary near the built-in ranking
 REVIEW_RIDGE = 50.0
@@ -37,10 +46,16 @@ class Labels(NamedTuple):
     rejected: Flags
 
 
-def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
-    """The Glossary of a user's list. If a review has decided some of its rows, only those count."""
+def glossary_of(
+    lexicon: Lexicon, lang: str, settings: Mining, map_text: Callable[..., list[Any]]
+) -> Glossary:
+    """The Glossary of a user's list. If a review has decided some of its rows, only those count.
+
+    A row with open words stands for all that it matches in the corpus. `map_text` is that of the Store.
+    """
     # The compiler loads an analyser, which a run on an index does without.
     from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
+    from mwe_align.patterns.open_words import compile_open
     from mwe_align.patterns.query import bundle_of
     from mwe_align.text.analysis.language import language_of
 
@@ -48,9 +63,14 @@ def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
     known = [each for each in lexicon.entries if each.status] if lexicon.decided else lexicon.entries
     rows = [*known, *lexicon.rejected]
     if settings.bundles:
-        meant = [(at, bundle_of(row.pattern or row.expression, language)) for at, row in enumerate(rows)]
+        texts = {at: text for at, row in enumerate(rows) if (text := open_text(row))}
+        opened = dict(zip(texts, compile_open(list(texts.values()), language, True, True), strict=True))
+        plain = ((at, row.pattern or row.expression) for at, row in enumerate(rows) if at not in texts)
+        meant = [(at, bundle_of(text, language).words) for at, text in plain]
     else:
-        patterns, vocabulary, corrected = compile_rows(rows, Target(language, True), settings.min_length)
+        patterns, vocabulary, corrected, opened = compile_rows(
+            rows, Target(language, True), settings.min_length
+        )
         tell_corrected(lexicon, corrected)
         # A decision on a row of `extract` is on its pattern, and not on all that is spelled like it.
         is_exact, is_decided = (
@@ -60,11 +80,26 @@ def glossary_of(lexicon: Lexicon, lang: str, settings: Mining) -> Glossary:
         patterns = patterns[
             is_exact | ~np.isin(patterns.row, patterns.row[is_exact & is_decided[patterns.row]])
         ]
-        meant = list(zip(patterns.row.tolist(), patterns.unpacked(vocabulary.strings), strict=True))
+        unpacked = patterns.unpacked(vocabulary.strings)
+        meant = [(at, each.words) for at, each in zip(patterns.row.tolist(), unpacked, strict=True)]
+    if opened:
+        meant += chain(*map_text(partial(_matched_lemmas, opened=opened, gaps=gaps_of(settings))))
     return Glossary(
-        {pattern.words for at, pattern in meant if at < len(known)},
-        {pattern.words for at, pattern in meant if at >= len(known)},
+        {words for at, words in meant if at < len(known)}, {words for at, words in meant if at >= len(known)}
     )
+
+
+def _matched_lemmas(
+    corpus: Corpus, opened: Mapping[int, "OpenPattern"], gaps: Gaps
+) -> set[tuple[int, tuple[str, ...]]]:
+    """Each row with the lemmas of each of its matches."""
+    from mwe_align.patterns.open_matcher import OpenMatcher
+
+    matcher, words = OpenMatcher(list(opened.values()), profile_of(corpus.lang)), words_of(corpus, gaps)
+    found, strings = matcher.find(corpus, words), corpus.lemmas.strings
+    rows = np.array(list(opened))[matcher.owner[found.pattern]]
+    cells = np.unique(np.column_stack([rows, found.length, words.lemma[found.positions]]), axis=0).tolist()
+    return {(row, tuple(strings[each] for each in own[:length] if each >= 0)) for row, length, *own in cells}
 
 
 def labels_of(glossary: Glossary, table: Candidates, lemmas: Lemmas) -> Labels:

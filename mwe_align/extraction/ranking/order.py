@@ -21,6 +21,7 @@ def order_of(
     kinds = table.listed_kind[rows]
     listed = np.isin(kinds, [KINDS.index(kind) for kind in ranking.kinds or KINDS])
     listed &= table.length[rows] >= settings.min_length
+    listed &= (table.length[rows] <= settings.max_length) | settings.frames
     if labels:
         listed &= ~labels.rejected
     if ranking.gappy:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.tags import Tag
+from mwe_align.formats.corpora.comments import DocumentComments
 from mwe_align.formats.corpora.surface import GivenWord, WrittenSentence, WrittenToken, sentence_passages
 from mwe_align.text.corpus import ConlluSentence, Passage
 from mwe_align.text.tagsets import UNIVERSAL, Tagset, find_tags, universal_tags
@@ -66,8 +67,9 @@ def conllu_passages(name: str, lines: Iterable[str]) -> Iterator[Passage]:
     sentences = read_sentences(name, lines)
     sample = list(islice(sentences, _SAMPLE_SENTENCES))
     column, tagset = _tag_column(name, sample)
+    comments = DocumentComments()
     yield from sentence_passages(
-        name, (_words(name, each, column, tagset) for each in chain(sample, sentences))
+        name, (_words(name, each, column, tagset, comments) for each in chain(sample, sentences))
     )
 
 
@@ -82,7 +84,9 @@ def _tag_column(name: str, sample: list[ConlluSentence]) -> tuple[str, Tagset]:
     return "", UNIVERSAL
 
 
-def _words(name: str, sentence: ConlluSentence, column: str, tagset: Tagset) -> WrittenSentence:
+def _words(
+    name: str, sentence: ConlluSentence, column: str, tagset: Tagset, comments: DocumentComments
+) -> WrittenSentence:
     rows: list[ConlluRow] = []
     ranges: dict[int, tuple[ConlluRow, int]] = {}  # by their first word, with their end
     numbered = list(read_rows(name, sentence))
@@ -111,7 +115,7 @@ def _words(name: str, sentence: ConlluSentence, column: str, tagset: Tagset) -> 
         row, end = ranges.get(at) or (rows[at], at + 1)
         tokens.append(WrittenToken(row["FORM"], words[at:end], "SpaceAfter=No" not in row.get("MISC", "")))
         at = end
-    return WrittenSentence(numbered[0][0], tokens, sentence)
+    return WrittenSentence(numbered[0][0], tokens, *comments.read(sentence.lines), sentence)
 
 
 def _word(row: ConlluRow, tag: Tag | None) -> GivenWord:

@@ -1,11 +1,12 @@
 """An analysed corpus in one file, whose columns are mapped into memory as they stand.
 
-The layout of version 1, all little-endian:
+The layout, all little-endian:
     INDEX_SIGNATURE; the version, the CRC-32 of all that follows the prefix, and the header's size (`_PREFIX`)
-    the header, JSON: the language, the analyser, both vocabularies, the passages, each section's size and,
-        unless the first release wrote it, which passages hold the rows of a table; in later ones, the
-        passages' order for mining, and the files of a user's language
+    the header, JSON: the language and any files of it, the analyser, both vocabularies, the passages with
+        their folders and their order for mining, and each section's size
     the sections, in the order of `_SECTIONS`, each padded to a multiple of 8 bytes, as is the header
+
+Version 1 has no folders and no fields, and knows only a table's rows as documents.
 """
 
 import json
@@ -15,24 +16,24 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
-from pathlib import Path
+from itertools import chain, groupby
+from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO, cast, overload
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints, bounds_of
+from mwe_align.base.arrays import Ints, bounds_of, run_bounds
 from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import Analysis, language_code
 from mwe_align.base.tags import Tag
 from mwe_align.formats.carrying import packed_language, unpacked
 from mwe_align.formats.folders import is_file
-from mwe_align.formats.naming import SourceNames, bare_name, is_located, visible_files
+from mwe_align.formats.naming import HERE, SourceNames, bare_name, is_located, visible_files
 from mwe_align.formats.reading import INDEX_SIGNATURE, STDIN, first_bytes, format_suffix, is_url, read_bytes
 from mwe_align.languages.profile import profile_of
 from mwe_align.text.corpus import ConlluSentence, Corpus, Passage, Vocabulary, name_order, passage_order
 
-VERSION = 1
+VERSION = 2
 _PREFIX = struct.Struct(f"<{len(INDEX_SIGNATURE)}sIIQ")
 _COLUMNS = {
     "passage_bounds": "<i8",
@@ -43,17 +44,13 @@ _COLUMNS = {
     "start": "<i4",
     "end": "<i4",
 }
-# Each passage has two runs of bytes in `texts`: its text, and the JSON of its line numbers and CoNLL-U lines.
+# Each passage has the runs of bytes in `texts` that `_runs_of` gives. Version 1 lacks the last.
 _SECTIONS = _COLUMNS | {"text_bounds": "<i8", "texts": "u1"}
 
 
 def write_index(corpus: Corpus, file: BinaryIO) -> None:
     """Write a corpus with its text, in the layout above."""
-    texts = [
-        text.encode("utf-8", "surrogatepass")
-        for passage in corpus.passages
-        for text in (passage.text, json.dumps([list(passage.line_numbers or ()), passage.conllu]))
-    ]
+    texts = [run.encode("utf-8", "surrogatepass") for passage in corpus.passages for run in _runs_of(passage)]
     arrays = {name: getattr(corpus, name) for name in _COLUMNS}
     arrays["text_bounds"] = bounds_of(np.array([len(text) for text in texts]))
     header = {
@@ -63,7 +60,7 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
         "forms": corpus.forms.strings,
         "lemmas": corpus.lemmas.strings,
         "passages": [[each.source, each.first_line, each.offset, each.wrapped] for each in corpus.passages],
-        "rows": [passage.holds_rows for passage in corpus.passages],
+        "folders": [passage.folder for passage in corpus.passages],
         "order": passage_order(corpus),
         "sizes": {name: len(array) for name, array in arrays.items()} | {"texts": sum(map(len, texts))},
     }
@@ -80,6 +77,13 @@ def write_index(corpus: Corpus, file: BinaryIO) -> None:
     file.writelines(padded)
 
 
+def _runs_of(passage: Passage) -> tuple[str, str, str]:
+    """Its text; its line numbers, CoNLL-U lines and documents; and its fields, with their lines' counts."""
+    lines = list(passage.line_numbers or ()), passage.conllu, passage.documents
+    groups = (list(own) for _, own in groupby(passage.fields, id))
+    return passage.text, json.dumps(lines), json.dumps([(own[0], len(own)) for own in groups])
+
+
 def is_index(path: str) -> bool:
     """Whether a path names an index.
 
@@ -90,7 +94,7 @@ def is_index(path: str) -> bool:
     return path != STDIN and is_file(path) and first_bytes(path, len(INDEX_SIGNATURE)) == INDEX_SIGNATURE
 
 
-def read_index(path: str, lang: str = "") -> Corpus:
+def read_index(path: str, lang: str = "", keeps_fields: bool = False) -> Corpus:
     """The corpus in an index file. Raises InputError if it is damaged or of a later version.
 
     If `lang` is a folder with the name of its language, that is used, and not the copy that the index holds.
@@ -112,7 +116,7 @@ def read_index(path: str, lang: str = "") -> Corpus:
             at += -at % 8
             arrays[name] = np.frombuffer(content, kind, header["sizes"][name], at)
             at += arrays[name].nbytes
-        passages = _StoredPassages(path, header, arrays.pop("text_bounds"), arrays.pop("texts"))
+        passages = _StoredPassages(path, header, arrays.pop("text_bounds"), arrays.pop("texts"), keeps_fields)
         forms, lemmas = Vocabulary(header["forms"]), Vocabulary(header["lemmas"])
         own = str(header["lang"])
         if (files := header.get("language_files")) is not None:
@@ -127,9 +131,9 @@ def read_index(path: str, lang: str = "") -> Corpus:
     raise _damaged(path)
 
 
-def open_index(path: str, analysis: Analysis) -> Corpus:
+def open_index(path: str, analysis: Analysis, keeps_fields: bool) -> Corpus:
     """`read_index`, with a notice if the user asked for another analysis than the stored one."""
-    corpus = read_index(path, language_code(analysis.lang))
+    corpus = read_index(path, language_code(analysis.lang), keeps_fields)
     if analysis.model or (
         analysis.lang != Analysis.lang and profile_of(language_code(analysis.lang)).lang != corpus.lang
     ):
@@ -178,9 +182,12 @@ def _damaged(path: str) -> InputError:
 class _StoredPassages(Sequence[Passage]):
     """Decodes a passage when it is first asked for."""
 
-    def __init__(self, path: str, header: dict[str, Any], bounds: Ints, texts: Ints) -> None:
+    def __init__(
+        self, path: str, header: dict[str, Any], bounds: Ints, texts: Ints, keeps_fields: bool
+    ) -> None:
         self._path, self._places, self._bounds, self._texts = path, header["passages"], bounds, texts
-        self._holds_rows = header.get("rows")
+        self._holds_rows, self._folders = header.get("rows"), header.get("folders")
+        self._runs, self._keeps_fields = (3, keeps_fields) if self._folders else (2, False)
         sources = [str(source) for source, *_ in self._places]
         by_name = sorted(range(len(sources)), key=lambda number: name_order(sources[number]))
         self.order = list(map(int, header.get("order", by_name)))
@@ -210,14 +217,28 @@ class _StoredPassages(Sequence[Passage]):
     def _decode(self, number: int) -> Passage:
         try:
             source, first_line, offset, wrapped = self._places[number]
-            low, middle, high = self._bounds[2 * number : 2 * number + 3]
+            low, middle, high, *end = self._bounds[self._runs * number : self._runs * (number + 1) + 1]
             text = str(self._texts[low:middle].data, "utf-8", "surrogatepass")
-            numbers, sentences = json.loads(self._texts[middle:high].tobytes())
+            numbers, sentences, *added = json.loads(self._texts[middle:high].tobytes())
             conllu = [ConlluSentence(line, tuple(columns), lines) for line, columns, lines in sentences or ()]
-            # The first release did not store this. Only a table's rows had numbers and an empty line each.
-            holds_rows = self._holds_rows[number] if self._holds_rows else numbers and text.endswith("\n\n")
+            (documents,) = added or [self._rows_of_version_1(number, text, numbers)]
+            runs = json.loads(self._texts[high : end[0]].tobytes()) if self._keeps_fields else ()
             name = self._names.of_file(str(source))
+            folder = self._folders[number] if self._folders else PurePosixPath(name).parent.name or HERE
+            fields = [each for own, lines in runs for each in [dict(own)] * min(lines, len(numbers))]
+            if len(fields) not in (0, len(numbers)) or not all(
+                0 <= at < len(numbers) for at in documents or ()
+            ):
+                raise _damaged(self._path)
             passage = Passage(name, text, int(first_line), int(offset), wrapped, numbers or None)
-            return replace(passage, conllu=conllu or None, holds_rows=bool(holds_rows))
+            return replace(
+                passage, conllu=conllu or None, documents=documents, fields=fields, folder=str(folder)
+            )
         except (ValueError, TypeError, LookupError):
             raise _damaged(self._path) from None
+
+    def _rows_of_version_1(self, number: int, text: str, numbers: list[int]) -> list[int] | None:
+        """The lines that open a table's rows. At first, only their having an empty line each told them."""
+        if not (self._holds_rows[number] if self._holds_rows else numbers and text.endswith("\n\n")):
+            return None
+        return list(map(int, run_bounds(np.array(numbers))[:-1]))

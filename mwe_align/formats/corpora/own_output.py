@@ -17,7 +17,7 @@ _RESULT = re.compile(
     | expression,translation,count,share, | \{"expression":\ "[^\n]*",\ "translation":\ "[^\n]*",\ "count":
     | <\?xml.{0,200}<martif.{0,300}<p>mwe-align</p>
     | file,line,start,end,other_file, | \{"file":\ "[^\n]*",\ "line":\ \d+,\ "start":[^\n]*"other_file":
-    | file,line,left,match,right,filler\n
+    | file,line,left,match,right,filler[,\n]
     | relation,collocate,count,logdice, | \{"relation":\ "[^\n]*",\ "collocate":
     | scope,[a-z,]*precision,recall,
     | (?:expression\ \ [^\n]*\n)?pattern\ \ [^\n]*\n(?:kind\ \ [^\n]*\n)?count\ +\d+\ \(""",

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, count, repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -73,7 +72,7 @@ class Reading:
     lexicon_encoding: str | None = None  # of lists, if it is not `encoding`
     lexicon_field: str | None = None
     lang: str = Analysis.lang  # the side of a bilingual file
-    keeps_fields: bool = False  # those beside a row's text, which only marked JSONL needs
+    keeps_fields: bool = False  # those of documents, which take memory, and which few runs need
 
     def __post_init__(self) -> None:
         check_choice("layout", self.layout, LAYOUTS)
@@ -161,13 +160,18 @@ def read_sources(sources: Iterable[Source], reading: Reading) -> Iterator[Passag
     remarks.tell()
 
 
-def passages_from_texts(texts: Iterable[str], layout: str = "auto") -> Iterator[Passage]:
+def passages_from_texts(
+    texts: Iterable[str], layout: str = "auto", fields: Iterable[Fields] | None = None
+) -> Iterator[Passage]:
     """Yield strings as passages, or raise InputError if all are empty.
 
     Each string is a sentence, a paragraph or a document. Its number, from 1, stands for its line.
+    `fields` has those of each.
     """
     has_text = False
-    numbered = zip(count(1), [texts] if isinstance(texts, str) else texts, repeat(None))
+    numbered = zip(
+        count(1), [texts] if isinstance(texts, str) else texts, repeat(None) if fields is None else fields
+    )
     for passage in _batches(STRINGS_NAME, numbered, Reading(layout=layout).layout):
         has_text = has_text or not passage.text.isspace()
         yield passage
@@ -302,9 +306,22 @@ def _batches(name: str, texts: Iterable[tuple[int, str, Fields | None]], layout:
     held: list[str] = []
     numbers: list[int] = []
     fields: list[Fields] = []
+    documents: list[int] = []
     offset = length = 0
     wrapped = None  # open while every text is a single line
-    passage = partial(Passage, name, holds_rows=True)
+
+    def passage() -> Passage:
+        return Passage(
+            name,
+            "".join(held),
+            numbers[0],
+            offset,
+            bool(wrapped),
+            numbers,
+            documents=documents,
+            fields=fields,
+        )
+
     for number, text, others in texts:
         if len(text) > MAX_LINE_CHARACTERS:
             raise InputError(
@@ -314,12 +331,13 @@ def _batches(name: str, texts: Iterable[tuple[int, str, Fields | None]], layout:
         lines = text.count("\n") + 1
         wraps = _is_wrapped(text, layout) if lines > 1 else wrapped
         if length >= PASSAGE_CHARACTERS or wrapped not in (None, wraps):
-            yield passage("".join(held), numbers[0], offset, bool(wrapped), numbers, fields=fields)
-            held, numbers, fields, offset, length = [], [], [], offset + length, 0
+            yield passage()
+            held, numbers, fields, documents, offset, length = [], [], [], [], offset + length, 0
         wrapped = wraps
         held.append(f"{text}\n\n")
+        documents.append(len(numbers))
         numbers += [number] * (lines + 1)
         fields += [] if others is None else [others] * (lines + 1)
         length += len(text) + 2
     if held:
-        yield passage("".join(held), numbers[0], offset, bool(wrapped), numbers, fields=fields)
+        yield passage()

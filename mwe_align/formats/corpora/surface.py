@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mwe_align.base.tags import Tag
-from mwe_align.text.corpus import PASSAGE_CHARACTERS, ConlluSentence, GivenToken, Passage
+from mwe_align.text.corpus import PASSAGE_CHARACTERS, ConlluSentence, Fields, GivenToken, Passage
 from mwe_align.text.spelling import UNSPACED_LETTER
 
 _UNSPACED = re.compile(UNSPACED_LETTER)
@@ -32,6 +32,8 @@ class WrittenSentence(NamedTuple):
 
     line: int
     tokens: Sequence[WrittenToken]
+    fields: Fields  # of its document
+    opens_document: bool
     conllu: ConlluSentence | None = None
 
 
@@ -41,17 +43,32 @@ def sentence_passages(name: str, sentences: Iterable[WrittenSentence]) -> Iterat
     numbers: list[int] = []
     tokens: list[list[GivenToken]] = []
     originals: list[ConlluSentence] = []
+    fields: list[Fields] = []
+    documents: list[int] = []
     offset = length = 0
 
     def passage() -> Passage:
-        return Passage(name, "".join(lines), numbers[0], offset, False, numbers, tokens, originals or None)
+        return Passage(
+            name,
+            "".join(lines),
+            numbers[0],
+            offset,
+            False,
+            numbers,
+            tokens,
+            originals or None,
+            documents,
+            fields=fields,
+        )
 
     for sentence in sentences:
         if length >= PASSAGE_CHARACTERS:
             yield passage()
-            lines, numbers, tokens, originals = [], [], [], []
+            lines, numbers, tokens, originals, fields, documents = [], [], [], [], [], []
             offset, length = offset + length, 0
         text, given = _write_out(sentence.tokens, length)
+        documents += [len(lines)] * sentence.opens_document
+        fields.append(sentence.fields)
         lines.append(f"{text}\n")
         numbers.append(sentence.line)
         tokens.append(given)

@@ -17,7 +17,9 @@ _EVEN_SHARE = 0.9  # of the lines, which have one width
 _LEAST_TAGS = {"\t": 3, None: 5}  # word classes, by the separator of the columns
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z?!][^\s/>]*+)[^\t]*>")
 _SENTENCES = frozenset(["s", "sentence", "sent"])
-_BLOCKS = _SENTENCES | {"p", "paragraph", "doc", "text", "file", "div", "head", "title", "u", "item", "li"}
+_DOCUMENTS = frozenset(["doc", "document", "text", "file", "article"])
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_BLOCKS = _SENTENCES | _DOCUMENTS | {"p", "paragraph", "div", "head", "title", "u", "item", "li"}
 _FULL_STOPS = (".", "!", "?", "。", "！", "？")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _NO_LEMMA = frozenset(["", "_", "<unknown>", "@card@", "@ord@", "[number]", "[url]", "|"])
@@ -139,7 +141,9 @@ def _sentences(
     needed = 1 + max(columns.word, columns.tag or 0, columns.lemma or 0)
     rows: list[list[str]] = []
     glued: set[int] = set()
-    first_line, in_sentence = 0, False
+    first_line, in_sentence, opens = 0, False, True
+    attributes: dict[str, dict[str, str]] = {}  # of each open structure that is a document
+    fields: dict[str, str] = {}
     for number, line in enumerate(chain(lines, [""]), 1):
         line = line.removeprefix("\ufeff").strip()
         if structure := _STRUCTURE.fullmatch(line):
@@ -161,8 +165,15 @@ def _sentences(
             ends = not (in_sentence or is_parted) and cells[columns.word] in _FULL_STOPS
         if ends:
             if rows:
-                yield WrittenSentence(first_line, _tokens(rows, glued, columns))
-            rows, glued = [], set()
+                yield WrittenSentence(first_line, _tokens(rows, glued, columns), fields, opens)
+            rows, glued, opens = [], set(), opens and not rows
+        if structure and kind in _DOCUMENTS:
+            attributes.pop(kind, None)
+            if not structure[1]:
+                attributes[kind] = {
+                    key: _unescape("".join(value)) for key, *value in _ATTRIBUTE.findall(line)
+                }
+            fields, opens = dict(chain(*map(dict.items, attributes.values()))), True
 
 
 def _tokens(rows: list[list[str]], glued: set[int], columns: _Columns) -> list[WrittenToken]:

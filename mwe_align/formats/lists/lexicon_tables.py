@@ -11,6 +11,7 @@ from mwe_align.base.errors import InputError, notices
 from mwe_align.base.settings import ACCEPTED, KINDS, REJECTED
 from mwe_align.formats.cells import SAMPLE_LINES, Cells, quoted_cells, tab_cells
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
+from mwe_align.formats.lists.cql import has_tokens
 from mwe_align.formats.reading import format_suffix
 from mwe_align.formats.table_shape import (
     DELIMITERS,
@@ -26,7 +27,7 @@ _OWN_TITLES = ("expression", "pattern")
 _OWN_SCORE = 5  # the place of that column in the output of `extract`
 _TITLES = ("expression", "expressions", "term", "terms", "mwe", "mwes", "phrase", "phrases", "pattern")
 _COMMENT = re.compile(r"#+(?: |$)")  # in a plain list; `#MeToo movement` is an entry
-_IN_QUOTES = re.compile(r'^\s*"(.*)"\s*$')
+_IN_QUOTES = re.compile(r'\s*"(.*)"\s*')
 _HAS_WORDS = re.compile(r"[^\W\d_]")
 _HAS_TWO_WORDS = re.compile(r"[^\W_][^\w,;]+[^\W\d_]|[^\W\d_]_[^\W\d_]")
 
@@ -234,9 +235,18 @@ def _last_status(cells: Sequence[str]) -> str:
 
 def _split(name: str, lines: Sequence[str], delimiter: str | None) -> Iterator[Cells]:
     if delimiter is None:
-        bare = (_IN_QUOTES.sub(r"\1", line) if '"' in line else line for line in lines)
+        bare = (_unquoted(line) if '"' in line else line for line in lines)
         return enumerate(([line.rstrip(DELIMITERS)] for line in bare), 1)
     return tab_cells(name, iter(lines), True) if delimiter == "\t" else quoted_cells(name, lines, delimiter)
+
+
+def _unquoted(line: str) -> str:
+    """A lone cell without the quotes around it. Those of `"take" [] "account"` are CQL, and stay."""
+    if not (found := _IN_QUOTES.fullmatch(line)):
+        return line
+    if '"' not in found[1].replace('""', ""):
+        return found[1].replace('""', '"')
+    return line if has_tokens(line) and not found[1].startswith("[") else found[1]
 
 
 def _text_column(rows: Sequence[Sequence[str]]) -> tuple[re.Pattern[str], int]:

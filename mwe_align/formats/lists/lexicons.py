@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.corpora.tables import json_rows
 from mwe_align.formats.documents.catalogue import document_format, read_with, tell_guess
 from mwe_align.formats.documents.document import Document
+from mwe_align.formats.lists.cql import has_tokens, parse_cql
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.reading import decode_blocks, display_name, format_suffix, peek_bytes, split_lines
 
@@ -34,6 +35,19 @@ class LexiconRow(NamedTuple):
     kind: str = ""
     status: str = ""  # ACCEPTED, REJECTED, or empty if the row has not been reviewed
     score: float = NO_SCORE  # of two matches that overlap, the higher stands
+
+
+def open_text(row: LexiconRow) -> str:
+    """The cell of a lexicon's row that holds CQL, or nothing."""
+    if "[" not in row.expression + row.pattern:
+        return ""
+    if has_tokens(row.pattern):
+        return row.pattern
+    if not has_tokens(row.expression):
+        return ""
+    # In tokenised text, `[NUM]` may be a word, which `extract` lists with the pattern `[num]`.
+    is_extracted = set(re.findall(r"\[.*?\]", row.expression.lower())) <= set(row.pattern.split())
+    return "" if row.pattern and is_extracted else row.expression
 
 
 def score_of(cell: object) -> float:
@@ -143,7 +157,19 @@ def parse_lexicon(
     entries = [entry for entry in rows if entry.expression]
     if not entries:
         raise InputError(f"{name}: lists no expression; give one on each line, or the output of mwe extract")
+    for text in filter(None, map(open_text, entries)):
+        _check_cql(name, lines, text)
     return _reviewed(name, entries) if any(entry.status for entry in entries) else Lexicon(name, entries)
+
+
+def _check_cql(name: str, lines: Sequence[str], text: str) -> None:
+    """Refuse CQL that is not supported now, while its line is known."""
+    try:
+        parse_cql(text)
+    except InputError as error:
+        bare = partial(re.compile(r'[\s"\\]').sub, "")  # as each format quotes in its own way
+        places = (f":{number}" for number, line in enumerate(lines, 1) if bare(text) in bare(line))
+        raise InputError(f"{name}{next(places, '')}: {error}") from None
 
 
 def _reviewed(name: str, rows: Sequence[LexiconRow]) -> Lexicon:

@@ -43,11 +43,11 @@ def write_workbook(entries: Entries, path: str) -> None:
         sheet = book.add_worksheet("expressions")
         as_text, as_title = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
         for column, (name, values) in enumerate(entries.columns.items()):
-            sheet.write_string(0, column, name, as_title)
+            sheet.write_string(0, column, xml_text(name), as_title)
             for row, value in enumerate(values, 1):
                 if isinstance(value, bool):
                     sheet.write_string(row, column, "yes" if value else "no")
-                elif not isinstance(value, str):
+                elif isinstance(value, int | float):
                     number = value if isinstance(value, int) else float(f"{value:.6g}")
                     sheet.write_number(row, column, number)
                 elif value:

@@ -61,6 +61,11 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
     names[4:4] = ["reordered"] * any(entries.columns["reordered"])
     names += ["reference_count", "log_ratio", "range"]
+    counts_by = [name for name in entries.columns if "=" in name]
+    names += [
+        *counts_by * (sum(wcswidth(printable(name)) + 2 for name in counts_by) <= width // 2),
+        "dispersion",
+    ]
     if BUNDLE_KIND in entries.columns["kind"]:  # then these say nothing
         names = [name for name in names if name not in ("kind", "gapped", "score")]
     names += ["variants"] * any(entries.columns.get("variants", ()))
@@ -112,7 +117,7 @@ def _batches_of_rows(batches: Iterable[Entries], escape: _Escape) -> Iterator[It
     """The header, and then the cells of each batch."""
     for number, entries in enumerate(batches):
         if not number:
-            yield [list(entries.columns)]
+            yield [escape(list(entries.columns))]
         yield zip(*(_cells(values, escape, _DIGITS) for values in entries.columns.values()), strict=True)
 
 

@@ -92,7 +92,7 @@ class Findings:
             number = int(self._passage_bounds.searchsorted(first, "right")) - 1
             passage = self._documents.passages[number]
             line = (
-                passage.holds_rows
+                passage.documents is not None
                 and self._lines(number).place_of(int(self._documents.stems.start[first]))[0]
             )
             return (os.path.realpath(passage.path), line) if passage.path else document

@@ -1,21 +1,23 @@
 """Keyword-in-context lines."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
 
 from mwe_align.base.arrays import Ints
-from mwe_align.formats.results.concordances import ConcordanceLine
-from mwe_align.patterns.pattern import SLOT
+from mwe_align.formats.results.concordances import ConcordanceLine, DescribedLine
 from mwe_align.text.analysis.unwrapping import plain_text
+from mwe_align.text.fields import FieldValues
 from mwe_align.text.spelling import fold_case
-from mwe_align.workbench.exploration.matches import PatternMatches
+from mwe_align.workbench.exploration.open_matches import AnyMatches
 
 _SORTED_TOKENS = 5
 _LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chinese
 
 
-def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> list[ConcordanceLine]:
+def lines_of(
+    matches: AnyMatches, context: int, sort: str = "position", shown: Sequence[FieldValues] = ()
+) -> list[ConcordanceLine]:
     """A line for each match, in the order `sort`, with at most `context` characters on either side."""
     quoter, corpus = matches.quoter, matches.quoter.corpus
     first, last = matches.tokens[:, 0], matches.tokens[:, -1]
@@ -33,9 +35,16 @@ def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> l
             filler,
         )
         for place, left, (match, filler), right in zip(
-            quoter.places(first), lefts, _texts(matches), rights, strict=True
+            quoter.places(first), lefts, matches.texts(), rights, strict=True
         )
     ]
+    if shown:
+        cells = zip(*([each.values[at] for at in each.at(first).tolist()] for each in shown), strict=True)
+        titles = list(map(column_of, shown))
+        lines = [
+            DescribedLine(**vars(line), fields=dict(zip(titles, own, strict=True)))
+            for line, own in zip(lines, cells, strict=True)
+        ]
     if sort == "position":
         return lines
     keys = _neighbours(matches, *((first, opening, -1) if sort == "left" else (last, closing, 1)))
@@ -44,23 +53,9 @@ def lines_of(matches: PatternMatches, context: int, sort: str = "position") -> l
     return [lines[row] for row in sorted(range(len(lines)), key=keys.__getitem__)]
 
 
-def _texts(matches: PatternMatches) -> Iterator[tuple[str, str]]:
-    """Each occurrence's text, and its fillers."""
-    is_loose = matches.reordered | matches.pattern.frame
-    in_order, loose = matches[~is_loose], iter(matches[is_loose].pieces())
-    wholes = in_order.quoter.tokens(in_order.tokens[:, 0], in_order.tokens[:, -1])
-    fillers = [in_order.fillers(place) for place in matches.slots]
-    rows = zip(wholes, zip(*in_order.runs(), strict=True), *fillers, strict=True)
-    for by_pieces in is_loose.tolist():
-        if by_pieces:
-            pieces = next(loose)
-            whole, runs, own = pieces[0], pieces[::2], pieces[1::2]
-        else:
-            whole, runs, *own = next(rows)
-        if any(own):
-            gaps = [f" [{filler}] " if filler else " " for filler in own]
-            whole = "".join(run + gap for run, gap in zip(runs, [*gaps, ""], strict=True))
-        yield whole, f" {SLOT} ".join(filter(None, own))
+def column_of(field: FieldValues) -> str:
+    """The title of a field's column, which is `doc.line` for one that has the name of ours."""
+    return f"doc.{field.name}" if field.name in ConcordanceLine.__match_args__ else field.name
 
 
 def _cut(text: str, most: int) -> str:
@@ -70,7 +65,7 @@ def _cut(text: str, most: int) -> str:
     return text[: most if space < 0 else space]
 
 
-def _neighbours(matches: PatternMatches, edge: Ints, limit: Ints, step: int) -> list[list[str]]:
+def _neighbours(matches: AnyMatches, edge: Ints, limit: Ints, step: int) -> list[list[str]]:
     """The forms beside each occurrence, nearest first, as far as its sentence goes."""
     corpus = matches.quoter.corpus
     tokens = edge[:, None] + step * np.arange(1, _SORTED_TOKENS + 1)

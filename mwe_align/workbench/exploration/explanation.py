@@ -3,18 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from mwe_align.base.settings import KINDS, Ranking, Scoring
 from mwe_align.extraction.driver.ranking import Listing
+from mwe_align.extraction.measures import deviation_of_proportions
 from mwe_align.extraction.mining.kinds import is_gappy
 from mwe_align.extraction.mining.prune import DROPPED, REASONS, SOFT_FILTERS, PruneReason
+from mwe_align.extraction.ranking.dispersion import words_by
 from mwe_align.formats.escaping import printable
-from mwe_align.formats.results.grid import BLANK, aligned, draw_columns
+from mwe_align.formats.results.grid import BLANK, aligned, draw_columns, shortened
 from mwe_align.patterns.pattern import SLOT
+from mwe_align.text.fields import FieldValues
 from mwe_align.workbench.exploration.dropping import why_no_candidate, why_pruned
 from mwe_align.workbench.exploration.matches import PatternMatches
+from mwe_align.workbench.exploration.open_matches import AnyMatches, OpenMatches
 from mwe_align.workbench.exploration.usage import (
     Counts,
     choose_members,
@@ -23,11 +28,14 @@ from mwe_align.workbench.exploration.usage import (
     forms_of,
     orders_of,
     star_of,
+    tally,
 )
 
 SHOWN = 10  # rows of each list
 _CONTEXT_WORDS = 2
 _STRETCHES = 10
+_PARADIGM = 25  # rows for an open word
+_LONGEST_VALUE, _NOTHING = 40, "(none)"
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,12 @@ class Explanation:
     text: str = field(repr=False)
     reordered: int = 0
     orders: dict[str, int] = field(default_factory=dict)  # its lemmas in each order that occurs, with counts
+    open_words: list[dict[str, int]] = field(default_factory=list)  # what fills each, with counts
+    by: dict[str, int] = field(
+        default_factory=dict
+    )  # its count for each value of the field that was asked for
+    per_million: dict[str, float] = field(default_factory=dict)  # likewise
+    dispersion: float | None = None  # Gries's DP over those values
 
     def __str__(self) -> str:
         return self.text
@@ -56,6 +70,7 @@ def explanation_of(
     row: int | None,
     ranking: Ranking,
     ranked: Listing,
+    by: FieldValues | None,
     width: int,
 ) -> Explanation:
     """Describe the matches of a pattern, which is candidate `row` of the run if it is one at all.
@@ -68,12 +83,11 @@ def explanation_of(
     rank = ranked.rows.tolist().index(row) + 1 if row in ranked.rows else None
     reason = _why_not_listed(matches, row, ranking, ranked, rank)
     pruned_as = PruneReason.KEPT if row is None else PruneReason(mined.table.reason[row])
-    rate = len(matches) * 1e6 / max(mined.lemmas.size, 1)
     facts = {
         "expression": expression,
         "pattern": matches.pattern,
         "kind": kind,
-        "count": f"{len(matches)} ({rate:,.1f} per million words)",
+        "count": _with_rate(len(matches), mined.lemmas.size),
         "gapped": matches.gapped,
         "reordered": (reordered := int(matches.reordered.sum())),
         "rank": f"{rank} of {len(ranked):,}, by {ranking.rank_by}" if rank else None,
@@ -85,6 +99,8 @@ def explanation_of(
     lines = list(aligned([fact for fact in facts.items() if fact[1] is not None], "<"))
     forms, fillers = forms_of(matches), {place: fillers_of(matches, place) for place in matches.slots}
     orders = orders_of(matches)
+    groups, by_lines = _by_field(matches, by)
+    lines += by_lines
     if reordered:
         lines += _section("Word orders", _listed(orders))
     if len(matches):
@@ -95,7 +111,62 @@ def explanation_of(
     all_fillers = sum((Counter(dict(own)) for own in fillers.values()), Counter[str]())
     counts = len(matches), matches.gapped, rank, reason, dict(forms), dict(all_fillers.most_common())
     text = "\n".join(lines)
-    return Explanation(expression, str(matches.pattern), kind, *counts, text, reordered, dict(orders))
+    return Explanation(
+        expression, str(matches.pattern), kind, *counts, text, reordered, dict(orders), **groups
+    )
+
+
+def open_explanation(matches: OpenMatches, by: FieldValues | None) -> Explanation:
+    """Describe the matches of a pattern with open words, which `extract` never lists."""
+    pattern, size = matches.pattern, int(np.count_nonzero(matches.words.token >= 0))
+    facts = [("pattern", pattern), ("count", _with_rate(len(matches), size)), ("gapped", matches.gapped)]
+    groups, by_lines = _by_field(matches, by)
+    lines, open_words, fillers = [*aligned(facts, "<"), *by_lines], [], Counter[str]()
+    forms = tally(matches.fillers(*range(len(pattern.elements))))
+    texts = [each.text for each in pattern.elements]
+    for place, element in enumerate(pattern.elements):
+        if not element.is_open:
+            continue
+        every = matches.fillers(place)
+        own, lemmas = tally(filter(None, every)), tally(filter(None, matches.lemmas(place)))
+        name = element.text + f" (part {place + 1})" * (texts.count(element.text) > 1)
+        open_words += [dict(own)] * bool(element.ways)
+        fillers.update(dict(own))
+        if every:
+            empty = [(_NOTHING, every.count(""))] * ("" in every)
+            lines += _section(f"Fillers of {name}", _listed([*empty, *own], _PARADIGM))
+        if element.ways and len(lemmas) < len(own):
+            lines += _section(f"Lemmas of {name}", _listed(lemmas, _PARADIGM))
+    if len(matches):
+        lines += [*(_section("Forms", _listed(forms)) if len(texts) > 1 else ()), *_spread(matches)]
+    counts = len(matches), matches.gapped, None, None, dict(forms), dict(fillers.most_common())
+    return Explanation(None, str(pattern), None, *counts, "\n".join(lines), open_words=open_words, **groups)
+
+
+def _with_rate(count: int, words: int) -> str:
+    return f"{count} ({count * 1e6 / max(words, 1):,.1f} per million words)"
+
+
+def _by_field(matches: AnyMatches, by: FieldValues | None) -> tuple[dict[str, Any], list[str]]:
+    """The fields of an Explanation that are for `by`, and the lines that show them."""
+    if not by:
+        return {}, []
+    sizes = words_by(matches.quoter.corpus, by)
+    counts = np.bincount(by.at(matches.tokens[:, 0]), minlength=len(sizes))
+    rates = (counts * 1e6 / np.maximum(sizes, 1)).tolist()
+    dispersion = float(deviation_of_proportions(counts[None], sizes)[0]) if len(matches) else None
+    rows = [
+        (shortened(value, _LONGEST_VALUE) or _NOTHING, count, f"{rate:,.1f}", f"{size:,}")
+        for value, count, rate, size in zip(by.values, counts.tolist(), rates, sizes.tolist(), strict=True)
+    ]
+    lines = list(aligned([(by.name, "count", "per million", "words"), *rows], "<>"))
+    lines += [] if dispersion is None else [f"dispersion (Gries's DP): {dispersion:.3f}"]
+    groups = {
+        "by": dict(zip(by.values, counts.tolist(), strict=True)),
+        "per_million": dict(zip(by.values, rates, strict=True)),
+        "dispersion": dispersion,
+    }
+    return groups, list(_section(f"By {by.name}", lines))
 
 
 def _why_not_listed(
@@ -115,6 +186,8 @@ def _why_not_listed(
             return "it is rejected in the file of --known"
         if mined.table.length[row] < mined.settings.min_length:
             return f"it has fewer words than --min-length {mined.settings.min_length}"
+        if mined.table.length[row] > mined.settings.max_length and not mined.settings.frames:
+            return f"it has more words than --max-length {mined.settings.max_length}"
         if KINDS[mined.table.listed_kind[row]] not in (ranking.kinds or KINDS):
             return "--kind leaves it out"
         if (
@@ -146,14 +219,14 @@ def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
     yield from (f"  {line}".rstrip() for line in lines)
 
 
-def _listed(counts: Counts) -> Iterator[str]:
-    rows = [(count, text) for text, count in counts[:SHOWN]]
-    if rest := counts[SHOWN:]:
+def _listed(counts: Counts, most: int = SHOWN) -> Iterator[str]:
+    rows = [(count, text) for text, count in counts[:most]]
+    if rest := counts[most:]:
         rows.append((sum(count for _, count in rest), f"({len(rest):,} more)"))
     return aligned(rows, "><")
 
 
-def _spread(matches: PatternMatches) -> Iterator[str]:
+def _spread(matches: AnyMatches) -> Iterator[str]:
     corpus = matches.quoter.corpus
     sources = len({corpus.passages[number].source for number in range(len(corpus.passages))})
     files = files_of(matches)

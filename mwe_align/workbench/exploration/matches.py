@@ -1,6 +1,6 @@
 """Every match of single patterns, with the way back to the text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise, starmap
@@ -10,7 +10,7 @@ import numpy as np
 from mwe_align.base.arrays import Flags, Ints, bounds_of, expand_ranges
 from mwe_align.base.settings import Gaps
 from mwe_align.patterns.matcher import Matcher, Matches
-from mwe_align.patterns.pattern import POSSESSIVE, Needs, Pattern
+from mwe_align.patterns.pattern import POSSESSIVE, SLOT, Needs, Pattern
 from mwe_align.patterns.punctuation import is_unbroken, with_brackets, with_marks
 from mwe_align.patterns.words import Words, parts_of, words_of
 from mwe_align.text.analysis.quoting import Quoter
@@ -90,6 +90,24 @@ class PatternMatches:
         end[np.array(bounds[1:], np.int64) - 1] = 0
         pieces = [*chain(*zip(runs, self.quoter.characters(last, corpus.end[last], end), strict=True))]
         return [pieces[2 * low : 2 * high - 1] for low, high in pairwise(bounds)]
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Each occurrence's text, and its fillers."""
+        is_loose = self.reordered | self.pattern.frame
+        in_order, loose = self[~is_loose], iter(self[is_loose].pieces())
+        wholes = in_order.quoter.tokens(in_order.tokens[:, 0], in_order.tokens[:, -1])
+        fillers = [in_order.fillers(place) for place in self.slots]
+        rows = zip(wholes, zip(*in_order.runs(), strict=True), *fillers, strict=True)
+        for by_pieces in is_loose.tolist():
+            if by_pieces:
+                pieces = next(loose)
+                whole, runs, own = pieces[0], pieces[::2], pieces[1::2]
+            else:
+                whole, runs, *own = next(rows)
+            if any(own):
+                gaps = [f" [{filler}] " if filler else " " for filler in own]
+                whole = "".join(run + gap for run, gap in zip(runs, [*gaps, ""], strict=True))
+            yield whole, f" {SLOT} ".join(filter(None, own))
 
     def in_one_order(self) -> "PatternMatches":
         """The matches in the pattern's order or, if there are none, those in the commonest other."""

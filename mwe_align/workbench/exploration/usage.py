@@ -13,6 +13,7 @@ from mwe_align.extraction.alignment.ranges import align_star, points_of
 from mwe_align.patterns.pattern import Pattern
 from mwe_align.text.spelling import fold_case
 from mwe_align.workbench.exploration.matches import PatternMatches
+from mwe_align.workbench.exploration.open_matches import AnyMatches
 
 FURTHER_APART = "(further apart)"
 
@@ -24,7 +25,7 @@ def forms_of(matches: PatternMatches) -> Counts:
     slot = f" {matches.pattern.slot_mark} "
     in_order = zip(*matches[~matches.reordered].runs(), strict=True)
     reordered = (pieces[::2] for pieces in matches[matches.reordered].pieces())
-    return _tally(map(slot.join, chain(in_order, reordered)))
+    return tally(map(slot.join, chain(in_order, reordered)))
 
 
 def orders_of(matches: PatternMatches) -> Counts:
@@ -46,10 +47,10 @@ def orders_of(matches: PatternMatches) -> Counts:
 
 def fillers_of(matches: PatternMatches, place: int) -> Counts:
     """What stands in the slot after the pattern's word `place`."""
-    return _tally(filter(None, matches.fillers(place)))
+    return tally(filter(None, matches.fillers(place)))
 
 
-def files_of(matches: PatternMatches) -> Counts:
+def files_of(matches: AnyMatches) -> Counts:
     """How many matches each file has."""
     passages = matches.quoter.corpus.passages
     files: Counter[str] = Counter()
@@ -99,7 +100,7 @@ def star_of(matches: PatternMatches, members: list[int], scoring: Scoring) -> In
     return np.where(rows < 0, -1, positions[rows])
 
 
-def _tally(texts: Iterable[str]) -> Counts:
+def tally(texts: Iterable[str]) -> Counts:
     """Texts that differ only in case are one, in their commonest spelling."""
     spelling: dict[str, str] = {}
     counts: Counter[str] = Counter()

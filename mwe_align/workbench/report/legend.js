@@ -24,6 +24,8 @@ const COLUMN_MEANINGS = {
   keyness_loglik: "Log-likelihood (G²) of its counts here and in the reference corpus. 3.84 is p < .05.",
   log_ratio: "The binary log of its rate here over that in the reference corpus. 1 is twice as common here.",
   range: "How many documents hold it.",
+  tscore: "t-score: by how many standard errors its count exceeds what chance would give.",
+  dispersion: "Gries’s DP: 0 if each part of the corpus has its due share of it, and near 1 if one has all.",
 };
 
 const KIND_MEANINGS = {

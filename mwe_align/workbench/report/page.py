@@ -9,15 +9,18 @@ from typing import Any, NamedTuple, TextIO
 import numpy as np
 
 from mwe_align.base.entry import Entries
+from mwe_align.base.errors import InputError
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import BUNDLE_KIND, KINDS, Scoring
 from mwe_align.base.tags import Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.mining.kinds import Kind, is_gappy
+from mwe_align.extraction.ranking.dispersion import words_by
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.formats.naming import bare_name
 from mwe_align.formats.results.web_pages import page_ends
 from mwe_align.text.corpus import Corpus, Vocabulary
+from mwe_align.text.fields import grouped_by
 from mwe_align.workbench.exploration.matches import PatternMatches
 from mwe_align.workbench.report.details import details_of
 
@@ -72,6 +75,7 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
             for name, values in report.entries.columns.items()
             if name != "example"
         },
+        "by": _groups(report),
         "gappy": _gappy_rows(report),
         "details": [
             details_of(matches, report.scoring, sources.ids)
@@ -94,6 +98,20 @@ def _without_repeats(report: Report) -> Report:
         matches=[report.matches[row] for row in rows],
         found=report.found - len(report.entries) + len(rows),
     )
+
+
+def _groups(report: Report) -> dict[str, Any] | None:
+    """For the columns of `--by`: the field, and each value with its column and its number of words."""
+    if not (titles := [name for name in report.entries.columns if "=" in name]):
+        return None
+    by = grouped_by(report.corpus, titles[0][: titles[0].find("=", 1)])
+    if by.titles != titles:
+        raise InputError(
+            f"the corpus has other values of {by.name} than the entries; give the one of extract"
+        )
+    groups = zip(by.values, titles, words_by(report.corpus, by).tolist(), strict=True)
+    is_ordered = all(value[:1].isdecimal() for value in by.values if value)  # such as years, or decades
+    return {"field": by.name, "groups": list(groups), "ordered": is_ordered}
 
 
 def _gappy_rows(report: Report) -> list[int]:

@@ -1,6 +1,7 @@
 // What an opened row shows.
 
 const FIRST_LISTED = 6;
+const TALLEST_CHART = 20; // rows; more go on in the next column
 
 function panel(className, heading, content) {
   return make("section", { className }, make("h2", {}, ...heading), content);
@@ -64,6 +65,28 @@ function dotPlot(members, agreeing, dir) {
   return plot;
 }
 
+// A bar for each value of the field of `--by`, as long as the rate there. Years keep their order.
+function rateChart(row) {
+  const groups = data.by.groups.map(([value, title, words]) => {
+    return { value, count: columns[title][row], rate: (1e6 * columns[title][row]) / Math.max(words, 1) };
+  });
+  if (!data.by.ordered) groups.sort((one, other) => other.rate - one.rate);
+  const highest = Math.max(...groups.map(({ rate }) => rate));
+  const rows = groups.map(({ value, count, rate }) => {
+    const bar = make("div", { className: "bar" });
+    bar.style.width = `${(100 * rate) / highest}%`;
+    const name = make("th", { scope: "row" }, value ? quoted(value) : "(none)");
+    return [name, cell(shown(count), "end faint"), cell(rate.toFixed(1), "end"), cell(bar)];
+  });
+  const columnCount = Math.ceil(rows.length / TALLEST_CHART), height = Math.ceil(rows.length / columnCount);
+  const tables = Array.from({ length: columnCount }, (_, at) => {
+    const heads = ["", "count", "per million", ""].map((text) => make("th", { scope: "col" }, text));
+    const own = rows.slice(at * height, (at + 1) * height).map(tableRow);
+    return make("table", {}, make("thead", {}, tableRow(heads)), ...own);
+  });
+  return make("div", { className: "rates" }, ...tables);
+}
+
 // The pattern, the columns that have no room in the table, and the rows that look like this one.
 function factList(row, hiddenNames) {
   const fact = (name, ...value) => make("li", {}, make("span", { className: "faint" }, name), " ", ...value);
@@ -87,6 +110,7 @@ function panelsOf(row, hiddenNames) {
     { className: "panels" },
     factList(row, hiddenNames),
     panel("wide", ["Examples"], wordTable("examples", dir, examples.map(exampleCells))),
+    data.by ? panel("by", ["By ", quoted(data.by.field)], rateChart(row)) : "",
     orders.length ? panel("orders", ["Word orders"], countList(orders, dir)) : "",
     panel("forms", ["Forms"], countList(forms, dir)),
     ...slots.map(slotPanel),

@@ -3,7 +3,8 @@
 const data = JSON.parse(byId("data").textContent);
 const allRows = data.details.map((_, row) => row);
 const columns = { "#": allRows.map((row) => row + 1), ...data.columns };
-const columnNames = Object.keys(columns).filter((name) => name !== "pattern");
+// The counts of `--by`, such as `genre=news`, are drawn in an opened row.
+const columnNames = Object.keys(columns).filter((name) => name !== "pattern" && !name.includes("="));
 const gappyRows = new Set(data.gappy);
 const keys = columns.pattern.map(keyOf);
 const rowByKey = new Map(keys.map((key, row) => [key, row]));

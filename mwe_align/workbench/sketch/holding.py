@@ -57,4 +57,4 @@ def _collocations(relation: str, words: Words, mined: Mined, ids: Ints, pos: int
     tokens = np.split(words.token[np.sort(matches.positions)], run_bounds(matches.pattern)[1:-1])
     scores = log_dice(table.count, lemmas.word_counts(table)).tolist()
     for at, text in enumerate(mined.expressions(rows)):
-        yield Collocation(relation, at, text, int(table.count[at]), scores[at], tokens[at])
+        yield Collocation(relation, at, text, int(table.count[at]), {"logdice": scores[at]}, tokens[at])

@@ -36,7 +36,10 @@ class Node(NamedTuple):
 
 
 def find_node(corpus: Corpus, word: str, pos: int | None) -> Node:
-    """The commonest lemma and part of speech of a word in any inflection. Raises InputError for none."""
+    """The commonest lemma and part of speech of a word in any inflection. Raises InputError for none.
+
+    The `pos` OTHER_POS stands for any.
+    """
     profile, word = profile_of(corpus.lang), normalise(word).strip()
     lower = profile.lower(word)
     is_lemma, is_form = np.zeros(len(corpus.lemmas), np.bool_), np.zeros(len(corpus.forms), np.bool_)
@@ -52,11 +55,13 @@ def find_node(corpus: Corpus, word: str, pos: int | None) -> Node:
         raise InputError(f"{word[:60]!r} is no word of the corpus; {remedy}")
     its_pos = POS_OF_TAG[corpus.tag[tokens]]
     counts = np.bincount(its_pos, minlength=OTHER_POS + 1)[:OTHER_POS]
-    if not counts.any():
+    if pos == OTHER_POS:
+        its_pos[:] = OTHER_POS
+    elif not counts.any():
         raise InputError(
-            f"{word[:60]!r} is no noun, verb, adjective or adverb here; see mwe concordance for it"
+            f"{word[:60]!r} is no noun, verb, adjective or adverb here; give --window 5, without --pos"
         )
-    if pos is None:
+    elif pos is None:
         pos = int(counts.argmax())
         for other in np.flatnonzero(counts >= _NOTED_SHARE * counts.sum()).tolist():
             if other != pos:

@@ -1,7 +1,7 @@
 """A sketch as rows for programs, as text for a screen, and as a web page."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from html import escape
 from itertools import chain, islice, pairwise, zip_longest
@@ -25,6 +25,11 @@ from mwe_align.workbench.sketch.sketch import SketchGroup, SketchRow
 _GUTTER = "    "
 _WIDEST_TEXT, _FIGURES = 60, 16  # cells of a terminal
 _EXAMPLES = 5
+_FURTHER = {
+    "pmi": "PMI",
+    "tscore": "t-score",
+    "loglik": "G²",
+}  # the measures beside logDice, with their titles
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,15 @@ class Sketched:
     title: str
     signature: str
     groups: Sequence[SketchGroup]
+    rank_by: str
+    window: int | None
+
+    @property
+    def columns(self) -> list[str]:
+        """The fields of a Collocate that are filled."""
+        names = [each.name for each in fields(Collocate)]
+        names = [name for name in names if len(self.words) > 1 or "versus" not in name]
+        return [name for name in names if name not in _FURTHER or self.window or name == self.rank_by]
 
     def rows(self, top: int | None) -> list[Collocate]:
         """The best rows of each group."""
@@ -71,9 +85,13 @@ class Sketched:
     def _quoter(self) -> Quoter:
         return Quoter(self.corpus)
 
+    @cached_property
+    def _further(self) -> list[str]:
+        return [name for name in self.columns if name in _FURTHER]
+
     def _as_collocate(self, row: SketchRow, example: str) -> Collocate:
         (count, logdice), (versus_count, versus_logdice) = (
-            (each.total, each.logdice) if each else (0, None) for each in row
+            (each.total, each.measures["logdice"]) if each else (0, None) for each in row
         )
         return Collocate(
             relation=row.found[0].relation,
@@ -83,6 +101,7 @@ class Sketched:
             example=example,
             versus_count=versus_count if len(self.words) > 1 else None,
             versus_logdice=versus_logdice,
+            **{name: row.own.measures.get(name) for name in self._further if row.own},
         )
 
     def _sections(self) -> list[list[SketchGroup]]:
@@ -94,16 +113,20 @@ class Sketched:
         return list(sections.values())
 
     def _heading(self, group: SketchGroup) -> str:
+        name = f"within {self.window} word{'s' * (self.window > 1)}" if self.window else group.relation
         if len(self.words) == 1:
-            return group.relation
+            return name
         side = f"mostly {self.words[group.side > 0]}" if group.side else "both"
-        return f"{group.relation}: {side}"
+        return f"{name}: {side}"
 
     def _figures(self, row: SketchRow) -> list[str]:
-        """The count and the logDice, or else the count with each of two words."""
+        """The count and the measure, or else the count with each of two words."""
         if len(self.words) > 1:
             return [f"{each.total if each else 0:,}" for each in row]
-        return [f"{row.found[0].total:,}", f"{row.found[0].logdice:.1f}"]
+        return [f"{row.found[0].total:,}", f"{row.found[0].measures[self._measure(row)]:,.1f}"]
+
+    def _measure(self, row: SketchRow) -> str:
+        return self.rank_by if self.rank_by in row.found[0].measures else "logdice"
 
     def _block(self, group: SketchGroup, top: int, width: int) -> list[str]:
         room = max(min(_WIDEST_TEXT, width - _FIGURES), 1)
@@ -119,7 +142,8 @@ class Sketched:
             + f"</summary>{''.join(self._examples(row))}</details>\n"
             for row in group.rows[:top]
         )
-        columns = self.words if len(self.words) > 1 else ("count", "logDice")
+        measure = _FURTHER.get(self._measure(group.rows[0]), "logDice")
+        columns = self.words if len(self.words) > 1 else ("count", measure)
         titles = "".join(f"<span>{_text(each)}</span>" for each in columns)
         heading = f"<h2><b>{_text(self._heading(group))}</b>{titles}</h2>"
         more = f"<p class=more>{len(group.rows) - top:,} more</p>" * (len(group.rows) > top)

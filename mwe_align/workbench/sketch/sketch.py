@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mwe_align.base.settings import FRAME_KIND
-from mwe_align.workbench.sketch.collocates import RELATIONS, Collocation
+from mwe_align.workbench.sketch.collocates import RELATIONS, WINDOW, Collocation
 from mwe_align.workbench.sketch.holding import EXPRESSION
 
 SHARED_WITHIN = 2.0  # of logDice, which is a factor of four
-_ORDER = [*dict.fromkeys(name for name, *_ in RELATIONS), EXPRESSION, FRAME_KIND]
+_ORDER = [*dict.fromkeys(name for name, *_ in RELATIONS), WINDOW, EXPRESSION, FRAME_KIND]
 
 
 class SketchRow(NamedTuple):
@@ -22,14 +22,14 @@ class SketchRow(NamedTuple):
     @property
     def found(self) -> list[Collocation]:
         """The one or two that there are, the stronger first."""
-        return sorted(filter(None, self), key=lambda each: -each.logdice)
+        return sorted(filter(None, self), key=lambda each: -each.measures["logdice"])
 
     @property
     def side(self) -> int:
         """-1 if it goes mostly with the word, 1 if mostly with the other, and 0 if they share it."""
         if not self.own or not self.other:
             return -1 if self.own else 1
-        difference = self.other.logdice - self.own.logdice
+        difference = self.other.measures["logdice"] - self.own.measures["logdice"]
         return 0 if abs(difference) <= SHARED_WITHIN else int(math.copysign(1, difference))
 
 
@@ -47,7 +47,7 @@ def usual_min_count(frequency: int) -> int:
 
 
 def grouped(
-    own: Iterable[Collocation], other: Iterable[Collocation], least: Sequence[int]
+    own: Iterable[Collocation], other: Iterable[Collocation], least: Sequence[int], rank_by: str
 ) -> Iterator[SketchGroup]:
     """The collocations of a word and of any other, in groups. `least` is the minimum count for each word."""
     by_key = [{each[:2]: each for each in found} for found in (own, other)]
@@ -61,7 +61,8 @@ def grouped(
 
     def merit(row: SketchRow) -> tuple[object, ...]:
         best = row.found[0]
-        return place(row), -best.logdice, -best.total, best.text, best.tokens[0, 0]
+        score = max(each.measures.get(rank_by, each.measures["logdice"]) for each in row.found)
+        return place(row), -score, -best.total, best.text, best.tokens[0, 0]
 
     for (relation, side), own_rows in groupby(sorted(filter(is_common, rows), key=merit), place):
         yield SketchGroup(_ORDER[relation], side, list(own_rows))

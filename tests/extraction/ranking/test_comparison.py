@@ -11,7 +11,7 @@ from pytest import approx
 from scipy.stats import power_divergence
 
 from mwe_align import concordance, explain, extract, read_corpus
-from mwe_align.extraction.ranking import document_range
+from mwe_align.extraction.ranking import dispersion
 from mwe_align.extraction.ranking.keyness import keyness_columns
 
 SAMPLE = Path(__file__).parents[3] / "data" / "sample.txt"
@@ -78,7 +78,7 @@ def test_ranking_by_log_likelihood_puts_the_underused_last():
 @pytest.mark.parametrize("part_tokens", [7, 60, 300_000])
 @pytest.mark.parametrize("settings", [{}, {"bundles": True}, {"min_length": 1}], ids=str)
 def test_range_is_the_number_of_files_in_the_concordance(save, monkeypatch, part_tokens, settings):
-    monkeypatch.setattr(document_range, "_PART_TOKENS", part_tokens)
+    monkeypatch.setattr(dispersion, "_PART_TOKENS", part_tokens)
     texts = [SENTENCES[:5], SENTENCES[5:6], ["."], SENTENCES[6:], SENTENCES[:2] * 2]
     corpus = read_corpus([save(f"{at}.txt", "\n".join(text)) for at, text in enumerate(texts)])
     entries = extract(corpus, min_count=3, range=True, **settings)
