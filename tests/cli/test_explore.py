@@ -111,5 +111,5 @@ def test_a_damaged_or_later_index(mwe, save, tmp_path):
     whole = (tmp_path / "a.mwi").read_bytes()
     for content in whole[:20], whole[:-9], whole.replace(b"harbour", b"harbouR"):
         assert "make it again" in mwe("extract", save("b.mwi", content), code=1).stderr
-    later = INDEX_SIGNATURE + struct.pack("<I", 2) + whole[len(INDEX_SIGNATURE) + 4 :]
+    later = INDEX_SIGNATURE + struct.pack("<I", 3) + whole[len(INDEX_SIGNATURE) + 4 :]
     assert "upgrade" in mwe("extract", save("b.mwi", later), code=1).stderr

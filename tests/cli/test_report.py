@@ -269,14 +269,14 @@ def test_right_to_left_text(report_of):
 @in_both
 def test_every_column_is_explained_and_fits(report_of):
     optional = {field.name: 12345.678 for field in fields(Entry) if field.default is None}
-    optional |= {"new": True, "variants": "long" * 30}
+    optional |= {"new": True, "variants": "long" * 30, "by": None}
     long = "word" * 7
     entries = [
         replace(entry(f"{long} … {kind[-5:]}{at}"), kind=kind, **optional) for at, kind in enumerate(KINDS)
     ]
     page = report_of(entries, [each.pattern.replace("…", long) for each in entries], lang="xx")
     page.click("#legend summary")
-    names = {field.name for field in fields(Entry)} - {"example"}
+    names = {field.name for field in fields(Entry)} - {"example", "by"}  # which is drawn
     assert names | set(KINDS) <= set(page.locator("#legend dt").all_inner_texts())
     assert all(page.locator("#legend dd").all_inner_texts())
     page.click("text=Settings of this run")
