@@ -49,6 +49,7 @@ bench: $(VENV)/.dev $(VENV)/.cluster
 	$(BIN)/python bin/bench/alignment.py $(CORPUS)
 	$(BIN)/python bin/bench/annotator.py $(CORPUS)
 	$(BIN)/python bin/bench/find.py $(CORPUS)
+	$(BIN)/python bin/bench/queries.py $(CORPUS)
 	$(if $(wildcard $(MWE_SHARED)/data/bitext),$(BIN)/python bin/bench/equivalents.py $(MWE_SHARED))
 	$(if $(wildcard $(MWE_SHARED)/data/reuse),$(BIN)/python bin/bench/reuse.py $(MWE_SHARED))
 	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench/bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
