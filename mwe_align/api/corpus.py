@@ -179,13 +179,13 @@ class Loader:
         return source._corpus if isinstance(source, AnalysedCorpus) else None
 
     def _narrowed(self, corpus: Corpus) -> Corpus:
-        return join_corpora(narrowed([corpus], self.where)) if self.where else corpus
+        return join_corpora(narrowed(corpus, self.where)) if self.where else corpus
 
     def _stream(self, source: CorpusSource) -> Iterator[Corpus]:
         if isinstance(source, CorpusFiles):
             return stream_files(source.paths, self.reading, self.analysis, self.workers, self.where)
         if isinstance(source, AnalysedCorpus):
-            return narrowed([source._corpus], self.where) if self.where else by_passage(source._corpus)
+            return narrowed(source._corpus, self.where) if self.where else by_passage(source._corpus)
         from mwe_align.text.analysis.analyser import Analyser  # an index needs none of its tools
 
         texts, fields = (

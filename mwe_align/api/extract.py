@@ -63,7 +63,7 @@ def extract(
     extraction = Extraction.of(texts, known, reference, keywords)
     extraction.check()
     with extraction.run() as listing:
-        return [Entry.of(row) for entries in listing.batches() for row in entries.rows()]
+        return [entry for entries in listing.batches() for entry in entries.as_entries()]
 
 
 @dataclass

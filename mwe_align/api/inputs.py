@@ -99,9 +99,8 @@ def json_cell(value: Any) -> Any:
 
 def _is_missing(value: object) -> bool:
     is_nan = isinstance(value, Real) and value != value
-    return (
-        value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
-    )  # pandas need not be there
+    # By name, as pandas need not be there.
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 
 def is_list_file(value: object) -> TypeGuard[FilePath]:

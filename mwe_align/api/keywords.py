@@ -21,9 +21,9 @@ from mwe_align.formats.corpora.sources import Reading
 from mwe_align.formats.lists.lexicon_tables import ListTable
 from mwe_align.formats.lists.lexicons import read_list_lines
 from mwe_align.formats.reading import display_name
-from mwe_align.text.fields import as_value, field_name
+from mwe_align.text.fields import as_value
 from mwe_align.text.selection import Where
-from mwe_align.text.spelling import normalise
+from mwe_align.text.spelling import field_name, normalise
 
 EDGE_LISTS = ("never_first", "never_last")
 _PATHS = ("lexicon", "gold", "result", "bitext", "grammar", "model", "lang", "target_lang")

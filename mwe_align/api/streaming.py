@@ -27,12 +27,10 @@ def stream_files(
     return _sharing_vocabularies(selection.checked(parts) if selection else parts)
 
 
-def narrowed(parts: Iterable[Corpus], where: Sequence[Where]) -> Iterator[Corpus]:
-    """What meets the conditions, of parts that are analysed already."""
+def narrowed(corpus: Corpus, where: Sequence[Where]) -> Iterator[Corpus]:
+    """The passages of a corpus that is analysed already, with just what meets the conditions."""
     selection = Selection(where)
-    return _sharing_vocabularies(
-        selection.checked(selection.parts(chain.from_iterable(map(by_passage, parts))))
-    )
+    return _sharing_vocabularies(selection.checked(selection.parts(by_passage(corpus))))
 
 
 def _sharing_vocabularies(parts: Iterator[Corpus]) -> Iterator[Corpus]:

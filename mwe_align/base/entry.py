@@ -40,12 +40,6 @@ class Entry:
     by: Mapping[str, int] | None = field(default=None, hash=False)  # columns such as `genre=news`
     dispersion: float | None = None
 
-    @staticmethod
-    def of(row: Mapping[str, Any]) -> "Entry":
-        """From one of `Entries.rows`."""
-        by = {name: count for name, count in row.items() if "=" in name}
-        return Entry(**{name: value for name, value in row.items() if name not in by}, by=by or None)
-
 
 @dataclass(frozen=True)
 class Entries:
@@ -85,6 +79,18 @@ class Entries:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
+
+    @property
+    def counts_by(self) -> list[str]:
+        """The names of the columns that `Entry.by` holds."""
+        return [name for name in self.columns if "=" in name]
+
+    def as_entries(self) -> Iterator[Entry]:
+        """The reverse of `of`."""
+        names = self.counts_by
+        for row in self.rows():
+            by = {name: row.pop(name) for name in names}
+            yield Entry(**row, by=by or None)
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Yield each entry as a dict, by column name."""

@@ -8,7 +8,7 @@ from itertools import islice
 from mwe_align.base.errors import InputError
 from mwe_align.formats.cells import sample_rows
 from mwe_align.formats.reading import QUOTED, format_suffix
-from mwe_align.text.spelling import fold_case
+from mwe_align.text.spelling import field_name
 
 DELIMITERS = "\t;,|"
 
@@ -92,11 +92,7 @@ def matching_titles(names: Iterable[str], field: str) -> list[int]:
     """The places of `field` among `names`. If none is exact, `source_text` also finds `Source Text`."""
     names = list(names)
     exact = [place for place, name in enumerate(names) if name == field]
-    return exact or [place for place, name in enumerate(names) if _fold(name) == _fold(field)]
-
-
-def _fold(name: str) -> str:
-    return "_".join(fold_case(name.removeprefix("\ufeff")).split())
+    return exact or [place for place, name in enumerate(names) if field_name(name) == field_name(field)]
 
 
 def title_listing(names: Iterable[str]) -> str:

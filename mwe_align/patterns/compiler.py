@@ -21,7 +21,7 @@ from mwe_align.base.arrays import Flags, Ints, firsts
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import FRAME_KIND, IDIOM_KIND, VERBAL_KINDS, WORD_KIND, Mining
 from mwe_align.base.tags import Tag
-from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow, open_text
+from mwe_align.formats.lists.lexicons import Lexicon, LexiconRow
 from mwe_align.patterns.columns import among, at, for_each_word, respelled, slots_after, without
 from mwe_align.patterns.fit import Fit, fit_of, is_separable_verb
 from mwe_align.patterns.guesses import (
@@ -86,11 +86,8 @@ def compile_rows(rows: Sequence[LexiconRow], target: Target, min_length: int = M
     of the kind `word` may have just one.
     """
     is_long = _flags([len(row.expression) > _LONG_ROW for row in rows])
-    texts = {number: text for number, row in enumerate(rows) if (text := open_text(row))}
-    opened = dict(
-        zip(texts, compile_open(list(texts.values()), target.language, target.any_lemmas), strict=True)
-    )
-    is_plain = ~np.isin(np.arange(len(rows)), list(texts))
+    opened = compile_open(rows, target.language, target.any_lemmas)
+    is_plain = ~np.isin(np.arange(len(rows)), list(opened))
     vocabulary, parts, is_corrected = Vocabulary(), [Patterns.of([], len)], np.zeros(len(rows), np.bool_)
     for numbers in filter(len, map(np.flatnonzero, (~is_long & is_plain, is_long & is_plain))):
         compiler = Compiler([rows[number] for number in numbers.tolist()], target, vocabulary)

@@ -11,6 +11,7 @@ import regex
 from mwe_align.base.errors import InputError
 from mwe_align.base.tags import Tag
 from mwe_align.formats.lists.cql import TOKEN_MARK, Condition, Joined, Test, Token, parse_cql
+from mwe_align.formats.lists.lexicons import LexiconRow, open_text
 from mwe_align.patterns.notation import MAX_PATTERN_WORDS, has_wide_slot, mark_slots
 from mwe_align.patterns.pattern import POSSESSIVE, SLOT, WIDE_SLOT
 from mwe_align.patterns.tokens import analyse_lines
@@ -77,18 +78,19 @@ class OpenPattern(NamedTuple):
 
 
 def compile_open(
-    texts: Sequence[str], language: Language, any_lemmas: bool, as_written: bool = False
-) -> list[OpenPattern]:
-    """The pattern of each text. Raises InputError for one that is not supported, or past a limit.
+    rows: Sequence[LexiconRow], language: Language, any_lemmas: bool, as_written: bool = False
+) -> dict[int, OpenPattern]:
+    """By number, the pattern of each row that has CQL. Raises InputError if one is unsupported or too large.
 
     A typed word matches by its lemma and by its spelling. With `any_lemmas`, its lemma may be the
     dictionary's, and with `as_written` it has none.
     """
-    parsed = [(*_pieces(around), tokens) for around, tokens in map(parse_cql, texts)]
+    texts = {number: text for number, row in enumerate(rows) if (text := open_text(row))}
+    parsed = [(*_pieces(around), tokens) for around, tokens in map(parse_cql, texts.values())]
     typed = sorted({piece for pieces, *_ in parsed for piece in pieces} - {TOKEN_MARK, SLOT})
     ways = dict(zip(typed, _typed_ways(typed, language, any_lemmas, as_written), strict=True))
-    patterns = []
-    for text, (pieces, frame, tokens) in zip(texts, parsed, strict=True):
+    patterns = {}
+    for (number, text), (pieces, frame, tokens) in zip(texts.items(), parsed, strict=True):
         remaining, elements = iter(tokens), list[Element]()
         for piece in pieces:
             if piece == SLOT:
@@ -97,7 +99,7 @@ def compile_open(
                 elements.append(Element(piece, ways[piece], False))
             elif token := next(remaining, None):
                 elements.append(_element(text, token, elements, language))
-        patterns.append(OpenPattern(elements, frame))
+        patterns[number] = OpenPattern(elements, frame)
         _check_size(text, elements)
     return patterns
 

@@ -83,7 +83,7 @@ def open_query(text: str, corpus: Corpus, mining: Mining) -> OpenPattern | None:
         return None
     language = language_of(corpus.lang)
     target = Target(language, has_external_lemmas(corpus, language))
-    return compile_open([text], language, target.any_lemmas, mining.bundles)[0]
+    return compile_open([LexiconRow(text)], language, target.any_lemmas, mining.bundles)[0]
 
 
 def bundle_of(text: str, language: Language) -> Pattern:

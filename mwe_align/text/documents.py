@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -9,7 +10,6 @@ import numpy as np
 
 from mwe_align.base.arrays import Ints
 from mwe_align.text.corpus import Corpus, Passage
-from mwe_align.text.fields import line_starts
 
 
 def document_starts(corpus: Corpus) -> Ints:
@@ -21,11 +21,21 @@ def document_starts(corpus: Corpus) -> Ints:
     starts: list[int] = []
     for passage, (low, high) in zip(corpus.passages, pairwise(corpus.passage_bounds.tolist()), strict=True):
         if passage.documents is not None:
-            offsets = np.take(line_starts(passage), np.array(passage.documents, np.int64))
-            starts += (low + corpus.start[low:high].searchsorted(offsets)).tolist()
+            starts += (low + first_tokens(passage, corpus.start[low:high], passage.documents)).tolist()
         elif not passage.offset:
             starts.append(low)
     return np.array(starts, np.int64)
+
+
+def line_starts(passage: Passage) -> list[int]:
+    """The offset of each line of a passage's text, of which the last may be empty."""
+    return [0, *(found.end() for found in re.finditer("\n", passage.text))]
+
+
+def first_tokens(passage: Passage, start: Ints, lines: Sequence[int]) -> Ints:
+    """How many of a passage's tokens, which have these offsets, stand before each of some lines."""
+    offsets = line_starts(passage) if any(lines) else [0]
+    return start.searchsorted([offsets[line] for line in lines])
 
 
 class Lines:
@@ -36,7 +46,7 @@ class Lines:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self._passage.text))]
+        return line_starts(self._passage)
 
     def index_of(self, character: int) -> int:
         """Which line of the passage's text holds a character, from 0."""

@@ -5,7 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, islice, pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,18 +14,13 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import InputError
 from mwe_align.base.settings import MAX_GROUPS
 from mwe_align.text.corpus import Corpus, Fields, Passage, Vocabulary
-from mwe_align.text.spelling import fold_case, normalise
+from mwe_align.text.documents import first_tokens
+from mwe_align.text.spelling import field_name, fold_case, normalise
 
 FOLDER = "folder"  # every file has this field, unless a column has the name
 _LISTED = 30  # names or values in a message
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)\.0")  # as a data frame with a gap in the column saves it
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*|,(?![0-9]{3}$)[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+)?")
-
-
-@functools.lru_cache(1 << 12)
-def field_name(title: str) -> str:
-    """What titles share that name one field: `Pub Year` and `pub_year` give `pub_year`."""
-    return "_".join(fold_case(normalise(title)).split())
 
 
 @functools.lru_cache(1 << 12)
@@ -90,11 +85,6 @@ def _flat(fields: Fields, prefix: str) -> Iterator[tuple[str, Any]]:
             yield prefix + field_name(title), cell
 
 
-def line_starts(passage: Passage) -> list[int]:
-    """The offset of each line of a passage's text, and then one past the end of the last."""
-    return list(accumulate((len(line) + 1 for line in passage.text.split("\n")), initial=0))
-
-
 def no_field_error(name: str, names: Iterable[str]) -> InputError:
     """`names` are the fields that the corpus has."""
     known = sorted(names)
@@ -128,12 +118,12 @@ def values_of(corpus: Corpus, title: str) -> FieldValues:
     """A field's values as they are written. Raises InputError if no document has it."""
     name, names, values, starts, numbers = field_name(title), set[str](), Vocabulary(), [], list[int]()
     for passage, (low, high) in zip(corpus.passages, pairwise(corpus.passage_bounds.tolist()), strict=True):
-        offsets, own = line_starts(passage) if passage.fields else [0], []
+        lines = []
         for line, cells in stretches_of(passage):
             names.update(cells)
-            own.append(offsets[line])
+            lines.append(line)
             numbers.append(values.add(as_value(cells.get(name))))
-        starts.append(low + corpus.start[low:high].searchsorted(own))
+        starts.append(low + first_tokens(passage, corpus.start[low:high], lines))
     if name not in names:
         raise no_field_error(title, names)
     return FieldValues(name, values.strings, np.concatenate(starts), np.array(numbers))
@@ -143,9 +133,7 @@ def grouped_by(corpus: Corpus, title: str) -> FieldValues:
     """`values_of`, sorted, with those that differ only in letter case as one, in their commonest spelling."""
     name, values, starts, numbers = values_of(corpus, title)
     has_text = np.diff(starts, append=len(corpus.form)) > 0
-    counts = Counter(
-        {values[at]: int(count) for at, count in enumerate(np.bincount(numbers[has_text])) if count}
-    )
+    counts = Counter(map(values.__getitem__, numbers[has_text].tolist()))
     spelling = {value_key(each): each for each in sorted(counts, key=lambda each: (counts[each], each))}
     if len(spelling) > MAX_GROUPS:
         raise InputError(

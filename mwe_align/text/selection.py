@@ -13,11 +13,10 @@ from mwe_align.base.arrays import Flags, Ints, bounds_of
 from mwe_align.base.errors import InputError, UsageError, notices
 from mwe_align.base.settings import MAX_GROUPS
 from mwe_align.text.corpus import Corpus, Passage, Vocabulary
+from mwe_align.text.documents import line_starts
 from mwe_align.text.fields import (
     FOLDER,
     as_value,
-    field_name,
-    line_starts,
     listing,
     no_field_error,
     number_in,
@@ -25,6 +24,7 @@ from mwe_align.text.fields import (
     value_key,
     value_order,
 )
+from mwe_align.text.spelling import field_name
 
 _CONDITION = re.compile(r"""([^=!<>]+)(==?|!=|[<>]=?)(?![=<>])\s*(["']?)(.*?)\3\s*""", re.DOTALL)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

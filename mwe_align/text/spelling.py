@@ -1,5 +1,6 @@
 """One spelling for text that differs only in how it was typed or saved."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -53,6 +54,12 @@ def fold_case(text: str, profile: Profile | None = None) -> str:
     """
     folded = (profile.lower(text) if profile else text).casefold()
     return folded.replace("i\u0307", "i")  # from İ
+
+
+@functools.lru_cache(1 << 12)
+def field_name(title: str) -> str:
+    """What titles share that name one field: `Pub Year` and `pub_year` give `pub_year`."""
+    return "_".join(fold_case(normalise(title)).split())
 
 
 def is_normalised(text: str) -> bool:

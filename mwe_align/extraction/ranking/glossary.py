@@ -14,7 +14,7 @@ from mwe_align.base.settings import Gaps, Mining
 from mwe_align.extraction.candidates import Candidates, Features
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.words import gaps_of
-from mwe_align.formats.lists.lexicons import Lexicon, open_text
+from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.languages.profile import profile_of
 from mwe_align.patterns.pattern import NO_WORD, Reading, keys_of
 from mwe_align.patterns.words import words_of
@@ -63,9 +63,8 @@ def glossary_of(
     known = [each for each in lexicon.entries if each.status] if lexicon.decided else lexicon.entries
     rows = [*known, *lexicon.rejected]
     if settings.bundles:
-        texts = {at: text for at, row in enumerate(rows) if (text := open_text(row))}
-        opened = dict(zip(texts, compile_open(list(texts.values()), language, True, True), strict=True))
-        plain = ((at, row.pattern or row.expression) for at, row in enumerate(rows) if at not in texts)
+        opened = compile_open(rows, language, any_lemmas=True, as_written=True)
+        plain = ((at, row.pattern or row.expression) for at, row in enumerate(rows) if at not in opened)
         meant = [(at, bundle_of(text, language).words) for at, text in plain]
     else:
         patterns, vocabulary, corrected, opened = compile_rows(

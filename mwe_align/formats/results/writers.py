@@ -61,7 +61,7 @@ def write_table(entries: Entries, file: TextIO, rank_by: str, width: int) -> Non
     names = ["expression", "kind", "count", "gapped", rank_by, "keyness", "new"]
     names[4:4] = ["reordered"] * any(entries.columns["reordered"])
     names += ["reference_count", "log_ratio", "range"]
-    counts_by = [name for name in entries.columns if "=" in name]
+    counts_by = entries.counts_by
     names += [
         *counts_by * (sum(wcswidth(printable(name)) + 2 for name in counts_by) <= width // 2),
         "dispersion",

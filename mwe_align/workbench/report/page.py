@@ -102,7 +102,7 @@ def _without_repeats(report: Report) -> Report:
 
 def _groups(report: Report) -> dict[str, Any] | None:
     """For the columns of `--by`: the field, and each value with its column and its number of words."""
-    if not (titles := [name for name in report.entries.columns if "=" in name]):
+    if not (titles := report.entries.counts_by):
         return None
     by = grouped_by(report.corpus, titles[0][: titles[0].find("=", 1)])
     if by.titles != titles:
