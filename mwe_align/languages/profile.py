@@ -20,6 +20,7 @@ TAGGER_FILE = "tagger.npz"
 ANY_TAG = "ANY"
 
 _DICTIONARY = re.compile(r"|simplemma:\w+|textblob|jieba")
+_ANALYSERS = ("kiwi", "sudachi")
 
 WordSet = frozenset[str]
 Glosses = Sequence[tuple[str, str]]
@@ -34,6 +35,7 @@ class Profile:
     tagger: Path | None
     name: str
     dictionary: str
+    analyser: str
     spacy_needs: str
     spacy_pipeline: str
     script: WordSet
@@ -52,6 +54,9 @@ class Profile:
     elisions: Mapping[str, str]
     clitics: WordSet
     without_clitics: Rewrites
+    prefixes: WordSet
+    bound_article: str
+    hide_article: WordSet
     possessive_clitic: str
     contractions: Mapping[str, str]
     lemmas: Mapping[str, Mapping[str, str]]
@@ -88,8 +93,11 @@ class Profile:
     adjectives_after_noun: bool
     base_form_votes: int
     participle_endings: WordSet
+    plural_endings: WordSet
     verbs_as_nouns: bool
+    verbal_adjectives: bool
     declines: bool
+    indeclinable: WordSet
     weak_adjectives: bool
     omits_slots: bool
     with_reflexive: Rewrites
@@ -105,6 +113,21 @@ class Profile:
     def code(self) -> str:
         """The language's code. That of a user's folder is the folder's name."""
         return Path(self.lang).name
+
+    @property
+    def syllabic(self) -> bool:
+        """Whether words run together, and one letter may be an affix: Chinese, Japanese and Korean."""
+        return not self.spaces or bool(self.analyser)
+
+    @property
+    def cuts_words(self) -> bool:
+        """Whether tokens are cut from runs of letters, so that two tools may disagree on where they end."""
+        return self.syllabic or bool(self.prefixes)
+
+    @property
+    def verb_moves(self) -> bool:
+        """Whether a verb that is cited last may stand first. With postpositions it is then a modifier."""
+        return self.verb_last and not self.postpositions
 
     def lower(self, text: str) -> str:
         """The text in this language's small letters."""
@@ -164,6 +187,8 @@ def _check_names(values: Mapping[str, Any], path: Path) -> None:
         raise InputError(f"{path}: same_letters is not valid; give one letter, and two at most for it")
     if not _DICTIONARY.fullmatch(values["dictionary"]):
         raise InputError(f'{path}: dictionary is not valid; write "simplemma:CODE", or "" for none')
+    if values["analyser"] not in ("", *_ANALYSERS):
+        raise InputError(f'{path}: analyser is not valid; write {" or ".join(_ANALYSERS)}, or "" for ours')
     for script in values["script"]:
         try:
             regex.compile(rf"\p{{Script={script}}}")

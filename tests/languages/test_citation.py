@@ -63,3 +63,19 @@ def test_a_form_with_two_tags_is_two_words(lang, entry, same, other):
 )
 def test_an_entrys_first_noun_may_look_like_a_verb(lang, entry, text):
     assert Annotator([entry], lang=lang).find(text)
+
+
+@pytest.mark.parametrize(
+    ("written", "cited"),
+    [
+        ("sähköisessä muodossa", "sähköinen muoto"),
+        ("Euroopan unionissa", "Euroopan unioni"),
+        ("viime vuoden", "viime vuosi"),
+        # The dictionary lacks these participles, so the forms stay as the corpus has them.
+        ("Yhdistyneessä kuningaskunnassa", "Yhdistyneessä kuningaskunnassa"),
+        ("Yhdistyneiden Kansakuntien", "Yhdistyneiden Kansakuntien"),
+    ],
+)
+def test_a_finnish_phrase_keeps_its_agreement(written, cited):
+    frames = "Se on {} nyt.", "Hän näki {} eilen.", "Puhumme {} huomenna."
+    assert cited in [row.expression for row in extract([each.format(written) for each in frames], lang="fi")]

@@ -9,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from mwe_align.base.arrays import Floats, bounds_of
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.kernels.softmax import sum_weights
 from mwe_align.languages.profile import Profile
 from mwe_align.text.analysis.dictionary import NO_LEMMA
@@ -73,7 +73,9 @@ def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[d
     features, fitted = morphology.features(forms.strings), morphology.fitted
     tag_scores = sum_weights(fitted.tag_weights, np.vstack([features.uncased, features.as_small]))
     likeliest = tag_scores.argmax(axis=1)
-    adjectives = {forms.strings[form] for form in np.flatnonzero(likeliest == Tag.ADJ).tolist()}
+    # Before the last noun, a verb is a participle: `Yhdistyneen kuningaskunnan`.
+    is_adjective = (likeliest == Tag.ADJ) | ((likeliest == Tag.VERB) & morphology.profile.head_last)
+    adjectives = {forms.strings[form] for form in np.flatnonzero(is_adjective).tolist()}
     groups = [agreeing_words(phrase, adjectives, morphology.profile) for phrase in phrases]
     voters = [
         forms.ids[form]
@@ -94,9 +96,61 @@ def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[d
         for phrase, group, cell in zip(phrases, groups, cells, strict=True)
     ]
     distinct = list(dict.fromkeys(word for own in words for word in own.values()))
-    cited = dict(zip(distinct, _inflect(distinct, morphology), strict=True))
+    cited = dict(zip(distinct, _inflect(distinct, morphology, has_genders), strict=True))
     changed = ({place: cited[word] for place, word in own.items() if cited[word] != word[0]} for own in words)
-    return [own if all(own.values()) else {} for own in changed]
+    inflected = _inflected_adjectives(distinct, morphology)
+    nouns = _sure_nouns(forms.strings, morphology) if morphology.profile.head_last else None
+    return [
+        own
+        if all(own.values())
+        and not _breaks_agreement(own, group, inflected)
+        and (
+            nouns is None
+            or (max(group, default=0) in own and _ends_alike(phrase.forms, list(group), inflected, nouns))
+        )
+        else {}
+        for phrase, own, group in zip(phrases, changed, words, strict=True)
+    ]
+
+
+_Word = tuple[str, int, int]  # a form, its tag and its cell
+
+
+def _inflected_adjectives(words: Sequence[_Word], morphology: Morphology) -> set[str]:
+    forms = sorted({form for form, tag, _ in words if tag == Tag.ADJ})
+    lemmas = morphology.lemmas(forms, [Tag.ADJ] * len(forms)) if forms else []
+    return {
+        form for form, lemma in zip(forms, lemmas, strict=True) if morphology.profile.lower(form) != lemma
+    }
+
+
+def _breaks_agreement(changed: Mapping[int, str], words: Mapping[int, _Word], inflected: set[str]) -> bool:
+    """Whether a noun changes while one of its adjectives stays inflected: `sähköisessä muoto`."""
+    stays = any(
+        tag == Tag.ADJ and form in inflected and at not in changed for at, (form, tag, _) in words.items()
+    )
+    return stays and any(words[place][1] != Tag.ADJ for place in changed)
+
+
+def _sure_nouns(forms: Sequence[str], morphology: Morphology) -> set[str]:
+    """Those of the forms that the dictionary lists under a noun."""
+    listed = [
+        (form, min(own)) for form, own in zip(forms, morphology.listed_lemmas(forms), strict=True) if own
+    ]
+    tags = morphology.usual_tags([lemma for _, lemma in listed]).tolist() if listed else []
+    return {form for (form, _), tag in zip(listed, tags, strict=True) if tag in NOUNS}
+
+
+def _ends_alike(forms: Sequence[str], group: Sequence[int], inflected: set[str], nouns: set[str]) -> bool:
+    """Whether just the words that are to change end as the last does, where agreeing words share an ending.
+
+    `Yhdistyneiden Kansakuntien` fails if its first word was taken for a noun that the dictionary lacks.
+    """
+    endings = [normalize("NFD", form[-1].lower())[0] for form in forms]
+    if any(forms[place] in inflected and endings[place] != endings[-1] for place in group):
+        return False
+    before = min(group, default=0) - 1
+    return before < 0 or endings[before] != endings[-1] or forms[before] in nouns
 
 
 def _in_wanted_number(phrase: NounPhrase, cell: int) -> int:
@@ -133,6 +187,8 @@ def agreeing_words(phrase: NounPhrase, adjectives: set[str], profile: Profile) -
     ]
     others = [place for place, tag in enumerate(tags) if tag not in _BEFORE_HEAD]
     head = last if profile.head_last or not others else others[0]
+    if profile.head_last and Tag.ADP in tags[1:]:  # `onset of symptoms`
+        head = tags.index(Tag.ADP, 1) - 1
     if tags[head] not in AGREEING:
         return {}
     low, high = max((place + 1 for place in others if place < head), default=0), head + 1
@@ -140,38 +196,49 @@ def agreeing_words(phrase: NounPhrase, adjectives: set[str], profile: Profile) -
     following = Tag.PROPN if tags[head] == Tag.PROPN else Tag.ADJ if profile.adjectives_after_noun else None
     while high <= last and tags[high] == following:
         high += 1
-    return {place: tags[place] for place in range(low, high) if tags[place] in AGREEING}
+    places = (at for at in range(low, high) if profile.lower(phrase.forms[at]) not in profile.indeclinable)
+    return {place: tags[place] for place in places if tags[place] in AGREEING}
 
 
-def _inflect(words: Sequence[tuple[str, int, int]], morphology: Morphology) -> list[str]:
+def _inflect(words: Sequence[_Word], morphology: Morphology, has_genders: bool) -> list[str]:
     """For each form with its tag and cell, the likeliest nominative that the dictionary confirms, or ""."""
     if not words:
         return []
     dictionary, profile = morphology.dictionary, morphology.profile
     forms, tags, cells = zip(*words, strict=True)
     entries, lemmas = look_up(forms, dictionary, profile), morphology.lemmas(forms, tags)
-    choices = list(map(partial(_choices, morphology), entries.words, map(profile.fold, lemmas), tags, cells))
+    choices = list(
+        map(partial(_choices, morphology, has_genders), entries.words, map(profile.fold, lemmas), tags, cells)
+    )
     tried = look_up([choice for own in choices for choice in own], dictionary, profile)
     row = np.repeat(np.arange(len(words)), list(map(len, choices)))
     # A noun must keep its lemma. The dictionary has some forms of an adjective as words of their own.
     is_same = (tried.small == entries.small[row]) & (tried.small != NO_LEMMA)
     is_same |= (tried.capital == entries.capital[row]) & (tried.capital != NO_LEMMA)
     is_known = np.maximum(tried.small, tried.capital) != NO_LEMMA
-    is_sound = iter((is_known & (is_same | (np.array(tags)[row] == Tag.ADJ))).tolist())
-    cited = []
+    is_adjective, is_plural = (
+        np.array(tags) == Tag.ADJ,
+        np.array([CELLS[each].number == "Plur" for each in cells]),
+    )
     # For a word that the dictionary lacks, the rules must do, but weak endings would change a foreign word.
     is_trusted = (np.maximum(entries.small, entries.capital) == NO_LEMMA) & (not profile.weak_adjectives)
+    if profile.head_last:  # where stems change so often that only a noun's lemma is a fair guess
+        is_trusted &= ~is_adjective & ~is_plural
+        is_known &= (entries.small[row] != NO_LEMMA) | (tried.small == dictionary.ids_of(tried.words))
+    is_sound = iter((is_known & (is_same | is_adjective[row])).tolist())
+    cited, known = [], set(dictionary.spell(dictionary.ids_of(lemmas)))
     for form, word, lemma, own, trusted in zip(
         forms, entries.words, lemmas, choices, is_trusted, strict=True
     ):
-        sound = [
-            choice for choice in own if next(is_sound) or choice == own[0] in (word, lemma)
-        ] or own * int(trusted)
+        sure = (word, lemma) if trusted or not profile.head_last or lemma in known else (word,)
+        sound = [choice for choice in own if next(is_sound) or choice == own[0] in sure] or own * int(trusted)
         cited.append(respelled(form, sound[0], lemma, profile) if sound else "")
     return cited
 
 
-def _choices(morphology: Morphology, word: str, lemma: str, tag: int, cell: int) -> list[str]:
+def _choices(
+    morphology: Morphology, has_genders: bool, word: str, lemma: str, tag: int, cell: int
+) -> list[str]:
     """What the nominative of a folded word may be, the likeliest first."""
     if CELLS[cell].is_nominative and not (tag == Tag.ADJ and morphology.profile.weak_adjectives):
         return [word]
@@ -183,8 +250,9 @@ def _choices(morphology: Morphology, word: str, lemma: str, tag: int, cell: int)
     of_word, of_lemma = (
         [new for table in tables for new in edited(old, table) if new] for old in (word, lemma)
     )
-    if tag == Tag.ADJ:
-        return of_word or [word]
+    if tag == Tag.ADJ:  # without genders, the singular is the lemma, unless a rule keeps a comparative
+        as_lemma = [lemma] * (not has_genders and CELLS[cell].number == "Sing")
+        return [*(new for new in of_word if new != word or not as_lemma), *as_lemma] or [word]
     changing = [new for new in of_word[:1] if new != word]
     stem = word[: len(lemma)]  # its vowel may show the plural: `Knöpfen`
     if stem != lemma == "".join(normalize("NFD", letter)[0] for letter in stem):
