@@ -92,10 +92,16 @@ def _translate(
     notices.info(f"{analysis_signature(source.lang, source.analyser)} target-lang={target.lang}")
     first: dict[Segment, int] = {}
     is_first = np.array([first.setdefault(each, at) == at for at, each in enumerate(whole)])
-    rows = find_equivalents(lexicon, source, target, is_first, gaps, loader.workers)
+    rows, stretches = find_equivalents(lexicon, source, target, is_first, gaps, loader.workers)
+    numbers = [number for number, each in enumerate(lines, 1) if all(each)]
+    for each in stretches:
+        notices.warning(
+            f"{name}: left out segments {numbers[each[0]]} to {numbers[each[-1]]}, "
+            f"from {whole[each[0]][0][:40]!r} on, as their two sides do not match; align them again"
+        )
     found = sum(each.count > 0 for each in rows)
     notices.info(
-        f"{found:,} of {len(rows):,} entries occur in {len(whole):,} segments, "
+        f"{found:,} of {len(rows):,} entries occur in {len(whole) - sum(map(len, stretches)):,} segments, "
         f"and {sum(bool(each.translation) for each in rows):,} have a translation"
     )
     return rows

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mwe_align.base.tags import Tag
 from mwe_align.text.analysis.agreement import NounPhrase, agreeing_words, nominatives, respelled
+from mwe_align.text.analysis.external_lemmas import lemmas_under
 from mwe_align.text.analysis.language import Language
 
 _SHORTEST_PART = 3  # letters
@@ -12,9 +13,9 @@ _SHORTEST_PART = 3  # letters
 
 def inflect(phrases: Sequence[NounPhrase], language: Language) -> list[dict[int, str]]:
     """For each phrase, the words that change, by their places: `{0: "mot", 1: "clé"}` for `mots clés`."""
-    if not language.morphology or not phrases:
+    if not language.tagger or not phrases:
         return [{} for _ in phrases]
-    if language.profile.declines:
+    if language.morphology and language.profile.declines:
         return _nominatives(phrases, language)
     return [_singular(each, language) if each.number == "Sing" and each.insists else {} for each in phrases]
 
@@ -55,7 +56,6 @@ def _nominatives(phrases: Sequence[NounPhrase], language: Language) -> list[dict
 
 def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
     """`inflect` for a language without cases. An adjective keeps its gender: `vertes` gives `verte`."""
-    assert language.morphology
     changed = {}
     # A noun right after the head is in apposition, or is a mistagged adjective: `mots clés`.
     tags = [
@@ -66,8 +66,10 @@ def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
     ]
     for place, tag in agreeing_words(phrase._replace(tags=tags), set(), language.profile).items():
         form = phrase.forms[place]
-        (lemma,) = language.morphology.lemmas([form], [tag])
+        (lemma,) = lemmas_under(language, [(form, tag)])
         is_shorter_alike = len(form) > len(lemma) + 1 and language.knows and language.knows(form[:-1])
+        if tag == Tag.ADJ and not language.morphology:  # so it does not agree
+            continue
         if tag == Tag.ADJ and is_shorter_alike:
             changed[place] = form[:-1]
         elif tag != Tag.PROPN:

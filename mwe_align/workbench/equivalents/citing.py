@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mwe_align.base.arrays import Ints
+from mwe_align.base.arrays import Flags, Ints
 from mwe_align.base.tags import Tag
 from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.mining.count import count_candidates
@@ -26,6 +26,7 @@ from mwe_align.workbench.equivalents.occurrences import Occurrence, SourceEntry
 from mwe_align.workbench.equivalents.sides import Side
 
 MOST_MODELS = 30
+_MOST_TRIED = 300  # matches, for one in the other number
 _PLAIN_VOTES = 4  # against 1, for a model that no word governs
 _EXAMPLE_WORDS = 12
 
@@ -66,6 +67,8 @@ def cite(
             text = next(
                 (each for each in (text.lower(), text.capitalize()) if each in side.corpus.forms.ids), text
             )
+        elif text.istitle() and _is_mostly_small(rendering, side):
+            text = language.profile.lower(text)
         cited.append((rendering.pattern.joined or text, model.occurrence, model.positions[0]))
         is_verb = rendering.entry.is_verb and not rendering.pattern.joined
         if is_verb and _needs_infinitive(model.positions, side):
@@ -93,6 +96,13 @@ def _example(alike: Sequence[tuple[str, _Model]], side: Side) -> _Model:
         return abs(int(high - low) - _EXAMPLE_WORDS)
 
     return min((model for _, model in alike), key=distance)
+
+
+def _is_mostly_small(rendering: Rendering, side: Side) -> bool:
+    """Whether most of the entry's segments have the translation in small letters, in whatever form."""
+    rows = np.flatnonzero(_in_entrys_segments(rendering))
+    sample = rendering.matches.positions[rows[:: len(rows) // MOST_MODELS + 1]].tolist()
+    return 2 * sum("".join(side.forms(each)).islower() for each in sample) > len(sample)
 
 
 def _is_free(model: _Model, side: Side) -> bool:
@@ -126,10 +136,12 @@ def _spellings(models: Sequence[tuple[Rendering, _Model]], side: Side, language:
     changes = {}
     for (rendering, model), phrase, changed in zip(models, phrases, inflect(phrases, language), strict=True):
         is_nominal = phrase.tags[0] in (*AGREEING, Tag.HYPHEN, Tag.WORD) and Tag.VERB not in phrase.tags
-        if changed and is_nominal and phrase.tags != [Tag.ADJ]:
+        # A form that the memory has is surer than one that is built.
+        may_differ = (phrase.insists or phrase.number == "Sing") and phrase.number and not profile.declines
+        attested = may_differ and _in_number(rendering, model.positions, phrase, side)
+        if changed and is_nominal and phrase.tags != [Tag.ADJ] and not attested:
             changes[len(positions)] = changed
-        wants_plural = phrase.insists and phrase.number == "Plur" and not profile.declines
-        positions.append((wants_plural and _in_plural(rendering.matches, phrase, side)) or model.positions)
+        positions.append(attested or model.positions)
     for row, text in enumerate(spell(_as_table(positions, side), changes, side.corpus, side.words)):
         first = changes.get(row, {}).get(0) or side.forms(positions[row][:1])[0]
         is_idle = _has_idle_capital(first, positions[row][0], side)
@@ -147,16 +159,29 @@ def _as_table(occurrences: Sequence[list[int]], side: Side) -> Models:
     return Models(positions, length, side.words.tag[positions], after, is_apart, none > 0, none)
 
 
-def _in_plural(matches: Matches, phrase: NounPhrase, side: Side) -> list[int]:
-    """The positions of a match whose noun is not spelled as its lemma, if there is one."""
-    agreeing = agreeing_words(phrase, set(), profile_of(side.corpus.lang))
-    nouns = [place for place, tag in agreeing.items() if tag == Tag.NOUN]
-    in_order = matches.positions[~matches.reordered][:MOST_MODELS, : len(phrase.tags)]
-    for positions in in_order.tolist() if nouns else ():
-        token = side.words.token[positions[nouns[0]]]
-        if side.forms(positions)[nouns[0]].lower() != side.corpus.lemmas.strings[side.corpus.lemma[token]]:
-            return list(positions)
-    return []
+def _in_number(rendering: Rendering, own: list[int], phrase: NounPhrase, side: Side) -> list[int]:
+    """These positions if their noun is in the phrase's number, or else those of a match that is, if any.
+
+    Unless the phrase insists, the match must translate the entry: `healthcare` is always `soins`.
+    """
+    profile, matches = profile_of(side.corpus.lang), rendering.matches
+    nouns = [place for place, tag in agreeing_words(phrase, set(), profile).items() if tag == Tag.NOUN]
+
+    def is_in_number(positions: list[int]) -> bool:
+        lemma = side.corpus.lemmas.strings[side.corpus.lemma[side.words.token[positions[nouns[0]]]]]
+        form = side.forms(positions)[nouns[0]].lower()
+        return (form == lemma or form.endswith(tuple(profile.participle_endings))) == (
+            phrase.number == "Sing"
+        )
+
+    if not nouns or is_in_number(own):
+        return own * bool(nouns)
+    may = ~matches.reordered & (matches.gap == 0) & (phrase.insists | _in_entrys_segments(rendering))
+    return next(filter(is_in_number, matches.positions[may][:_MOST_TRIED, : len(own)].tolist()), [])
+
+
+def _in_entrys_segments(rendering: Rendering) -> Flags:
+    return np.isin(rendering.segments, [each.segment for each in rendering.occurrences])
 
 
 def _has_idle_capital(word: str, position: int, side: Side) -> bool:

@@ -42,6 +42,24 @@ class WordLinks:
                 totals = np.bincount(given[:, direction], counts[:, direction]) + UNSEEN_LINKS
                 self._model[:, direction] = counts[:, direction] / totals[given[:, direction]]
 
+    def strongest(self) -> tuple[Ints, Floats]:
+        """The positions of the source words, and how surely each has a translation in its segment.
+
+        Two words that meet in only one segment prove nothing, since the model has learned them from it.
+        """
+        grid = self._grid
+        segment = np.repeat(
+            np.arange(len(grid.first_cell), dtype=np.int32), grid.source_size * grid.target_size
+        )
+        met_in, recurs = np.empty(len(self._model), np.int32), np.zeros(len(self._model), np.bool_)
+        met_in[grid.pair] = segment  # any one of each pair's segments
+        recurs[grid.pair[met_in[grid.pair] != segment]] = True
+        strength = np.sqrt(self._model.prod(axis=1)) * recurs
+        heights = grid.source_size * (grid.target_size > 0)
+        rows = bounds_of(np.repeat(grid.target_size, heights))[:-1]
+        best = np.maximum.reduceat(strength[grid.pair], rows) if len(rows) else np.zeros(0)
+        return expand_ranges(grid.source_start, heights)[0], best
+
     def knows(self, segments: Ints) -> Flags:
         """Whether each of these segments has `chances`."""
         return self._place[segments] >= 0

@@ -9,6 +9,7 @@ import numpy as np
 from mwe_align.base.settings import Gaps
 from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.formats.lists.lexicons import Lexicon
+from mwe_align.languages.profile import Profile
 from mwe_align.marking.listed import ListedFinder
 from mwe_align.patterns.tokens import ExpressionTokens, tokenise_expressions
 from mwe_align.text.analysis.language import language_of
@@ -67,7 +68,7 @@ def find_entries(
         )
     readings = (_in_context(each, own, side) for each, own in zip(typed, found, strict=True))
     return side, [
-        SourceEntry(each.expression, _number(reading, language.profile.head_last), _is_verb(reading), own)
+        SourceEntry(each.expression, _number(reading, language.profile), _is_verb(reading), own)
         for each, reading, own in zip(entries, readings, found, strict=True)
     ]
 
@@ -83,17 +84,25 @@ def _in_context(typed: ExpressionTokens, occurrences: Sequence[Occurrence], side
     return typed
 
 
-def _number(typed: ExpressionTokens, head_last: bool) -> str:
+def _number(typed: ExpressionTokens, profile: Profile) -> str:
     nouns = [place for place, tag in enumerate(typed.tags) if tag in NOUNS]
     if not nouns:
         return ""
     before = next(
         (place for place, tag in enumerate(typed.tags) if tag == Tag.ADP and place > nouns[0]), None
     )
-    head = max(place for place in nouns if before is None or place < before) if head_last else nouns[0]
+    head = (
+        max(place for place in nouns if before is None or place < before) if profile.head_last else nouns[0]
+    )
     if typed.tags[head] == Tag.PROPN:  # which is its own lemma in any number
         return ""
-    return "Sing" if typed.forms[head] == typed.lemmas[head] else "Plur"
+    # Where the noun has one form for both, its adjective tells: `cas confirmés`.
+    words = zip(typed.forms, typed.lemmas, typed.tags[:before], strict=False)
+    endings = tuple(profile.plural_endings)
+    agrees = any(
+        tag in (Tag.ADJ, Tag.VERB) and form != lemma and form.endswith(endings) for form, lemma, tag in words
+    )
+    return "Sing" if typed.forms[head] == typed.lemmas[head] and not agrees else "Plur"
 
 
 def _is_verb(typed: ExpressionTokens) -> bool:

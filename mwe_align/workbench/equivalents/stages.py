@@ -24,6 +24,7 @@ from mwe_align.workbench.equivalents.choosing import (
 )
 from mwe_align.workbench.equivalents.citing import cite
 from mwe_align.workbench.equivalents.linking import WordLinks
+from mwe_align.workbench.equivalents.misalignment import misaligned
 from mwe_align.workbench.equivalents.occurrences import Occurrence, find_entries
 from mwe_align.workbench.equivalents.proposing import Proposer
 from mwe_align.workbench.equivalents.sides import Side, with_usual_lemmas
@@ -39,8 +40,11 @@ def find_equivalents(
     is_first: Flags,
     gaps: Gaps,
     workers: Workers,
-) -> list[Equivalent]:
-    """A row for each entry. `is_first` says of each segment whether no earlier one is just like it."""
+) -> tuple[list[Equivalent], list[range]]:
+    """A row for each entry, and the stretches of segments that are left out as misaligned.
+
+    `is_first` says of each segment whether no earlier one is just like it.
+    """
     source_side, found = find_entries(lexicon, source, len(is_first), gaps)
     target = with_usual_lemmas(target)
     index = build_index(target, Mining(min_count=1), workers)
@@ -48,6 +52,14 @@ def find_equivalents(
     words = replace(index.words, fill=measure_reach(index.words.token, MAX_GAP))
     target_side = Side(target, words, len(is_first))
     links = WordLinks(source_side, target_side, np.flatnonzero(is_first))
+    if stretches := misaligned(source_side, links):
+        is_sound = ~np.isin(np.arange(len(is_first)), np.concatenate(stretches))
+        found = [
+            each._replace(occurrences=[one for one in each.occurrences if is_sound[one.segment]])
+            for each in found
+        ]
+        del links  # whose memory the next one needs
+        links = WordLinks(source_side, target_side, np.flatnonzero(is_first := is_first & is_sound))
     proposer = Proposer(source_side, target_side, index.lemmas, links)
     may_vote = links.knows(np.arange(len(is_first))).tolist()
     searches = [EntrySearch(entry, entry.occurrences, []) for entry in found]
@@ -65,7 +77,7 @@ def find_equivalents(
     return [
         _row(search, [next(cited) for _ in search.renderings], source_side, target_side)
         for search in searches
-    ]
+    ], stretches
 
 
 def _voters(occurrences: Sequence[Occurrence]) -> list[Occurrence]:
