@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from mwe_align.base.entry import LIST_SEPARATOR, VARIANT_NOTE, Entries
 from mwe_align.base.errors import InputError
 from mwe_align.formats.escaping import xml_text
+from mwe_align.text.spelling import fold_case
 
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <martif type="TBX-Basic" xml:lang="{}">
@@ -26,29 +27,77 @@ class TermSide(NamedTuple):
 
 
 def write_tbx(entries: Entries, file: TextIO, sides: Sequence[TermSide]) -> None:
-    """One entry for each row. `sides` has the expressions' language, then that of any translations."""
+    """One entry for each concept. `sides` has the expressions' language, then that of any translations."""
     if not len(entries):
         raise InputError(
             "the result is empty, and TBX allows no termbase without an entry; "
             "give more text or a lower --min-count, or write another format"
         )
     file.write(_OPENING.format(sides[0].lang))
-    for number, row in enumerate(entries.rows()):
-        entry = Element("termEntry", id=f"c{number + 1}")
-        for side, (term, example, note) in zip(sides, _terms(row), strict=False):
-            if term:
-                section = SubElement(entry, "langSet", {"xml:lang": side.lang})
-                notes = {"partOfSpeech": side.parts_of_speech[number]}
-                _add_term(section, term, notes, example, note)
-                for variant in filter(None, row.get("variants", "").split(LIST_SEPARATOR)):
-                    kind = "abbreviation" if 2 * len(variant) <= len(term) else "variant"
-                    _add_term(section, variant, notes | {"termType": kind}, note=VARIANT_NOTE.format(variant))
+    rows = list(entries.rows())
+    for count, concept in enumerate(_concepts(rows), 1):
+        entry = Element("termEntry", id=f"c{count}")
+        for place, side in enumerate(sides):
+            if len(section := _section(concept, rows, place, side)):
+                entry.append(section)
         indent(entry)
         file.write(f"{tostring(entry, 'unicode')}\n")
     file.write("</body></text>\n</martif>\n")
 
 
-def _terms(row: Mapping[str, Any]) -> Iterable[tuple[str, str, str]]:
+def _concepts(rows: Sequence[Mapping[str, Any]]) -> Iterable[list[int]]:
+    """The numbers of the rows, together if one is another's variant. An abbreviation is not first."""
+    row_of = {fold_case(row["expression"]): number for number, row in reversed(list(enumerate(rows)))}
+    named = [[row_of[key] for key in map(fold_case, _variants(row)) if key in row_of] for row in rows]
+    concepts, home = {number: [number] for number in range(len(rows))}, list(range(len(rows)))
+
+    def is_abbreviation(number: int, of: int) -> bool:
+        return _is_short(rows[number]["expression"], rows[of]["expression"])
+
+    for number, others in enumerate(named):
+        # An abbreviation joins only its commonest meaning, so that two meanings stay two concepts.
+        meanings = [other for other in others if is_abbreviation(number, other)]
+        spellings = [each for each in others if each not in meanings and not is_abbreviation(each, number)]
+        for other in meanings[:1] + spellings:
+            first, later = sorted((home[number], home[other]))
+            for each in concepts.pop(later) if first != later else ():
+                home[each] = first
+                concepts[first].append(each)
+    for own in concepts.values():
+        yield sorted(own, key=lambda number: (any(is_abbreviation(number, each) for each in own), number))
+
+
+def _section(
+    concept: Sequence[int], rows: Sequence[Mapping[str, Any]], place: int, side: TermSide
+) -> Element:
+    """A concept's terms in one language: those of its rows, and then their other variants."""
+    section, head = Element("langSet", {"xml:lang": side.lang}), _terms(rows[concept[0]])[place][0]
+    terms = [(number, *_terms(rows[number])[place]) for number in concept]
+    # An abbreviation's other meanings are no names of this concept.
+    full = [number for number in concept if not _is_short(rows[number]["expression"], head)]
+    terms += [
+        (number, each, "", VARIANT_NOTE.format(each)) for number in full for each in _variants(rows[number])
+    ]
+    seen = set[str]()
+    for number, term, example, note in terms:
+        if term and (example or fold_case(term) not in seen):
+            notes = {"partOfSpeech": side.parts_of_speech[number]}
+            if len(section):
+                notes["termType"] = "abbreviation" if _is_short(term, head) else "variant"
+            _add_term(section, term, notes, example, note)
+        seen.add(fold_case(term))
+    return section
+
+
+def _variants(row: Mapping[str, Any]) -> list[str]:
+    return list(filter(None, (row.get("variants") or "").split(LIST_SEPARATOR)))
+
+
+def _is_short(term: str, other: str) -> bool:
+    return 2 * len(term) <= len(other)
+
+
+def _terms(row: Mapping[str, Any]) -> list[tuple[str, str, str]]:
     """For each language, the term, its example and a note."""
     if "translation" not in row:
         # TBX-Basic has no fields for these. With this note, a row reads back as from any other format.

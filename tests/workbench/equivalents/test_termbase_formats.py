@@ -34,6 +34,25 @@ def test_a_workbook_has_numbers_a_frozen_header_and_the_rows_of_the_table(mwe, t
     assert mwe(*EXTRACT, "--format", "xlsx").stdout_bytes == path.read_bytes()
 
 
+def test_a_term_and_its_abbreviation_are_one_entry_and_read_back_as_two_rows(tmp_path):
+    entry, path = extract(TEXT, min_count=3)[0], tmp_path / "a.tbx"
+    variants = {
+        "IC": "insuffisance cardiaque; intervalle de confiance",
+        "intervalle de confiance": "IC",
+        "insuffisance cardiaque": "IC; insuffisance-cardiaque",
+    }
+    rows = [
+        replace(entry, expression=each, pattern=each.lower(), variants=own) for each, own in variants.items()
+    ]
+    write_lexicon(rows, path, lang="fr")
+    assert [[each.text for each in unit.xmlelement.iter("term")] for unit in units_of(path)] == [
+        ["insuffisance cardiaque", "IC", "insuffisance-cardiaque"],
+        ["intervalle de confiance", "IC"],
+    ]
+    read = read_lexicon(str(path), Reading(lang="fr")).entries
+    assert sorted(each.expression for each in read) == sorted(variants)
+
+
 def test_text_stays_text(tmp_path):
     texts = ["=1+1", "007", "1/2", "http://a.b", "<b>&amp;", "_x0041_"]
     entry = extract(TEXT, min_count=3)[0]
