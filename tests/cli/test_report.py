@@ -266,6 +266,17 @@ def test_right_to_left_text(report_of):
         assert page.locator(text).first.evaluate("each => getComputedStyle(each).direction") == "rtl"
 
 
+@pytest.mark.parametrize(
+    ("lang", "pattern", "text"),
+    [("he", "בית ספר", "הם הלכו לבית ספר, ושבו."), ("zh", "军事 行动", "政府昨天宣布停止军事行动了。")],
+)
+def test_an_example_is_quoted_as_it_is_written(report_of, lang, pattern, text):
+    page = report_of([entry(pattern)], [text], lang=lang)
+    press(page, "o")
+    _, *cells = page.locator(".examples td").all_text_contents()
+    assert "".join(cells) == text and (lang == "zh" or cells[1].startswith("לבית"))
+
+
 @in_both
 def test_every_column_is_explained_and_fits(report_of):
     optional = {field.name: 12345.678 for field in fields(Entry) if field.default is None}

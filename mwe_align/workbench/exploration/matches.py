@@ -79,12 +79,23 @@ class PatternMatches:
         fillers[rows] = self.quoter.tokens(token[first + (token[first] < 0)], token[last - (token[last] < 0)])
         return list(fillers)
 
-    def pieces(self) -> list[list[str]]:
-        """Each occurrence's text, cut wherever other words part its own: those are the odd pieces."""
+    def _stretches(self) -> tuple[Ints, Ints, list[int]]:
+        """The first and last token of each stretch that no other word parts, and each occurrence's bounds."""
         parts = self._words_between(np.sort(self.positions)) > 0
         edge = np.ones((len(self), 1), np.bool_)
         first, last = self.tokens[np.hstack([edge, parts])], self.tokens[np.hstack([parts, edge])]
-        corpus, bounds = self.quoter.corpus, bounds_of(parts.sum(axis=1) + 1).tolist()
+        return first, last, bounds_of(parts.sum(axis=1) + 1).tolist()
+
+    def spaced_edges(self) -> list[list[bool]]:
+        """For each occurrence, whether a space stands before and after each of its own `pieces`."""
+        (first, last, bounds), corpus = self._stretches(), self.quoter.corpus
+        after = np.minimum(np.column_stack([first, last + 1]).ravel(), len(corpus.form) - 1)
+        is_spaced = (corpus.start[after] > corpus.end[after - 1]).tolist()
+        return [is_spaced[2 * low : 2 * high] for low, high in pairwise(bounds)]
+
+    def pieces(self) -> list[list[str]]:
+        """Each occurrence's text, cut wherever other words part its own: those are the odd pieces."""
+        (first, last, bounds), corpus = self._stretches(), self.quoter.corpus
         runs = self.quoter.tokens(first, last)
         end = np.maximum(corpus.start[np.roll(first, -1)], corpus.end[last])
         end[np.array(bounds[1:], np.int64) - 1] = 0

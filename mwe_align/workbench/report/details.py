@@ -1,6 +1,7 @@
 """What an opened row of the report shows, in short lists, since a page holds thousands of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,7 @@ def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, 
     quoted = [matches[[*members[:-1][: _EXAMPLES - 1], members[-1]]]]
     if every.reordered.any() and not every.reordered.all():
         quoted.append(every[np.flatnonzero(every.reordered)[:1]])
-    lines = (line for each in quoted for line in lines_of(each, _CONTEXT_CHARACTERS))
-    examples = [[sources[line.file], line.line, line.left, line.match, line.right] for line in lines]
+    examples = [example for each in quoted for example in _examples(each, sources)]
     own, letters = matches.positions[members].tolist(), dict[int, str]()
     rows = (
         [*matches.beside(words[0], -_CONTEXT_WORDS), *row, *matches.beside(words[-1], _CONTEXT_WORDS)]
@@ -38,6 +38,17 @@ def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, 
     agreeing = [star[0].index(position) + _CONTEXT_WORDS for position in own[0]]
     orders = orders_of(every) if every.reordered.any() else []
     return [forms_of(every), _slots(every), examples, aligned, agreeing, orders]
+
+
+def _examples(matches: PatternMatches, sources: Mapping[str, int]) -> Iterator[list[Any]]:
+    """Each match's file and line, then its text in pieces with their spaces. The odd pieces are its own."""
+    lines, edges = lines_of(matches, _CONTEXT_CHARACTERS), matches.spaced_edges()
+    for line, pieces, is_spaced in zip(lines, matches.pieces(), edges, strict=True):
+        others = [line.left, *pieces[1::2], line.right]
+        for at, text in enumerate(others):
+            before, after = [False, *is_spaced, False][2 * at : 2 * at + 2]
+            others[at] = f"{' ' * before}{text}{' ' * after}" if text else " " * (before and after)
+        yield [sources[line.file], line.line, others[0], *chain(*zip(pieces[::2], others[1:], strict=True))]
 
 
 def _slots(matches: PatternMatches) -> list[list[Any]]:

@@ -28,14 +28,17 @@ function countList(pairs, dir, total = pairs.length) {
   return make("div", {}, table, total > FIRST_LISTED ? more : "");
 }
 
-function exampleCells([source, line, left, match, right]) {
+function exampleCells([source, line, left, ...pieces]) {
   const file = data.sources[source];
   const place = make("bdi", { dir: "ltr", title: file }, `${file.split("/").pop()}:${line}`);
-  const parts = match.split(/ \[(.*?)\] /).flatMap((part, at) => {
-    return [at ? " " : "", make("span", { className: at % 2 ? "slot" : "word" }, part)];
+  const right = pieces.pop();
+  const parts = pieces.flatMap((piece, at) => {
+    const [, before, words, after] = piece.match(/^( ?)(.*?)( ?)$/);
+    return [before, make("span", { className: at % 2 ? "slot" : "word" }, words), after];
   });
-  const space = /^[,.;:!?)،؛؟，。；：！？、]/.test(right) ? "" : " ";
-  return [cell(place, "faint"), cell(`${left} `, "end"), make("td", {}, ...parts, space, right)];
+  // What is written onto the first word stays in its cell, so that no gap opens inside a word.
+  const [, context, prefix] = left.match(/^(.* |)(\S{0,6})$/) ?? [left, left, ""];
+  return [cell(place, "faint"), cell(context, "end"), make("td", {}, prefix, ...parts, right)];
 }
 
 function unpackMember([cells, letters]) {
