@@ -19,12 +19,14 @@ import numpy as np
 from treebank import (
     Sentence,
     as_given,
+    as_we_cut,
     as_written,
     given_passage,
     read_treebanks,
     verbs_with_clitics,
     with_contractions,
     with_participles_as_adjectives,
+    with_prefixes,
 )
 
 from mwe_align.base.arrays import expand_ranges
@@ -36,12 +38,14 @@ from mwe_align.formats.writing import open_binary_output
 from mwe_align.kernels.softmax import CLASSES, learn_softmax
 from mwe_align.kernels.tagger import TAG_COLUMNS, WORD, learn_tags
 from mwe_align.kernels.tokens import OPENS_CLAUSE
-from mwe_align.languages.profile import BUILT_IN, TAGGER_FILE
+from mwe_align.languages.profile import BUILT_IN, TAGGER_FILE, Profile
+from mwe_align.text.analysis.adapted import analyser_for
 from mwe_align.text.analysis.agreement import AGREEING, CELLS, cell_of, rules_names
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.analysis.dictionary import Dictionary
 from mwe_align.text.analysis.language import TEXTBLOB, Language, load_language, untrained_language
 from mwe_align.text.analysis.morphology import INFLECTING, SCALE, Fitted, Morphology, tagger_columns
+from mwe_align.text.analysis.prefixes import IS_PREFIX, Prefixes
 from mwe_align.text.analysis.suffix_rules import edit_between, learn_rules
 from mwe_align.text.analysis.tagger import FORMAT_VERSION, WordTagger
 from mwe_align.text.analysis.word_features import WORD_ROWS, look_up, without_accents, word_features
@@ -149,11 +153,28 @@ def fit_accents(sentences: list[Sentence], language: Language, dictionary: Dicti
     return {bare: word for bare, word, guess in zip(keys, usual, guessed, strict=True) if word != guess}
 
 
-def fit_lemmas(sentences: list[Sentence], language: Language) -> dict:
+def fit_prefixes(sentences: list[Sentence], profile: Profile) -> np.ndarray:
+    """Weights that tell whether a word's first letters are a prefix or the article."""
+    prefixes, answers = Prefixes(profile), defaultdict(Counter)
+    for word, cut, has_article in (each for own in sentences for each in with_prefixes(own, profile)):
+        for before, wanted in zip(["", *cut], [*cut, ""], strict=True):
+            for prefix in prefixes.candidates(word):
+                answers[word, prefix, before][IS_PREFIX * (prefix == wanted)] += 1
+                if prefix == wanted:
+                    break
+            word = word[len(wanted) :]
+        for article in prefixes.candidates(word, article=True):
+            answers[word, article, ""][IS_PREFIX * has_article] += 1
+    rows = np.array([prefixes.features(*each) for each in answers], np.int32).T.copy()
+    return fit_words(rows, np.array([[own[each] for each in range(CLASSES)] for own in answers.values()]))
+
+
+def fit_lemmas(sentences: list[Sentence], language: Language, prefixes: Prefixes | None) -> dict:
     """For each name in INFLECTING, rules from a form to its lemma."""
     profile, pairs = language.profile, defaultdict(list)
     for word in (word for sentence in sentences for word in (*sentence.words, *verbs_with_clitics(sentence))):
         form, lemma = (profile.fold(profile.lower(each)) for each in (word.form, word.lemma))
+        form = prefixes.without_article(form) if prefixes else form
         if word.tag in INFLECTING and lemma and form.replace("'", "").isalpha():
             pairs[INFLECTING[word.tag]].append((form, lemma))
     return {name: learn_rules(pairs[name]) for name in sorted(pairs)}
@@ -207,21 +228,39 @@ def fit_agreement(sentences: list[Sentence], language: Language, dictionary: Dic
     return fit_words(features.uncased, counts), {name: learn_rules(pairs[name]) for name in sorted(pairs)}
 
 
-def fit(sentences: list[Sentence], language: Language) -> tuple[Morphology, np.ndarray]:
-    dictionary, contractions = Dictionary(language.profile), language.profile.contractions
+def fit(sentences: list[Sentence], language: Language) -> tuple[Language, np.ndarray]:
+    """The language with all that is fitted, and the tagger's weights."""
+    profile = language.profile
+    dictionary, contractions = Dictionary(profile), profile.contractions
     sentences = [with_participles_as_adjectives(with_contractions(each, contractions)) for each in sentences]
     dictionary.accents = fit_accents(sentences, language, dictionary)
+    cuts = fit_prefixes(sentences, profile) if profile.prefixes else None
+    if prefixes := cuts is not None and Prefixes(profile, cuts):
+        language = replace(language, split_piece=prefixes.splitter(language.split_piece))
     tag_weights, weights = fit_tags(sentences, language, dictionary)
     agreement_weights, inflections = fit_agreement(sentences, language, dictionary)
-    fitted = Fitted(
-        tag_weights, agreement_weights, fit_lemmas(sentences, language) | inflections, dictionary.accents
+    rules = fit_lemmas(sentences, language, prefixes) | inflections
+    morphology = Morphology(
+        profile, dictionary, Fitted(tag_weights, agreement_weights, rules, dictionary.accents, cuts)
     )
-    return Morphology(language.profile, dictionary, fitted), weights
+    return replace(language, tagger=WordTagger(morphology.describe, weights), morphology=morphology), weights
+
+
+def raw_accuracy(sentences: list[Sentence], language: Language) -> dict[str, float]:
+    """On the raw text, the F1 of our tokens against the treebank's, and the share of those with its tag."""
+    passage = given_passage([as_we_cut(each, language.profile) for each in sentences])
+    gold = {(each.start, each.end): each.tag for own in passage.sentences for each in own}
+    analyser = analyser_for(language, Vocabulary(), Vocabulary())
+    (part,) = analyser.stream([replace(passage, sentences=None)], Workers(1))
+    tags = np.where(part.tag == Tag.HYPHEN, Tag.PUNCT, part.tag).tolist()
+    spans = zip(part.start.tolist(), part.end.tolist(), strict=True)
+    is_right = [gold[span] == tag for span, tag in zip(spans, tags, strict=True) if span in gold]
+    return {"raw tokens": 2 * len(is_right) / (len(gold) + len(tags)), "raw tags": np.mean(is_right)}
 
 
 def accuracy(sentences: list[Sentence], language: Language, model: str | None) -> dict[str, float]:
     """The share of words with the treebank's tag, and of nouns, verbs and adjectives with its lemma."""
-    analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), pretokenized=False)
+    analyser = analyser_for(language, Vocabulary(), Vocabulary())
     parts = {"": next(analyser.stream([given_passage(sentences)], Workers(1)))}
     if model:
         from mwe_align.text.analysis.model import Model
@@ -258,23 +297,25 @@ def run(language: Language, sentences: list[Sentence], held_out: bool, model: st
     profile = language.profile
     if not any(word.tag == Tag.NOUN for sentence in sentences for word in sentence.words):
         raise InputError("the treebanks have no universal tags; give CoNLL-U files with the column UPOS")
-    if profile.dictionary == TEXTBLOB:  # whose weights are not from a treebank
+    if profile.dictionary == TEXTBLOB or profile.analyser:  # whose weights are not from a treebank
         if not held_out:
-            raise InputError(f"{profile.lang}: its tagger is fitted by bin/distil_tagger.py; use that")
+            maker = profile.analyser or "bin/distil_tagger.py"
+            raise InputError(f"{profile.lang}: its tags come from {maker}; give --held-out to test them")
         language = load_language(profile.lang)
     else:
         training = [each for number, each in enumerate(sentences, 1) if number % 10 or not held_out]
-        morphology, weights = fit(training, language)
-        language = replace(language, tagger=WordTagger(morphology.describe, weights), morphology=morphology)
+        language, weights = fit(training, language)
     if held_out:
-        figures = accuracy(sentences[9::10] or sentences, language, model)
+        tested = sentences[9::10] or sentences
+        figures = {} if profile.analyser else accuracy(tested, language, model)
+        figures |= raw_accuracy(tested, language) if profile.cuts_words else {}
         size = sum(len(each.words) for each in sentences)
         click.echo(
             f"{profile.code}  words {size}  "
             + "  ".join(f"{name} {value:.3f}" for name, value in figures.items())
         )
         return
-    arrays = morphology.fitted._asdict()
+    arrays = {name: each for name, each in language.morphology.fitted._asdict().items() if each is not None}
     for name in ("rules", "accents"):
         arrays[name] = np.frombuffer(json.dumps(arrays[name], ensure_ascii=False).encode(), np.uint8)
     with open_binary_output(str(BUILT_IN / profile.lang / TAGGER_FILE)) as file:

@@ -2,15 +2,27 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
 from mwe_align.base.tags import CONTENT_TAGS, Tag
 from mwe_align.formats.corpora.conllu import conllu_passages, read_rows
 from mwe_align.formats.reading import read_lines
+from mwe_align.languages.profile import Profile
 from mwe_align.text.analysis.builtin import BuiltinAnalyser, UntaggedTokens
 from mwe_align.text.corpus import GivenToken, Passage
 from mwe_align.text.spelling import normalise
+
+# The universal tags of the Korean treebank say how a word is used. These are its classes of stems.
+_KAIST = {
+    **dict.fromkeys(["pv", "xsv"], Tag.VERB),
+    **dict.fromkeys(["pa", "xsm"], Tag.ADJ),
+    **dict.fromkeys(["px", "jp"], Tag.AUX),
+    **dict.fromkeys(["maj", "jcj"], Tag.CCONJ),
+    **dict.fromkeys(["ma", "xsa"], Tag.ADV),
+    **{"nq": Tag.PROPN, "np": Tag.PRON, "nn": Tag.NUM, "n": Tag.NOUN, "mm": Tag.DET, "j": Tag.ADP},
+}
 
 
 class Word(NamedTuple):
@@ -24,6 +36,7 @@ class Word(NamedTuple):
     relation: str
     start: int
     end: int
+    morphemes: list[tuple[str, str]]  # with their tags, if the treebank joins them by `+`
 
 
 class Sentence(NamedTuple):
@@ -64,6 +77,7 @@ def _word(token: GivenToken, row: dict[str, str], low: int) -> Word:
         row.get("DEPREL", ""),
         token.start - low,
         token.end - low,
+        list(zip(row.get("LEMMA", "").split("+"), row.get("XPOS", "").split("+"), strict=False)),
     )
 
 
@@ -105,11 +119,87 @@ def verbs_with_clitics(sentence: Sentence) -> Iterator[Word]:
             yield word._replace(form=written)
 
 
+def _written_words(sentence: Sentence) -> Iterator[list[Word]]:
+    """Yield the words that are written as one, without punctuation."""
+    run: list[Word] = []
+    for word in sentence.words:
+        if run and (word.start > run[-1].end or Tag.PUNCT in (word.tag, run[-1].tag)):
+            yield run
+            run = []
+        run.append(word)
+    yield run
+
+
+def with_prefixes(sentence: Sentence, profile: Profile) -> Iterator[tuple[str, list[str], bool]]:
+    """Yield each written word, folded, with its prefixes, and whether the rest has the article."""
+    article = profile.bound_article
+    for run in _written_words(sentence):
+        written = rest = profile.fold(sentence.text[run[0].start : run[-1].end])
+        cut, (word, *later) = [], run
+        # A preposition and its pronoun stay one word.
+        while later and (form := profile.fold(word.form)) in profile.prefixes and len(rest) > len(form):
+            if len(later) == 1 and later[0].tag == Tag.PRON and word.tag == Tag.ADP and len(rest) < 4:
+                break
+            word, *later = later
+            with_article = form + article[1:]  # which may lose its first letter
+            if (
+                with_article in profile.prefixes
+                and rest.startswith(with_article)
+                and _is_inflected(word, rest[len(form) :], profile)
+            ):
+                form = with_article
+            cut, rest = [*cut, form], rest[len(form) :]
+        is_word = profile.fold(word.form) == article and bool(later)
+        yield written, cut, rest.startswith(article) and (is_word or _is_inflected(word, rest, profile))
+
+
+def _is_inflected(word: Word, written: str, profile: Profile) -> bool:
+    """Whether a noun or an adjective is written with letters before its lemma."""
+    lemma = normalize("NFKD", profile.fold(word.lemma)).replace("\u0671", "\u0627")
+    lemma = "".join(filter(str.isalpha, lemma))
+    is_nominal = word.tag in (Tag.NOUN, Tag.PROPN, Tag.ADJ, Tag.NUM, Tag.ADV)
+    return is_nominal and len(profile.bound_article) > 1 and not lemma.startswith(written[:2])
+
+
+def as_we_cut(sentence: Sentence, profile: Profile) -> Sentence:
+    """The sentence in the units that we aim at, where the treebank's are others by design.
+
+    An article stays on its word. A word whose morphemes are listed loses its particles, and has its
+    stem's tag.
+    """
+    words: list[Word] = []
+    for word in sentence.words:
+        if words and words[-1].form == profile.bound_article and word.start <= words[-1].end:
+            word = word._replace(start=words.pop().start)
+        words += _without_particles(word) if profile.analyser and profile.spaces else [word]
+    return Sentence(sentence.text, words)
+
+
+def _without_particles(word: Word) -> list[Word]:
+    def tag_of(kind: str) -> Tag:
+        return next((tag for start, tag in _KAIST.items() if kind.startswith(start)), word.tag)
+
+    (_, first), *later = word.morphemes
+    words, end = [], word.end
+    while later and later[-1][1][0] == "j" and word.form[1 : end - word.start].endswith(later[-1][0]):
+        form, kind = later.pop()
+        words.insert(0, word._replace(start=end - len(form), end=end, tag=tag_of(kind)))
+        end -= len(form)
+    kinds = [first, *(kind for _, kind in later)]
+    if "jp" in kinds[1:]:  # the copula, with its endings
+        stem = "".join(form for form, _ in word.morphemes[: kinds.index("jp", 1)])
+        if word.form.startswith(stem) and word.start + len(stem) < end:
+            words.insert(0, word._replace(start=word.start + len(stem), end=end, tag=Tag.AUX))
+            end = word.start + len(stem)
+    derived = [kind for kind in kinds if kind in ("xsv", "xsm", "xsa")]
+    return [word._replace(end=end, tag=tag_of([first, *derived][-1])), *words]
+
+
 def given_passage(sentences: Sequence[Sentence]) -> Passage:
     """The sentences in the treebank's own words."""
     offsets = np.cumsum([0, *(len(each.text) + 1 for each in sentences)]).tolist()
     tokens = [
-        [GivenToken(low + word.start, low + word.end, word.form, None, None) for word in sentence.words]
+        [GivenToken(low + word.start, low + word.end, word.form, None, word.tag) for word in sentence.words]
         for sentence, low in zip(sentences, offsets, strict=False)
     ]
     return Passage("treebank", "\n".join(each.text for each in sentences), sentences=tokens)
@@ -134,7 +224,11 @@ def as_written(sentences: Sequence[Sentence], analyser: BuiltinAnalyser):
         number_at[low : low + len(sentence.text)] = number
         low += len(sentence.text) + 1
     spans = zip(tokens.start.tolist(), tokens.end.tolist(), strict=True)
+    prefixes = analyser.language.profile.prefixes  # of which one may hold the next word's article
     tags = [
-        max(tag_at[start:end].tolist(), key=CONTENT_TAGS.__contains__, default=Tag.X) for start, end in spans
+        tag_at[start]
+        if text[start:end] in prefixes
+        else max(tag_at[start:end].tolist(), key=CONTENT_TAGS.__contains__, default=Tag.X)
+        for start, end in spans
     ]
     return tokens, np.array(tags, np.uint8), number_at[tokens.start]

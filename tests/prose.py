@@ -3,6 +3,8 @@
 import csv
 import io
 
+import pytest
+
 PARAGRAPHS = [
     [
         "The harbour board met on Monday to discuss the interest rate on its long-term debt.",
@@ -34,3 +36,9 @@ def rows_of(result):
 
 def counts_of(result, column="expression"):
     return {row[column]: int(row["count"]) for row in rows_of(result)}
+
+
+def needs_analyser(lang):
+    """Skip the test if the language needs an extra that is not installed."""
+    if package := {"ja": "sudachidict_core", "ko": "kiwipiepy"}.get(lang):
+        pytest.importorskip(package, reason=f"needs the extra {lang}")

@@ -7,8 +7,14 @@ from pathlib import Path
 
 import pytest
 import spacy
+from prose import needs_analyser
 
 from mwe_align import Annotator, analyse, concordance, extract, read_corpus
+from mwe_align.base.settings import Gaps
+from mwe_align.formats.corpora.sources import Reading
+from mwe_align.formats.lists.lexicons import read_lexicon
+from mwe_align.marking.listed import ListedFinder
+from mwe_align.text.analysis.quoting import Quoter
 
 STORED = Path(__file__).parent / "stored"
 RELEASE = STORED / "0.1.0"
@@ -87,6 +93,30 @@ def test_a_tagged_german_lexicon_and_index_give_each_row_its_count():
 def test_a_german_lexicon_and_index_match_what_they_matched(mwe, corpus):
     result = mwe("annotate", GERMAN / "lexicon.tsv", GERMAN / corpus, "--lang", "de", "--format", "jsonl")
     assert matches(result.stdout) == matches((GERMAN / "matches.jsonl").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("corpus", ["text.txt", "corpus.mwi"])
+@pytest.mark.parametrize("lang", ["ar", "he", "ja", "ko", "zh"])
+def test_files_from_before_words_were_cut_match_what_they_matched(lang, corpus):
+    needs_analyser(lang)
+    folder = LATER / lang
+    text = read_corpus(folder / corpus, lang=lang)._corpus
+    lexicon = read_lexicon(str(folder / "lexicon.tsv"), Reading(lang=lang))
+    finder = ListedFinder(lexicon, lang, Gaps(), for_each=True)
+    words, found, entry, *_ = finder.find(text)
+    places = Quoter(text).places(words.token[found.positions[:, 0]])
+    marked = {(lexicon.entries[row].expression, line) for row, (_, line) in zip(entry, places, strict=True)}
+    before = enumerate(matches((folder / "marked.jsonl").read_text("utf-8")), 1)
+    assert {(each["expression"], line) for line, own in before for each in own} <= marked
+    assert not finder._compiled(False).corrected and not finder._compiled(False).unusable
+
+
+@pytest.mark.parametrize("lang", ["ar", "he", "ja", "ko", "zh"])
+def test_an_index_from_before_words_were_cut_finds_each_pattern(lang):
+    needs_analyser(lang)
+    corpus = read_corpus(LATER / lang / "corpus.mwi")
+    for row in csv.DictReader((LATER / lang / "lexicon.tsv").read_text("utf-8").splitlines(), delimiter="\t"):
+        assert len(concordance(row["pattern"], corpus, min_count=2)) == int(row["count"]), row["pattern"]
 
 
 def test_a_german_index_gives_each_row_its_count():

@@ -60,7 +60,8 @@ def main(context: click.Context, shared: Path) -> None:
 def taggers(shared: Path, models: list[tuple[str, str]], refit: bool) -> None:
     """Each tagger's accuracy on every tenth sentence of its treebanks, fitted on the rest."""
     for profile in known_profiles():
-        if profile.tagger and not (refit and profile.dictionary == "textblob"):
+        is_fitted = profile.tagger and profile.dictionary != "textblob"
+        if is_fitted or (not refit and (profile.tagger or profile.analyser)):
             model = [each for lang, path in models if lang == profile.lang for each in ("--model", path)]
             command = [sys.executable, Path(__file__).parents[1] / "fit_tagger.py", profile.lang]
             flags = [] if refit else ["--held-out", *model]

@@ -1,7 +1,7 @@
 """`write_lexicon`: entries to a file, in any format of `mwe extract`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from os import fspath
 from typing import Any, Unpack
 
@@ -25,6 +25,12 @@ from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.exploration.matches import PatternMatches, match_each
 from mwe_align.workbench.report.page import Report, write_report
+
+_AS_WRITTEN = (
+    Reading.EXACT,
+    Reading.LITERAL,
+    Reading.LOOSENED,
+)  # the others serve a list of another analyser
 
 
 @with_keywords
@@ -85,7 +91,7 @@ def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> Iterato
     target = Target(language_of(corpus.lang), moves=gaps.moves, lemmas=corpus.lemmas.ids)
     patterns, vocabulary, corrected, _ = compile_rows(lexicon.entries, target, min_length=1)
     tell_corrected(lexicon, corrected)
-    patterns = patterns[np.isin(patterns.reading, (Reading.EXACT, Reading.LITERAL, Reading.LOOSENED))]
+    patterns = patterns[np.isin(patterns.reading, (*_AS_WRITTEN, Reading.MIGRATED, Reading.UNTAGGED))]
     found = match_each(corpus, patterns.unpacked(vocabulary.strings), gaps)
     bounds = pairwise(patterns.row.searchsorted(np.arange(len(entries) + 1)).tolist())
     for entry, (low, high) in zip(entries, bounds, strict=True):
@@ -94,4 +100,5 @@ def _matches_of(entries: Sequence[Entry], corpus: Corpus, gaps: Gaps) -> Iterato
                 f"{entry.expression[:60]!r} does not occur in the corpus; "
                 "give the corpus and the settings that you gave extract"
             )
-        yield max(found[low:high], key=len)
+        is_own = np.isin(patterns.reading[low:high], _AS_WRITTEN).tolist()
+        yield max(list(filter(None, compress(found[low:high], is_own))) or found[low:high], key=len)

@@ -121,7 +121,8 @@ def _seeding(lemmas: Lemmas, words: Words, settings: Mining) -> Seeding:
         general[positions_with(words.links, IS_POSSESSIVE)] = lemmas.possessive
         # An expression has a slot only after a verb, so other gaps are not worth aligning.
         after_verbs = positions_within(words.tag, Tag.VERB, Tag.VERB + 1) + 1
-        skips[after_verbs] = words.fill[after_verbs]
+        if lemmas.profile.verb_moves or not lemmas.profile.verb_last:  # else nothing of its own follows it
+            skips[after_verbs] = words.fill[after_verbs]
     heads = positions_with(words.links, HEAD)
     return Seeding(general, skips, heads, _verb_links(lemmas, words, heads))
 

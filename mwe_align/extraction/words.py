@@ -12,13 +12,15 @@ from mwe_align.base.arrays import Flags, Ints, blocks
 from mwe_align.base.garbage import release_free_memory
 from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import NO_GAPS, Gaps, Mining
-from mwe_align.base.tags import Tag
+from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.lemmas import Lemmas, rank_lemmas
 from mwe_align.kernels.statistics import (
+    AFTER_HYPHEN,
     ARTICLE,
     CAPITALISED,
     ENDING,
     HASH,
+    IN_TOKEN,
     PERSONAL_REFLEXIVE,
     POSSESSIVE_FORM,
     REFLEXIVE,
@@ -138,9 +140,22 @@ def hashes_of(strings: Sequence[str]) -> Ints:
 def marks_of(corpus: Corpus, facts: tuple[Ints, Ints], words: Words) -> Ints:
     """The flags of `kernels.statistics` for each word, such as CAPITALISED. `facts` is from `form_facts`."""
     marks = mark_words(words.token, (corpus.form, corpus.lemma, corpus.tag), *facts)
-    if (profile := profile_of(corpus.lang)).reflexives:
+    profile = profile_of(corpus.lang)
+    if profile.hide_article:  # the word after one is no model
+        marks[1:][may_lack_article(corpus, words.token[1:])] |= IN_TOKEN
+    if profile.syllabic and profile.spaces:  # nouns that are written together are as if hyphenated
+        token, is_noun = words.token, np.isin(words.tag, (*NOUNS, Tag.NUM))
+        touches = corpus.start[token[1:]] == corpus.end[token[:-1]]
+        marks[1:][is_noun[1:] & is_noun[:-1] & touches] |= AFTER_HYPHEN
+    if profile.reflexives:
         _move_reflexives(marks, words, profile)
     return marks
+
+
+def may_lack_article(corpus: Corpus, tokens: Ints) -> Flags:
+    """Whether each of these tokens follows a prefix that may hold its article."""
+    prefixes = [corpus.forms.ids.get(each, -1) for each in profile_of(corpus.lang).hide_article]
+    return np.isin(corpus.form[tokens - 1], prefixes) & (tokens > 0)
 
 
 def _move_reflexives(marks: Ints, words: Words, profile: Profile) -> None:

@@ -2,7 +2,18 @@
 
 import functools
 import gzip
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+
+
+def general_list(lang: str, wordlist: str = "best") -> Mapping[str, float]:
+    """Each word's share of running words. It is empty if the package has no list for the language."""
+    import wordfreq
+
+    from mwe_align.languages.varieties import NAMES, variety_of  # `langcodes` is slow to load too
+
+    language = variety_of(lang).language
+    code = NAMES["wordfreq"].get(language, language)
+    return wordfreq.get_frequency_dict(code, wordlist) if code in wordfreq.available_languages() else {}
 
 
 @functools.cache
@@ -15,13 +26,11 @@ def general_rates(lang: str, wordlist: str = "best") -> Callable[[Sequence[str]]
     import wordfreq
     from wordfreq.preprocess import preprocess_text
 
-    from mwe_align.languages.varieties import NAMES, variety_of  # `langcodes` is slow to load too
+    from mwe_align.languages.varieties import variety_of
 
     language, simpler = variety_of(lang).language, {}
-    code = NAMES["wordfreq"].get(language, language)
-    if code not in wordfreq.available_languages():
+    if not (rate_of := general_list(lang, wordlist)):
         return None
-    rate_of = wordfreq.get_frequency_dict(code, wordlist)
     if wordfreq.get_language_info(language)["lookup_transliteration"]:
         # Its own function for this needs the package jieba.
         with gzip.open(wordfreq.util.data_path("_chinese_mapping.msgpack.gz")) as file:

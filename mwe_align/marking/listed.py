@@ -19,6 +19,7 @@ from mwe_align.marking.literal import is_literal, meets_needs
 from mwe_align.marking.word_ids import WordIds, from_token_starts
 from mwe_align.patterns.columns import respelled
 from mwe_align.patterns.compiler import Target, compile_rows, tell_corrected
+from mwe_align.patterns.letters import LetterMatcher
 from mwe_align.patterns.matcher import Matcher, Matches
 from mwe_align.patterns.open_matcher import OpenMatcher
 from mwe_align.patterns.pattern import POSSESSIVE, SPELLED, Needs, Reading
@@ -126,8 +127,11 @@ class _CompiledList:
         if target.language.profile.accents_lost_in_capitals:
             sought = sought.adding(words=respelled(sought.words, vocabulary, self._as_sought))
         is_punctuated = self.patterns.needs == Needs.PUNCTUATION
-        self._matchers = []
-        for has_marks, group in product((False, True), np.unique(groups).tolist() or [Reading.EXACT]):
+        self._matchers, self._spelled = [], np.flatnonzero(groups == Reading.LETTERS)
+        spelled = self.patterns[self._spelled].unpacked(vocabulary.strings)
+        self._by_letters = LetterMatcher(spelled, target.language.profile) if spelled else None
+        readings = np.setdiff1d(groups, [Reading.LETTERS]).tolist() or [Reading.EXACT]
+        for has_marks, group in product((False, True), readings):
             own = np.flatnonzero((groups == group) & (is_punctuated == has_marks))
             if len(own) or not has_marks:  # so that there is always one
                 matcher = Matcher(sought[own], vocabulary.add(POSSESSIVE))
@@ -152,6 +156,9 @@ class _CompiledList:
                     ]
                 found = found[is_unbroken(corpus, words, found)] if has_marks else found
                 parts.append(found if reading == Reading.EXACT else from_token_starts(found, words))
+        if self._by_letters:
+            found = self._by_letters.find(corpus, words)
+            parts.append(replace(found, pattern=self._spelled[found.pattern]))
         return Matches.join(parts)
 
     def _ways(self, reading: Reading) -> list[Callable[[Corpus, Words], Words]]:

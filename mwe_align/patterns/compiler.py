@@ -32,7 +32,8 @@ from mwe_align.patterns.guesses import (
     with_spaced_words,
     with_verbs_first,
 )
-from mwe_align.patterns.migration import in_our_tokens, with_slots_of
+from mwe_align.patterns.letters import as_letters
+from mwe_align.patterns.migration import as_once_written, in_our_tokens, with_slots_of
 from mwe_align.patterns.notation import (
     contracted_or_not,
     has_wide_slot,
@@ -45,7 +46,7 @@ from mwe_align.patterns.notation import (
     words_in,
 )
 from mwe_align.patterns.open_words import OpenPattern, compile_open
-from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Patterns, Reading
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Patterns, Reading, keys_of
 from mwe_align.patterns.tokens import as_nouns, inflected_verbs, split_at_spaces, tokenise
 from mwe_align.text.analysis.external_lemmas import dictionary_lemma, untagged_lemma
 from mwe_align.text.analysis.language import Language
@@ -141,7 +142,13 @@ class Compiler:
 
     def patterns(self, min_length: int) -> Patterns:
         """The distinct patterns of the rows, with each row's most literal first."""
-        parts = *self._exact(), *self._migrated(), *self._with_possessive(), *self._typed()
+        parts = (
+            *self._exact(),
+            *self._migrated(),
+            *self._with_possessive(),
+            *self._typed(),
+            *self._by_letters(),
+        )
         found = Patterns.join(parts)
         if self._profile.separable_verbs:
             found = self._with_verbs_in_parts(found)
@@ -149,9 +156,13 @@ class Compiler:
             others = in_other_persons(found[self._is_typed[found.row]], self._language, self._vocabulary)
             found = Patterns.join([found, others])
         least = np.where((self._kinds == WORD_KIND) & (min_length == Mining.min_length), 1, min_length)
-        length, most = found.length, np.where(found.frame, most_words(True), most_words(False))
-        kept = firsts(found.identities(found.row, found.reading == Reading.EXACT))
-        found = found[kept[((least[found.row] <= length) & (length <= most))[kept]]]
+        is_whole = found.reading == Reading.LETTERS  # and so as long as the finest cut makes its row
+        is_short = found.length < least[found.row]
+        if is_whole.any():
+            is_short[is_whole] = (self._most_words() < least)[found.row[is_whole]]
+        most = np.where(found.frame, most_words(True), most_words(False))
+        kept = firsts(found.identities(found.row, found.reading == Reading.EXACT, is_whole))
+        found = found[kept[(~is_short & (found.length <= most))[kept]]]
         needs = np.where(self._is_punctuated[found.row], Needs.PUNCTUATION, found.needs)
         return found.adding(slots=found.slots.astype(np.int32), needs=needs.astype(np.int8))
 
@@ -188,6 +199,28 @@ class Compiler:
         if not self._any_lemmas:
             shown, key = self._literal(self.tokens.forms, rows), partial(spelling_key, profile=self._profile)
             yield shown.adding(words=respelled(shown.words, self._vocabulary, key), reading=Reading.OTHER)
+
+    def _by_letters(self) -> Iterator[Patterns]:
+        """The letters of both cells, unless the row and the text are both in our tokens."""
+        if self._profile.cuts_words:
+            rows = (self.fit != Fit.OUR_LEMMAS) | self._target.external
+            if self._profile.prefixes:  # an earlier tagger may have chosen among our lemmas otherwise
+                rows |= keys_of(self._own.words) != keys_of(self.tokens.lemmas)
+            rows &= self.tokens.length > 0
+            shown = self._own.adding(words=self.tokens.forms, slots=self.tokens.slots)
+            own = self._own[rows & ~self._is_typed].derived(
+                partial(as_once_written, profile=self._profile), self._vocabulary
+            )
+            both = Patterns.join([shown[rows & (self.frame | ~self.tokens.broken)], own])
+            both = both.derived(lambda each: [as_letters(each, self._profile)], self._vocabulary)
+            yield both.adding(reading=Reading.LETTERS)
+
+    def _most_words(self) -> Ints:
+        """Each row's most words by our tokens, its pattern or its spaces. Without spaces, two letters do."""
+        pieces = [line.replace(SLOT, " ").split() for line in self._lines]
+        sizes = [len(each) if self._profile.spaces else min(len("".join(each)), 2) for each in pieces]
+        most: Ints = np.max([self.tokens.length, self._own.length * ~self._is_typed, np.array(sizes)], axis=0)
+        return most
 
     def _exact(self) -> Iterator[Patterns]:
         """The column `pattern`."""
@@ -260,16 +293,18 @@ class Compiler:
             shown = self._literal(words, rows & is_new)
             yield shown.adding(needs=needs[shown.row])
             yield loosened(shown[~self._is_punctuated[shown.row]], tokens, self._profile, vocabulary, moves)
-        spaced = rows & ~(self._has_possessive & bool(self._target.usual_lemma))
+        spaced = (
+            rows & ~(self._has_possessive & bool(self._target.usual_lemma)) & (not self._profile.syllabic)
+        )
         for shown in *self._by_spelling(rows), *self._as_spaced(np.flatnonzero(spaced)):
             yield shown.adding(needs=needs[shown.row])
 
     def _as_spaced(self, rows: Ints) -> Iterator[Patterns]:
-        """For tokenised input that keeps `long-term` whole, and Chinese that the user cut into words."""
+        """For tokenised input that keeps `long-term` whole."""
         lines, usual = self._lines, self._target.usual_lemma
         if self._any_lemmas and not self._profile.lower_case:
             rows = rows[~self._is_cut_at_spaces(rows)]
-        elif not (self._any_lemmas or usual) and self._profile.spaces:
+        elif not (self._any_lemmas or usual):
             rows = rows[_flags([any(map(lines[row].__contains__, LINKS)) for row in rows.tolist()])]
         spaced = split_at_spaces([lines[row] for row in rows.tolist()], self._vocabulary)
         spaced = spaced.adding(row=rows.astype(np.int32), frame=self.frame[rows], reading=Reading.LITERAL)

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from enum import IntEnum
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,11 +16,11 @@ from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Ints
 from mwe_align.base.settings import BUNDLE_KIND
-from mwe_align.base.tags import Tag
-from mwe_align.languages.profile import Profile
-from mwe_align.patterns.migration import could_be_untagged, is_odd_with_tags
+from mwe_align.base.tags import CONTENT_TAGS, Tag
+from mwe_align.languages.profile import Profile, rewrite
+from mwe_align.patterns.migration import could_be_untagged, is_odd_with_tags, once_written
 from mwe_align.patterns.notation import mark_slots, words_in
-from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, Pattern, Patterns, widened
+from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Pattern, Patterns, widened
 from mwe_align.patterns.tokens import Tokens
 from mwe_align.text.analysis.external_lemmas import dictionary_lemma
 from mwe_align.text.analysis.language import Language
@@ -27,6 +28,7 @@ from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import fold_case
 
 ALIKE_LETTERS = 0.5  # of the shorter, which a form and its lemma share
+_STEM = 2  # letters or jamo, which no ending changes
 _ENDING = 1  # letters in which they may differ at the end, in a language that inflects much
 # Analysers disagree wholly on the lemmas of these: `him` may have `he`, and `would` `will`.
 _GRAMMATICAL = (Tag.PRON, Tag.DET, Tag.AUX, Tag.PART, Tag.STOP)
@@ -89,6 +91,9 @@ def fit_of(
         fit[rows[could_be_untagged(tokens[rows], patterns[rows], language.morphology, vocabulary)]] = (
             Fit.UNTAGGED
         )
+    elif language.adapter:  # `extract` writes no slot now, and few rows of these kinds
+        is_old = np.isin(kinds, (*_UNTAGGED_KINDS, "function")) | (patterns.slots > 0)
+        fit[is_old & np.isin(fit, (Fit.OUR_LEMMAS, Fit.OTHER_LEMMAS))] = Fit.UNTAGGED
     return fit
 
 
@@ -103,6 +108,8 @@ def is_separable_verb(expression: str, pattern: Pattern, profile: Profile) -> bo
 def _possible_lemmas(forms: Sequence[str], language: Language) -> list[set[str]]:
     if language.morphology:
         return language.morphology.possible_lemmas(forms) if forms else []
+    if language.adapter:
+        return [set() for _ in forms]
     # A row may open with `'ve`, whose apostrophe is then taken for a quotation mark.
     both = ((language.lemmatise(form), language.lemmatise(f"'{form}")) for form in forms)
     return [
@@ -114,6 +121,8 @@ def _possible_lemmas(forms: Sequence[str], language: Language) -> list[set[str]]
 def _fit(expression: str, kind: str, words: list[_Word], pattern: Pattern, language: Language) -> Fit:
     """One row's Fit, by pairing the words of its expression with those of its pattern."""
     profile = language.profile
+    if language.adapter:
+        return _fit_by_letters(kind, words, pattern, profile)
     if is_separable_verb(expression, pattern, profile):
         return Fit.OUR_LEMMAS
     if kind.startswith("verb"):  # it is cited as its lemma, which may be another verb's form: `found`
@@ -137,7 +146,10 @@ def _fit(expression: str, kind: str, words: list[_Word], pattern: Pattern, langu
         return Fit.OUR_LEMMAS if is_ours else Fit.OTHER_LEMMAS
     if _letters("".join(pattern.words), profile) == _letters(expression, profile):
         return Fit.OTHER_LEMMAS  # cut into other tokens
-    if len(unmatched) == len(extra):
+    written = expression.replace(SLOT, " ").split()
+    if profile.prefixes and len(written) == len(pattern.words) < len(words):  # each with its prefixes
+        is_same = all(_are_alike(*pair, profile) for pair in zip(pattern.words, written, strict=True))
+    elif len(unmatched) == len(extra):
         is_same = all(_may_be_lemma(*pair, language) for pair in zip(unmatched, extra, strict=True))
     else:  # a word was added or removed, unless an analyser has cut one in two
         inflected = [word for word in words if word.form not in lemmas]
@@ -146,6 +158,26 @@ def _fit(expression: str, kind: str, words: list[_Word], pattern: Pattern, langu
             for word in extra
         )
         is_same &= all(any(_may_be_clitic(each, word, language) for word in inflected) for each in unmatched)
+    return Fit.OTHER_LEMMAS if is_same else Fit.OTHER_WORDS
+
+
+def _fit_by_letters(kind: str, words: list[_Word], pattern: Pattern, profile: Profile) -> Fit:
+    """`_fit` for an analyser that may cut an expression otherwise alone than in a sentence."""
+    written, (*others, last) = "".join(word.form for word in words), pattern.words
+    if written == "".join([*others, cited := rewrite(last, profile.infinitive)]) and cited != last:
+        return Fit.OUR_LEMMAS
+    spellings = {
+        lemma: [_letters(each, profile) for each in once_written(lemma, profile)] for lemma in pattern.words
+    }
+    written, spelled = _letters(written, profile), "".join(chain(*spellings.values()))
+    content = (word for word in words if word.tag in CONTENT_TAGS and word.lemmas.isdisjoint(pattern.words))
+    is_same = all(
+        _letters(word.form, profile)[: None if kind in ("noun", "name") else _STEM] in spelled
+        for word in content
+    )
+    lemmas = set(pattern.words).difference(profile.function_words, *(word.lemmas for word in words))
+    is_same &= all(any(each[:_STEM] in written for each in spellings[lemma]) for lemma in lemmas)
+    is_same |= sorted(written) == sorted(_letters("".join(pattern.words), profile))
     return Fit.OTHER_LEMMAS if is_same else Fit.OTHER_WORDS
 
 

@@ -5,13 +5,16 @@ could fill their slots. No cell says so, and a row of today may look just the sa
 today's, unless `extract` would hardly write it with tags.
 """
 
+import functools
 import re
+from collections.abc import Iterator
+from itertools import islice, product
 
 import numpy as np
 
 from mwe_align.base.arrays import Flags
 from mwe_align.base.tags import CONTENT_TAGS, NOUNS, VERBS, Tag
-from mwe_align.languages.profile import Profile
+from mwe_align.languages.profile import BUILT_IN, Profile
 from mwe_align.patterns.columns import among, at
 from mwe_align.patterns.notation import words_in
 from mwe_align.patterns.pattern import NO_WORD, Pattern, Patterns
@@ -20,6 +23,7 @@ from mwe_align.text.analysis.morphology import Morphology
 from mwe_align.text.corpus import Vocabulary
 from mwe_align.text.spelling import LINKS
 
+_MOST_SPELLINGS = 256
 _LINK = re.compile("|".join(map(re.escape, LINKS)))
 
 
@@ -64,6 +68,28 @@ def in_our_tokens(pattern: Pattern, profile: Profile) -> list[Pattern]:
         return [part for token in tokens for part in words_in(token, profile)]
 
     return [pattern.with_parts(map(parts_of, pattern.words))]
+
+
+def once_written(lemma: str, profile: Profile) -> list[str]:
+    """The lemma, and each form to which a tagger that is gone gave it: `볼` for `보ㄹ`."""
+    endings = _old_endings(profile.lang)
+    return [
+        lemma,
+        *(lemma[:cut] + each for cut in range(len(lemma)) for each in endings.get(lemma[cut:], ())),
+    ]
+
+
+def as_once_written(pattern: Pattern, profile: Profile) -> Iterator[Pattern]:
+    """The pattern with each choice of `once_written` for its words."""
+    for words in islice(product(*(once_written(word, profile) for word in pattern.words)), _MOST_SPELLINGS):
+        yield pattern._replace(words=words)
+
+
+@functools.cache
+def _old_endings(lang: str) -> dict[str, list[str]]:
+    path = BUILT_IN / lang / "old_lemmas.txt"
+    entries = re.sub("#.*", "", path.read_text("utf-8")).split() if path.is_file() else []
+    return {lemma: written.split("/") for lemma, written in (each.split(":") for each in entries)}
 
 
 def with_slots_of(shown: Pattern, pattern: Pattern) -> Pattern:

@@ -39,6 +39,7 @@ class Reading(IntEnum):
     OTHER = 3  # by its spelling, or with a word read otherwise: `me souvenir` for `se souvenir`
     MIGRATED = 4  # the column `pattern`, turned from another analyser's lemmas into ours
     UNTAGGED = 5  # likewise, for a row that was counted without tags: any two words may fill its slots
+    LETTERS = 6  # by its letters, however the text is cut into words
 
 
 class Pattern(NamedTuple):

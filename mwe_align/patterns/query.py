@@ -13,17 +13,17 @@ from mwe_align.formats.lists.cql import has_tokens
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.languages.profile import Profile
 from mwe_align.patterns.compiler import Compiler, Target
+from mwe_align.patterns.letters import LetterMatcher
 from mwe_align.patterns.notation import contracted_or_not, mark_slots, most_words, with_possessive
 from mwe_align.patterns.open_words import OpenPattern, compile_open
 from mwe_align.patterns.pattern import NO_WORD, POSSESSIVE, SLOT, Needs, Pattern, Patterns, Reading
 from mwe_align.patterns.tokens import tokenise_expressions
+from mwe_align.patterns.words import words_of
 from mwe_align.text.analysis.external_lemmas import has_external_lemmas
 from mwe_align.text.analysis.language import Language, language_of
 from mwe_align.text.analysis.written_words import written_key
 from mwe_align.text.corpus import Corpus, Vocabulary
 from mwe_align.text.spelling import normalise
-
-_LONGEST_WORD = 20
 
 
 class Query(NamedTuple):
@@ -61,6 +61,9 @@ def compile_query(text: str, corpus: Corpus, mining: Mining) -> Query:
         list(dict.fromkeys(patterns[patterns.reading == each].unpacked(vocabulary.strings)))
         for each in (Reading.LITERAL, Reading.LOOSENED)
     )
+    if spelled := patterns[patterns.reading == Reading.LETTERS].unpacked(vocabulary.strings):
+        as_cut = LetterMatcher(spelled, profile).in_lemmas(corpus, words_of(corpus, mining.gaps))
+        literal = list(dict.fromkeys(literal + as_cut))
     if not literal:
         raise InputError(f"{text[:60]!r} is no expression; give words, and put a word after each one's")
     forms = [vocabulary.strings[each] for each in compiler.tokens.forms[0].tolist()]
@@ -72,8 +75,6 @@ def compile_query(text: str, corpus: Corpus, mining: Mining) -> Query:
     first_words = {pattern.words[0] for pattern in literal}.union(lemmas_of(forms[0]))
     if profile.verb_last or profile.with_reflexive:  # a row may be printed with another word first
         first_words.update(*(pattern.words for pattern in literal))
-    if not profile.spaces:  # the corpus may be cut into other words
-        first_words.update(text[:end].lower() for end in range(1, min(len(text), _LONGEST_WORD)))
     return Query(text, literal, opened, loosened, first_words, is_broken and not is_whole)
 
 

@@ -15,7 +15,7 @@ from mwe_align.base.tags import VERBS, Tag
 from mwe_align.patterns.columns import among, at, padded, slots_after
 from mwe_align.patterns.notation import mark_slots
 from mwe_align.patterns.pattern import NO_WORD, SLOT, Patterns
-from mwe_align.text.analysis.builtin import BuiltinAnalyser
+from mwe_align.text.analysis.adapted import analyser_for
 from mwe_align.text.analysis.language import Language
 from mwe_align.text.corpus import Corpus, Passage, Vocabulary
 
@@ -48,7 +48,7 @@ class ExpressionTokens(NamedTuple):
 
 def analyse_lines(lines: Sequence[str], language: Language) -> tuple[Corpus, Ints]:
     """The lines as a corpus, with the first token of each, and then the number of tokens."""
-    analyser = BuiltinAnalyser(language, Vocabulary(), Vocabulary(), False)
+    analyser = analyser_for(language, Vocabulary(), Vocabulary())
     (corpus,) = analyser.stream([Passage("lexicon", "\n".join(lines))], Workers(1))
     return corpus, corpus.start.searchsorted(bounds_of(np.fromiter(map(len, lines), int) + 1))
 

@@ -66,4 +66,28 @@ def _is_grammar(words: Ints, length: Ints, lemmas: Lemmas) -> Flags:
     is_verb_form = (tags == Tag.VERB).any(axis=1) & is_reflexive.any(axis=1)
     is_verb_form |= (tags[rows, length - 2] == Tag.VERB) & (tags[rows, length - 1] == Tag.AUX)
     has_stray_article = lemmas.opens_noun[words[:, 0]] & np.isin(tags[:, 1], (Tag.ADP, Tag.CCONJ))
-    return np.asarray(is_verb_form | has_stray_article)
+    is_grammar: Flags = is_verb_form | has_stray_article | is_prefixed_word(words, lemmas)
+    return is_grammar | _is_scrap(words, length, tags, lemmas) if profile.cuts_words else is_grammar
+
+
+def _is_scrap(words: Ints, length: Ints, tags: Ints, lemmas: Lemmas) -> Flags:
+    """Whether the words only show a case or a tense, where each such marker is a token: `ました`, `を選ぶ`.
+
+    What does act as one word there opens with a particle, and holds a verb or a noun: `について`.
+    """
+    profile, rows = lemmas.profile, np.arange(len(words))
+    is_scrap = lemmas.listed(profile.never_first | profile.never_first_or_last)[words[:, 0]]
+    is_scrap |= lemmas.listed(profile.never_last | profile.never_first_or_last)[words[rows, length - 1]]
+    if profile.postpositions:
+        is_lexical = np.isin(tags, (*LEXICAL_TAGS, Tag.ADV)) | (10 * lemmas.as_verb >= lemmas.count)[words]
+        is_scrap |= (tags[:, 0] != Tag.ADP) | ~(is_lexical & (words != NO_WORD)).any(axis=1)
+        last = tags[rows, length - 1]
+        is_scrap |= (last == Tag.AUX) | ((tags[:, 1] == Tag.ADP) & (last == Tag.VERB))
+    return is_scrap
+
+
+def is_prefixed_word(words: Ints, lemmas: Lemmas) -> Flags:
+    """Whether all words but the last are written onto the next, so that a reader sees one: `بالفعل`."""
+    is_prefix = lemmas.listed(lemmas.profile.prefixes)[words]
+    is_one: Flags = (is_prefix[:, :-1] | (words[:, 1:] == NO_WORD)).all(axis=1) & is_prefix[:, 0]
+    return is_one

@@ -42,10 +42,12 @@ _NO_OBJECT = (Tag.PUNCT, Tag.ADP, Tag.CCONJ, Tag.SCONJ)  # after these, a prepos
 def kinds_of(table: Candidates, lemmas: Lemmas) -> Ints:
     """The Kind of each candidate: the first that fits. Without tags, it is FUNCTION, NAME or OTHER."""
     is_function = ~passes_filters(table.words, lemmas) & ~table.holds(Tag.VERB, Tag.AUX)
+    is_function |= is_compound_postposition(table, lemmas)
     if not lemmas.tagged:
         is_name = is_capitalised(table) & (not lemmas.profile.capital_nouns)
         return np.select([is_function, is_name], [Kind.FUNCTION, Kind.NAME], Kind.OTHER)
-    is_noun, is_verbal = is_noun_phrase(table, lemmas), is_verb_phrase(table)
+    is_noun = is_noun_phrase(table, lemmas)
+    is_verbal = is_verb_phrase(table) & ~opens_with_modifier(table, lemmas)
     particle = has_particle(table, lemmas)
     preposition = (table.tags[:, 1] == Tag.ADP) & ~particle
     verb_last, opens_with_preposition = ends_in_verb(table, lemmas), table.tags[:, 0] == Tag.ADP
@@ -63,6 +65,31 @@ def kinds_of(table: Candidates, lemmas: Lemmas) -> Ints:
     lexical = *NOUNS, Tag.VERB, Tag.AUX, Tag.ADJ, Tag.X, Tag.INTJ
     is_closed = ~table.holds(*lexical) & table.holds(*CLOSED)
     return np.select(list(choices.values()), list(choices), np.where(is_closed, Kind.FUNCTION, Kind.OTHER))
+
+
+OWN_VERB_SHARE = 0.3  # of the verb's uses; a particle may have two forms
+SENTENCE_END_SHARE = 0.2
+LINKS_AUXILIARY_SHARE = 0.2
+# Per word of the corpus: the least for a pair, for one with a conjunction, and for one with a common verb.
+PAIR_RATE, LINKED_RATE, COMMON_RATE = 3e-4, 1e-4, 2e-3
+
+
+def is_compound_postposition(table: Candidates, lemmas: Lemmas) -> Flags:
+    """Whether a particle and a verb that seldom lacks it act as one particle: `に対して`, `에 대한`."""
+    if not (lemmas.profile.syllabic and lemmas.profile.postpositions):
+        return np.zeros(len(table), np.bool_)
+    rate = table.count / max(lemmas.size, 1)
+    is_linked = (table.length == 3) & (table.at_end(table.tags) == Tag.SCONJ) & (rate >= LINKED_RATE)
+    is_pair = (
+        (table.length == 2) & (table.tag_share(RIGHT, Tag.PUNCT) < SENTENCE_END_SHARE) & (rate >= PAIR_RATE)
+    )
+    is_compound: Flags = (
+        (table.tags[:, 0] == Tag.ADP) & (table.tags[:, 1] == Tag.VERB) & (is_linked | is_pair)
+    )
+    is_compound &= table.tag_share(RIGHT, Tag.AUX) < LINKS_AUXILIARY_SHARE
+    is_own = table.count >= OWN_VERB_SHARE * lemmas.count[table.words[:, 1]]
+    is_compound &= is_own | (is_linked & (rate >= COMMON_RATE))
+    return is_compound & (table.distinct >= 2 * lemmas.min_count)
 
 
 ONE_WORD_SHARE = 0.8
@@ -121,6 +148,12 @@ def is_verb_phrase(table: Candidates) -> Flags:
     return is_verbal
 
 
+def opens_with_modifier(table: Candidates, lemmas: Lemmas) -> Flags:
+    """Whether a first verb only modifies the rest, since its own words would stand before it: `볼 때`."""
+    opens: Flags = (table.tags[:, 0] == Tag.VERB) & (table.length > 1)
+    return opens & (lemmas.profile.verb_last and not lemmas.profile.verb_moves)
+
+
 CLAUSE_FINAL_SHARE = 0.5  # with less, the noun is likelier the subject
 
 
@@ -132,7 +165,12 @@ def ends_in_verb(table: Candidates, lemmas: Lemmas) -> Flags:
     # Where the verb has moved to the front, the noun's own preposition may follow.
     final = final + table.tag_share(RIGHT, Tag.ADP) * table.share(Stat.DESCRIBED_REORDERED)
     ends: Flags = (last == Tag.VERB) | ((last == Tag.AUX) & (verbs == 1) & (table.reordered > 0))
-    ends &= ((verbs == 1) | (table.length == 2)) & (final >= CLAUSE_FINAL_SHARE) & lemmas.profile.verb_last
+    is_final = final >= CLAUSE_FINAL_SHARE
+    if lemmas.profile.verbal_adjectives:  # where a clause may stand before any noun, as an adjective does
+        is_predicate = (last == Tag.ADJ) & (table.tags[:, 1] == Tag.ADP)
+        ends, verbs = ends | is_predicate, verbs + is_predicate
+        is_final |= table.tags[:, 1] == Tag.ADP
+    ends &= ((verbs == 1) | (table.length == 2)) & is_final & lemmas.profile.verb_last
     return ends
 
 

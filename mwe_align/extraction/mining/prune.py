@@ -61,7 +61,7 @@ REASONS = {
     PruneReason.FRAGMENT: "it is a fragment of {}",
     PruneReason.CHANCE: "its words meet hardly more often than by chance",
     PruneReason.REORDERED: "it is another word order of {}",
-    PruneReason.ONE_WORD: "hyphens make it one word, or a part of one",
+    PruneReason.ONE_WORD: "it is written as one word, or as a part of one",
     PruneReason.ALIKE: "it is written like {}, with other lemmas",
 }
 
@@ -119,7 +119,7 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
         prevails = filler_prevails(table, lemmas, fixed, slotted)
         drop(slotted[prevails], PruneReason.VARIANT, fixed[prevails])
         drop(fixed[~prevails], PruneReason.VARIANT, slotted[~prevails])
-    if lemmas.tagged and lemmas.profile.verb_last:
+    if lemmas.tagged and lemmas.profile.verb_moves:
         verb_first, verb_last = rotations(table)
         is_separable = kinds[verb_first] == Kind.VERB_PARTICLE
         drop(verb_last[is_separable], PruneReason.REORDERED, verb_first[is_separable])
@@ -146,7 +146,7 @@ def prune(table: Candidates, lemmas: Lemmas) -> Candidates:
         if lemmas.tagged:
             inside &= may_absorb(table, longer, shorter)
         drop(shorter[inside], PruneReason.FRAGMENT, longer[inside])
-    if lemmas.tagged and lemmas.profile.verb_last:
+    if lemmas.tagged and lemmas.profile.verb_moves:
         longer, shorter = rotated_prefixes(table)
         inside = is_whole[longer] & is_fragment(table, longer, shorter)
         inside &= ~stands_alone(table, lemmas, longer, shorter)

@@ -10,6 +10,7 @@ from mwe_align.base.arrays import Flags, Floats
 from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.lemmas import Lemmas
+from mwe_align.extraction.mining.function_words import is_prefixed_word
 from mwe_align.extraction.mining.kinds import (
     ONE_WORD_SHARE,
     Kind,
@@ -22,10 +23,18 @@ from mwe_align.kernels.statistics import LAST, LEFT, RIGHT, Stat
 
 
 def is_in_one_word(table: Candidates, lemmas: Lemmas) -> Flags:
-    """Whether hyphens mostly make a candidate one word, or join it to a neighbour: `E-Mail`."""
+    """Whether hyphens mostly make a candidate one word, or join it to a neighbour: `E-Mail`.
+
+    Where tokens are cut from runs of letters, a noun with single letters added is one word too: `警視庁`.
+    """
     share = np.maximum(table.share(Stat.ONE_WORD), table.share(Stat.CUTS_WORD))
     in_one: Flags = (share >= ONE_WORD_SHARE) & lemmas.profile.hyphens_make_words
-    return in_one
+    if lemmas.profile.syllabic:
+        stems = ((lemmas.letters[table.words] > 1) & table.is_word).sum(axis=1)
+        has_affix = (stems <= 1) & ~table.holds(Tag.ADP)
+        is_other = (table.kind == Kind.OTHER) & (not lemmas.profile.spaces)  # where no space shows two words
+        in_one |= has_affix & (np.isin(table.kind, (Kind.NOUN, Kind.NAME)) | is_other)
+    return in_one | is_prefixed_word(table.words, lemmas)
 
 
 def has_loose_slot(table: Candidates, lemmas: Lemmas) -> Flags:
@@ -45,6 +54,8 @@ def is_ragged(table: Candidates, lemmas: Lemmas) -> Flags:
     """Whether a candidate starts or ends in the middle of a phrase."""
     has_edge = has_open_edge(table, lemmas) & ~is_aside(table)
     goes_on = opens_infinitive(table) | opens_clause(table) | cuts_noun_phrase(table)
+    if lemmas.profile.syllabic:
+        goes_on |= (lacks_noun(table) & lemmas.profile.postpositions) | opens_with_suffix(table, lemmas)
     return has_edge | goes_on | holds_infinitive_marker(table, lemmas)
 
 
@@ -83,6 +94,23 @@ def is_aside(table: Candidates) -> Flags:
 def opens_infinitive(table: Candidates) -> Flags:
     """Whether a candidate with a slot ends in a particle that belongs to the next verb: `ask … to`."""
     opens: Flags = (table.at_end(table.tags) == Tag.PART) & (table.slots != 0)
+    return opens
+
+
+def lacks_noun(table: Candidates) -> Flags:
+    """Whether a verb has only the particle of the noun before it: `と思う`, `に行く`."""
+    lacks: Flags = (table.tags[:, 0] == Tag.ADP) & (table.tags[:, 1] == Tag.VERB)
+    lacks &= (table.at_end(table.tags) != Tag.ADP) | table.holds(Tag.AUX)  # `というのも` is whole
+    return lacks
+
+
+AFTER_NOUN_SHARE = 0.8
+
+
+def opens_with_suffix(table: Candidates, lemmas: Lemmas) -> Flags:
+    """Whether the first word is one letter that ends a noun or counts a number: `者による`, `月1日`."""
+    is_bound = table.tag_share(LEFT, *NOUNS, Tag.NUM) >= AFTER_NOUN_SHARE
+    opens: Flags = is_bound & (lemmas.letters[table.words[:, 0]] == 1) & (table.tags[:, 0] == Tag.NOUN)
     return opens
 
 

@@ -16,6 +16,7 @@ from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.words import gaps_of
 from mwe_align.formats.lists.lexicons import Lexicon
 from mwe_align.languages.profile import profile_of
+from mwe_align.patterns.letters import letters_of
 from mwe_align.patterns.pattern import NO_WORD, Reading, keys_of
 from mwe_align.patterns.words import words_of
 from mwe_align.text.corpus import Corpus
@@ -76,8 +77,9 @@ def glossary_of(
             patterns.reading == Reading.EXACT,
             np.array([bool(row.status) for row in rows], bool),
         )
+        is_recut = (patterns.reading == Reading.LETTERS) & (not language.profile.spaces)
         patterns = patterns[
-            is_exact | ~np.isin(patterns.row, patterns.row[is_exact & is_decided[patterns.row]])
+            is_exact | is_recut | ~np.isin(patterns.row, patterns.row[is_exact & is_decided[patterns.row]])
         ]
         unpacked = patterns.unpacked(vocabulary.strings)
         meant = [(at, each.words) for at, each in zip(patterns.row.tolist(), unpacked, strict=True)]
@@ -111,7 +113,12 @@ def labels_of(glossary: Glossary, table: Candidates, lemmas: Lemmas) -> Labels:
             for words in listed
             if len(words) <= width and all(word in ids for word in words)
         ]
-        return find(keys, keys_of(np.array(rows, np.int64).reshape(-1, width))) >= 0
+        found: Flags = find(keys, keys_of(np.array(rows, np.int64).reshape(-1, width))) >= 0
+        if not lemmas.profile.spaces:  # the list may have been made on text that was cut otherwise
+            letters = {letters_of("".join(words), lemmas.profile) for words in listed}
+            texts = (letters_of(each, lemmas.profile) for each in table.patterns.spell(lemmas.strings, ""))
+            found |= np.fromiter(map(letters.__contains__, texts), np.bool_, len(table))
+        return found
 
     rejected = among(glossary.rejected)
     return Labels(among(glossary.known) & ~rejected, rejected)

@@ -29,13 +29,30 @@ def general_score(log_odds: Floats, evidence: Floats, table: Candidates, lemmas:
     """
     joined_odds = np.where(table.joined > 0, SEPARABLE_ODDS, NEVER_JOINED_ODDS)
     odds = np.exp(np.where(is_written_as_one(table.kind, lemmas), joined_odds, log_odds))
+    is_free = np.zeros(len(table), np.bool_)
+    if lemmas.profile.cuts_words and lemmas.tagged:
+        odds, is_free = _for_cut_words(odds, table, lemmas)
     most = np.interp(np.log2(lemmas.size), np.log2(list(EVIDENCE_POWER)), list(EVIDENCE_POWER.values()))
     power = most * (1 - CUT / np.maximum(odds, CUT))  # near the cut, the odds alone decide
     lead = (odds - CUT) / (1 + odds / SURE_ODDS) * np.exp2(power * evidence)
     is_bare = ~np.isin(table.kind, (Kind.NOUN, Kind.NAME)) & (lemmas.tagged and not lemmas.profile.articles)
+    is_bare &= ~((table.kind == Kind.VERB_OBJECT) & lemmas.profile.verbal_adjectives)  # it has a particle
     is_open = (table.reason == PruneReason.RAGGED) & (table.tags[:, 0] == Tag.VERB)
-    lead[is_bare | is_open] *= DOUBT_FACTOR
+    lead[is_bare | is_open | is_free] *= DOUBT_FACTOR
     return _with_stumps_after_wholes(np.where(odds > CUT, CUT + lead, odds), table)
+
+
+def _for_cut_words(odds: Floats, table: Candidates, lemmas: Lemmas) -> tuple[Floats, Flags]:
+    """The odds, mended for a language whose tokens are parts of written words, as the trees have seen none.
+
+    Also returns the noun phrases to doubt: such a language makes its terms without a preposition.
+    """
+    is_postposition = (table.kind == Kind.FUNCTION) & table.holds(Tag.VERB)
+    is_free = (table.kind == Kind.NOUN) & table.holds(Tag.ADP, Tag.CCONJ, Tag.PART)
+    is_part = np.isin(table.reason, (PruneReason.ONE_WORD, PruneReason.RAGGED))
+    is_part |= is_free & (table.distinct <= lemmas.min_count)
+    odds = np.where(is_postposition, np.maximum(odds, np.exp(SEPARABLE_ODDS)), odds)
+    return np.where(is_part, DOUBT_FACTOR * odds / (1 + odds), odds), is_free
 
 
 def _with_stumps_after_wholes(score: Floats, table: Candidates) -> Floats:

@@ -1,6 +1,7 @@
 """Which words of an expression a dictionary prints otherwise than a sentence does, and how."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,10 +11,12 @@ from mwe_align.base.tags import NOUNS, Tag
 from mwe_align.extraction.candidates import Candidates
 from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.lemmas import Lemmas
-from mwe_align.extraction.mining.kinds import VERBAL, Kind, ends_in_verb
+from mwe_align.extraction.mining.kinds import VERBAL, Kind, ends_in_verb, opens_with_modifier
+from mwe_align.extraction.words import may_lack_article
 from mwe_align.kernels.statistics import LEFT, RIGHT, Stat
 from mwe_align.languages.profile import Profile, rewrite
 from mwe_align.patterns.words import Words
+from mwe_align.text.analysis.unwrapping import plain_text
 from mwe_align.text.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -43,8 +46,10 @@ def changed_words(
     if profile.elisions:
         spellings = map(corpus.forms.strings.__getitem__, corpus.form[words.token[last]].tolist())
         is_cut |= np.fromiter(map(profile.elisions.__contains__, spellings), np.bool_)
+    is_verb = (verb != NO_VERB) & (table.tags[np.arange(len(table)), verb] != Tag.ADJ)
     for has_lemma, places, rewrites in (
-        (verb != NO_VERB, verb, profile.infinitive),
+        (is_verb, verb, profile.infinitive),
+        ((verb != NO_VERB) & ~is_verb, verb, ()),
         (is_cut, table.length - 1, ()),
         (words.token[first - 1] == words.token[first], np.zeros_like(verb), ()),
     ):
@@ -52,6 +57,12 @@ def changed_words(
         cells = np.column_stack([rows, places[rows], table.words[rows, places[rows]]])
         for row, place, lemma in cells.tolist():
             changed[row][place] = rewrite(lemmas.strings[lemma], rewrites)
+    if profile.analyser:
+        for row, form in _in_our_lemmas(table, corpus, words, verb):
+            changed[row][int(verb[row])] = form
+    if profile.hide_article:
+        for row, form in _with_articles(table, corpus, words, profile):
+            changed[row][0] = form
     if profile.any_possessive:
         for row, place in np.argwhere(table.words == lemmas.possessive).tolist():
             changed[row][place] = profile.any_possessive
@@ -66,6 +77,40 @@ def changed_words(
     return changed
 
 
+def _in_our_lemmas(table: Candidates, corpus: Corpus, words: Words, verb: Ints) -> Iterator[tuple[int, str]]:
+    """Each row with its verb as our analyser cites it, if a treebank has it otherwise: `為る`, `하+었+다`."""
+    from mwe_align.text.analysis.external_lemmas import dictionary_lemma, has_external_lemmas
+    from mwe_align.text.analysis.language import language_of
+
+    language = language_of(corpus.lang)
+    if has_external_lemmas(corpus, language):
+        for row in np.flatnonzero(verb != NO_VERB).tolist():
+            # Its neighbours tell which verb it is.
+            token = int(words.token[table.model[row, verb[row]]])
+            first = int(words.token[table.model[row, 0]])
+            has_ending = not language.profile.spaces and Tag.AUX in corpus.tag[token + 1 : token + 2]
+            lemma = dictionary_lemma(
+                language, plain_text(corpus.text(first, token + has_ending), corpus.lang)
+            )
+            before = plain_text(corpus.text(first, token - 1), corpus.lang) if first < token else ""
+            yield row, lemma[len(before) :].strip() or corpus.forms.strings[corpus.form[token]]
+
+
+def _with_articles(
+    table: Candidates, corpus: Corpus, words: Words, profile: Profile
+) -> Iterator[tuple[int, str]]:
+    """The rows whose first word's article is hidden in a prefix, each with that word: `ב|מזרח התיכון`."""
+    tokens, article = words.token[table.model[:, :2]], profile.bound_article
+    is_noun = np.isin(table.tags[:, 0], NOUNS) & (table.length > 1)
+    for row in np.flatnonzero(is_noun & may_lack_article(corpus, tokens[:, 0])).tolist():
+        prefix, first, second = (
+            corpus.forms.strings[each] for each in corpus.form[[tokens[row, 0] - 1, *tokens[row]]]
+        )
+        agrees = table.tags[row, :2].tolist() == [Tag.NOUN, Tag.ADJ] and second.startswith(article)
+        if prefix in profile.contractions or (agrees and not first.startswith(article)):
+            yield row, article + first
+
+
 def verb_places(table: Candidates, lemmas: Lemmas) -> Ints:
     """The place of the verb that is printed in the infinitive, or NO_VERB.
 
@@ -75,6 +120,7 @@ def verb_places(table: Candidates, lemmas: Lemmas) -> Ints:
     varies = table.share(Stat.FIRST_FORM_TOP) < VARIED_SHARE
     is_first = np.isin(table.kind, VERBAL) | ((table.kind == Kind.OTHER) & ((table.slots != 0) | varies))
     is_first &= (table.tags[:, 0] == Tag.VERB) & ((table.kind != Kind.VERB_PREPOSITION) | ~is_frozen)
+    is_first &= ~opens_with_modifier(table, lemmas)
     is_first |= (table.tags[:, 0] == Tag.VERB) & (table.length == 1) & ~is_frozen
     is_participle = table.share(Stat.LAST_IS_LEMMA) < PARTICIPLE_INFINITIVE_SHARE
     is_participle &= (table.kind == Kind.OTHER) | (table.share(Stat.SPELLING_TOP) >= FROZEN_SHARE)

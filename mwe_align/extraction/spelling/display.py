@@ -10,7 +10,7 @@ from mwe_align.extraction.index import InvertedIndex
 from mwe_align.extraction.lemmas import Lemmas
 from mwe_align.extraction.mining.kinds import capital_share, joined_lemmas
 from mwe_align.extraction.spelling.citation import NO_VERB, changed_words, needs_reflexive, verb_places
-from mwe_align.extraction.spelling.speller import EMPTY_SLOT, NO_SLOT, SLOT_MARK, Models, spell
+from mwe_align.extraction.spelling.speller import EMPTY_SLOT, NO_SLOT, SLOT_MARK, Models, as_headwords, spell
 from mwe_align.kernels.statistics import ARTICLE, IS_LEMMA, Stat
 from mwe_align.languages.profile import rewrite
 from mwe_align.patterns.pattern import SLOT, WIDE_SLOT
@@ -93,7 +93,7 @@ def frame_expressions(table: Candidates, corpus: Corpus, index: InvertedIndex) -
         runs = zip([0, *(last + 1 for last in lasts)], lasts, strict=False)
         spelled = (plain_text(corpus.text(tokens[low], tokens[high]), corpus.lang) for low, high in runs)
         texts.append(f" {WIDE_SLOT} ".join(spelled))
-    return texts
+    return as_headwords(texts, index.lemmas.profile)
 
 
 def pattern_texts(table: Candidates, lemmas: Lemmas, settings: Mining) -> list[str]:

@@ -15,7 +15,7 @@ from mwe_align.languages.profile import Profile, profile_of, rewrite
 from mwe_align.patterns.pattern import SLOT
 from mwe_align.patterns.words import Words
 from mwe_align.text.analysis.quoting import Quoter
-from mwe_align.text.analysis.unwrapping import plain_text
+from mwe_align.text.analysis.unwrapping import hide_letter_spacing, plain_text
 from mwe_align.text.corpus import Corpus
 
 NO_SLOT, SLOT_MARK, EMPTY_SLOT = -3, -2, -1
@@ -46,7 +46,14 @@ def spell(models: Models, changes: Changes, corpus: Corpus, words: Words) -> lis
     )
     for row, text in zip(rows, rebuilt, strict=True):
         texts[row] = text
-    return texts
+    return as_headwords(texts, profile_of(corpus.lang))
+
+
+def as_headwords(texts: list[str], profile: Profile) -> list[str]:
+    """The texts without the vowel marks that show a case in Arabic, or spaces inside Chinese."""
+    if marks := {ord(old): None for old, new in profile.same_letters.items() if not new}:
+        texts = [each.translate(marks) for each in texts]
+    return texts if profile.spaces else [hide_letter_spacing(each, "") for each in texts]
 
 
 def _word_by_word(

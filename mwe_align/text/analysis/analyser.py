@@ -14,6 +14,7 @@ from mwe_align.base.parallel import Workers
 from mwe_align.base.settings import ANY_LANGUAGE, Analysis, language_code
 from mwe_align.base.tags import Tag
 from mwe_align.languages.profile import profile_of
+from mwe_align.text.analysis.adapted import AdaptedAnalyser, analyser_for
 from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.analysis.identification import other_language
 from mwe_align.text.analysis.language import Language, bare_language, load_language
@@ -72,6 +73,9 @@ class Analyser:
                 has_lemmas = any(
                     token.lemma for tokens in part.passages[0].sentences or () for token in tokens
                 )
+                is_cut = self._pretokenized or part.passages[0].sentences is not None
+                if is_cut and not annotated and analyser.language.profile.cuts_words:  # so that lists know
+                    part = replace(part, analyser=f"{part.analyser}, on the input's own tokens")
                 part = apply_given(part)
                 for passage in part.passages:
                     self._check_language(passage, analyser.language)
@@ -84,11 +88,11 @@ class Analyser:
         return BuiltinAnalyser(bare_language(self.lang), *self._vocabularies, self._pretokenized)
 
     @cached_property
-    def _analyser(self) -> BuiltinAnalyser:
+    def _analyser(self) -> BuiltinAnalyser | AdaptedAnalyser:
         language = load_language(self.lang, not self._model and not self._pretokenized)
         if self._model:
-            language = replace(language, split_piece=self._model.split_piece)
-        return BuiltinAnalyser(language, *self._vocabularies, self._pretokenized)
+            language = replace(language, split_piece=self._model.split_piece, adapter=None)
+        return analyser_for(language, *self._vocabularies, self._pretokenized)
 
     def _check_language(self, passage: Passage, language: Language) -> None:
         if passage.source != self._last_source and "language" not in self._said:

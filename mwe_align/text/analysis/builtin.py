@@ -32,6 +32,7 @@ from mwe_align.text.analysis.sentences import sentence_flags
 from mwe_align.text.analysis.symbols import has_symbol
 from mwe_align.text.analysis.tagger import ATTRIBUTES
 from mwe_align.text.analysis.tokenizer import ProfileTokenizer
+from mwe_align.text.analysis.unwrapping import visible_end
 from mwe_align.text.corpus import MAX_FORMS, PASSAGE_CHARACTERS, Corpus, Passage, Vocabulary
 from mwe_align.text.spelling import is_normalised, normalise, normalise_with_offsets, tag_by_spelling
 
@@ -80,7 +81,7 @@ class BuiltinAnalyser:
         """Yield a Corpus for each batch of passages. Only the calling thread touches the vocabularies."""
         # Reading further ahead would only take memory. The numbers are fixed, so that words get their ids
         # in the same order on any machine.
-        spelled = map(self._spell, workers.run(self._cut, _batches(passages), ahead=1))
+        spelled = map(self._spell, workers.run(self._cut, batches_of(passages), ahead=1))
         parts = workers.track(workers.run(self._finish, spelled, ahead=2), "analysing")
         morphology = self.language.morphology
         return (self._lemmatise(part, morphology) for part in parts) if morphology else parts
@@ -135,7 +136,7 @@ class BuiltinAnalyser:
                 plain, offsets = normalise_with_offsets(piece)
                 for start, end in split(plain) if plain else ():
                     forms.append(plain[start:end])
-                    margins += offsets[start], len(piece) - offsets[end]
+                    margins += offsets[start], len(piece) - visible_end(piece, offsets[end])
             else:
                 for start, end in split(piece):
                     forms.append(piece[start:end])
@@ -222,7 +223,7 @@ class BuiltinAnalyser:
         return part
 
 
-def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+def batches_of(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     """Short passages together, so that many files are as quick as one. One with its own tokens is alone."""
     for is_plain, group in groupby(passages, lambda passage: passage.sentences is None):
         yield from in_batches(group, lambda passage: len(passage.text), _BATCH_CHARACTERS if is_plain else 0)

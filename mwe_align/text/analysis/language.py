@@ -15,6 +15,7 @@ from mwe_align.languages.en.inflection import LemmaChoice, PennLemmatiser
 from mwe_align.languages.en.lexicon import read_word_tags
 from mwe_align.languages.profile import Profile, profile_of
 from mwe_align.text.analysis import outside_tools
+from mwe_align.text.analysis.adapters import Adapter, lemma_by, load_adapter
 from mwe_align.text.analysis.dictionary import Dictionary, simplemma_file
 from mwe_align.text.analysis.morphology import Fitted, Morphology
 from mwe_align.text.analysis.tagger import WordTagger, describe_by_lexicon, read_tagger, weights_in
@@ -35,6 +36,7 @@ class Language:
     knows: Callable[[str], bool] | None = None  # whether its dictionary has a word, in any letter case
     tagger: WordTagger | None = None
     morphology: Morphology | None = None  # if there is one, the analyser takes its lemmas
+    adapter: Adapter | None = None  # if there is one, it gives the tokens, lemmas and tags
     lacks: tuple[str, ...] = ()  # of "lemmas" and "stop words"
 
 
@@ -48,11 +50,19 @@ def bare_language(lang: str) -> Language:
 def load_language(lang: str, needs_tokenizer: bool = True) -> Language:
     """The tools for a language, loaded once. Raises InputError if there are none.
 
-    Without `needs_tokenizer`, spaCy's tokenizer is not loaded.
+    Without `needs_tokenizer`, spaCy's tokenizer is not loaded, and an adapter's extra may be missing.
     """
-    if not profile_of(lang).tagger:
-        return _without_tagger(bare_language(lang), needs_tokenizer)
-    return _with_tagger(lang)
+    language = bare_language(lang)
+    if language.profile.analyser:
+        try:
+            adapter, description = load_adapter(language.profile)
+        except InputError:
+            if needs_tokenizer:
+                raise
+        else:
+            lemmatise = functools.partial(lemma_by, adapter)
+            return replace(language, description=description, lemmatise=lemmatise, adapter=adapter)
+    return _with_tagger(lang) if language.profile.tagger else _without_tagger(language, needs_tokenizer)
 
 
 def language_of(lang: str) -> Language:
@@ -75,7 +85,7 @@ def untrained_language(lang: str) -> Language:
     profile = language.profile
     if profile.dictionary == outside_tools.JIEBA:
         language = replace(language, split_piece=outside_tools.jieba_splitter(profile))
-    elif not profile.spaces:
+    elif not (profile.spaces or profile.analyser):
         language = replace(language, split_piece=outside_tools.spacy_splitter(profile))
     return replace(language, is_stop_word=lambda lower, lemma: lower in profile.common_words)
 
@@ -98,11 +108,14 @@ def _with_tagger(lang: str) -> Language:
             tagger=tagger,
         )
     morphology = Morphology(profile, Dictionary(profile), Fitted.of(arrays, profile))
+    if morphology.prefixes:
+        language = replace(language, split_piece=morphology.prefixes.splitter(language.split_piece))
+    is_jieba = profile.dictionary == outside_tools.JIEBA
     release_free_memory()  # unpacking a dictionary takes several times its size
     return replace(
         language,
         # An index keeps this, and so a later tagger can tell that the lemmas in it may not be its own.
-        description=f"built-in, tagger {crc32(weights.data):08x}",
+        description=f"built-in, tagger {crc32(weights.data):08x}" + ", compounds cut" * is_jieba,
         lemmatise=outside_tools.simplemma_lemmatiser(profile) or str.lower,
         knows=morphology.knows if simplemma_file(profile) else None,
         tagger=WordTagger(morphology.describe, weights),

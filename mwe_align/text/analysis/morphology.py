@@ -12,6 +12,7 @@ from mwe_align.base.tags import Tag
 from mwe_align.kernels.softmax import sum_weights
 from mwe_align.languages.profile import ANY_TAG, Profile, rewrite
 from mwe_align.text.analysis.dictionary import NO_LEMMA, Dictionary
+from mwe_align.text.analysis.prefixes import PREFIX_ROWS, Prefixes
 from mwe_align.text.analysis.suffix_rules import SuffixRules, edited, edits_for
 from mwe_align.text.analysis.tagger import damaged_tagger, weights_in
 from mwe_align.text.analysis.word_features import WORD_ROWS, WordFeatures, look_up, word_features
@@ -38,13 +39,14 @@ class Fitted(NamedTuple):
     agreement_weights: Ints  # for gender and number
     rules: Mapping[str, SuffixRules]
     accents: Mapping[str, str]  # for the Dictionary
+    prefix_weights: Ints | None = None  # if the profile has prefixes
 
     @staticmethod
     def of(arrays: Mapping[str, Ints], profile: Profile) -> "Fitted":
         assert profile.tagger
         weights = (weights_in(arrays, name, profile.tagger, WORD_ROWS) for name in Fitted._fields[:2])
         try:
-            tables, accents = (json.loads(arrays[name].tobytes()) for name in Fitted._fields[2:])
+            tables, accents = (json.loads(arrays[name].tobytes()) for name in Fitted._fields[2:4])
             rules = {
                 name: {
                     ending: [(int(cut), str(added)) for cut, added in own] for ending, own in table.items()
@@ -54,7 +56,8 @@ class Fitted(NamedTuple):
             accents = {bare: str(word) for bare, word in accents.items()}
         except (LookupError, ValueError, TypeError, AttributeError):
             raise damaged_tagger(profile.tagger) from None
-        return Fitted(next(weights), next(weights), rules, accents)
+        cuts = weights_in(arrays, "prefix_weights", profile.tagger, PREFIX_ROWS) if profile.prefixes else None
+        return Fitted(next(weights), next(weights), rules, accents, cuts)
 
 
 class Morphology:
@@ -62,6 +65,7 @@ class Morphology:
 
     def __init__(self, profile: Profile, dictionary: Dictionary, fitted: Fitted) -> None:
         self.profile, self.dictionary, self.fitted = profile, dictionary, fitted
+        self.prefixes = None if fitted.prefix_weights is None else Prefixes(profile, fitted.prefix_weights)
         dictionary.accents = fitted.accents
 
     def knows(self, word: str) -> bool:
@@ -102,6 +106,8 @@ class Morphology:
 
         The profile decides for function words, and other words that do not inflect are their own lemma.
         """
+        if self.prefixes:
+            forms = list(map(self.prefixes.without_article, forms))
         words, small, capital = look_up(forms, self.dictionary, self.profile)
         is_noun = np.isin(tags, (Tag.NOUN, Tag.PROPN) if self.profile.capital_nouns else ())
         first, second = np.where(is_noun, capital, small), np.where(is_noun, small, capital)

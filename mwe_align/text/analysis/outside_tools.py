@@ -16,6 +16,9 @@ from mwe_align.text.analysis.tokenizer import ProfileTokenizer, Splitter
 JIEBA = "jieba"
 _LONGEST_WORD = 100  # past it, spaCy's rules take quadratic time, and no dictionary has the word
 _LONGEST_CLAUSE = 2000
+_COMPOUND = range(4, 17)  # letters
+_NAMES = ("nr", "nrt", "nrfg", "ns")
+_NO_COMPOUNDS = ("i", "nr", "nrt", "nrfg", "eng", "m")  # jieba's idioms, people, foreign words and numbers
 # What spaCy leaves stuck to a word: dashes at its ends, pictographs, and the rarer quotation marks.
 _STUCK = r"(^\p{Pd}+|(?<!\p{Pd})\p{Pd}++(?=\W{0,9}$)|[\p{Extended_Pictographic}\p{Emoji_Modifier}‹›‚‟]+)"
 
@@ -104,9 +107,25 @@ def _is_known(dictionary: str, word: str) -> bool:
 
 
 def jieba_splitter(profile: Profile) -> Splitter:
+    """jieba's words, with each compound cut into its parts, so that it can be an expression: `军事 行动`."""
     import rjieba
 
-    return splitter(rjieba.cut, profile)
+    return splitter(lambda text: (part for word in rjieba.cut(text) for part in _parts_of(word)), profile)
+
+
+@functools.lru_cache(1 << 16)
+def _parts_of(word: str) -> list[str]:
+    """The longest words of jieba's dictionary that make up a longer one, if there are any."""
+    import rjieba
+
+    if len(word) not in _COMPOUND or jieba_classes(word) in _NO_COMPOUNDS:
+        return [word]
+    for cut in range(2, len(word) - 1):
+        first, last = word[:cut], word[cut:]
+        # A foreign name may seem to end in another: 马来西亚.
+        if rjieba.has_word(first) and rjieba.has_word(last) and jieba_classes(last) not in _NAMES:
+            return _parts_of(first) + _parts_of(last)
+    return [word]
 
 
 def jieba_classes(word: str) -> str:

@@ -5,6 +5,7 @@ sees each distinct piece only once.
 """
 
 import functools
+import re
 import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,9 +15,10 @@ from numpy.typing import NDArray
 
 from mwe_align.base.arrays import Flags, Ints, bounds_of, code_points
 from mwe_align.kernels import pieces, tokens
+from mwe_align.languages.profile import profile_of
 from mwe_align.text.analysis.growing import Rows
 from mwe_align.text.analysis.symbols import LONE_STAR, part_emphasis
-from mwe_align.text.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes
+from mwe_align.text.analysis.unwrapping import hide_breaks_in_words, hide_colour_codes, hide_letter_spacing
 from mwe_align.text.corpus import Passage, Vocabulary
 
 SPACES = (
@@ -24,6 +26,8 @@ SPACES = (
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b"
 )
 _ALWAYS_ALONE = ';!?"()[]{}<>|“”„«»…—。，、；：！？（）《》〈〉「」『』【】' + LONE_STAR
+# Hebrew has a mark of its own for `צה"ל`, but most type a quotation mark.
+_IN_ACRONYM = re.compile('"(?<=[\u05d0-\u05ea]")(?=[\u05d0-\u05ea](?![\u05d0-\u05ea]))')
 _SHORT_PIECE = 4  # characters, with its space; prose has longer ones on average
 _AFTER_PASSAGE = "\n\n"
 
@@ -74,7 +78,7 @@ class Spellings:
 
 def cut_passages(passages: Sequence[Passage], lang: str, pretokenized: bool) -> HashedPieces:
     """Cut passages at spaces and plain punctuation, or at spaces alone if they are `pretokenized`."""
-    text = "".join([_prepared(passage, lang, pretokenized) + _AFTER_PASSAGE for passage in passages])
+    text = "".join([prepared(passage, lang, pretokenized) + _AFTER_PASSAGE for passage in passages])
     offsets = bounds_of(np.array([len(passage.text) + len(_AFTER_PASSAGE) for passage in passages]))[:-1]
     start, end, hashes, breaks = cut_text(text, _character_classes(pretokenized))
     sizes = np.diff(start.searchsorted(offsets := offsets.astype(np.int32)), append=len(start))
@@ -103,11 +107,14 @@ def tokens_of_pieces(numbers: Ints, *given: Ints | Flags) -> list[NDArray[Any]]:
         room = size
 
 
-def _prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
+def prepared(passage: Passage, lang: str, pretokenized: bool) -> str:
     """The text as it is to be cut, with every character in its place."""
     text = hide_colour_codes(passage.text)
     text = hide_breaks_in_words(text, lang) if passage.wrapped else text
-    return text if pretokenized else part_emphasis(text, passage.wrapped)
+    if pretokenized:
+        return text
+    text = text if text.isascii() else _IN_ACRONYM.sub("\u05f4", text)
+    return part_emphasis(text if profile_of(lang).spaces else hide_letter_spacing(text), passage.wrapped)
 
 
 def given_pieces(passage: Passage) -> tuple[Pieces, Ints, list[str]]:

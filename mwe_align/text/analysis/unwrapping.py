@@ -12,6 +12,7 @@ _HYPHENS = "-‐־֊\u00ad"
 _LINE_END = r"[ \t]*+\r?\n[ \t\u3000]*+"
 _AFTER_HYPHEN = re.compile(rf"[{_HYPHENS}](?<=\w.){_LINE_END}(?=(\w{{1,60}}))")
 _BETWEEN_UNSPACED = re.compile(rf"(?<={UNSPACED_LETTER}){_LINE_END}(?={UNSPACED_LETTER})")
+_LETTER_SPACING = re.compile(rf"(?<={UNSPACED_LETTER}) (?={UNSPACED_LETTER})")
 _LAST_WORD = re.compile(r"\w*$")
 _LONGEST_WORD, _SYLLABLE = 60, 3  # in letters
 _CONJUNCTIONS = frozenset(["and", "or", "to", "und", "oder", "et", "ou"])  # as in `pre- and post-war`
@@ -25,6 +26,14 @@ def plain_text(text: str, lang: str) -> str:
     return " ".join(normalise(text).replace("\u200b", " ").split())
 
 
+def visible_end(text: str, end: int) -> int:
+    """The end of a word, without what was hidden between it and the next. A hyphen must still touch that."""
+    visible = end
+    while 1 < visible < len(text) and text[visible - 1] == HIDDEN:
+        visible -= 1
+    return visible if text[visible - 1].isalnum() else end
+
+
 def hide_colour_codes(text: str) -> str:
     """Replace each code by as many spaces or, inside a word, invisible characters, so that offsets stay."""
 
@@ -32,6 +41,11 @@ def hide_colour_codes(text: str) -> str:
         return (HIDDEN if _INSIDE_WORD.match(text, codes.end()) else " ") * len(codes[0])
 
     return _COLOUR_CODES.sub(hidden, text) if "\x1b" in text else text
+
+
+def hide_letter_spacing(text: str, hidden: str = HIDDEN) -> str:
+    """Replace each single space between two Chinese or Japanese letters, as a PDF leaves them: `自 由`."""
+    return _LETTER_SPACING.sub(hidden, text)
 
 
 def hide_breaks_in_words(wrapped: str, lang: str) -> str:

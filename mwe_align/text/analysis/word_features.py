@@ -55,6 +55,9 @@ def look_up(forms: Sequence[str], dictionary: Dictionary, profile: Profile) -> L
         if forms[row].isupper() or word[1:] == words[row][1:]:
             words[row] = word
     small, capital = _lemmas(words, dictionary)
+    if article := profile.bound_article:  # the dictionary has few words with it
+        without = dictionary.lemmas_of([word.removeprefix(article) for word in words])
+        small = np.where(small == NO_LEMMA, without, small)
     if bare:
         is_unknown = ((small == NO_LEMMA) & (capital == NO_LEMMA)).tolist()
         unknown = [row for row in bare if is_unknown[row] and row not in usual]
