@@ -96,7 +96,7 @@ def test_joined(annotate):
     assert closed == "They took_into_account the interest_rates, and gave_up it.\n"
     assert (
         annotate("自然语言处理", "研究自然语言处理。", "--format", "joined", "--lang", "zh").stdout
-        == "研究自然语言_处理。"
+        == "研究自然_语言_处理。"
     )
 
 

@@ -42,7 +42,7 @@ def test_treebanks_and_their_raw_text(extract, treebank, raw, lang, tagged, plai
 def test_chinese_is_cut_into_words_and_printed_without_spaces(extract):
     text = "我们研究自然语言处理。\n自然语言处理很难。\n他喜欢自然语言处理吗？\n"
     (row,) = rows_of(extract("-", "--lang", "zh", stdin=text))
-    assert (row["expression"], row["pattern"]) == ("自然语言处理", "自然语言 处理")
+    assert (row["expression"], row["pattern"]) == ("自然语言处理", "自然 语言 处理")
 
 
 def test_repair_takes_an_adjective_after_its_noun(extract, save):
