@@ -26,11 +26,8 @@ from mwe_align.text.corpus import Corpus
 from mwe_align.workbench.exploration.matches import PatternMatches, match_each
 from mwe_align.workbench.report.page import Report, write_report
 
-_AS_WRITTEN = (
-    Reading.EXACT,
-    Reading.LITERAL,
-    Reading.LOOSENED,
-)  # the others serve a list of another analyser
+# Other readings serve only a list that another analyser made.
+_AS_WRITTEN = (Reading.EXACT, Reading.LITERAL, Reading.LOOSENED)
 
 
 @with_keywords

@@ -156,12 +156,12 @@ class Compiler:
             others = in_other_persons(found[self._is_typed[found.row]], self._language, self._vocabulary)
             found = Patterns.join([found, others])
         least = np.where((self._kinds == WORD_KIND) & (min_length == Mining.min_length), 1, min_length)
-        is_whole = found.reading == Reading.LETTERS  # and so as long as the finest cut makes its row
+        is_letters = found.reading == Reading.LETTERS  # which count as long as their row's finest cut
         is_short = found.length < least[found.row]
-        if is_whole.any():
-            is_short[is_whole] = (self._most_words() < least)[found.row[is_whole]]
+        if is_letters.any():
+            is_short[is_letters] = (self._most_words() < least)[found.row[is_letters]]
         most = np.where(found.frame, most_words(True), most_words(False))
-        kept = firsts(found.identities(found.row, found.reading == Reading.EXACT, is_whole))
+        kept = firsts(found.identities(found.row, found.reading == Reading.EXACT, is_letters))
         found = found[kept[(~is_short & (found.length <= most))[kept]]]
         needs = np.where(self._is_punctuated[found.row], Needs.PUNCTUATION, found.needs)
         return found.adding(slots=found.slots.astype(np.int32), needs=needs.astype(np.int8))

@@ -107,6 +107,14 @@ def labels_of(glossary: Glossary, table: Candidates, lemmas: Lemmas) -> Labels:
     """For each candidate, what the glossary says of its lemmas."""
     width, ids, keys = table.words.shape[1], lemmas.ids, keys_of(table.words)
 
+    # Without spaces, the list may have been made on text that was cut otherwise.
+    profile = lemmas.profile
+    texts = (
+        []
+        if profile.spaces
+        else [letters_of(each, profile) for each in table.patterns.spell(lemmas.strings, "")]
+    )
+
     def among(listed: _Words) -> Flags:
         rows = [
             [*map(ids.__getitem__, words), *[NO_WORD] * (width - len(words))]
@@ -114,9 +122,8 @@ def labels_of(glossary: Glossary, table: Candidates, lemmas: Lemmas) -> Labels:
             if len(words) <= width and all(word in ids for word in words)
         ]
         found: Flags = find(keys, keys_of(np.array(rows, np.int64).reshape(-1, width))) >= 0
-        if not lemmas.profile.spaces:  # the list may have been made on text that was cut otherwise
-            letters = {letters_of("".join(words), lemmas.profile) for words in listed}
-            texts = (letters_of(each, lemmas.profile) for each in table.patterns.spell(lemmas.strings, ""))
+        if texts:
+            letters = {letters_of("".join(words), profile) for words in listed}
             found |= np.fromiter(map(letters.__contains__, texts), np.bool_, len(table))
         return found
 

@@ -25,6 +25,8 @@ _DOUBT = 0.002  # so that no single word has a veto
 _NUMBER_LEAD = 1.5  # log odds
 _GENDERS = ("", "Masc", "Fem", "Neut")
 
+_Word = tuple[str, int, int]  # a form, its tag and its cell
+
 
 class Cell(NamedTuple):
     """A cell of a declension table: the case, number and gender that the words of a phrase share."""
@@ -99,21 +101,18 @@ def nominatives(phrases: Sequence[NounPhrase], morphology: Morphology) -> list[d
     cited = dict(zip(distinct, _inflect(distinct, morphology, has_genders), strict=True))
     changed = ({place: cited[word] for place, word in own.items() if cited[word] != word[0]} for own in words)
     inflected = _inflected_adjectives(distinct, morphology)
-    nouns = _sure_nouns(forms.strings, morphology) if morphology.profile.head_last else None
-    return [
-        own
-        if all(own.values())
-        and not _breaks_agreement(own, group, inflected)
-        and (
-            nouns is None
-            or (max(group, default=0) in own and _ends_alike(phrase.forms, list(group), inflected, nouns))
+    head_last = morphology.profile.head_last
+    nouns = _sure_nouns(forms.strings, morphology) if head_last else set()
+
+    def is_sound(phrase: NounPhrase, own: dict[int, str], group: dict[int, _Word]) -> bool:
+        if not own or not all(own.values()) or _breaks_agreement(own, group, inflected):
+            return False
+        return not head_last or (
+            max(group) in own and _ends_alike(phrase.forms, list(group), inflected, nouns)
         )
-        else {}
-        for phrase, own, group in zip(phrases, changed, words, strict=True)
-    ]
 
-
-_Word = tuple[str, int, int]  # a form, its tag and its cell
+    rows = zip(phrases, changed, words, strict=True)
+    return [own if is_sound(phrase, own, group) else {} for phrase, own, group in rows]
 
 
 def _inflected_adjectives(words: Sequence[_Word], morphology: Morphology) -> set[str]:
@@ -149,7 +148,7 @@ def _ends_alike(forms: Sequence[str], group: Sequence[int], inflected: set[str],
     endings = [normalize("NFD", form[-1].lower())[0] for form in forms]
     if any(forms[place] in inflected and endings[place] != endings[-1] for place in group):
         return False
-    before = min(group, default=0) - 1
+    before = min(group) - 1
     return before < 0 or endings[before] != endings[-1] or forms[before] in nouns
 
 
@@ -216,14 +215,11 @@ def _inflect(words: Sequence[_Word], morphology: Morphology, has_genders: bool) 
     is_same = (tried.small == entries.small[row]) & (tried.small != NO_LEMMA)
     is_same |= (tried.capital == entries.capital[row]) & (tried.capital != NO_LEMMA)
     is_known = np.maximum(tried.small, tried.capital) != NO_LEMMA
-    is_adjective, is_plural = (
-        np.array(tags) == Tag.ADJ,
-        np.array([CELLS[each].number == "Plur" for each in cells]),
-    )
+    is_adjective = np.array(tags) == Tag.ADJ
     # For a word that the dictionary lacks, the rules must do, but weak endings would change a foreign word.
     is_trusted = (np.maximum(entries.small, entries.capital) == NO_LEMMA) & (not profile.weak_adjectives)
     if profile.head_last:  # where stems change so often that only a noun's lemma is a fair guess
-        is_trusted &= ~is_adjective & ~is_plural
+        is_trusted &= ~is_adjective & np.array([CELLS[each].number == "Sing" for each in cells])
         is_known &= (entries.small[row] != NO_LEMMA) | (tried.small == dictionary.ids_of(tried.words))
     is_sound = iter((is_known & (is_same | is_adjective[row])).tolist())
     cited, known = [], set(dictionary.spell(dictionary.ids_of(lemmas)))

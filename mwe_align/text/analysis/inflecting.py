@@ -65,11 +65,11 @@ def _singular(phrase: NounPhrase, language: Language) -> dict[int, str]:
         for place, tag in enumerate(phrase.tags)
     ]
     for place, tag in agreeing_words(phrase._replace(tags=tags), set(), language.profile).items():
+        if tag == Tag.ADJ and not language.morphology:  # so it does not agree
+            continue
         form = phrase.forms[place]
         (lemma,) = lemmas_under(language, [(form, tag)])
         is_shorter_alike = len(form) > len(lemma) + 1 and language.knows and language.knows(form[:-1])
-        if tag == Tag.ADJ and not language.morphology:  # so it does not agree
-            continue
         if tag == Tag.ADJ and is_shorter_alike:
             changed[place] = form[:-1]
         elif tag != Tag.PROPN:

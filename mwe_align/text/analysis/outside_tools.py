@@ -17,8 +17,9 @@ JIEBA = "jieba"
 _LONGEST_WORD = 100  # past it, spaCy's rules take quadratic time, and no dictionary has the word
 _LONGEST_CLAUSE = 2000
 _COMPOUND = range(4, 17)  # letters
-_NAMES = ("nr", "nrt", "nrfg", "ns")
-_NO_COMPOUNDS = ("i", "nr", "nrt", "nrfg", "eng", "m")  # jieba's idioms, people, foreign words and numbers
+# Of jieba's classes: people, then those and places, then those and idioms, foreign words and numbers.
+_PEOPLE = ("nr", "nrt", "nrfg")
+_NAMES, _NO_COMPOUNDS = (*_PEOPLE, "ns"), (*_PEOPLE, "i", "eng", "m")
 # What spaCy leaves stuck to a word: dashes at its ends, pictographs, and the rarer quotation marks.
 _STUCK = r"(^\p{Pd}+|(?<!\p{Pd})\p{Pd}++(?=\W{0,9}$)|[\p{Extended_Pictographic}\p{Emoji_Modifier}‹›‚‟]+)"
 

@@ -162,9 +162,9 @@ def _as_table(occurrences: Sequence[list[int]], side: Side) -> Models:
 def _in_number(rendering: Rendering, own: list[int], phrase: NounPhrase, side: Side) -> list[int]:
     """These positions if their noun is in the phrase's number, or else those of a match that is, if any.
 
-    Unless the phrase insists, the match must translate the entry: `healthcare` is always `soins`.
+    Unless the phrase insists, the match must be in one of the entry's segments.
     """
-    profile, matches = profile_of(side.corpus.lang), rendering.matches
+    profile = profile_of(side.corpus.lang)
     nouns = [place for place, tag in agreeing_words(phrase, set(), profile).items() if tag == Tag.NOUN]
 
     def is_in_number(positions: list[int]) -> bool:
@@ -176,8 +176,9 @@ def _in_number(rendering: Rendering, own: list[int], phrase: NounPhrase, side: S
 
     if not nouns or is_in_number(own):
         return own * bool(nouns)
-    may = ~matches.reordered & (matches.gap == 0) & (phrase.insists | _in_entrys_segments(rendering))
-    return next(filter(is_in_number, matches.positions[may][:_MOST_TRIED, : len(own)].tolist()), [])
+    matches = rendering.matches if phrase.insists else rendering.matches[_in_entrys_segments(rendering)]
+    adjacent = matches.positions[~matches.reordered & (matches.gap == 0)]
+    return next(filter(is_in_number, adjacent[:_MOST_TRIED, : len(own)].tolist()), [])
 
 
 def _in_entrys_segments(rendering: Rendering) -> Flags:
