@@ -158,3 +158,14 @@ def test_a_trained_model(mwe):
     assert row["copy_spans"] == [
         {"text": "the ferry leaves", "source_chars": [0, 16], "output_chars": [2, 18]}
     ]
+
+
+def test_an_adapter(mwe, monkeypatch):
+    pytest.importorskip("mwe_align.hf", reason="needs the extra model")
+    monkeypatch.chdir(RELEASE)  # where its base model is
+    result = mwe(
+        "generate", "../5f48732/adapter", "-", "--format", "jsonl", stdin="the ferry leaves at dawn\n"
+    )
+    row = json.loads(result.stdout)
+    assert row["output"] == "[ the ferry ]" and "tag-rule=joint" in result.stderr
+    assert row["copy_spans"] == [{"text": "the ferry", "source_chars": [0, 9], "output_chars": [2, 11]}]
