@@ -24,9 +24,8 @@ _SHARE = click.FloatRange(0, 1, min_open=True)
 @click.option(
     "--tag-rule",
     type=click.Choice(TAG_RULES),
-    default=TAG_RULES[0],
-    show_default=True,
-    help="joint: the head and the model's own probabilities choose the tag. paper: the head alone.",
+    help="joint: the head and the model's own probabilities choose the tag. paper: the head alone. "
+    "none: no mask.  [default: what training chose, or joint]",
 )
 @click.option("--no-mask", is_flag=True, help="Decode freely, as an ablation.")
 @options.number("--beams", "Beams; 1 is greedy.  [default: the model's]")

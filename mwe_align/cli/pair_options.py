@@ -35,6 +35,7 @@ table = together(
     click.option("--delimiter", metavar="CHAR", help="What parts a CSV file's columns.  [default: detected]"),
     options.encoding,
 )
+NO_TABLE = dict.fromkeys(["target_field", "input_format", "delimiter", "header"]) | {"source_field": ()}
 seed = number("--seed", "Seed of all that is random.", 0, 0, 2**32 - 1)
 languages = together(
     click.option(

@@ -2,7 +2,9 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +12,9 @@ import click
 from mwe_align.api.copy_models import train
 from mwe_align.base.errors import notices
 from mwe_align.cli import console, options, pair_options
+from mwe_align.formats.corpora.pairs import PairFiles
+from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
+from mwe_align.formats.reading import format_suffix
 
 _LORA_RANK = 16
 
@@ -22,6 +27,13 @@ def _real(flag: str, kind: click.FloatRange, default: float | None, text: str) -
 @click.argument("paths", nargs=-1, required=True, metavar="SRC TGT | PAIRS")
 @click.option("--base", required=True, metavar="NAME_OR_PATH", help="The Hugging Face model to start from.")
 @click.option("-o", "--output", required=True, metavar="DIR", help="A new or empty folder for the model.")
+@click.option(
+    "--validation",
+    multiple=True,
+    metavar="PAIRS",
+    help="Held-out pairs, to report on and to choose the tag rule by. For SRC and TGT, give it twice.",
+)
+@click.option("--resume", is_flag=True, help="Go on from the last checkpoint of the same command.")
 @click.option("--no-copy", is_flag=True, help="Train the plain model, without a tag head, as a baseline.")
 @click.option(
     "--lora", is_flag=True, help="Train and save a LoRA adapter, and leave the base model as it is."
@@ -60,9 +72,10 @@ def command(paths: tuple[str, ...], output: str, jobs: int | None, **flags: Any)
 
     \b
       mwe train train.src train.tgt --base google-t5/t5-small -o model
+      mwe train train.jsonl --validation dev.jsonl --base google-t5/t5-small -o model
       mwe train pairs.jsonl --base HuggingFaceTB/SmolLM2-135M-Instruct --lora --whole-words -o adapter
     """
-    files = pair_options.pair_files(paths, flags)
+    files, validation = _pair_files(paths, flags.pop("validation"), flags)
     if flags.pop("lora"):
         flags["lora_rank"] = flags["lora_rank"] or _LORA_RANK
     if flags["learning_rate"] is None:
@@ -85,11 +98,39 @@ def command(paths: tuple[str, ...], output: str, jobs: int | None, **flags: Any)
             if figures:
                 notices.info(f"step {step:,} of {total:,}: {_shown(figures)}")
 
-        train(files, output, flags, jobs, report)
+        judged = train(files, validation, output, flags, console.workers(jobs), report)
+    if judged:
+        click.echo("tag rule  target's words (F1)  copied spans in no source  score")
+    for rule, each in judged.items():
+        strays = f"{each.stray_spans:,} of {each.spans:,}"
+        click.echo(f"{rule:<8}  {each.word_f1:>19.1f}  {strays:>25}  {each.score:>5.1f}")
+
+
+def _pair_files(
+    paths: Sequence[str], held_out: Sequence[str], flags: dict[str, Any]
+) -> tuple[PairFiles, PairFiles | None]:
+    """The pairs to train on and those held out. If only one of them is a table, the fields are its own."""
+    if not held_out:
+        return pair_options.pair_files(paths, flags), None
+    has_fields = any(flags[name] for name in pair_options.NO_TABLE)
+    is_text = Path(held_out[0]).is_file() and format_suffix(held_out[0]) not in TABLE_SUFFIXES
+    if len(paths) > len(held_out) and (len(paths) > 2 or (is_text and not has_fields)):
+        raise click.UsageError("--validation takes a table of pairs; for SRC and TGT, put it before each")
+
+    def flags_for(these: Sequence[str], others: Sequence[str]) -> dict[str, Any]:
+        return flags | pair_options.NO_TABLE if len(these) > len(others) else dict(flags)
+
+    files = pair_options.pair_files(paths, flags_for(paths, held_out))
+    validation = pair_options.pair_files(held_out, flags_for(held_out, paths))
+    for name in *pair_options.NO_TABLE, "encoding":
+        del flags[name]
+    return files, validation
 
 
 def _shown(figures: dict[str, float]) -> str:
     """Such as `loss 0.5000, tag loss 0.1000, tag accuracy O 91.0% B 62.5% I 99.0%`."""
+    stage = "held-out " * ("eval_loss" in figures)
+    figures = {name.removeprefix("eval_"): value for name, value in figures.items()}
     losses = [f"{name.replace('_', ' ')} {value:.4f}" for name, value in figures.items() if "loss" in name]
     tags = [f"{name[-1]} {value:.1%}" for name, value in figures.items() if "accuracy" in name]
-    return ", ".join([*losses, " ".join(["tag accuracy", *tags])] if tags else losses)
+    return stage + ", ".join([*losses, " ".join(["tag accuracy", *tags])] if tags else losses)

@@ -13,7 +13,7 @@ from transformers import LogitsProcessor
 from mwe_align.base.errors import InputError
 from mwe_align.base.settings import TAG_RULES, check_choice
 from mwe_align.hf.encoding import layout_of, vocabulary_of
-from mwe_align.hf.head import copy_settings, tag_head
+from mwe_align.hf.head import chosen_tag_rule, copy_settings, tag_head
 from mwe_align.spans.labels import BEGIN, INSIDE, OUTSIDE
 from mwe_align.spans.mask import SourceIndex
 from mwe_align.spans.vocabulary import SubwordVocabulary
@@ -48,6 +48,13 @@ class _Source:
         self.steps: dict[bytes, _Step] = {}
 
 
+def rule_for(model: Any, given: str | None) -> str:
+    """The tag rule that is given, or else the model's own."""
+    rule = given or chosen_tag_rule(model) or TAG_RULES[0]
+    check_choice("tag_rule", rule, TAG_RULES)
+    return rule
+
+
 class BioCopyLogitsProcessor(LogitsProcessor):
     """Masks each step of `model.generate` on the batch of sources `input_ids`, as the predicted tag says.
 
@@ -56,12 +63,12 @@ class BioCopyLogitsProcessor(LogitsProcessor):
 
     With `tag_rule="joint"`, a tag scores the head's probability for it times the model's probability for the
     tokens that it allows. With "paper" the head decides alone, and a tag that leaves no token falls back from
-    I to B to O.
+    I to B to O. "none" masks nothing, and only finds the copied spans. The default is the rule that training
+    chose for the model, or else "joint".
     """
 
-    def __init__(self, model: Any, tokenizer: Any, input_ids: Any, *, tag_rule: str = "joint") -> None:
-        check_choice("tag_rule", tag_rule, TAG_RULES)
-        self._head, self._is_joint = tag_head(model), tag_rule == "joint"
+    def __init__(self, model: Any, tokenizer: Any, input_ids: Any, *, tag_rule: str | None = None) -> None:
+        self._head, self._rule = tag_head(model), rule_for(model, tag_rule)
         self._vocabulary = vocabulary_of(tokenizer, copy_settings(model), layout_of(model, tokenizer))
         projection = model.get_output_embeddings()
         width = projection.weight.shape[0]
@@ -95,11 +102,11 @@ class BioCopyLogitsProcessor(LogitsProcessor):
             source = self._sources[row // rows_each]
             allowed[row, self._decide(source, tokens, tag_scores[row], log_shares[row])] = True
         masked = np.flatnonzero(allowed.any(1))
-        if not len(masked):
+        if not len(masked) or self._rule == "none":
             return scores
         rows = torch.from_numpy(masked).to(scores.device)
         kept = candidates[rows].masked_fill(torch.from_numpy(~allowed[masked]).to(scores.device), -torch.inf)
-        if not self._is_joint:  # as in the authors' decoder, where a forced token costs a beam nothing
+        if self._rule == "paper":  # as in the authors' decoder, where a forced token costs a beam nothing
             kept = kept.log_softmax(1)
         narrowed = scores.new_full((len(rows), scores.shape[1]), -torch.inf)
         narrowed.scatter_reduce_(1, ids[rows], kept, "amax")
@@ -128,10 +135,10 @@ class BioCopyLogitsProcessor(LogitsProcessor):
         choices = (OUTSIDE, BEGIN, INSIDE) if ends else (OUTSIDE, BEGIN)
         if step:
             tag = step.tag
-        elif self._is_joint:
-            tag = max(choices, key=lambda tag: tag_scores[tag] + mass[tag])
-        else:
+        elif self._rule == "paper":
             tag = max(choices, key=tag_scores.__getitem__)
+        else:
+            tag = max(choices, key=lambda tag: tag_scores[tag] + mass[tag])
         while not np.isfinite(mass[tag]):
             tag -= 1
         source.steps[tokens.tobytes()] = _Step(ends, tag)

@@ -33,7 +33,7 @@ class Decoding:
     """How to generate. `search` goes to transformers' `generate`."""
 
     mask: bool
-    tag_rule: str
+    tag_rule: str | None
     marks: tuple[str, str] | None  # with these, quotation marks take the tag head's place
     prompt: Prompt | None
     batch_size: int
@@ -58,13 +58,14 @@ class Generator:
                 layout = layout._replace(closing=layout.closing + self._opener)
         self._layout, self._subwords = layout, model.subwords(model.settings(), layout)
 
-    def __call__(self, rows: Sequence[Sequence[str]]) -> Iterator[tuple[int, Generated]]:
+    def __call__(self, rows: Sequence[Sequence[str]], quiet: bool = False) -> Iterator[tuple[int, Generated]]:
         """Yield each row's number and its output, shortest first, so that batches need little padding."""
         if not rows:
             return
         inputs = self._fill(self._prompt, rows) if self._prompt else [row[0] for row in rows]
         tokens = self._subwords.encode_sources(inputs)
-        self._loaded.notice_losses([each.ids for each in tokens], "source", cuts=not self._prompt)
+        if not quiet:
+            self._loaded.notice_losses([each.ids for each in tokens], "source", cuts=not self._prompt)
         order = sorted(range(len(rows)), key=lambda number: len(tokens[number].offsets))
         for start in range(0, len(order), self._decoding.batch_size):
             numbers = order[start : start + self._decoding.batch_size]

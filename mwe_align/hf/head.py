@@ -9,6 +9,7 @@ import torch
 
 from mwe_align.base.arguments import plain
 from mwe_align.base.errors import InputError
+from mwe_align.base.settings import TAG_RULES, check_choice
 from mwe_align.spans.labels import COPY_TAGS, check_method
 
 FORMAT_VERSION = 1
@@ -69,6 +70,7 @@ def add_tag_head(
     given = {"method": method, "min_span": min_span, "ignore_case": ignore_case, "prefix": prefix}
     settings = settings_or_defaults(model).updated(given | {"whole_words": whole_words})
     check_method(settings.method)
+    rule = chosen_tag_rule(model)
     projection = model.get_output_embeddings()
     if projection is None or not model.can_generate():
         raise InputError(
@@ -78,8 +80,22 @@ def add_tag_head(
         weight = projection.weight
         _bare(model).add_module(HEAD_NAME, TagHead(weight.shape[1]).to(weight.device, weight.dtype))
     model.config.biocopy = {"format_version": FORMAT_VERSION, **asdict(settings)}
-    keep_head_with_adapter(model)
+    set_tag_rule(model, rule)
     return model
+
+
+def chosen_tag_rule(model: Any) -> str | None:
+    """The rule that was chosen for this model's head, if any."""
+    return model.config.biocopy.get("tag_rule") if has_tag_head(model) else None
+
+
+def set_tag_rule(model: Any, rule: str | None) -> None:
+    """Store the rule that the model decodes by unless it is given another. None leaves it unchosen."""
+    model.config.biocopy.pop("tag_rule", None)
+    if rule is not None:
+        check_choice("tag_rule", rule, TAG_RULES)
+        model.config.biocopy["tag_rule"] = rule
+    keep_head_with_adapter(model)
 
 
 def keep_head_with_adapter(model: Any) -> None:

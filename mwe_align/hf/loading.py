@@ -112,6 +112,7 @@ def _restore_head(name_or_path: str | Path, model: Any, stored: Any) -> None:
             f"{name_or_path}: its tag head is not in format {head.FORMAT_VERSION}; upgrade mwe-align"
         )
     head.add_tag_head(model, **asdict(head.CopySettings().updated(stored)))
+    head.set_tag_rule(model, stored.get("tag_rule"))
 
 
 def _read_weight(name_or_path: str | Path, key: str, location: dict[str, Any]) -> Any:

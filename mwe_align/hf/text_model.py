@@ -44,7 +44,7 @@ class TextModel:
         transformers.set_seed(seed)
         if threads:
             torch.set_num_threads(threads)
-        self._name = name_or_path
+        self._name, self._trains = name_or_path, trains
         # An adapter records its base model's path, and must find it from any folder.
         place = str(Path(name_or_path).resolve()) if Path(name_or_path).exists() else name_or_path
         dtype = "float32" if trains or not torch.accelerator.is_available() else "auto"
@@ -89,10 +89,10 @@ class TextModel:
         """The head's settings, or the defaults, with this model's prompt."""
         return replace(head.settings_or_defaults(self.model), prefix=self.limits.prefix)
 
-    def configure(self, options: Mapping[str, Any], *, trains: bool) -> None:
+    def configure(self, options: Mapping[str, Any]) -> None:
         """Take the limits and the languages from those of a command's flags that are given."""
         if not self.is_trained:
-            self._fit_limits(options["max_target_length"], trains)
+            self._fit_limits(options["max_target_length"])
         self.limits = self.limits._replace(
             **{name: options[name] for name in TextLimits._fields if options.get(name) is not None}
         )
@@ -101,14 +101,14 @@ class TextModel:
             if options[flag]:
                 check_language(self._name, options[flag], pieces)
                 setattr(self.tokenizer, name, options[flag])
-        if pieces and trains and not self.tokenizer.tgt_lang:
+        if pieces and self._trains and not self.tokenizer.tgt_lang:
             notices.warning(
                 f"targets are marked as {self.tokenizer.src_lang}; for another language give --target-lang"
             )
-        if pieces and (trains or self.tokenizer.tgt_lang):
+        if pieces and (self._trains or self.tokenizer.tgt_lang):
             self._start_with_language()
 
-    def _fit_limits(self, target_length: int | None, trains: bool) -> None:
+    def _fit_limits(self, target_length: int | None) -> None:
         """Lower the default lengths to fit the model's positions.
 
         A decoder-only model shares them between source and target. To generate, its source may take all that
@@ -121,7 +121,7 @@ class TextModel:
             self.limits.max_target_length, positions // 2 if is_shared else positions
         )
         room = max(positions - target, 1) if is_shared else positions
-        source = room if is_shared and not trains else min(self.limits.max_source_length, room)
+        source = room if is_shared and not self._trains else min(self.limits.max_source_length, room)
         self.limits = self.limits._replace(max_source_length=source, max_target_length=target)
 
     def _start_with_language(self) -> None:
@@ -149,13 +149,15 @@ class TextModel:
         check_room("--max-target-length", target_length, len(whole.target_encoder([""])[0]))
         return subwords_of(self.tokenizer, settings, layout, source_length, target_length)
 
-    def notice_losses(self, sequences: list[Any], side: str, cuts: bool = True) -> None:
+    def notice_losses(self, sequences: list[Any], side: str, cuts: bool = True, kind: str = "") -> None:
         """Say how many sources or targets were cut, and how many the tokenizer cannot spell in full."""
         limit, unknown = getattr(self.limits, f"max_{side}_length"), token_texts_of(self.tokenizer).unknown
         if cuts and (cut := sum(len(ids) >= limit for ids in sequences)):
-            notices.warning(f"{cut:,} of {len(sequences):,} {side}s are cut at --max-{side}-length {limit}")
+            notices.warning(
+                f"{cut:,} of {len(sequences):,} {kind}{side}s are cut at --max-{side}-length {limit}"
+            )
         if unspelled := sum(not unknown.isdisjoint(ids) for ids in sequences):
-            notices.warning(unspelled_notice(unspelled, len(sequences), side))
+            notices.warning(unspelled_notice(unspelled, len(sequences), kind + side))
 
     def save(self, folder: Path) -> None:
         """Write the model or its adapter, its tokenizer and its limits to a folder."""
@@ -171,11 +173,11 @@ class TextModel:
         self.tokenizer.save_pretrained(folder)
 
     def ready_to_generate(self) -> Any:
-        """The model, with any adapter merged for speed, on a GPU if there is one."""
-        if self.is_adapted():
+        """The model, on a GPU if there is one. An adapter is merged for speed, unless it is to be saved."""
+        if self.is_adapted() and not self._trains:
             self.model = self.model.merge_and_unload()
         self._stop_at_end()
-        return self.model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+        return self.model.eval().to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
 
     def _stop_at_end(self) -> None:
         """A chat template may end a turn with a token that the model's own settings do not stop at."""

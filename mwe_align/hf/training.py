@@ -1,5 +1,6 @@
 """The trainers: one for plain models, and one that teaches a model its tags too."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -9,7 +10,7 @@ from mwe_align.base.errors import InputError
 from mwe_align.hf.collating import IGNORED, BioCopyCollator, padded, padding_id
 from mwe_align.hf.decoding import BioCopyLogitsProcessor
 from mwe_align.hf.head import keep_head_with_adapter, tag_head
-from mwe_align.spans.labels import COPY_TAGS
+from mwe_align.spans.labels import COPY_TAGS, comparable
 
 
 class TokenMeanTrainer(Seq2SeqTrainer):
@@ -29,7 +30,7 @@ class TokenMeanTrainer(Seq2SeqTrainer):
         batches, count = super().get_batch_samples(*arguments, **options)
         self._update_tokens = sum(map(_count_tokens, batches))
         for batch in batches:
-            _allow_targets(self.model.generation_config, batch["labels"])
+            allow_targets(self.model.generation_config, batch["labels"])
         return batches, count
 
     def _share(self, inputs: Any) -> float:
@@ -49,12 +50,12 @@ def _count_tokens(batch: Any) -> int:
     return int((batch["labels"] != IGNORED).sum())
 
 
-def _allow_targets(generation: Any, labels: torch.Tensor) -> None:
+def allow_targets(generation: Any, labels: Iterable[Any]) -> None:
     """Lift the base model's bans that would forbid these targets, such as BART's least length of 56."""
     if not (generation.min_length or generation.no_repeat_ngram_size):
         return
-    for row in labels.tolist():
-        target = [token for token in row if token != IGNORED]
+    for row in labels:
+        target = [token for token in comparable(row) if token != IGNORED]
         if len(target) < (generation.min_length or 0):
             generation.min_length = 0
         if size := generation.no_repeat_ngram_size:
@@ -81,8 +82,8 @@ class BioCopyTrainer(TokenMeanTrainer):
         # The head runs after the model's forward pass, where this search would take it for unused.
         if self.args.ddp_find_unused_parameters is None:
             self.args.ddp_find_unused_parameters = False
-        self._tag_losses: list[torch.Tensor] = []
-        # For training and for evaluation since the last log: each tag's tokens, and those predicted right.
+        # For training and for evaluation since the last log: losses, each tag's tokens, and those right.
+        self._tag_losses: dict[str, list[torch.Tensor]] = {"": [], "eval_": []}
         self._tag_counts: dict[str, Any] = {"": 0, "eval_": 0}
 
     def compute_loss(
@@ -102,17 +103,17 @@ class BioCopyTrainer(TokenMeanTrainer):
         logits, tags = logits[copy_labels != IGNORED], copy_labels[copy_labels != IGNORED]
         tag_loss = torch.nn.functional.cross_entropy(logits, tags)
         counts = [each.bincount(minlength=len(COPY_TAGS)) for each in (tags, tags[logits.argmax(1) == tags])]
-        self._tag_counts["" if model.training else "eval_"] += torch.stack(counts, 1)
-        if model.training:
-            self._tag_losses.append(tag_loss.detach())
+        stage = "" if model.training else "eval_"
+        self._tag_counts[stage] += torch.stack(counts, 1)
+        self._tag_losses[stage].append(tag_loss.detach())
         loss = loss + self.tag_weight * self._share(inputs) * tag_loss
         return (loss, outputs) if return_outputs else loss
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
-        if "loss" in logs and self._tag_losses:
-            logs["tag_loss"] = torch.stack(self._tag_losses).mean().item()
-            self._tag_losses.clear()
         stage = "" if logs.keys() & {"loss", "train_loss"} else "eval_"
+        if losses := self._tag_losses[stage]:
+            logs[f"{stage}tag_loss"] = torch.stack(losses).mean().item()
+            losses.clear()
         counts, self._tag_counts[stage] = self._tag_counts[stage], 0
         if torch.is_tensor(counts):
             for tag, (total, right) in zip(COPY_TAGS, counts.tolist(), strict=True):
