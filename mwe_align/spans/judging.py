@@ -10,6 +10,7 @@ from mwe_align.spans.words import WORD_OR_MARK
 from mwe_align.text.spelling import fold_case
 
 _LACKING = 0.05  # a rarer lack in the source is a slip in the data
+_LEAST_SHARE = 0.01  # so that the words decide between outputs whose spans all stray
 
 
 class Judgement(NamedTuple):
@@ -30,7 +31,7 @@ class Judgement(NamedTuple):
     def score(self) -> float:
         """`word_f1`, less the share of the spans that stray."""
         # Where outputs seldom copy, the share of a handful of spans would be mostly luck.
-        return self.word_f1 * (1 - self.stray_spans / max(self.spans, self.outputs))
+        return self.word_f1 * max(1 - self.stray_spans / max(self.spans, self.outputs), _LEAST_SHARE)
 
 
 def own_words(pairs: Iterable[Sequence[str]]) -> set[str]:
