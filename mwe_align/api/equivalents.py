@@ -89,7 +89,7 @@ def _translate(
     target_loader = replace(loader, analysis=replace(loader.analysis, lang=target_lang, model=None))
     source = loader.load([each for each, _ in whole])
     target = target_loader.load([each for _, each in whole])
-    notices.info(f"{analysis_signature(source.lang, source.analyser)} target-lang={target.lang}")
+    notices.info(analysis_signature(source.lang, source.analyser, f"target-lang={target.lang}"))
     first: dict[Segment, int] = {}
     is_first = np.array([first.setdefault(each, at) == at for at, each in enumerate(whole)])
     rows, stretches = find_equivalents(lexicon, source, target, is_first, gaps, loader.workers)

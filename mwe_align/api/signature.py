@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
+from mwe_align.base.errors import Signature
 from mwe_align.base.settings import Ranking
 from mwe_align.formats.naming import bare_name
 
@@ -12,12 +13,12 @@ if TYPE_CHECKING:  # `bio-tag` need not load the mining stages
     from mwe_align.extraction.driver.mined import Mined
 
 
-def analysis_signature(lang: str, analyser: str) -> str:
-    """The version, the language and the analyser."""
-    return f"mwe-align {__version__} lang={bare_name(lang)} analyser=({analyser})"
+def analysis_signature(lang: str, analyser: str, *settings: str) -> Signature:
+    """The version, the language, the analyser and any further settings."""
+    return Signature.of(f"mwe-align {__version__} lang={bare_name(lang)} analyser=({analyser})", *settings)
 
 
-def mining_signature(mined: "Mined", ranking: Ranking, inputs: Mapping[str, str]) -> str:
+def mining_signature(mined: "Mined", ranking: Ranking, inputs: Mapping[str, str]) -> Signature:
     """`analysis_signature`, then every setting of mining and ranking, and the names of further `inputs`."""
     settings = asdict(replace(mined.settings, min_count=mined.lemmas.min_count))
     settings |= settings.pop("gaps") | settings.pop("scoring") | asdict(ranking) | dict(inputs)
@@ -27,13 +28,13 @@ def mining_signature(mined: "Mined", ranking: Ranking, inputs: Mapping[str, str]
         for name, value in settings.items()
         if value is not False and value not in (None, ())
     ]
-    return " ".join([analysis_signature(mined.lemmas.lang, mined.store.analyser), *words])
+    return analysis_signature(mined.lemmas.lang, mined.store.analyser, *words)
 
 
-def pair_signature(command: str, options: Mapping[str, Any]) -> str:
+def pair_signature(command: str, options: Mapping[str, Any]) -> Signature:
     """The version, and the options that are set for a command that reads pairs."""
     settings = [f"{name.replace('_', '-')}={value}" for name, value in sorted(options.items()) if value]
-    return " ".join([f"mwe-align {__version__} {command}", *settings])
+    return Signature.of(f"mwe-align {__version__} {command}", *settings)
 
 
 def _brief(value: object) -> str:

@@ -138,7 +138,7 @@ def sketch_in(loader: Loader, source: CorpusSource, choices: Sketching) -> Sketc
     settings = {"min-count": least, "window": [window] * bool(window), "where": loader.where}
     settings["rank-by"] = [rank_by] * (rank_by != "logdice")
     stated = " ".join(f"{name}={','.join(map(str, values))}" for name, values in settings.items() if values)
-    notices.info(signature := f"{analysis_signature(corpus.lang, corpus.analyser)} sketch {stated}")
+    notices.info(signature := analysis_signature(corpus.lang, corpus.analyser, "sketch", stated))
     groups = list(grouped([*found[0], *listed()], chain(*found[1:]), least, rank_by))
     if not groups:
         notices.warning(f"{title} has no collocate that often; try more text, or a lower --min-count")

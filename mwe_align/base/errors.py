@@ -15,6 +15,18 @@ _NO_MEMORY = re.compile(
 )
 
 
+class Signature(str):
+    """A notice that states the version and every setting of a run. A terminal shortens it to its `head`."""
+
+    head: str
+
+    @staticmethod
+    def of(head: str, *settings: str) -> "Signature":
+        signature = Signature(" ".join([head, *settings]))
+        signature.head = head.removesuffix(" analyser=(built-in)")
+        return signature
+
+
 class InputError(ValueError):
     """Bad input or settings. The message is one line: the place, the cause and the remedy."""
 

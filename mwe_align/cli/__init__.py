@@ -14,6 +14,7 @@ import threading
 import time
 from collections.abc import Callable
 from copy import copy
+from difflib import get_close_matches
 from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
@@ -26,8 +27,14 @@ from mwe_align.base.garbage import hoard_less_memory
 from mwe_align.formats.escaping import printable
 
 # Each is the function `command` in the module of the same name.
-COMMANDS = """extract find sketch explain concordance index annotate equivalents evaluate align reuse bio-tag
-train generate""".split()
+JOBS = {
+    "List a corpus's expressions": ("extract", "equivalents", "evaluate"),
+    "Mark them in a text": ("find", "annotate"),
+    "Look into a corpus": ("sketch", "concordance", "explain", "align", "index"),
+    "Trace copied text": ("bio-tag", "reuse"),
+    "Make a model copy exactly": ("train", "generate"),
+}
+COMMANDS = [name for names in JOBS.values() for name in names]
 
 _WITH_OWN_THREADS = ("bio-tag", "train", "generate")  # their libraries would wait for a shared heap
 _INTERRUPTED = 128 + signal.SIGINT
@@ -57,6 +64,24 @@ class _Commands(click.Group):
         command.callback = partial(_sparing_inputs, command.callback)
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            alike = get_close_matches(args[0].lower(), COMMANDS, 1)
+            remedy = f"Did you mean {alike[0]!r}?" if alike else "Start with one, as in: mwe extract FILE"
+            ctx.fail(f"No such command {args[0]!r}. {remedy}")
+        return super().resolve_command(ctx, args)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in JOBS.items():
+            summaries = [
+                (name, (self.get_command(ctx, name) or self).get_short_help_str(99)) for name in names
+            ]
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(max(map(len, COMMANDS))), text) for name, text in summaries])
+        click.Command.format_options(self, ctx, formatter)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -79,11 +104,16 @@ class _Commands(click.Group):
             ctx.exit(_INTERRUPTED)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="\b\nmwe COMMAND -h gives examples. To complete commands and options with Tab:\n"
+    '  eval "$(_MWE_COMPLETE=bash_source mwe)"    # or zsh_source',
+)
 @click.version_option(__version__, prog_name="mwe-align")
 @click.pass_context
 def main(ctx: click.Context) -> None:
-    """Find multi-word expressions and label copied spans, by sequence alignment."""
+    """Find multi-word expressions and copied text. Try: mwe extract corpus.txt"""
     if ctx.invoked_subcommand not in _WITH_OWN_THREADS:
         hoard_less_memory()
 

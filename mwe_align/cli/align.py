@@ -4,19 +4,28 @@ from typing import Any
 
 import click
 
-from mwe_align.base.settings import ALIGNMENT_METHODS
-from mwe_align.cli import mining_options, options
-from mwe_align.formats.writing import STDOUT, check_output, open_output
+from mwe_align.base.settings import ALIGNMENT_METHODS, Analysis
+from mwe_align.cli import console, mining_options, options
+from mwe_align.cli.help import Command
+from mwe_align.formats.writing import STDOUT, check_output
 
 
-@click.command("align", cls=options.GroupedCommand, groups=mining_options.HELP_GROUPS)
+@click.command(
+    "align",
+    cls=Command,
+    common="lang method",
+    examples=['mwe align "They took it into account." "Take the costs into account."'],
+    epilog=mining_options.PAPER,
+)
 @click.argument("sentences", metavar="SENTENCE SENTENCE...", nargs=-1)
 @click.option(
     "--method",
     type=click.Choice(ALIGNMENT_METHODS),
     help="lcs: a longest common subsequence.  [default: local for two sentences, star for more]",
 )
-@options.language("Language, such as fr or zh, or its folder.")
+@options.language(
+    "--lang", "Language, such as fr or zh, or its folder.", default=Analysis.lang, show_default=True
+)
 @options.model
 @mining_options.gaps
 @mining_options.scoring
@@ -24,10 +33,9 @@ from mwe_align.formats.writing import STDOUT, check_output, open_output
 def command(sentences: tuple[str, ...], **flags: Any) -> None:
     """Draw the alignment of two or more sentences.
 
-    Put each sentence in quotes. | marks a match, - a blank, and ~ a gap that repair has bridged.
+    Put each sentence in quotes. | marks a match, - a blank, and ~ a gap that holds a whole phrase.
     """
     from mwe_align.api.align import align
 
     check_output(STDOUT)
-    with open_output(STDOUT) as file:
-        file.write(f"{align(sentences, **flags)}\n")
+    console.write_lines([str(align(sentences, **flags))], STDOUT)

@@ -1,6 +1,5 @@
 """`mwe annotate`"""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,16 +8,12 @@ import click
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import ANNOTATION_FORMATS, FOUND_KINDS
 from mwe_align.cli import console, mining_options, options
+from mwe_align.cli.help import Command
 from mwe_align.formats.escaping import for_screen
 from mwe_align.formats.writing import open_output
 
 if TYPE_CHECKING:
     from mwe_align.base.arrays import Ints
-
-GROUPS = {
-    "Common options": "output format kind lexicon close-gaps join-with lemmas min-length lang quiet help",
-    "What may fill a slot": "max-gap grammar no-repair fixed-order",
-}
 
 marking_options = options.together(
     options.output_in(
@@ -39,12 +34,20 @@ marking_options = options.together(
 )
 
 
-@click.command("annotate", cls=options.GroupedCommand, groups=GROUPS)
+@click.command(
+    "annotate",
+    cls=Command,
+    common="lang output format kind close-gaps join-with lemmas",
+    examples=[
+        "mwe annotate list.tsv corpus.txt -o marked.html",
+        "mwe annotate list.tsv corpus.txt --format joined --close-gaps",
+    ],
+)
 @click.argument("lexicon")
 @click.argument("corpus", nargs=-1, required=True)
 @marking_options
 def command(lexicon: str, corpus: tuple[str, ...], **flags: Any) -> None:
-    """Mark a lexicon's expressions in text.
+    """Mark the expressions of your own list in a text.
 
     LEXICON is the output of extract, a list with one expression on each line, or a .cupt file to learn from.
     Of two matches that overlap, one that holds the other wins, then the higher score, then the longer.
@@ -63,9 +66,7 @@ def run(lexicon: str | None, corpus: Sequence[str], flags: Mapping[str, Any]) ->
     output, joining = flags["output"], Joining(flags["close_gaps"], flags["join_with"], flags["lemmas"])
     is_screen = console.is_screen(output)
     chosen = flags["output_format"] or ("text" if is_screen else None)
-    marking = marking_of(
-        search_of(flags), chosen, output, joining, is_screen and not os.environ.get("NO_COLOR")
-    )
+    marking = marking_of(search_of(flags), chosen, output, joining, console.has_colours(is_screen))
     loader = console.loader_of({**flags, "keeps_fields": marking.output_format == "jsonl"})
     annotated = annotated_files(lexicon, corpus, output, loader, marking, flags["scheduler"])
     with annotated as (texts, counts), open_output(output) as file:

@@ -1,7 +1,7 @@
 """`mwe bio-tag`: copy labels for pairs of texts."""
 
-import os
 import sys
+from logging import INFO
 from typing import Any
 
 import click
@@ -9,12 +9,24 @@ import click
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import language_code
 from mwe_align.cli import console, options, pair_options
+from mwe_align.cli.help import Command
 
 _FORMATS = ("tags", "conll", "jsonl", "html")
 _SHOWN_PAIRS = 5
 
 
-@click.command("bio-tag", short_help="Label the target tokens that are copied from the source.")
+@click.command(
+    "bio-tag",
+    cls=Command,
+    common="output format show source-field target-field tokenizer fuzzy",
+    examples=[
+        "mwe bio-tag train.src train.tgt -o train.tags",
+        "mwe bio-tag pairs.csv --source-field article --target-field summary",
+        "mwe bio-tag pairs.jsonl --tokenizer hf:google-t5/t5-small -o train.jsonl",
+        "mwe bio-tag pairs.jsonl --fuzzy -o spans.html",
+    ],
+    epilog=pair_options.PAPER,
+)
 @click.argument("paths", nargs=-1, required=True, metavar="SRC TGT | PAIRS")
 @options.output_in(_FORMATS, "[default: -o's suffix, or tags]")
 @click.option(
@@ -28,10 +40,12 @@ _SHOWN_PAIRS = 5
 @options.number("--max-source-length", "Cut each source to N tokens first, as the model will.")
 @pair_options.languages
 @click.option("--fuzzy", is_flag=True, help="In JSONL and HTML, trace spans across changed or dropped words.")
+@options.language("--lang", "Whose lemmas, numbers and negations count.  [default: detected]")
 @click.option(
-    "--lang", metavar="CODE", help="Whose lemmas, numbers and negations count.  [default: detected]"
+    "--show",
+    is_flag=True,
+    help=f"Draw the spans of the first {_SHOWN_PAIRS} pairs, on stderr.  [default: on a terminal]",
 )
-@click.option("--show", is_flag=True, help=f"Colour the spans of the first {_SHOWN_PAIRS} pairs, on stderr.")
 @pair_options.source_field
 @pair_options.target_field
 @pair_options.table
@@ -41,19 +55,14 @@ _SHOWN_PAIRS = 5
 def command(
     paths: tuple[str, ...], output: str, show: bool, jobs: int | None, scheduler: str | None, **flags: Any
 ) -> None:
-    """Give each target token a tag: B begins a span copied from the source, I continues it, O is not copied.
+    """Label the spans of a text that were copied from its source.
 
-    Reads two parallel files with one text a line, or one JSONL, CSV or TSV file of pairs. Files may be
-    compressed, - is stdin, and a folder stands for its files in the order of their names.
+    Each target token gets a tag: B begins a copied span, I continues it, O is not copied. Give two parallel
+    files with one text a line, or one JSONL, CSV or TSV file of pairs.
 
+    Files may be compressed, - is stdin, and a folder stands for its files in the order of their names.
     JSONL also has the share of words that were copied, and the words and sentences that no source supports.
     HTML shows those.
-
-    \b
-      mwe bio-tag train.src train.tgt -o train.tags
-      mwe bio-tag pairs.csv --source-field article --target-field summary --show
-      mwe bio-tag pairs.jsonl --tokenizer hf:google-t5/t5-small -o train.jsonl
-      mwe bio-tag answers.jsonl --source-field passages --target-field answer --fuzzy -o spans.html
     """
     files = pair_options.pair_files(paths, flags)
     _check_tokenizer(flags["tokenizer"], flags)
@@ -66,7 +75,8 @@ def command(
 
     from mwe_align.api.copy_labels import write_copy_labels
 
-    coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+    coloured = console.has_colours(sys.stderr.isatty())
+    show = show or (console.is_screen(output) and chosen_format == "tags" and notices.isEnabledFor(INFO))
     display = {"output_format": chosen_format, "previewed_pairs": _SHOWN_PAIRS * show, "coloured": coloured}
     preview, summary = write_copy_labels(files, output, flags | display, console.workers(jobs), scheduler)
     for shown in preview:

@@ -1,6 +1,5 @@
 """`mwe concordance`"""
 
-import shutil
 from typing import Any
 
 import click
@@ -9,12 +8,20 @@ from mwe_align.base.entry import Entries
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import CONCORDANCE_CONTEXT, CONCORDANCE_SORTS, MAX_CONTEXT
 from mwe_align.cli import console, mining_options, options
+from mwe_align.cli.help import Command
 from mwe_align.formats.writing import check_output, format_by_suffix, open_output
 
-_COMMON = {"Common options": "sort context exact show where output format min-count lang model quiet help"}
 
-
-@click.command("concordance", cls=options.GroupedCommand, groups=mining_options.HELP_GROUPS | _COMMON)
+@click.command(
+    "concordance",
+    cls=Command,
+    common="lang output sort context exact show where",
+    examples=[
+        'mwe concordance "take ... into account" corpus.txt --sort filler',
+        "mwe concordance '[ADJ] decision' corpus.txt",
+        'mwe concordance \'[lemma="make|take"] []{1,2} [word="decision.*"]\' corpus.txt',
+    ],
+)
 @click.argument("expression")
 @click.argument("corpus", nargs=-1, required=True)
 @options.output_in(("tsv", "csv", "table"))
@@ -27,7 +34,7 @@ _COMMON = {"Common options": "sort context exact show where output format min-co
 @options.number(
     "--context", "Most characters of the sentence on each side.", CONCORDANCE_CONTEXT, 0, MAX_CONTEXT
 )
-@click.option("--exact", is_flag=True, help="Just the words and slots that you type, not extract's pattern.")
+@click.option("--exact", is_flag=True, help="Just the words and gaps that you type, not extract's pattern.")
 @click.option("--show", multiple=True, metavar="FIELD", help="Add this field of each line's document.")
 @mining_options.mining
 @options.quiet
@@ -36,17 +43,14 @@ def command(
 ) -> None:
     """Show each occurrence of an expression in context.
 
-    Put EXPRESSION in quotes, in any inflection, with ... or * for a slot.
+    Put EXPRESSION in quotes, in any inflection, with ... or * for a gap.
+    Any word may be open, in the query language CQL.
     With the settings that you gave extract, there is one line for each occurrence that it counted.
-
-    \b
-    Any word may be open, in CQL:
-      mwe concordance '[ADJ] decision' corpus.txt
-      mwe concordance '[lemma="make|take"] []{1,2} [word="decision.*"]' corpus.txt
     """
     from mwe_align.api.corpus import CorpusFiles
     from mwe_align.api.explore import concordance_in
-    from mwe_align.formats.results.concordances import ConcordanceLine, DescribedLine, in_columns
+    from mwe_align.formats.results.concordances import ConcordanceLine, DescribedLine
+    from mwe_align.formats.results.screens import concordance_table
     from mwe_align.formats.results.writers import WRITERS
 
     mining, loader = mining_options.mining_of(flags), console.loader_of(flags)
@@ -56,16 +60,17 @@ def command(
     output_format = output_format or format_by_suffix(output, {"tsv": "tsv", "csv": "csv"}, default)
     choices = flags["sort"], flags["context"], flags["exact"], flags["show"]
     lines, matches, titles = concordance_in(loader, CorpusFiles(corpus), expression, mining, *choices)
-    with open_output(output) as file:
-        if output_format == "table":
-            for before, match, after in in_columns(lines, shutil.get_terminal_size((120, 24)).columns):
-                file.write(f"{before}{click.style(match, bold=True) if on_screen else match}{after}\n")
-        else:
-            header = Entries({**Entries.of([], ConcordanceLine).columns, **{title: [] for title in titles}})
-            WRITERS[output_format](
-                [header, Entries.of(lines, DescribedLine if titles else ConcordanceLine)], file
-            )
+    if output_format == "table":
+        highlight = console.highlight if on_screen else str
+        console.write_lines(concordance_table(lines, console.screen_width(), highlight), output)
+    else:
+        header = Entries({**Entries.of([], ConcordanceLine).columns, **{title: [] for title in titles}})
+        rows = Entries.of(lines, DescribedLine if titles else ConcordanceLine)
+        with open_output(output) as file:
+            WRITERS[output_format]([header, rows], file)
+    files = {line.file for line in lines} if output_format == "table" else ()  # a table omits a lone file
+    where = f"; the line numbers are those of {min(files)}" if len(files) == 1 else ""
     reordered = f" and {matches.reordered.sum():,} reordered" * bool(matches.reordered.any())
     notices.info(
-        f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap{reordered}"
+        f"{matches.pattern}: count {len(matches):,}, of which {matches.gapped:,} with a gap{reordered}{where}"
     )

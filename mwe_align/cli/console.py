@@ -1,34 +1,59 @@
 """What depends on the terminal: notices and progress bars on stderr, and whether stdout is a screen."""
 
 import logging
+import os
+import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from mwe_align.base.errors import notices
+from mwe_align.base.errors import Signature, notices
 from mwe_align.base.parallel import Workers, progress_bar
 from mwe_align.formats.escaping import printable
-from mwe_align.formats.writing import STDOUT
+from mwe_align.formats.writing import STDOUT, open_output
 
 if TYPE_CHECKING:
     from mwe_align.api.corpus import Loader
 
 
+_NO_SETTINGS = ("output", "output_format", "jobs", "scheduler", "quiet", "show", "lang")  # `lang` is stated
+
+
 class _StderrHandler(logging.Handler):
+    def __init__(self, command: click.Context) -> None:
+        super().__init__()
+        self._command = command
+
     def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if sys.stderr.isatty() and isinstance(record.msg, Signature):
+            message = " ".join([record.msg.head, *_changed_settings(self._command)])
         wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
         with suppress(OSError):  # that nobody reads the notices is no reason to stop the work
-            click.echo(f"{wipe_progress_bar}mwe: {printable(record.getMessage())}", err=True)
+            click.echo(f"{wipe_progress_bar}mwe: {printable(message)}", err=True)
+
+
+def _changed_settings(ctx: click.Context) -> Iterator[str]:
+    """The options that differ from their defaults and may change a result, such as `max-gap=2`."""
+    for option in ctx.command.params:
+        if not isinstance(option, click.Option) or option.name in _NO_SETTINGS:
+            continue
+        name, value = max(option.opts, key=len).lstrip("-"), ctx.params.get(option.name or "")
+        is_typed = ctx.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if is_typed and value != option.default:
+            shown = ",".join(value) if isinstance(value, tuple) else value
+            yield name if option.is_flag else f"{name}={shown}"
 
 
 def start_notices(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
     """Print the library's notices until the command ends, unless it is `quiet`."""
-    handler, level = _StderrHandler(), notices.level
+    handler, level = _StderrHandler(ctx), notices.level
     notices.addHandler(handler)
     notices.setLevel(logging.ERROR if quiet else logging.INFO)
 
@@ -42,6 +67,27 @@ def start_notices(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
 def is_screen(output: str) -> bool:
     """Whether `-o` leads to a terminal."""
     return output == STDOUT and sys.stdout.isatty()
+
+
+def has_colours(is_terminal: bool) -> bool:
+    """Whether a stream gets colours."""
+    return is_terminal and not os.environ.get("NO_COLOR")
+
+
+def highlight(text: str) -> str:
+    """A match as a terminal shows it."""
+    return click.style(text, bold=True, fg="green" if has_colours(True) else None)
+
+
+def screen_width() -> int:
+    """The terminal's width in cells."""
+    return shutil.get_terminal_size((120, 24)).columns
+
+
+def write_lines(lines: Iterable[str], output: str) -> None:
+    """Write a table's lines to where `-o` leads."""
+    with open_output(output) as file:
+        file.writelines(f"{line}\n" for line in lines)
 
 
 def workers(jobs: int | None) -> Workers:

@@ -1,29 +1,30 @@
 """`mwe equivalents`"""
 
-import shutil
 from typing import Any
 
 import click
 
 from mwe_align.base.entry import Entries, Equivalent
-from mwe_align.base.settings import MEMORY_FORMATS, RESULT_FORMATS, TABLE_FORMATS
+from mwe_align.base.settings import MEMORY_FORMATS, RESULT_FORMATS, TABLE_FORMATS, Analysis
 from mwe_align.cli import console, mining_options, options
-from mwe_align.formats.writing import check_output, open_output
-
-_GROUPS = {
-    "Common options": "output format lang target-lang source-field target-field quiet help",
-    "What may fill a slot of an entry": "max-gap grammar no-repair fixed-order",
-}
+from mwe_align.cli.help import Command
+from mwe_align.formats.writing import check_output
 
 
-@click.command("equivalents", cls=options.GroupedCommand, groups=_GROUPS)
+@click.command(
+    "equivalents",
+    cls=Command,
+    common="lang target-lang output source-field target-field",
+    examples=[
+        "mwe equivalents terms.xlsx memory.tmx --target-lang de -o termbase.tbx",
+        "mwe equivalents list.tsv text.en text.fr --target-lang fr",
+    ],
+)
 @click.argument("lexicon")
 @click.argument("bitext", nargs=-1, required=True)
 @options.output_in(RESULT_FORMATS)
-@options.language("Language of LEXICON.")
-@click.option(
-    "--target-lang", metavar="CODE", help="Language of the translations.  [default: the memory's other one]"
-)
+@options.language("--lang", "Language of LEXICON.", default=Analysis.lang, show_default=True)
+@options.language("--target-lang", "Language of the translations.  [default: the memory's other one]")
 @click.option("--source-field", metavar="FIELD", help="A table's source column, by name or number from 1.")
 @click.option("--target-field", metavar="FIELD", help="A table's target column.")
 @options.header
@@ -43,7 +44,7 @@ _GROUPS = {
 def command(
     lexicon: str, bitext: tuple[str, ...], output: str, output_format: str | None, **flags: Any
 ) -> None:
-    """Find the translation of each entry of a lexicon.
+    """Find the translation of each entry of a list.
 
     BITEXT is one or more TMX, XLIFF or PO files, tables or folders of them, or two parallel text files.
     """
@@ -52,7 +53,8 @@ def command(
     from mwe_align.api.saving import save_result
     from mwe_align.formats.corpora.bitexts import Bitext
     from mwe_align.formats.lists.lexicons import read_lexicon
-    from mwe_align.formats.results.writers import result_format, write_equivalents_table
+    from mwe_align.formats.results.screens import equivalents_table
+    from mwe_align.formats.results.writers import result_format
 
     on_screen = console.is_screen(output) and not output_format
     output_format = result_format(output_format, output, RESULT_FORMATS)
@@ -64,7 +66,6 @@ def command(
     rows = equivalents_in(read_lexicon(lexicon, loader.reading), memory, loader, gaps_of(flags))
     entries = Entries.of(rows, Equivalent)
     if on_screen:
-        with open_output(output) as file:
-            write_equivalents_table(entries, file, shutil.get_terminal_size().columns)
+        console.write_lines(equivalents_table(entries, console.screen_width()), output)
     else:
         save_result([entries], output, output_format, loader.reading.lang, memory.target_lang or "")

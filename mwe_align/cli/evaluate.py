@@ -7,10 +7,9 @@ from click.core import ParameterSource
 
 from mwe_align.base.settings import MIN_COUNT, PRECISION_DEPTHS
 from mwe_align.cli import console, mining_options, options
+from mwe_align.cli.help import Command
 from mwe_align.formats.escaping import tsv_cells
-from mwe_align.formats.writing import check_output, format_by_suffix, open_output
-
-_GROUPS = {"Common options": "output top at corpus min-count lang quiet help"}
+from mwe_align.formats.writing import check_output, format_by_suffix
 
 
 def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]:
@@ -20,7 +19,12 @@ def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]
     return list(dict.fromkeys(map(int, depths)))
 
 
-@click.command("evaluate", cls=options.GroupedCommand, groups=_GROUPS)
+@click.command(
+    "evaluate",
+    cls=Command,
+    common="lang output top at corpus min-count",
+    examples=["mwe evaluate gold.txt list.tsv --corpus corpus.txt", "mwe evaluate gold.cupt marked.cupt"],
+)
 @click.argument("gold")
 @click.argument("result")
 @options.output
@@ -41,7 +45,7 @@ def _read_depths(_: click.Context, __: click.Parameter, value: str) -> list[int]
 @options.corpus
 @options.quiet
 def command(gold: str, result: str, output: str, corpus: tuple[str, ...], **flags: Any) -> None:
-    """Score a ranked list, or a .cupt file, against gold.
+    """Score a list, or marked text, against a gold standard.
 
     For a list, best first, GOLD is a list, a .cupt file or the word wordnet.
     For a .cupt file, GOLD is a .cupt file of the same text, and the scores are PARSEME's.
@@ -65,5 +69,4 @@ def command(gold: str, result: str, output: str, corpus: tuple[str, ...], **flag
         cells = (f"{each:.4f}" if isinstance(each, float) else str(each) for each in row.values())
         rows.append([scope, *cells])
     lines = aligned(rows, "<>") if console.is_screen(output) else map("\t".join, map(tsv_cells, rows))
-    with open_output(output) as file:
-        file.writelines(f"{line}\n" for line in lines)
+    console.write_lines(lines, output)

@@ -1,6 +1,5 @@
 """`mwe extract`"""
 
-import shutil
 from typing import Any
 
 import click
@@ -8,12 +7,25 @@ import click
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import ENTRY_FORMATS, REPORT_ROWS, RESULT_FORMATS
 from mwe_align.cli import console, mining_options, options
+from mwe_align.cli.help import Command
 from mwe_align.formats.writing import open_output
 
 _DEFAULT_ROWS = {"table": 40, "html": REPORT_ROWS}
 
 
-@click.command("extract", cls=options.GroupedCommand, groups=mining_options.HELP_GROUPS)
+@click.command(
+    "extract",
+    cls=Command,
+    common="lang output top min-count min-length gappy terms frames bundles",
+    examples=[
+        "mwe extract corpus.txt",
+        "mwe extract artikel/ --lang de -o list.xlsx",
+        "mwe extract reviews.csv --text-field review -o report.html",
+        "mwe extract manuals/ --terms --min-length 1",
+    ],
+    notes=[mining_options.MEASURE_NOTES],
+    epilog=mining_options.PAPER,
+)
 @click.argument("corpus", nargs=-1, required=True)
 @options.output_in(ENTRY_FORMATS)
 @mining_options.ranking
@@ -21,12 +33,15 @@ _DEFAULT_ROWS = {"table": 40, "html": REPORT_ROWS}
 @options.scheduler
 @options.quiet
 def command(corpus: tuple[str, ...], output: str, output_format: str | None, **flags: Any) -> None:
-    """Rank the multi-word expressions of a corpus.
+    """List the multi-word expressions of a corpus, best first.
 
-    CORPUS is one or more files or folders, or - for stdin.
+    CORPUS is files, folders, or - for stdin. A terminal gets the top rows. A file or a pipe gets all, with a
+    score and three classic measures: tmi (total mutual information), me (mutual expectation) and rankratio.
+    The suffix of -o sets the format: .tsv, .csv, .jsonl, .xlsx, .tbx or .html.
     """
     from mwe_align.api.saving import save_result
-    from mwe_align.formats.results.writers import result_format, write_table
+    from mwe_align.formats.results.screens import expression_table
+    from mwe_align.formats.results.writers import result_format
 
     extraction = mining_options.extraction_of(corpus, flags)
     loader, ranking = extraction.loader, extraction.ranking
@@ -40,12 +55,12 @@ def command(corpus: tuple[str, ...], output: str, output_format: str | None, **f
         mined = listing.mined
         if output_format in RESULT_FORMATS:
             save_result(listing.batches(), output, output_format, loader.stated_language(mined.lemmas.lang))
-        else:
+        elif output_format == "html":
             with open_output(output) as file:
-                if output_format == "html":
-                    extraction.write_report(listing, file)
-                elif len(listing):
-                    write_table(listing.entries(), file, ranking.rank_by, shutil.get_terminal_size().columns)
+                extraction.write_report(listing, file)
+        elif len(listing):
+            rows = listing.entries(), listing.split_examples(), ranking.rank_by
+            console.write_lines(expression_table(*rows, console.screen_width(), console.highlight), output)
     if len(listing):
         is_cut = len(listing) == default_top and not ranking.top
         is_ended = ranking.ends_at_cut and len(listing.below_cut) > 0

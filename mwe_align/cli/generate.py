@@ -7,13 +7,25 @@ import click
 from mwe_align.api.copy_models import generate
 from mwe_align.base.settings import TAG_RULES
 from mwe_align.cli import console, options, pair_options
+from mwe_align.cli.help import Command
 from mwe_align.formats.corpora.prompts import Prompt
 
 _FORMATS = ("text", "jsonl")
 _SHARE = click.FloatRange(0, 1, min_open=True)
 
 
-@click.command("generate", short_help="Decode with a model, and say what it copied or quoted.")
+@click.command(
+    "generate",
+    cls=Command,
+    common="output format quotes prompt beams source-field",
+    examples=[
+        "mwe generate model test.src -o test.out",
+        "mwe generate model test.jsonl --source-field article --beams 4 --format jsonl",
+        "mwe generate google/flan-t5-base test.jsonl --quotes --source-field passage \\\n"
+        "    --prompt '{passage} {question} Quote the answer: \"'",
+    ],
+    epilog=pair_options.PAPER,
+)
 @click.argument("folder", metavar="MODEL")
 @click.argument("path", metavar="SRC")
 @options.output_in(_FORMATS, "jsonl adds the copied spans.  [default: -o's suffix, or text]")
@@ -42,15 +54,10 @@ _SHARE = click.FloatRange(0, 1, min_open=True)
 @options.jobs
 @options.quiet
 def command(folder: str, path: str, output: str, jobs: int | None, **flags: Any) -> None:
-    """Write one output for each source, with a folder that `mwe train` saved, or any model on the Hub.
+    """Generate text whose copied spans or quotes are exact.
 
-    SRC has one source a line, or is a JSONL, CSV or TSV file, or a folder of them. Needs the extra `model`.
-
-    \b
-      mwe generate model test.src -o test.out
-      mwe generate model test.jsonl --source-field article --beams 4 --format jsonl
-      mwe generate google/flan-t5-base test.jsonl --quotes --source-field passage \\
-          --prompt '{passage} {question} Quote the answer: "'
+    MODEL is a folder that `mwe train` saved, or any model on the Hugging Face Hub. SRC has one source a line,
+    or is a JSONL, CSV or TSV file, or a folder of them. Needs the extra `model`.
     """
     prompt = None if flags["prompt"] is None else Prompt.parse(flags["prompt"])
     files = pair_options.pair_files([path], flags, prompt.fields if prompt else ())

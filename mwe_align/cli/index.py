@@ -6,9 +6,15 @@ import click
 
 from mwe_align.base.errors import notices
 from mwe_align.cli import console, options
+from mwe_align.cli.help import Command
 
 
-@click.command("index")
+@click.command(
+    "index",
+    cls=Command,
+    common="lang output text-field",
+    examples=["mwe index articles/ --lang fr -o articles.mwi", "mwe sketch décision articles.mwi"],
+)
 @click.argument("corpus", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="FILE", help="Write the index here.")
 @options.corpus

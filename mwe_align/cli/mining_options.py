@@ -14,16 +14,26 @@ from mwe_align.cli.options import number, together
 if TYPE_CHECKING:
     from mwe_align.api.extract import Extraction
 
-HELP_GROUPS = {
-    "Common options": "output format top keep-all min-count min-length lang model kind gappy terms frames "
-    "bundles quiet help",
-    "Ranking and comparing": "rank-by known reference by range min-range",
-    "Shape of an expression": "max-gap max-length fixed-order grammar never-first never-last",
-    "The paper's switches": "method exhaustive no-repair unpruned",
-    "Alignment scores": "content-match function-match mismatch gap-open gap-extend repair-penalty min-score",
-    "Running": "jobs scheduler",
+_MEASURES = {
+    "score": "A fitted model's judgement of how like an expression the row is.",
+    "frequency": "Its count.",
+    "tmi": "Total mutual information: pmi, times the share of the corpus that the expression makes up.",
+    "me": "Mutual expectation: how well the other words predict each one, times that share.",
+    "rankratio": "Rank ratio: how much higher it ranks among each word's contexts than their counts predict.",
+    "loglik": "Log-likelihood (G²): how sure it is that the words do not meet by chance.",
+    "pmi": "Pointwise mutual information: how many times more often than by chance they meet, as log2.",
+    "logdice": "The share of its words' uses that lie within it, on a scale that ends at 14.",
+    "cvalue": "C-value: its count outside longer expressions, weighted by its length.",
+    "tscore": "How far its count lies above chance, in standard errors.",
+    "keyness": "With --reference: its rate here over its rate there.",
+    "keyness_loglik": "With --reference: how sure it is that the two rates differ.",
+    "log_ratio": "With --reference: log2 of the ratio of the two rates.",
 }
-_MEASURES = settings.MEASURES + settings.KEYNESS_MEASURES
+MEASURE_NOTES = ("Measures, for --rank-by", list(_MEASURES.items()))
+PAPER = (
+    "The alignment, its repair of gaps, and the columns tmi, me and rankratio follow Duan, Lu, Wu, Hu and "
+    'Tian (2006), "A Bio-inspired Approach for Multi-Word Expression Extraction".'
+)
 
 
 def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
@@ -34,16 +44,14 @@ def _read_kinds(_: click.Context, __: click.Parameter, values: Sequence[str]) ->
 
 
 gaps = together(
-    number("--max-gap", "Most words in a slot.", Gaps.max_gap, 0, settings.MAX_GAP),
-    click.option(
-        "--grammar", metavar="FILE", help="Base phrases as an NLTK grammar, instead of the built-in one."
-    ),
+    number("--max-gap", "Most words in a gap.", Gaps.max_gap, 0, settings.MAX_GAP),
+    click.option("--grammar", metavar="FILE", help="The phrases that may fill a gap, as an NLTK grammar."),
     click.option(
         "--no-repair",
         "repair",
         flag_value=False,
         default=True,
-        help="No grammar: a slot holds any two words.",
+        help="No grammar: a gap holds any two words.",
     ),
     click.option(
         "--fixed-order",
@@ -66,15 +74,19 @@ ranking = together(
     click.option("--keep-all", is_flag=True, help="Also the rows that are more likely noise."),
     click.option(
         "--rank-by",
-        type=click.Choice(_MEASURES, case_sensitive=False),
+        type=click.Choice(settings.MEASURES + settings.KEYNESS_MEASURES, case_sensitive=False),
         default=Ranking.rank_by,
         metavar="MEASURE",
-        help=f"One of {', '.join(_MEASURES)}.  [default: {Ranking.rank_by}]",
+        help=f"One of the measures below.  [default: {Ranking.rank_by}]",
     ),
     click.option(
-        "--kind", multiple=True, callback=_read_kinds, metavar="KINDS", help=f"Only {', '.join(KINDS)}."
+        "--kind",
+        multiple=True,
+        callback=_read_kinds,
+        metavar="KINDS",
+        help=f"Only these kinds: {', '.join(KINDS)}.",
     ),
-    click.option("--gappy", is_flag=True, help="Only expressions that often have a gap."),
+    click.option("--gappy", is_flag=True, help="Only expressions that other words often interrupt."),
     click.option("--terms", is_flag=True, help="Rank for terminologists: domain terms and names."),
     click.option("--by", metavar="FIELD", help="Count for each value of a field, such as genre or folder."),
     click.option("--range", is_flag=True, help="Add how many documents, such as files or rows, hold each."),
@@ -106,14 +118,16 @@ mining = together(
         type=click.Choice(settings.MINING_METHODS),
         default=Mining.method,
         show_default=True,
-        help="ngram knows no gaps.",
+        help="ngram counts only adjacent words, as a baseline.",
     ),
     click.option(
         "--frames", is_flag=True, help="List frames, such as `not only […] but also`, and nothing else."
     ),
     click.option("--bundles", is_flag=True, help="List all recurring runs of word forms, by frequency."),
     click.option("--exhaustive", is_flag=True, help="Align all pairs of sentences; for small corpora."),
-    click.option("--unpruned", is_flag=True, help="Only the paper's filters: keep variants and fragments."),
+    click.option(
+        "--unpruned", is_flag=True, help="Only the filters of Duan et al.: keep variants and fragments."
+    ),
     click.option("--never-first", metavar="FILE", help="Lemmas or tags that may not start one."),
     click.option("--never-last", metavar="FILE", help="Lemmas or tags that may not end one."),
     options.lexicon,

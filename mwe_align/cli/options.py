@@ -1,42 +1,17 @@
-"""The options that most commands share, and how `--help` groups them."""
+"""The options that most commands share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from mwe_align.base.settings import INPUT_FORMATS, LAYOUTS, Analysis
 from mwe_align.cli.console import start_notices
+from mwe_align.cli.help import Number
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 Option = Callable[[Any], Any]
-
-
-class GroupedCommand(click.Command):
-    """Lists options under the headings of `groups`, which names them without their dashes.
-
-    The rest come second, as "Other options".
-    """
-
-    def __init__(self, *, groups: Mapping[str, str], **settings: Any) -> None:
-        super().__init__(**settings)
-        self._groups = groups
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        records = {
-            max(parameter.opts, key=len).lstrip("-"): record
-            for parameter in self.get_params(ctx)
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx))
-        }
-        sections = [
-            (heading, [records.pop(name) for name in names.split() if name in records])
-            for heading, names in self._groups.items()
-        ]
-        sections.insert(1, ("Other options", list(records.values())))
-        for heading, listed in sections:
-            if listed:
-                with formatter.section(heading):
-                    formatter.write_dl(listed)
 
 
 def together(*options: Option) -> Callable[[_Function], _Function]:
@@ -53,19 +28,30 @@ def together(*options: Option) -> Callable[[_Function], _Function]:
 def number(flag: str, text: str, default: int | None = None, low: int = 1, high: int | None = None) -> Option:
     """An option that takes a whole number. Its help shows the default, if it has one."""
     kind = click.IntRange(low, high)
-    return click.option(flag, type=kind, default=default, show_default=True, metavar="N", help=text)
+    return click.option(
+        flag, cls=Number, type=kind, default=default, show_default=True, metavar="N", help=text
+    )
 
 
 def output_in(
     formats: Sequence[str], text: str = "[default: by -o's suffix, or tsv; a table on a terminal]"
 ) -> Option:
-    """`-o` and `--format`. `text` is the help of the latter."""
+    """`-o` and `--format`. `text` ends the help of the latter."""
     kind = click.Choice(formats, case_sensitive=False)
-    return together(output, click.option("--format", "output_format", type=kind, help=text))
+    text = f"One of {', '.join(formats)}.  {text}"
+    return together(output, click.option("--format", "output_format", type=kind, metavar="FORMAT", help=text))
 
 
-def language(text: str) -> Option:
-    return click.option("--lang", default=Analysis.lang, show_default=True, metavar="CODE", help=text)
+def language(flag: str, text: str, **settings: Any) -> Option:
+    """An option that takes a language's code, which the shell completes."""
+    return click.option(flag, metavar="CODE", help=text, shell_complete=_complete_language, **settings)
+
+
+def _complete_language(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+    from mwe_align.api.languages import named_languages
+
+    names = named_languages().items()
+    return [CompletionItem(code, help=name) for code, name in names if code.startswith(typed.lower())]
 
 
 output = click.option("-o", "--output", default="-", metavar="FILE", help="Write here, not to stdout.")
@@ -96,11 +82,10 @@ lexicon = together(
 
 # How a corpus is read and analysed. `console.loader_of` takes their values.
 corpus = together(
-    click.option(
+    language(
         "--lang",
+        "Language, such as fr or zh, or its folder.  [default: en, or the model's]",
         callback=lambda _, __, lang: lang or Analysis.lang,
-        metavar="CODE",
-        help="Language, such as fr or zh, or its folder.  [default: en, or the model's]",
     ),
     model,
     click.option(

@@ -15,6 +15,10 @@ from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
 from mwe_align.formats.reading import format_suffix
 from mwe_align.formats.writing import STDOUT, check_output, format_by_suffix
 
+PAPER = (
+    'The tags and the mask follow Liu, Zhang, Yu, Su and Pan (2021), "BioCopy: A Plug-And-Play Span Copy '
+    'Mechanism in Seq2Seq Models".'
+)
 source_field = click.option(
     "--source-field",
     multiple=True,

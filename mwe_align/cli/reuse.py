@@ -1,6 +1,5 @@
 """`mwe reuse`"""
 
-import shutil
 from typing import Any
 
 import click
@@ -8,17 +7,25 @@ import click
 from mwe_align.base.errors import notices
 from mwe_align.base.settings import FEWEST_WORDS, MIN_WORDS, REUSE_FORMATS
 from mwe_align.cli import console, options
-from mwe_align.formats.writing import check_output, open_output
+from mwe_align.cli.help import Command
+from mwe_align.formats.writing import check_output
 
-_GROUPS = {"Common options": "against min-words output format text-field lang quiet help"}
 
-
-@click.command("reuse", cls=options.GroupedCommand, groups=_GROUPS)
+@click.command(
+    "reuse",
+    cls=Command,
+    common="lang output against min-words text-field",
+    examples=[
+        "mwe reuse articles/",
+        "mwe reuse articles/ -o shared.html",
+        "mwe reuse test.jsonl --against train/ --text-field text",
+    ],
+)
 @click.argument("corpus", nargs=-1, required=True)
 @click.option(
     "--against", multiple=True, metavar="CORPUS", help="Compare with this corpus only. May be repeated."
 )
-@options.number("--min-words", "The shortest passage.", MIN_WORDS, FEWEST_WORDS)
+@options.number("--min-words", "The fewest words in a passage.", MIN_WORDS, FEWEST_WORDS)
 @options.output_in(REUSE_FORMATS)
 @options.corpus
 @options.scheduler
@@ -30,14 +37,11 @@ def command(
 
     A document is a file or a table's row. Copies are found through edits, reordered sentences, OCR errors and
     changed inflection.
-
-    \b
-      mwe reuse articles/ -o shared.html
-      mwe reuse test.jsonl --against train/ --text-field text
     """
     from mwe_align.api.corpus import CorpusFiles
     from mwe_align.api.reuse import find_reuse, save_passages
-    from mwe_align.formats.results.writers import result_format, write_passages_table
+    from mwe_align.formats.results.screens import passage_table
+    from mwe_align.formats.results.writers import result_format
 
     on_screen = console.is_screen(output) and not output_format
     output_format = result_format(output_format, output, REUSE_FORMATS)
@@ -47,6 +51,5 @@ def command(
     if not on_screen:
         save_passages(findings.passages(), output, output_format, findings.summary())
     elif findings:
-        with open_output(output) as file:
-            write_passages_table(findings.passages(), file, shutil.get_terminal_size().columns)
+        console.write_lines(passage_table(findings.passages(), console.screen_width()), output)
     notices.info(findings.summary())

@@ -6,9 +6,9 @@ import click
 
 from mwe_align.base.settings import COLLOCATION_MEASURES, MAX_WINDOW, PARTS_OF_SPEECH, SKETCH_FORMATS
 from mwe_align.cli import console, options
-from mwe_align.formats.writing import check_output, open_output
+from mwe_align.cli.help import Command
+from mwe_align.formats.writing import check_output
 
-_GROUPS = {"Common options": "pos versus window rank-by top min-count output format lang model quiet help"}
 _POS_BY_TAG = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
 
 
@@ -17,12 +17,24 @@ class _PartOfSpeech(click.Choice[str]):
         return super().convert(_POS_BY_TAG.get(value.lower(), value), param, ctx)
 
 
-@click.command("sketch", cls=options.GroupedCommand, groups=_GROUPS)
+@click.command(
+    "sketch",
+    cls=Command,
+    common="lang output pos versus window top",
+    examples=[
+        "mwe sketch decision corpus.txt",
+        "mwe sketch strong corpus.txt --versus powerful -o sketch.html",
+        "mwe sketch decision corpus.txt --window 5",
+    ],
+)
 @click.argument("word")
 @click.argument("corpus", nargs=-1, required=True)
 @options.output_in((*SKETCH_FORMATS, "table"))
 @click.option(
-    "--pos", type=_PartOfSpeech(PARTS_OF_SPEECH, case_sensitive=False), help="[default: the word's commonest]"
+    "--pos",
+    type=_PartOfSpeech(PARTS_OF_SPEECH, case_sensitive=False),
+    metavar="POS",
+    help=f"One of {', '.join(PARTS_OF_SPEECH)}.  [default: the word's commonest]",
 )
 @click.option("--versus", metavar="WORD", help="Show what the two words share, and where they part.")
 @options.number("--window", "No grammar: the words within N on each side.", None, 1, MAX_WINDOW)
@@ -31,6 +43,8 @@ class _PartOfSpeech(click.Choice[str]):
     type=click.Choice(COLLOCATION_MEASURES, case_sensitive=False),
     default="logdice",
     show_default=True,
+    metavar="MEASURE",
+    help=f"One of {', '.join(COLLOCATION_MEASURES)}.",
 )
 @options.number("--top", "Most rows in each group.")
 @options.number("--min-count", "Fewest occurrences.  [default: by the word's]")
@@ -52,7 +66,6 @@ def command(word: str, corpus: tuple[str, ...], output: str, output_format: str 
     choices = Sketching(word, *(flags[name] for name in "pos versus top min_count window rank_by".split()))
     sketch = sketch_in(console.loader_of(flags), CorpusFiles(corpus), choices)
     if is_table:
-        with open_output(output) as file:
-            file.write(f"{sketch}\n")
+        console.write_lines([str(sketch)], output)
     else:
         sketch.save(output, format=output_format)

@@ -12,6 +12,7 @@ import click
 from mwe_align.api.copy_models import train
 from mwe_align.base.errors import notices
 from mwe_align.cli import console, options, pair_options
+from mwe_align.cli.help import Command, Number
 from mwe_align.formats.corpora.pairs import PairFiles
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
 from mwe_align.formats.reading import format_suffix
@@ -20,10 +21,23 @@ _LORA_RANK = 16
 
 
 def _real(flag: str, kind: click.FloatRange, default: float | None, text: str) -> options.Option:
-    return click.option(flag, type=kind, default=default, show_default=True, metavar="X", help=text)
+    return click.option(
+        flag, cls=Number, type=kind, default=default, show_default=True, metavar="X", help=text
+    )
 
 
-@click.command("train", short_help="Fine-tune a model to copy whole spans.")
+@click.command(
+    "train",
+    cls=Command,
+    common="base output validation resume lora epochs batch-size",
+    examples=[
+        "mwe train train.src train.tgt --base google-t5/t5-small -o model",
+        "mwe train train.jsonl --validation dev.jsonl --base google-t5/t5-small -o out",
+        "mwe train pairs.jsonl --base HuggingFaceTB/SmolLM2-135M-Instruct \\\n"
+        "    --lora --whole-words -o adapter",
+    ],
+    epilog=pair_options.PAPER,
+)
 @click.argument("paths", nargs=-1, required=True, metavar="SRC TGT | PAIRS")
 @click.option("--base", required=True, metavar="NAME_OR_PATH", help="The Hugging Face model to start from.")
 @click.option("-o", "--output", required=True, metavar="DIR", help="A new or empty folder for the model.")
@@ -65,15 +79,13 @@ def _real(flag: str, kind: click.FloatRange, default: float | None, text: str) -
 @options.jobs
 @options.quiet
 def command(paths: tuple[str, ...], output: str, jobs: int | None, **flags: Any) -> None:
-    """Fine-tune a Hugging Face model with BioCopy's tag head, on a GPU if there is one.
+    """Fine-tune a Hugging Face model to copy whole spans (BioCopy).
 
-    It may be an encoder-decoder or decoder-only. One that was trained here keeps the labels, prefix and
-    lengths that you do not give. Reads pairs as bio-tag does. Needs the extra `model`.
+    The model learns bio-tag's labels beside its text, on a GPU if there is one. Reads pairs as bio-tag does.
+    Needs the extra `model`.
 
-    \b
-      mwe train train.src train.tgt --base google-t5/t5-small -o model
-      mwe train train.jsonl --validation dev.jsonl --base google-t5/t5-small -o model
-      mwe train pairs.jsonl --base HuggingFaceTB/SmolLM2-135M-Instruct --lora --whole-words -o adapter
+    The model may be an encoder-decoder or decoder-only. One that was trained here keeps the labels, prefix
+    and lengths that you do not give.
     """
     files, validation = _pair_files(paths, flags.pop("validation"), flags)
     if flags.pop("lora"):

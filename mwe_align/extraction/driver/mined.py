@@ -74,9 +74,9 @@ class Mined:
         job = display.frame_expressions if self.settings.frames else display.expressions
         return self.store.quote(partial(_as_array, job), self.candidates[rows], "model")
 
-    def quote(self, rows: Ints) -> Texts:
+    def quote(self, rows: Ints, job: Callable[..., list[str]] = display.examples) -> Texts:
         """Begin to quote an example of each of these rows."""
-        return self.store.quote(partial(_as_array, display.examples), self.candidates[rows], "example")
+        return self.store.quote(partial(_as_array, job), self.candidates[rows], "example")
 
     @cached_property
     def _joined(self) -> dict[int, str]:

@@ -19,6 +19,7 @@ from mwe_align.extraction.ranking.dispersion import document_ranges
 from mwe_align.extraction.ranking.glossary import Glossary, labels_of, report_labels, taught
 from mwe_align.extraction.ranking.keyness import compare
 from mwe_align.extraction.ranking.order import order_of
+from mwe_align.extraction.spelling.display import split_examples
 from mwe_align.extraction.words import gaps_of
 
 ALWAYS_SHOWN = ("tmi", "me", "rankratio")
@@ -55,6 +56,10 @@ class Listing:
         columns |= {name: column[span].tolist() for name, column in self.values.items()}
         columns["expression"], columns["example"] = (each.result().tolist() for each in texts)
         return Entries.in_order(columns)
+
+    def split_examples(self) -> list[list[str]]:
+        """Each row's example in three parts: before the expression, the expression, and after it."""
+        return [each.split("\n") for each in self.mined.quote(self.rows, split_examples).fetch()]
 
     def expressions(self) -> list[str]:
         """Just that column of the entries."""

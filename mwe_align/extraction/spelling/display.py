@@ -107,6 +107,17 @@ def examples(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list[st
     return Quoter(corpus).tokens(*with_context(corpus, first, last))
 
 
+def split_examples(table: Candidates, corpus: Corpus, index: InvertedIndex) -> list[str]:
+    """`examples`, each as three lines: the text before the occurrence, the occurrence, and the rest."""
+    first, last = index.words.token[table.example.T]
+    low, high = with_context(corpus, first, last)
+    stretches = (Quoter(corpus).tokens(*ends) for ends in ((low, high), (low, last), (first, last)))
+    return [
+        f"{start[: len(start) - len(match)]}\n{match}\n{whole[len(start) :]}"
+        for whole, start, match in zip(*stretches, strict=True)
+    ]
+
+
 def with_context(corpus: Corpus, first: Ints, last: Ints) -> tuple[Ints, Ints]:
     """The first and last tokens of each stretch once it has a few words of its sentence on either side."""
     opening, closing = Quoter(corpus).sentences(first)

@@ -7,6 +7,7 @@ from wcwidth import ljust, rjust, wcswidth, wcwidth
 from mwe_align.formats.escaping import printable
 
 BLANK = "-"  # in a drawn alignment, opposite a word that has no partner
+_LONGEST_WORD = 12  # that is dropped rather than cut; a script without spaces has longer runs
 _PAD = {"<": ljust, ">": rjust}
 
 
@@ -43,6 +44,20 @@ def draw_columns(rows: Sequence[Sequence[str]], labels: Sequence[str], width: in
 def shortened(text: str, width: int) -> str:
     """The text, or its start and two dots, in at most so many cells of a terminal."""
     return text if wcswidth(text) <= width else f"{clip(text, width - 2)}.."
+
+
+def start_of(text: str, width: int) -> str:
+    """The text in at most so many cells. If it is longer, its first words and `…`."""
+    if wcswidth(text) <= width:
+        return text
+    kept = clip(text, max(width - 1, 0))
+    whole = text[: len(kept) + 1].rpartition(" ")[0]
+    return (whole if " " in kept and len(kept) - len(whole) < _LONGEST_WORD else kept) + "…" * (width > 0)
+
+
+def end_of(text: str, width: int) -> str:
+    """The text in at most so many cells. If it is longer, `…` and its last words."""
+    return start_of(text[::-1], width)[::-1] if wcswidth(text) > width else text
 
 
 def clip(text: str, width: int) -> str:
