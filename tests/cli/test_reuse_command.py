@@ -98,8 +98,8 @@ def test_a_terminal_gets_a_table(mwe, monkeypatch):
     monkeypatch.setattr(console, "is_screen", lambda _: True)
     monkeypatch.setenv("COLUMNS", "96")
     assert mwe("reuse", "reprints").stdout.splitlines()[:2] == [
-        "cluster  file                    other_file              words  identity  text",
-        "      1  reprints/gazette.txt:3  reprints/courier.txt:3     41      0.84  The mayor cut a ribb..",
+        "cluster  file       other_file  words  identity  text",
+        "      1  gazette:3  courier:3      41      0.84  The mayor cut a ribbon at noon, and brass…",
     ]
 
 
