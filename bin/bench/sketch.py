@@ -25,7 +25,7 @@ from mwe_align.text.analysis.builtin import BuiltinAnalyser
 from mwe_align.text.analysis.language import TEXTBLOB, Language, load_language, untrained_language
 from mwe_align.text.analysis.tagger import WordTagger
 from mwe_align.text.corpus import Passage, Vocabulary
-from mwe_align.workbench.sketch.compounds import with_compounds
+from mwe_align.workbench.sketch.headwords import with_compounds
 from mwe_align.workbench.sketch.relations import find_relations
 from mwe_align.workbench.sketch.rules import Role
 

@@ -12,6 +12,7 @@ from mwe_align.base.arrays import Ints
 from mwe_align.base.errors import UsageError
 from mwe_align.base.settings import ANNOTATION_FORMATS, Search, check_choice
 from mwe_align.formats.lists.lexicons import NO_LEXICON, Lexicon, read_lexicon
+from mwe_align.formats.results.web_pages import subject_of
 from mwe_align.formats.writing import check_output, format_by_suffix
 from mwe_align.marking.joining import Joining as Joining  # for the command
 from mwe_align.marking.marked import mark
@@ -37,7 +38,12 @@ def search_of(keywords: Mapping[str, Any]) -> Search:
 
 
 def marking_of(
-    search: Search, chosen: str | None, output: str, joining: Joining, colour: bool = False
+    search: Search,
+    chosen: str | None,
+    output: str,
+    paths: Sequence[str],
+    joining: Joining,
+    colour: bool = False,
 ) -> Marking:
     """The settings, with the chosen format, or else the one that the output's suffix names, or else cupt."""
     output_format = chosen or format_by_suffix(output, _BY_SUFFIX, "cupt")
@@ -45,7 +51,7 @@ def marking_of(
     if joining != Joining() and output_format != "joined":
         flag = "--close-gaps" if joining.close_gaps else "--lemmas" if joining.lemmas else "--join-with"
         raise UsageError(f"{flag} needs --format joined")
-    return Marking(search, output_format, joining, colour)
+    return Marking(search, output_format, joining, colour, subject_of(paths))
 
 
 def check_marked_output(output: str, corpus: Sequence[str], marking: Marking) -> None:

@@ -137,7 +137,7 @@ class Annotator:
     ) -> None:
         """Write a corpus with its matches. `format` is "cupt", "bio", "jsonl", "joined", "text" or "html"."""
         output, engine, joining = path_of(path, "path"), self._engine, Joining(close_gaps, delimiter, lemmas)
-        marking = marking_of(engine.search, format, output, joining)
+        marking = marking_of(engine.search, format, output, paths_of(corpus), joining)
         check_marked_output(output, paths_of(corpus), marking)
         check_apart(output, [*self._inputs, *inputs_of(corpus)])
         texts, _ = annotated_text(

@@ -10,6 +10,7 @@ from mwe_align.base.errors import notices
 from mwe_align.base.garbage import seldom_collecting
 from mwe_align.base.parallel import Workers
 from mwe_align.formats.corpora.pairs import PairFiles
+from mwe_align.formats.results.web_pages import subject_of
 from mwe_align.formats.writing import open_binary_output
 from mwe_align.spans.page import PAIRS_PAGE, ends_of
 from mwe_align.spans.subwords import unspelled_notice
@@ -29,7 +30,7 @@ def write_copy_labels(
     tagger, total = Tagger(**settings), Summary()
     preview: list[str] = []
     is_page = tagger.output_format == "html"
-    start, end = map(str.encode, ends_of(PAIRS_PAGE) if is_page else ("", ""))
+    start, end = map(str.encode, ends_of(PAIRS_PAGE, subject_of(files.paths)) if is_page else ("", ""))
     with (
         seldom_collecting(),
         _tagged_chunks(files, tagger, workers, scheduler) as results,

@@ -27,6 +27,7 @@ from mwe_align.base.settings import FEWEST_WORDS, MIN_WORDS, REUSE_FORMATS, chec
 from mwe_align.formats.corpora.sources import corpus_files
 from mwe_align.formats.corpora.tables import TABLE_SUFFIXES
 from mwe_align.formats.reading import display_name, format_suffix
+from mwe_align.formats.results.web_pages import subject_of
 from mwe_align.formats.results.writers import WRITERS, result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.spans.reuse.documents import Documents, documents_in
@@ -46,14 +47,15 @@ class SharedPassages(list[SharedPassage]):
         reused: float = 0,
         summary: str = "",
         inputs: Sequence[str] = (),
+        paths: Sequence[str] = (),
     ) -> None:
         super().__init__(rows)
-        self.reused, self._summary, self._inputs = reused, summary, inputs
+        self.reused, self._summary, self._inputs, self._paths = reused, summary, inputs, paths
 
     def save(self, path: FilePath, format: str | None = None) -> None:
         """Write the rows as `mwe reuse` does: as tsv, csv, jsonl or html, by default as the suffix says."""
         check_files(output := path_of(path, "path"), self._inputs)
-        save_passages(self, output, result_format(format, output, REUSE_FORMATS), self._summary)
+        save_passages(self, output, result_format(format, output, REUSE_FORMATS), self._paths, self._summary)
 
 
 @with_keywords
@@ -73,8 +75,8 @@ def reuse(
     loader = Loader.of(keywords, corpus if isinstance(corpus, AnalysedCorpus) else against)
     findings = find_reuse(loader, corpus, against, plain(min_words))
     words, all_words, *_ = findings.reused
-    inputs = [*inputs_of(corpus), *inputs_of(against)]
-    return SharedPassages(findings.passages(), words / max(all_words, 1), findings.summary(), inputs)
+    inputs, paths = ([*of(corpus), *of(against)] for of in (inputs_of, paths_of))
+    return SharedPassages(findings.passages(), words / max(all_words, 1), findings.summary(), inputs, paths)
 
 
 @seldom_collecting()
@@ -153,13 +155,15 @@ def _for_side(loader: Loader, source: CorpusSource, other: CorpusSource) -> Load
     )
 
 
-def save_passages(passages: Iterable[SharedPassage], path: str, form: str, summary: str) -> None:
-    """Write in one of REUSE_FORMATS. Only a page has the summary."""
+def save_passages(
+    passages: Iterable[SharedPassage], path: str, form: str, paths: Sequence[str], summary: str
+) -> None:
+    """Write in one of REUSE_FORMATS. Only a page has the summary and names the `paths`."""
     with open_output(path) as file:
         if form == "html":
             from mwe_align.spans.reuse.page import reuse_page
 
-            file.writelines(reuse_page(passages, summary))
+            file.writelines(reuse_page(passages, subject_of(paths), summary))
         else:
             WRITERS[form](_batches(passages, one_line=form != "jsonl"), file)
 

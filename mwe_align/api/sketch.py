@@ -29,9 +29,10 @@ from mwe_align.formats.results.writers import result_format
 from mwe_align.formats.writing import open_output
 from mwe_align.patterns.words import has_tags
 from mwe_align.workbench.sketch.collocates import NearWords, RelatedWords
-from mwe_align.workbench.sketch.compounds import parts_of_compound, with_compounds
+from mwe_align.workbench.sketch.headwords import lemmas_behind, with_compounds, with_plain_degrees
 from mwe_align.workbench.sketch.holding import rows_holding
 from mwe_align.workbench.sketch.node import OTHER_POS, find_node
+from mwe_align.workbench.sketch.page import sketch_page
 from mwe_align.workbench.sketch.showing import Sketched
 from mwe_align.workbench.sketch.sketch import grouped, usual_min_count
 
@@ -59,7 +60,7 @@ class Sketch(list[Collocate]):
         check_files(output, self._paths)
         if format == "html":
             with open_output(output) as file:
-                file.write(self._sketched.as_page(self._top or PAGE_ROWS * self._times))
+                file.write(sketch_page(self._sketched, self._top or PAGE_ROWS * self._times))
             return
         names = self._sketched.columns
         save_result([Entries({name: [getattr(row, name) for row in self] for name in names})], output, format)
@@ -123,12 +124,13 @@ def sketch_in(loader: Loader, source: CorpusSource, choices: Sketching) -> Sketc
             f"a sketch needs parts of speech, and the text has none as {corpus.lang}; "
             "give --window 5 without --pos, a --lang that has a tagger, a --model, or CoNLL-U"
         )
-    joined = with_compounds(corpus)
+    joined = with_plain_degrees(with_compounds(corpus))
     node = find_node(joined, word, PARTS_OF_SPEECH.index(pos) if pos else OTHER_POS if window else None)
     nodes = [node] if versus is None else [node, find_node(joined, versus, node.pos)]
     mining = Mining(min_count=max(min_count or MIN_COUNT, 2))
-    parts = parts_of_compound(corpus, joined, node.lemma)
-    holding = rows_holding(corpus, parts, node.pos, mining, loader.workers)
+    holding = rows_holding(
+        corpus, lemmas_behind(corpus, joined, node.lemma), node.pos, mining, loader.workers
+    )
     listed = loader.workers.start(lambda: list(holding) if versus is None and not window else [])
     sides = [NearWords(joined, each, window) if window else RelatedWords(joined, each) for each in nodes]
     found = [each.all() for each in sides]

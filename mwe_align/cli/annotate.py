@@ -66,7 +66,7 @@ def run(lexicon: str | None, corpus: Sequence[str], flags: Mapping[str, Any]) ->
     output, joining = flags["output"], Joining(flags["close_gaps"], flags["join_with"], flags["lemmas"])
     is_screen = console.is_screen(output)
     chosen = flags["output_format"] or ("text" if is_screen else None)
-    marking = marking_of(search_of(flags), chosen, output, joining, console.has_colours(is_screen))
+    marking = marking_of(search_of(flags), chosen, output, corpus, joining, console.has_colours(is_screen))
     loader = console.loader_of({**flags, "keeps_fields": marking.output_format == "jsonl"})
     annotated = annotated_files(lexicon, corpus, output, loader, marking, flags["scheduler"])
     with annotated as (texts, counts), open_output(output) as file:

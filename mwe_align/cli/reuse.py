@@ -49,7 +49,7 @@ def command(
     sides = CorpusFiles(corpus), CorpusFiles(against) if against else None
     findings = find_reuse(console.loader_of(flags), *sides, flags["min_words"], flags["scheduler"])
     if not on_screen:
-        save_passages(findings.passages(), output, output_format, findings.summary())
+        save_passages(findings.passages(), output, output_format, corpus + against, findings.summary())
     elif findings:
         console.write_lines(passage_table(findings.passages(), console.screen_width()), output)
     notices.info(findings.summary())

@@ -27,6 +27,7 @@ class Marking:
     output_format: str
     joining: Joining
     colour: bool = False  # in the format `text`
+    subject: str = ""  # in the format `html`: the text's name
 
     def text(self, passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
         """Yield the output that follows `written`."""
@@ -39,7 +40,7 @@ class Marking:
     def whole(self, texts: Iterator[str], written: Written) -> Iterator[str]:
         """Yield the texts with what stands before and after them. They must keep `written` up to date."""
         first = next(texts, "")  # so that bad input is refused before there is any output
-        yield page_start() + first if self.output_format == "html" else first
+        yield page_start(self.subject) + first if self.output_format == "html" else first
         yield from texts
         if self.output_format == "html":
             yield from page_end(written)

@@ -5,7 +5,6 @@ The page's script makes the overview from the sections, so that they can be writ
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,8 +12,7 @@ import regex
 
 from mwe_align.formats.corpora.several_texts import separate_texts
 from mwe_align.formats.corpora.tables import TableRow
-from mwe_align.formats.escaping import xml_text
-from mwe_align.formats.results.web_pages import page_ends
+from mwe_align.formats.results.web_pages import escaped, page_ends
 from mwe_align.spans.tracing.attribution import Attribution, SourcedSpan
 from mwe_align.spans.words import LETTER_OR_DIGIT, Chars
 
@@ -62,9 +60,9 @@ PAIRS_PAGE = Page(
 )
 
 
-def ends_of(page: Page, summary: str = "") -> tuple[str, str]:
+def ends_of(page: Page, subject: str, summary: str = "") -> tuple[str, str]:
     """The HTML before and after the sections."""
-    return page_ends(__package__, page.title, item=page.item, legend=page.legend, summary=summary)
+    return page_ends(__package__, page.title, subject, item=page.item, legend=page.legend, summary=summary)
 
 
 def pair_sections(
@@ -188,10 +186,3 @@ def _direction(text: str) -> str:
         len(each.findall(text, endpos=_SAMPLE_CHARACTERS)) for each in (_RIGHT_TO_LEFT, _LEFT_TO_RIGHT)
     )
     return "rtl" if right and 3 * right >= 2 * left else "ltr"
-
-
-def escaped(text: str) -> str:
-    """A user's text as HTML."""
-    return "\n".join(
-        escape(xml_text(line.replace("\t", " ").removesuffix("\r"))) for line in text.split("\n")
-    )

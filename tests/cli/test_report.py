@@ -2,17 +2,16 @@ import csv
 import io
 import json
 import re
-import time
 from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
+from browsing import SAMPLE, entry, eventually, in_both, listed, overflow
 from prose import TEXT, rows_of
 
 from mwe_align import Entry, extract, read_corpus, write_lexicon
 from mwe_align.base.settings import KINDS
 
-SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
 HOSTILE = "".join(
     f"</script><script>document.title={n}</script><img src=x> =SUM(A1) red wine\n" for n in range(3)
 )
@@ -27,57 +26,6 @@ HEBREW = [
 ]
 PHONE = {"width": 390, "height": 700}
 FIRST, SECOND, THIRD = "pay attention", "take … into account", "set up"
-
-in_both = pytest.mark.parametrize(
-    "context", ["browser", "firefox"], indirect=True, ids=["chromium", "firefox"]
-)
-
-
-@pytest.fixture
-def context(request):
-    """A browser profile of its own: Chromium's, unless the test is marked `in_both`."""
-    launched = request.getfixturevalue(getattr(request, "param", "browser"))
-    profile = launched.new_context(viewport={"width": 1280, "height": 700}, has_touch=True)
-    yield profile
-    profile.close()
-
-
-@pytest.fixture
-def tab(context):
-    """Opens a file in a new tab. The page must raise no error and ask for no other file."""
-    faults = []
-
-    def open_tab(path):
-        page, address = context.new_page(), path.as_uri()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url == address or faults.append(request.url))
-        page.goto(address)
-        return page
-
-    yield open_tab
-    assert not faults
-
-
-@pytest.fixture
-def report(mwe, tab, tmp_path):
-    """Opens a run's report. Every run of a test writes to one path."""
-
-    def open_report(*arguments, **rest):
-        mwe("extract", *arguments, "-o", tmp_path / "report.html", **rest)
-        return tab(tmp_path / "report.html")
-
-    return open_report
-
-
-@pytest.fixture
-def report_of(tab, tmp_path):
-    """Opens the report that `write_lexicon` makes of some entries."""
-
-    def open_report(entries, corpus, **keywords):
-        write_lexicon(entries, tmp_path / "report.html", corpus=corpus, **keywords)
-        return tab(tmp_path / "report.html")
-
-    return open_report
 
 
 @pytest.fixture(scope="module")
@@ -98,9 +46,9 @@ def page(tab, sample_path):
 def download(downloads, tmp_path):
     """Downloads a page's review, and returns the file."""
 
-    def save(page):
+    def save(page, key=None):
         before = set(downloads.iterdir())
-        page.click("#download")
+        press(page, key) if key else page.click("#download")
 
         def finished():
             new = set(downloads.iterdir()) - before
@@ -112,19 +60,6 @@ def download(downloads, tmp_path):
     return save
 
 
-def eventually(find):
-    """The first result of `find` that is true. Not `wait_for_function`, whose eval the page forbids."""
-    deadline = time.monotonic() + 20
-    while not (found := find()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
-
-
-def listed(page, status=None):
-    return page.locator(f".entry{f'[data-status={status}]' * bool(status)} .expression").all_inner_texts()
-
-
 def decided(page):
     return listed(page, "accepted"), listed(page, "rejected")
 
@@ -132,6 +67,11 @@ def decided(page):
 def press(page, keys):
     for key in keys.split():
         page.keyboard.press(key)
+
+
+def clear(page):
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#many >> text=clear")
 
 
 def load(page, path):
@@ -148,83 +88,8 @@ def statuses_in(path):
     return {row["expression"]: row["status"] for row in table_in(path)}
 
 
-def data_of(path):
-    return json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', path.read_text("utf-8"))[1])
-
-
-def entry(pattern):
-    figures = dict.fromkeys(("score", "tmi", "me", "rankratio"), 1.5)
-    return Entry(expression=pattern, pattern=pattern, kind="other", count=4, gapped=0, example="", **figures)
-
-
-def overflow(page):
-    return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
-
-
 def lefts(page, selector):
     return page.locator(selector).evaluate_all("all => all.map(each => each.getBoundingClientRect().left)")
-
-
-@in_both
-def test_search_sort_and_filter(mwe, report):
-    page = report(SAMPLE, "--min-count", 3)
-    rows = rows_of(mwe("extract", SAMPLE, "--min-count", 3))
-    assert listed(page) == [row["expression"] for row in rows]
-    assert "min-count=3" in page.text_content("#signature")
-    page.click("th >> text=count")
-    assert listed(page) == [row["expression"] for row in sorted(rows, key=lambda row: -int(row["count"]))]
-    page.select_option("#kind", "name")
-    assert set(listed(page)) == {row["expression"] for row in rows if row["kind"] == "name"}
-    page.select_option("#kind", "")
-    for query in "Take into", "took into", "taken ... into account":
-        page.fill("#search", query)
-        assert listed(page) == ["take … into account"]
-    page.fill("#search", "made a decision")
-    assert listed(page) == ["make a decision"]
-
-
-def test_search_takes_any_apostrophe_and_accent(report):
-    page = report("-", "--min-count", 3, stdin=TEXT)
-    queries = {"board’s": "board's decision", "CAFE": "café owner", "long term debt": "long-term debt"}
-    for query, expression in queries.items():
-        page.fill("#search", query)
-        assert listed(page) == [expression]
-
-
-def test_search_takes_chinese_without_spaces(report):
-    text = "".join(f"{who}关心经济发展。\n" for who in ("我们", "政府", "他们", "大家"))
-    page = report("-", "--lang", "zh", "--min-count", 3, stdin=text)
-    wanted = [each for each in listed(page) if "经济发展" in each.replace(" ", "")]
-    for query in "经济发展", "经济 发展":
-        page.fill("#search", query)
-        assert listed(page) == wanted != []
-
-
-def test_search_finds_a_form_that_is_not_shown(report_of):
-    forms = ["be", "am", "is", "are", "was", "were", "been"] * 2 + ["being"]
-    page = report_of([entry("be late")], [f"They {form} late." for form in forms])
-    page.fill("#search", "being")
-    page.click(".expression")
-    assert "being" not in page.inner_text(".forms") and page.inner_text(".forms .more") == "2 more"
-
-
-def test_with_gaps_is_the_flag(mwe, report, report_of):
-    wanted = [row["expression"] for row in rows_of(mwe("extract", SAMPLE, "--min-count", 3, "--gappy"))]
-    corpus = read_corpus(SAMPLE)
-    for page in report(SAMPLE, "--min-count", 3), report_of(extract(corpus, min_count=3), corpus):
-        page.check("#gapped")
-        assert listed(page) == wanted
-
-
-@pytest.mark.parametrize(
-    ("pattern", "kind", "least"),
-    [("pay … attention", "verb-object", 10), ("rely … on", "verb-preposition", 30)],
-)
-def test_a_rare_gap_does_not_count(tmp_path, pattern, kind, least):
-    for gapped, rows in (least - 1, [0]), (least - 2, []):
-        own = replace(entry(pattern), kind=kind, count=100, gapped=gapped, reordered=1)
-        write_lexicon([own], tmp_path / "a.html", corpus=["We pay attention and rely on it."])
-        assert data_of(tmp_path / "a.html")["gappy"] == rows
 
 
 @in_both
@@ -351,6 +216,82 @@ def test_decisions_by_key_survive_a_reload_and_can_be_undone(page):
     press(page, "Control+z o ArrowDown Shift+R")
     assert decided(page) == ([FIRST], [SECOND])
     assert page.locator("[aria-expanded=true]").all_inner_texts() == [THIRD]
+
+
+@in_both
+def test_clearing_asks_first_and_can_be_undone_in_a_new_tab(page, tab, sample_path):
+    press(page, "a r")
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.click("#many >> text=clear")
+    assert "Clear your 2 decisions?" in asked[0] and decided(page) == ([FIRST], [SECOND])
+    clear(page)
+    assert decided(page) == ([], [])
+    later = tab(sample_path)
+    page.close()
+    later.click("#undo")
+    assert decided(later) == ([FIRST], [SECOND])
+
+
+def test_undo_steps_give_way_to_decisions(page):
+    page.evaluate("""() => {
+        let text = "";
+        for (let size = 1 << 22; size; size >>= 1) {
+            try { localStorage["mwe-align undo other"] = text + "x".repeat(size); } catch { continue; }
+            text += "x".repeat(size);
+        }
+    }""")
+    press(page, "a")
+    page.reload()
+    assert decided(page) == ([FIRST], []) and page.is_hidden("#unsaved")
+
+
+@in_both
+def test_the_focus_never_hides_under_the_bar(page):
+    page.locator(".expression").nth(30).click()
+    page.keyboard.press("o")
+    for _ in range(80):
+        page.keyboard.press("Shift+Tab")
+        head = page.locator("#list th").first.bounding_box()
+        assert page.locator(":focus").bounding_box()["y"] >= head["y"] + head["height"] - 1
+    page.evaluate("scrollTo(0, 2000)")
+    assert page.locator(".status :focus").count()
+    page.keyboard.press("Enter")
+    assert decided(page) == ([], [])
+
+
+@in_both
+def test_a_key_downloads(page, download):
+    press(page, "d")
+    assert "nothing to download" in page.inner_text("#message")
+    press(page, "a")
+    assert statuses_in(download(page, key="d")) == {FIRST: "accepted"}
+
+
+@in_both
+@pytest.mark.parametrize(
+    ("lang", "pattern", "sentence"),
+    [
+        (
+            "en",
+            "city council",
+            "Wonderful wide meadows " * 5 + "of the city council and " + "many more, " * 9,
+        ),
+        ("zh", "军事 行动", "政府昨天宣布，" * 9 + "停止军事行动了" + "，大家都很高兴" * 9),
+    ],
+)
+def test_a_long_example_says_that_it_is_cut_and_reads_in_order(report_of, lang, pattern, sentence):
+    page = report_of([replace(entry(pattern), count=442)], [sentence], lang=lang)
+    page.set_viewport_size({"width": 820, "height": 700})
+    page.click(".expression")
+    text = page.locator(".examples td").last
+    assert re.fullmatch("….+…", text.inner_text()) and "Examples: 1 of 442" in page.inner_text(".opened")
+    places = text.evaluate("""cell => [...cell.childNodes].flatMap((node) => {
+        const range = new Range();
+        range.selectNodeContents(node);
+        return [...range.getClientRects()].map(({ bottom, left }) => [Math.round(bottom / 10), left]);
+    })""")
+    assert places == sorted(places) and places[0][0] < places[-1][0]
 
 
 def test_keys_on_other_layouts(page):

@@ -6,6 +6,7 @@ import pytest
 from prose import rows_of
 
 from mwe_align import InputError, extract, read_corpus, sketch
+from mwe_align.text.analysis.language import language_of
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample.txt"
 TEXT = """\
@@ -20,6 +21,19 @@ def run(mwe):
     return lambda *arguments, text=TEXT, code=0: mwe(
         "sketch", arguments[0], "-", *arguments[1:], stdin=text, code=code
     )
+
+
+@pytest.mark.parametrize("word", ["strong", "stronger"])
+def test_an_adjective_has_its_degrees(run, word):
+    text = "They drink strong tea. We want stronger tea. It is the strongest tea. " * 5
+    counts = {(row["relation"], row["collocate"]): row["count"] for row in rows_of(run(word, text=text))}
+    assert counts["modifies", "tea"] == "15" and counts["expression", "stronger tea"] == "5"
+
+
+def test_the_plain_degree_of_english_adjectives():
+    plain = "big happy true fine small free late good bad honest latter other proper modest further".split()
+    given = "biggest happier truest finer smaller freer latest best worse".split() + plain[9:]
+    assert list(map(language_of("en").plain_degree, given)) == plain
 
 
 def test_a_pipe_gets_rows_ranked_by_logdice(run):

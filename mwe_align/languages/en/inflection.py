@@ -1,6 +1,7 @@
 """English lemmas: suffix rules, checked against a lexicon of words and their commonest Penn tags.
 
-Only nouns and verbs lose endings. `no longer` and `higher education` are not forms of `long` and `high`.
+Only nouns and verbs lose endings, since `no longer` and `higher education` are not forms of `no long` and
+`high education`. A sketch asks for an adjective's `plain_degree` too.
 """
 
 import re
@@ -16,6 +17,7 @@ _NEEDS_E = re.compile(
     r"(?:[^s]s|[^z]z|[cuv]|[^aeo]at|[^aeiourlw]l|[^n]g|[^aeo][iu][rn]|[^aeo][aiou][bdk]|ut)$"
 )
 _VOWELS = frozenset("aeiouy")
+_DEGREE, _DEGREE_TAGS = re.compile(r"([a-z]{2,})e(?:r|st)"), ("JJR", "JJS", "RBR", "RBS")
 _NO_PLURAL = ("us", "is")
 
 
@@ -34,7 +36,7 @@ class PennLemmatiser:
     """Gives the lemma of an English form. `tag_of` gives each known word's commonest Penn tag."""
 
     def __init__(self, tag_of: Callable[[str], str | None]) -> None:
-        self._tag = tag_of
+        self._tag, self._degrees = tag_of, _irregular("degrees")
         always, as_verb, otherwise = map(_irregular, ("always", "as a verb", "otherwise"))
         always |= {word: word for word in _section("never inflected")}
         self._listed: dict[str, str | LemmaChoice] = always | {
@@ -56,6 +58,25 @@ class PennLemmatiser:
         elif word.endswith("men") and (self._tag(word) == "NNS" or self._tag(f"{word[:-2]}an") == "NN"):
             word = f"{word[:-2]}an"
         return word
+
+    def plain_degree(self, adjective: str) -> str:
+        """`big` for `bigger` and `biggest`, and `good` for `best`. Any other word stays as it is."""
+        if adjective in self._degrees or not (found := _DEGREE.fullmatch(adjective)):
+            return self._degrees.get(adjective, adjective)
+        stem = found[1]
+        stems = (
+            [f"{stem[:-1]}y"]
+            if stem[-1] == "i"
+            else [stem, f"{stem}e", *[stem[:-1]] * (stem[-1] == stem[-2])]
+        )
+        if _SHORT_SYLLABLE.fullmatch(stem):
+            del stems[0]
+        elif _NEEDS_E.search(stem[-3:]):
+            stems.reverse()
+        # The lexicon calls `cleaner` a noun, but knows `cleanest`.
+        is_graded = any(self._tag(stem + ending) in _DEGREE_TAGS for ending in ("er", "est"))
+        known = sorted(filter(self._tag, stems), key=lambda each: self._tag(each) != "JJ")
+        return known[0] if is_graded and known else adjective
 
     def _without_s(self, word: str) -> str:
         tag = self._tag(word) or self._tag(word.title())

@@ -38,9 +38,9 @@ _PARAGRAPH_END = {True: re.compile(r"\n\s*\n"), False: re.compile(r"\n")}  # by 
 _IN_LINE = re.compile(r"[^\t\r\n]+")
 
 
-def page_start() -> str:
-    """What stands before the text."""
-    return _ends()[0]
+def page_start(subject: str) -> str:
+    """What stands before the text, which `subject` names."""
+    return _ends(subject)[0]
 
 
 def marked_sections(passages: Iterable[MarkedPassage], written: Written) -> Iterator[str]:
@@ -90,8 +90,8 @@ def _anchor(kind: str, expression: str) -> str:
     return "g" + blake2s(f"{kind}\t{expression}".encode(errors="surrogatepass"), digest_size=7).hexdigest()
 
 
-def _ends() -> tuple[str, str]:
-    return page_ends(__package__, "Marked expressions", ())
+def _ends(subject: str = "") -> tuple[str, str]:
+    return page_ends(__package__, "Marked expressions", subject, ())
 
 
 def _escaped(text: str) -> str:

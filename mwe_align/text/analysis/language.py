@@ -32,6 +32,7 @@ class Language:
     split_piece: Splitter
     description: str = "the input's own tokens, lemmas and tags"  # for the run's signature
     lemmatise: Callable[[str], str | LemmaChoice] = str.lower  # a normalised form, without its tag
+    plain_degree: Callable[[str], str] | None = None  # `big` for `bigger`, if `lemmatise` keeps them apart
     is_stop_word: Callable[[str, str], bool] = lambda lower, lemma: False
     knows: Callable[[str], bool] | None = None  # whether its dictionary has a word, in any letter case
     tagger: WordTagger | None = None
@@ -103,7 +104,8 @@ def _with_tagger(lang: str) -> Language:
         return replace(
             language,
             description="built-in",
-            lemmatise=PennLemmatiser(lexicon.tag_of),
+            lemmatise=(lemmatiser := PennLemmatiser(lexicon.tag_of)),
+            plain_degree=lemmatiser.plain_degree,
             knows=lambda word: bool(lexicon.tag_of(word.lower()) or lexicon.tag_of(word.capitalize())),
             tagger=tagger,
         )

@@ -16,9 +16,16 @@ _LONGEST_WORD = 20  # a cut inside a longer run of characters stays, as in Chine
 
 
 def lines_of(
-    matches: AnyMatches, context: int, sort: str = "position", shown: Sequence[FieldValues] = ()
+    matches: AnyMatches,
+    context: int,
+    sort: str = "position",
+    shown: Sequence[FieldValues] = (),
+    cut_mark: str = "",
 ) -> list[ConcordanceLine]:
-    """A line for each match, in the order `sort`, with at most `context` characters on either side."""
+    """A line for each match, in the order `sort`, with at most `context` characters on either side.
+
+    `cut_mark` stands where the sentence goes on.
+    """
     quoter, corpus = matches.quoter, matches.quoter.corpus
     first, last = matches.tokens[:, 0], matches.tokens[:, -1]
     opening, closing = quoter.sentences(first)[0], quoter.sentences(last)[1]
@@ -29,9 +36,9 @@ def lines_of(
     lines = [
         ConcordanceLine(
             *place,
-            _cut(plain_text(left, corpus.lang)[::-1], context)[::-1],
+            _cut(plain_text(left, corpus.lang)[::-1], context, cut_mark, len(left) > 2 * context)[::-1],
             match,
-            _cut(plain_text(right, corpus.lang), context),
+            _cut(plain_text(right, corpus.lang), context, cut_mark, len(right) > 2 * context),
             filler,
         )
         for place, left, (match, filler), right in zip(
@@ -58,11 +65,11 @@ def column_of(field: FieldValues) -> str:
     return f"doc.{field.name}" if field.name in ConcordanceLine.__match_args__ else field.name
 
 
-def _cut(text: str, most: int) -> str:
+def _cut(text: str, most: int, mark: str, goes_on: bool) -> str:
     if len(text) <= most:
-        return text
+        return text + mark * goes_on
     space = text.rfind(" ", max(most - _LONGEST_WORD, 0), most + 1)
-    return text[: most if space < 0 else space]
+    return text[: most if space < 0 else space] + mark
 
 
 def _neighbours(matches: AnyMatches, edge: Ints, limit: Ints, step: int) -> list[list[str]]:

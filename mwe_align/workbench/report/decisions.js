@@ -5,7 +5,8 @@
 
 const ACCEPTED = "accepted", REJECTED = "rejected", UNDECIDED = "undecided";
 const STORAGE_NAME = `mwe-align review ${data.review}`;
-const UNDO_STEPS = 500;
+const UNDO_PREFIX = "mwe-align undo ", UNDO_NAME = UNDO_PREFIX + data.review;
+const UNDO_STEPS = 500, KEPT_CHANGES = 25000;
 
 let decisions = new Map();
 let knownDigests = new Set(); // of the `--known` files that have been taken in
@@ -60,13 +61,19 @@ function readDecisions() {
 function storeChanges(changes) {
   for (const [key, decision] of changes) unsaved.set(key, decision);
   applyUnsaved();
+  const stored = JSON.stringify({ decisions: [...decisions].map(packed), known: [...knownDigests] });
+  const store = () => localStorage.setItem(STORAGE_NAME, stored);
+  isSaved = succeeds(store) || (succeeds(dropKeptSteps) && succeeds(store));
+  if (isSaved) unsaved.clear();
+}
+
+// Storage may be off or full.
+function succeeds(action) {
   try {
-    const stored = { decisions: [...decisions].map(packed), known: [...knownDigests] };
-    localStorage.setItem(STORAGE_NAME, JSON.stringify(stored));
-    unsaved.clear();
-    isSaved = true;
+    action();
+    return true;
   } catch {
-    isSaved = false;
+    return false;
   }
 }
 
@@ -88,6 +95,7 @@ function change(changes) {
     .filter(([key, , status]) => status !== statusOfKey(key));
   if (step.length) undoSteps = [...undoSteps, step].slice(-UNDO_STEPS);
   storeChanges(changes);
+  if (step.length) keepUndoSteps();
   return step.length;
 }
 
@@ -96,6 +104,7 @@ function undoStep() {
   readDecisions();
   const step = (undoSteps.pop() ?? []).filter(([key, , status]) => statusOfKey(key) === status);
   storeChanges(step);
+  keepUndoSteps();
   return step.map(([key]) => key);
 }
 
@@ -109,20 +118,23 @@ function takeInKnown() {
   return change(changes);
 }
 
-// The steps belong to one tab, and so to its session.
+// Each tab has its own steps, in its session. A new tab goes on with those of the tab that was used last.
+// If there is too little room, the newest are kept.
 function keepUndoSteps() {
-  try {
-    sessionStorage.removeItem(STORAGE_NAME);
-    sessionStorage.setItem(STORAGE_NAME, JSON.stringify(undoSteps));
-  } catch {
-    // Then Undo starts afresh after a reload.
+  let changes = 0;
+  const tooOld = undoSteps.slice(0, -1).findLastIndex((step) => (changes += step.length) > KEPT_CHANGES);
+  for (const storage of ["sessionStorage", "localStorage"]) {
+    let steps = undoSteps.slice(tooOld + 1);
+    const store = () => window[storage].setItem(UNDO_NAME, JSON.stringify(steps));
+    while (!succeeds(store) && steps.length) steps = steps.slice(Math.ceil(steps.length / 2));
   }
 }
 
 function restoreUndoSteps() {
-  try {
-    undoSteps = JSON.parse(sessionStorage.getItem(STORAGE_NAME)) ?? [];
-  } catch {
-    undoSteps = [];
-  }
+  succeeds(() => (undoSteps = JSON.parse(sessionStorage[UNDO_NAME] ?? localStorage[UNDO_NAME] ?? "[]")));
+}
+
+// Decisions come before the undoing of any review.
+function dropKeptSteps() {
+  for (const name of Object.keys(localStorage)) if (name.startsWith(UNDO_PREFIX)) localStorage.removeItem(name);
 }

@@ -42,7 +42,7 @@ def details_of(matches: PatternMatches, scoring: Scoring, sources: Mapping[str, 
 
 def _examples(matches: PatternMatches, sources: Mapping[str, int]) -> Iterator[list[Any]]:
     """Each match's file and line, then its text in pieces with their spaces. The odd pieces are its own."""
-    lines, edges = lines_of(matches, _CONTEXT_CHARACTERS), matches.spaced_edges()
+    lines, edges = lines_of(matches, _CONTEXT_CHARACTERS, cut_mark="…"), matches.spaced_edges()
     for line, pieces, is_spaced in zip(lines, matches.pieces(), edges, strict=True):
         others = [line.left, *pieces[1::2], line.right]
         for at, text in enumerate(others):

@@ -33,6 +33,9 @@ function actionOf(event) {
   if (event.ctrlKey || event.metaKey) return key === "z" && !event.shiftKey && undo;
   if (target.tagName === "SELECT") return;
   if (key === "u") return undo;
+  if (key === "d") return () => event.repeat || download();
+  const isPress = (key === "Enter" || key === " ") && target.closest(".status button");
+  if (isPress && !isInSight(currentRow)) return () => goToRow(currentRow);
   if (key === "/") return () => byId("search").focus({ preventScroll: true });
   if (key === "o") return () => onCurrentRow(() => goToRow(currentRow, !openRows.has(currentRow)));
   // A key that is held down would decide rows faster than they can be read.

@@ -8,7 +8,8 @@ function drawHeader() {
   byId("signature").append(...settings.flatMap((setting) => [make("span", {}, setting), " "]));
   byId("sources").textContent = data.sources.join(", ");
   const kinds = [...new Set(columns.kind)].sort(), option = (value) => make("option", { value }, value);
-  byId("kind").append(...kinds.map(option));
+  const box = (value) => make("label", {}, make("input", { type: "checkbox", value }), ` ${value}`);
+  byId("kind").lastChild.append(...kinds.map(box));
   byId("sort").append(...columnNames.map(option));
   drawLegend(kinds);
 }
@@ -33,10 +34,31 @@ function onFileChosen({ target }) {
   target.value = ""; // or choosing the same file again would do nothing
 }
 
+// The menu stays open for a further kind, until the user turns to something else.
+function connectKinds(menu) {
+  const checked = () => [...menu.querySelectorAll(":checked")].map(({ value }) => value);
+  menu.onchange = () => changeView({ kind: checked().join("|") });
+  menu.onkeydown = ({ key }) => {
+    if (key !== "Escape") return;
+    menu.open = false;
+    menu.firstChild.focus();
+  };
+  for (const event of ["pointerdown", "focusin"]) {
+    addEventListener(event, ({ target }) => menu.contains(target) || (menu.open = false));
+  }
+}
+
+// A browser takes an element under the sticky bar to be in sight, and would leave it there.
+function onRowFocus({ target }) {
+  setCurrent(rowAt(target));
+  if (target.matches(":focus-visible")) target.scrollIntoView({ block: "nearest" });
+}
+
 function connectView() {
   byId("search").oninput = ({ target }) => changeView({ search: target.value });
   byId("search").onblur = () => (isTyping = false);
-  for (const id of ["kind", "status"]) byId(id).onchange = ({ target }) => changeView({ [id]: target.value });
+  connectKinds(byId("kind"));
+  byId("status").onchange = ({ target }) => changeView({ status: target.value });
   byId("gapped").onchange = ({ target }) => changeView({ gapped: target.checked ? "1" : "" });
   byId("sort").onchange = ({ target }) => sortBy(target.value);
   list.tHead.onclick = ({ target }) => target.name && sortBy(target.name);
@@ -50,7 +72,7 @@ function connectView() {
 
 function connectReview() {
   list.tBodies[0].onclick = onRowClick;
-  list.tBodies[0].addEventListener("focusin", ({ target }) => setCurrent(rowAt(target)));
+  list.tBodies[0].addEventListener("focusin", onRowFocus);
   for (const button of byId("many").children) button.onclick = () => decideListed(button.value);
   byId("undo").onclick = undo;
   byId("download").onclick = download;
@@ -61,7 +83,6 @@ function connectReview() {
   addEventListener("keydown", onKey);
   addEventListener("storage", catchUpWithOtherTabs);
   addEventListener("pageshow", ({ persisted }) => persisted && catchUpWithOtherTabs());
-  addEventListener("pagehide", keepUndoSteps);
 }
 
 drawHeader();

@@ -18,7 +18,7 @@ from mwe_align.extraction.mining.kinds import Kind, is_gappy
 from mwe_align.extraction.ranking.dispersion import words_by
 from mwe_align.formats.lists.lexicons import LexiconRow
 from mwe_align.formats.naming import bare_name
-from mwe_align.formats.results.web_pages import page_ends
+from mwe_align.formats.results.web_pages import page_ends, subject_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 from mwe_align.text.fields import grouped_by
 from mwe_align.workbench.exploration.matches import PatternMatches
@@ -82,7 +82,7 @@ def write_report(report: Report, workers: Workers, file: TextIO) -> None:
             for matches in workers.track(report.matches, "reporting", len(report.matches))
         ],
     }
-    start, end = page_ends("mwe_align.workbench.report", "Multi-word expressions", _SCRIPTS)
+    start, end = page_ends(__package__, "Multi-word expressions", subject_of(sources.strings), _SCRIPTS)
     as_json = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     file.write(start + as_json.replace("<", "\\u003c") + end)
 

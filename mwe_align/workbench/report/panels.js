@@ -36,9 +36,8 @@ function exampleCells([source, line, left, ...pieces]) {
     const [, before, words, after] = piece.match(/^( ?)(.*?)( ?)$/);
     return [before, make("span", { className: at % 2 ? "slot" : "word" }, words), after];
   });
-  // What is written onto the first word stays in its cell, so that no gap opens inside a word.
-  const [, context, prefix] = left.match(/^(.* |)(\S{0,6})$/) ?? [left, left, ""];
-  return [cell(place, "faint"), cell(context, "end"), make("td", {}, prefix, ...parts, right)];
+  // One cell, so that the words keep their order however the line wraps.
+  return [cell(place, "faint"), make("td", {}, left, ...parts, right)];
 }
 
 function unpackMember([cells, letters]) {
@@ -105,6 +104,7 @@ function panelsOf(row, hiddenNames) {
   const { forms, slots, examples, members, agreeing, orders } = detailsOf(row);
   const dir = directionOf(examples.map(([, , ...texts]) => texts.join("")).join(""));
   const words = members.map(unpackMember);
+  const extent = `${examples.length} of ${shown(Math.max(columns.count[row], examples.length))}`;
   const slotPanel = ([around, fillers, total]) => {
     return panel("fillers", ["Fillers of ", quoted(around)], countList(fillers, dir, total));
   };
@@ -112,7 +112,7 @@ function panelsOf(row, hiddenNames) {
     "div",
     { className: "panels" },
     factList(row, hiddenNames),
-    panel("wide", ["Examples"], wordTable("examples", dir, examples.map(exampleCells))),
+    panel("wide", [`Examples: ${extent}`], wordTable("examples", dir, examples.map(exampleCells))),
     data.by ? panel("by", ["By ", quoted(data.by.field)], rateChart(row)) : "",
     orders.length ? panel("orders", ["Word orders"], countList(orders, dir)) : "",
     panel("forms", ["Forms"], countList(forms, dir)),

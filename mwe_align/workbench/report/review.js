@@ -38,6 +38,8 @@ function decide(row, status) {
 function decideListed(status) {
   readDecisions();
   const rows = listedRows.filter((row) => status === UNDECIDED || statusOf(row) === UNDECIDED);
+  const lost = rows.filter((row) => statusOf(row) !== UNDECIDED).length;
+  if (lost && !confirm(`Clear your ${counted(lost, "decision")}? Undo can bring them back.`)) return;
   const count = change(rows.map((row) => changeOfRow(row, status)));
   drawAfterMany(count ? `${counted(count, "row")} now ${status}. Undo takes that back.` : "No row changed.");
 }
@@ -56,6 +58,7 @@ function undo() {
 
 function download() {
   readDecisions();
+  if (!decisions.size) return say("No row is decided yet, so there is nothing to download.");
   // The byte order mark tells Excel the encoding.
   const file = new Blob(["\ufeff", reviewText()], { type: "text/tab-separated-values" });
   make("a", { href: URL.createObjectURL(file), download: "lexicon.tsv" }).click();

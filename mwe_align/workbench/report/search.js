@@ -1,35 +1,62 @@
-// Finding rows by what a user types.
+// Finding rows by what a user types: a part of an expression, or a stretch of text that holds one.
 
 const UNSPACED = "[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Mymr}]";
 const SPACE_IN_UNSPACED = new RegExp(` (?=${UNSPACED})|(?<=${UNSPACED}) `, "gu");
-const searchTexts = [];
+const GAP = /…|(?<= )one's(?= )/;
+// Only scripts with letter case mark each word's edge. Hebrew writes “to the house” as one word.
+const INSIDE_WORD = /^[\p{Ll}\p{N}]{2}$/u;
+const spellings = [];
 const foldedExpressions = [];
 
-// Text without all that a user need not type: case, accents, slots, and the style of apostrophe or hyphen.
+// Text without all that a user need not type: case, accents, punctuation, and the style of apostrophe.
 function folded(text) {
   const plain = text.replace(/[‘’ʼ`´′]/g, "'").normalize("NFKD").toLowerCase();
   const letters = plain.replace(/[\p{M}\p{Cf}ـ]/gu, "").replaceAll("ß", "ss").replaceAll("ς", "σ");
-  return letters.replace(/\.{2,}|[*[\]\s\p{Pd}]/gu, " ").replace(/ +/g, " ").replace(SPACE_IN_UNSPACED, "");
+  return letters.replace(/(?:(?!['#%&@])[\p{P}\s])+/gu, " ").replace(SPACE_IN_UNSPACED, "").trim();
 }
 
-// Each way to write a row. They are folded on first use, so that the page opens sooner.
-function searchText(row) {
-  if (!searchTexts[row]) {
-    const forms = detailsOf(row).forms.map(([form]) => form);
-    const texts = [columns.expression[row], columns.pattern[row], columns.variants?.[row] ?? "", ...forms];
-    searchTexts[row] = folded(` ${texts.join(" | ")} `);
+// An example's form with the letters that are written onto it, as `cannot` is for `not`.
+function formOfExample([, , ...texts]) {
+  const word = (at) => texts[at - 1].match(/\p{L}*$/u)[0] + texts[at] + texts[at + 1].match(/^\p{L}*/u)[0];
+  return texts.flatMap((_, at) => (at % 2 ? [word(at)] : [])).join("…");
+}
+
+// Each way to write a row: as the runs of words between its gaps, and all of them as one text.
+// They are folded on first use, so that the page opens sooner.
+function spellingsOf(row) {
+  if (!spellings[row]) {
+    const { forms, examples } = detailsOf(row), variants = columns.variants?.[row]?.split("; ") ?? [];
+    const listed = [columns.expression[row], columns.pattern[row], ...variants];
+    const texts = [...new Set([...listed, ...forms.map(([form]) => form), ...examples.map(formOfExample)])];
+    const runs = texts.map((text) => text.split(GAP).map(folded).filter(Boolean)).filter((own) => own.length);
+    const whole = [...runs.map((own) => own.join(" ")), folded(columns.expression[row])].join(" | ");
+    spellings[row] = { runs, text: ` ${whole.replace(SPACE_IN_UNSPACED, "")} ` };
   }
-  return searchTexts[row];
+  return spellings[row];
 }
 
-// Where no row holds the phrase, its words will do: `took a decision` is in no single form of its row.
-function search(rows, query) {
-  const phrase = folded(query).trim();
-  if (!phrase) return rows;
-  const hasPhrase = (row) => searchText(row).includes(phrase);
-  const words = phrase.split(" ").map((word) => ` ${word} `);
-  const hasWords = (row) => words.every((word) => searchText(row).includes(word));
-  return rows.filter(allRows.some(hasPhrase) ? hasPhrase : hasWords);
+// Whether a text has these runs of whole words in this order, with anything between them.
+function hasRuns(text, runs) {
+  const isEdge = (at) => !INSIDE_WORD.test(text.slice(Math.max(at - 1, 0), at + 1));
+  let end = 0;
+  return runs.every((run) => {
+    let at = text.indexOf(run, end);
+    while (at >= 0 && !(isEdge(at) && isEdge(at + run.length))) at = text.indexOf(run, at + 1);
+    end = at + run.length;
+    return at >= 0;
+  });
+}
+
+// The rows that hold the query or that it holds. If there are none, those that have all its words.
+function search(query) {
+  const phrase = folded(query), words = phrase.split(" ").map((word) => ` ${word} `);
+  if (!phrase) return allRows;
+  const found = allRows.filter((row) => {
+    const { runs, text } = spellingsOf(row);
+    return text.includes(phrase) || runs.some((own) => hasRuns(phrase, own));
+  });
+  if (found.length) return found;
+  return allRows.filter((row) => words.every((word) => spellingsOf(row).text.includes(word)));
 }
 
 // Other rows that read the same but for case, accents, slots and hyphens.

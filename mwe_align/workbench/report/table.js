@@ -99,7 +99,6 @@ function drawRows(rows) {
   drawUpTo(PAGE_ROWS);
   setCurrent(rows[0]);
   byId("matching").textContent = counted(rows.length, "row");
-  byId("nothing").hidden = rows.length > 0;
 }
 
 function setOpen(row, isOpen) {

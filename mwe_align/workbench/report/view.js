@@ -10,7 +10,9 @@ let placeTimer;
 
 function viewOfAddress() {
   const given = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  for (const id of ["kind", "status", "sort"]) {
+  const kinds = given.kind?.split("|") ?? [];
+  given.kind = kinds.filter((kind) => columns.kind.includes(kind)).join("|");
+  for (const id of ["status", "sort"]) {
     if (![...byId(id).options].some(({ value }) => value === given[id])) delete given[id];
   }
   return { ...FIRST_VIEW, ...given };
@@ -20,22 +22,49 @@ function addressOfView() {
   return `#${new URLSearchParams(Object.entries(view).filter(([id, value]) => value !== FIRST_VIEW[id]))}`;
 }
 
-function rowsOfView() {
+function chosenKinds() {
+  return view.kind ? view.kind.split("|") : [];
+}
+
+function rowsOfView(found) {
+  const kinds = chosenKinds(), isFound = new Set(found);
   const passes = (row) =>
-    (!view.kind || columns.kind[row] === view.kind) &&
+    isFound.has(row) &&
+    (!kinds.length || kinds.includes(columns.kind[row])) &&
     (!view.status || statusOf(row) === view.status) &&
     (!view.gapped || gappyRows.has(row));
-  return search(sortedRows(view.sort, view.descending).filter(passes), view.search);
+  return sortedRows(view.sort, view.descending).filter(passes);
+}
+
+// Why the list is empty. `found` is the rows that the search finds, whatever the filters.
+function whyNothing(found) {
+  if (found.length) {
+    const set = { "Kind": view.kind, "Status": view.status, "With gaps": view.gapped };
+    const names = Object.keys(set).filter((name) => set[name]).map((name) => `“${name}”`);
+    const filters = names.length > 1 ? `filters ${names.join(" and ")} hide` : `filter ${names[0]} hides`;
+    const onclick = () => changeView({ kind: "", status: "", gapped: "" });
+    const reset = make("button", { className: "link", onclick }, "Turn the filters off");
+    return [`The ${filters} ${counted(found.length, "row")}${view.search && " that your search finds"}. `, reset];
+  }
+  const cap = `This page has only the best ${shown(allRows.length)} of ${shown(data.found)} expressions, so it `
+    + "may be among the others: a greater --top lists more. ";
+  const advice = view.search && "The command “mwe explain” says why an expression is not listed.";
+  return ["No row matches. ", data.found > allRows.length ? cap : "", advice];
 }
 
 function drawView() {
-  for (const id of ["search", "kind", "status", "sort"]) {
+  for (const id of ["search", "status", "sort"]) {
     if (byId(id).value !== view[id]) byId(id).value = view[id];
   }
+  for (const box of byId("kind").querySelectorAll("input")) box.checked = chosenKinds().includes(box.value);
+  byId("kind").firstChild.textContent = chosenKinds().join(", ") || "All kinds";
   byId("gapped").checked = Boolean(view.gapped);
   drawHeadings(view.sort, view.descending);
   byId("sorting").hidden = fittingNames.length === columnNames.length;
-  drawRows(rowsOfView());
+  const found = search(view.search);
+  drawRows(rowsOfView(found));
+  byId("nothing").hidden = listedRows.length > 0;
+  byId("nothing").replaceChildren(...(listedRows.length ? [] : whyNothing(found)));
 }
 
 function currentPlace() {

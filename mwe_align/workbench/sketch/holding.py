@@ -27,9 +27,18 @@ EXPRESSION = "expression"  # in place of a relation, as FRAME_KIND is
 
 
 def rows_holding(
+    corpus: Corpus, spellings: Sequence[Sequence[int]], pos: int, settings: Mining, workers: Workers
+) -> Iterator[Collocation]:
+    """Those that no soft filter marks. `spellings` is a result of `lemmas_behind`."""
+    keys: dict[tuple[str, str], int] = {}  # `stronger and strongest` is found twice
+    for parts in spellings:
+        for row in _holding(corpus, parts, pos, settings, workers):
+            yield row._replace(key=keys.setdefault((row.relation, row.text), len(keys)))
+
+
+def _holding(
     corpus: Corpus, parts: Sequence[int], pos: int, settings: Mining, workers: Workers
 ) -> Iterator[Collocation]:
-    """Those that no soft filter marks. `parts` is the word's lemma, or several if it has hyphens."""
     lemmas, words = mined_words(corpus, settings, workers, sentences=sentences_with(corpus, [parts[-1]]))
     ids = np.array([lemmas.ids[corpus.lemmas.strings[part]] for part in parts])
     if ids.max() >= lemmas.frequent:

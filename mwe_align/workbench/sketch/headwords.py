@@ -1,4 +1,4 @@
-"""Makes one word of those that hyphens join, so that `long-term` is a collocate and `term` is none."""
+"""The words as a sketch counts them: `long-term` is one, and `stronger` is a form of `strong`."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ import numpy as np
 from mwe_align.base.arrays import Ints
 from mwe_align.base.tags import Tag
 from mwe_align.languages.profile import profile_of
+from mwe_align.text.analysis.language import language_of
 from mwe_align.text.corpus import Corpus, Vocabulary
 
 _LONGEST_PREFIX = 2
@@ -54,11 +55,23 @@ def _tags(corpus: Corpus, first: Ints, last: Ints, head_last: bool) -> Ints:
     return np.select(list(cases.values()), list(cases), Tag.ADJ)
 
 
-def parts_of_compound(corpus: Corpus, joined: Corpus, lemma: int) -> list[int]:
-    """The lemmas in `corpus` of a lemma of `joined`, its `with_compounds`: `long` and `term`, or just one."""
-    if lemma < len(corpus.lemmas) and (corpus.lemma == lemma).any():
-        return [lemma]
-    last = int(np.argmax(joined.lemma == lemma))
-    first = last - 2 * joined.lemmas.strings[lemma].count("-")
-    parts: list[int] = corpus.lemma[first : last + 1 : 2].tolist()
-    return parts
+def with_plain_degrees(corpus: Corpus) -> Corpus:
+    """The corpus with `strong` as the lemma of `stronger` and `strongest`, if its analyser lacks that."""
+    if not (plain_degree := language_of(corpus.lang).plain_degree):
+        return corpus
+    lemmas, is_adjective = Vocabulary(corpus.lemmas.strings), corpus.tag == Tag.ADJ
+    own, places = np.unique(corpus.lemma[is_adjective], return_inverse=True)
+    plain = [lemmas.add(plain_degree(lemmas.strings[each])) for each in own.tolist()]
+    lemma = corpus.lemma.copy()
+    lemma[is_adjective] = np.array(plain, lemma.dtype)[places]
+    return replace(corpus, lemmas=lemmas, lemma=lemma)
+
+
+def lemmas_behind(corpus: Corpus, joined: Corpus, lemma: int) -> list[list[int]]:
+    """The lemmas in `corpus` for one in `joined`: `[[long, term]]`, or `[[strong], [stronger]]`."""
+    tokens, hyphens = np.flatnonzero(joined.lemma == lemma), joined.lemmas.strings[lemma].count("-")
+    if not hyphens:
+        return [[each] for each in np.unique(corpus.lemma[tokens]).tolist()]
+    if (corpus.lemma[tokens] == lemma).any():
+        return [[lemma]]
+    return [corpus.lemma[tokens[0] - 2 * hyphens : tokens[0] + 1 : 2].tolist()]
