@@ -114,6 +114,7 @@ def test_bad_input(function, given, message):
 def test_each_flag_is_a_keyword(command, functions):
     keywords = {name for each in functions for name in inspect.signature(getattr(mwe_align, each)).parameters}
     options = [each for each in main.get_command(None, command).params if isinstance(each, click.Option)]
+    options = [each for each in options if each.opts != ["-h"]]
     flags = {
         max(each.opts, key=len).removeprefix("--").removeprefix("no-").replace("-", "_") for each in options
     }

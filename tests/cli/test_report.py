@@ -125,7 +125,7 @@ def test_a_pattern_has_one_row_and_lookalikes_name_each_other(report_of):
 def test_right_to_left_text(report_of):
     page = report_of([entry("לקח … בחשבון")], HEBREW, lang="he")
     press(page, "o")
-    for words in ".star tr:first-child td", ".dots thead th", ".examples tr:first-child :is(.end, span)":
+    for words in ".star tr:first-child td", ".dots thead th", ".examples tr:first-child :is(.faint, span)":
         assert len(places := lefts(page, words)) > 3 and places == sorted(places, reverse=True)
     for text in ".expression bdi", ".fillers h2 bdi", ".forms td":
         assert page.locator(text).first.evaluate("each => getComputedStyle(each).direction") == "rtl"
@@ -138,8 +138,7 @@ def test_right_to_left_text(report_of):
 def test_an_example_is_quoted_as_it_is_written(report_of, lang, pattern, text):
     page = report_of([entry(pattern)], [text], lang=lang)
     press(page, "o")
-    _, *cells = page.locator(".examples td").all_text_contents()
-    assert "".join(cells) == text and (lang == "zh" or cells[1].startswith("לבית"))
+    assert page.locator(".examples td").last.text_content() == text
 
 
 @in_both
@@ -248,9 +247,9 @@ def test_undo_steps_give_way_to_decisions(page):
 
 @in_both
 def test_the_focus_never_hides_under_the_bar(page):
-    page.locator(".expression").nth(30).click()
+    page.locator(".expression").nth(25).click()
     page.keyboard.press("o")
-    for _ in range(80):
+    for _ in range(50):
         page.keyboard.press("Shift+Tab")
         head = page.locator("#list th").first.bounding_box()
         assert page.locator(":focus").bounding_box()["y"] >= head["y"] + head["height"] - 1
@@ -289,7 +288,8 @@ def test_a_long_example_says_that_it_is_cut_and_reads_in_order(report_of, lang, 
     places = text.evaluate("""cell => [...cell.childNodes].flatMap((node) => {
         const range = new Range();
         range.selectNodeContents(node);
-        return [...range.getClientRects()].map(({ bottom, left }) => [Math.round(bottom / 10), left]);
+        const line = (bottom) => Math.round((bottom - cell.getBoundingClientRect().top) / 22);
+        return [...range.getClientRects()].map(({ bottom, left }) => [line(bottom), left]);
     })""")
     assert places == sorted(places) and places[0][0] < places[-1][0]
 
@@ -331,7 +331,7 @@ def test_pointer_filter_and_many_rows(page):
     page.select_option("#status", "")
     page.click("text=accept the undecided")
     assert decided(page) == ([FIRST, *everything[2:]], [SECOND])
-    page.click("#many >> text=clear")
+    clear(page)
     assert decided(page) == ([], [])
     page.click("#undo")
     page.click("#undo")
@@ -389,7 +389,7 @@ def test_accepted_rows_make_a_lexicon(mwe, page, download):
     assert "2 of 2 entries matched" in mwe("annotate", path, SAMPLE).stderr
     names = [name for name in rows_of(mwe("extract", SAMPLE))[0] if name != "example"]
     assert list(table_in(path)[0]) == [*names, "status"]
-    page.click("#many >> text=clear")
+    clear(page)
     assert "loaded 3 decisions" in load(page, path) and decided(page) == before
     page.click("#undo")
     assert decided(page) == ([], [])

@@ -52,7 +52,8 @@ def test_every_example_finds_its_row(mwe, report, shared, name, flags):
         """inTable => allRows.flatMap((row) => {
             const shown = detailsOf(row).examples.map(([, , ...texts]) => texts);
             const queries = [inTable[row], ...shown.flatMap((texts) => [texts, texts.slice(1, -1)])];
-            return queries.map((each) => [each].flat().join("")).filter((each) => !search(each).includes(row));
+            const texts = queries.map((each) => [each].flat().join(""));
+            return texts.filter((each) => !search(each).includes(row));
         })""",
         in_table,
     )
@@ -63,8 +64,8 @@ def test_every_example_finds_its_row(mwe, report, shared, name, flags):
     ("lang", "pattern", "text"),
     [
         ("he", "בית ספר", "הם הלכו לבית ספר, ושבו."),
-        ("zh", "采取 … 行动", "政府采取了紧急行动。"),
-        ("en", "not help", "We cannot help it."),
+        ("zh", "军事 行动", "政府昨天宣布停止军事行动了。"),
+        ("fr", "eau potable", "Il boit de l’eau potable."),
     ],
 )
 def test_a_sentence_finds_an_expression_that_starts_inside_a_word(report_of, lang, pattern, text):
@@ -110,9 +111,10 @@ def test_search_sort_and_filter(mwe, report):
     assert "min-count=3" in page.text_content("#signature")
     page.click("th >> text=count")
     assert listed(page) == [row["expression"] for row in sorted(rows, key=lambda row: -int(row["count"]))]
-    page.select_option("#kind", "name")
+    page.click("#kind summary")
+    page.check("#kind [value=name]")
     assert set(listed(page)) == {row["expression"] for row in rows if row["kind"] == "name"}
-    page.select_option("#kind", "")
+    page.uncheck("#kind [value=name]")
     for query in "Take into", "took into", "taken ... into account":
         page.fill("#search", query)
         assert listed(page) == ["take … into account"]

@@ -107,7 +107,7 @@ def test_the_page_shows_both_sides_with_their_differences(mwe, browser, monkeypa
     mwe("reuse", "reprints", "-o", "shared.html")
     tab = browser.new_page()
     tab.goto(Path("shared.html").absolute().as_uri())
-    assert tab.title() == "Shared passages" and "73.6%" in tab.inner_text("header")
+    assert tab.title() == "Shared passages: reprints" and "73.6%" in tab.inner_text("header")
     assert tab.locator("th").all_inner_texts() == ["Passage", "Words", "Identity", "Cluster"]
     sides = tab.locator("section").nth(1).locator("> div")
     assert [sides.nth(at).locator(".differs").all_text_contents() for at in (0, 1)] == [
