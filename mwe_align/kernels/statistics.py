@@ -185,6 +185,8 @@ def _gather(
                 shortest, chosen[pattern, 0] = span, low + member
             merit = 4 * (found[low + member, 2] >= 0) + 2 * (wants_gap == (span >= length)) + is_usual
             merit += 8 * (text.tag[found[low + member, 0]] == usual_tags[pattern, 0])
+            # Only an occurrence with a verb is counted, so `Geld haben` must not quote an auxiliary.
+            merit += 16 * (usual_tags[pattern, length - 1] == text.tag[found[low + member, 1]] == _VERB)
             if merit > best_example:
                 best_example, chosen[pattern, 1] = merit, low + member
 
