@@ -25,9 +25,12 @@ def run(mwe):
 
 @pytest.mark.parametrize("word", ["strong", "stronger"])
 def test_an_adjective_has_its_degrees(run, word):
-    text = "They drink strong tea. We want stronger tea. It is the strongest tea. " * 5
-    counts = {(row["relation"], row["collocate"]): row["count"] for row in rows_of(run(word, text=text))}
-    assert counts["modifies", "tea"] == "15" and counts["expression", "stronger tea"] == "5"
+    drinkers = "We", "They", "You", "Cats", "Dogs"
+    text = "".join(f"{who} drink strong tea. {who} want stronger coffee.\n" for who in drinkers)
+    rows = rows_of(run(word, text=text + "It is the strongest tea."))
+    counts = {(row["relation"], row["collocate"]): row["count"] for row in rows}
+    assert (counts["modifies", "tea"], counts["modifies", "coffee"]) == ("6", "5")
+    assert any(relation == "expression" and "stronger coffee" in text for relation, text in counts)
 
 
 def test_the_plain_degree_of_english_adjectives():

@@ -12,7 +12,8 @@ from mwe_align.formats.results.workbooks import is_own_workbook
 
 _RESULT = re.compile(
     r"""<!doctype\ html>.{0,500}
-      <title>(?:(?:Multi-word|Marked)\ expressions|Copied\ spans|Shared\ passages|Word\ sketch)</title>
+      <title>(?:(?:Multi-word|Marked)\ expressions|Copied\ spans|Shared\ passages|Word\ sketch)
+      (?:</title> | :\ [^<]*</title>\n<style>\n/\*\ What\ all\ pages\ share)
     | expression,pattern,kind,count, | \{"expression":\ "[^\n]*",\ "pattern":\ "[^\n]*",\ "kind":
     | expression,translation,count,share, | \{"expression":\ "[^\n]*",\ "translation":\ "[^\n]*",\ "count":
     | <\?xml.{0,200}<martif.{0,300}<p>mwe-align</p>

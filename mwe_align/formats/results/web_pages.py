@@ -10,7 +10,7 @@ from string import Template
 from mwe_align import __version__
 from mwe_align.formats.escaping import xml_text
 from mwe_align.formats.naming import bare_name
-from mwe_align.formats.reading import display_name
+from mwe_align.formats.reading import STDIN, display_name
 
 _FRAME = """<!doctype html>
 <html lang="en">
@@ -55,7 +55,8 @@ def page_ends(
 
 def subject_of(paths: Iterable[str]) -> str:
     """Files or folders as a page's subject, without where they lie: `a.txt`, or `a.txt and 2 more`."""
-    names = [name for path in dict.fromkeys(paths) if (name := bare_name(display_name(path))).strip(".")]
+    names = [bare_name(path) for path in dict.fromkeys(paths)]
+    names = [name for name in names if name not in (STDIN, display_name(STDIN), ".", "..")]
     return f"{names[0]} and {len(names) - 1:,} more" if len(names) > 2 else " and ".join(names)
 
 

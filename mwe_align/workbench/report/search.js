@@ -2,7 +2,6 @@
 
 const UNSPACED = "[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Mymr}]";
 const SPACE_IN_UNSPACED = new RegExp(` (?=${UNSPACED})|(?<=${UNSPACED}) `, "gu");
-const GAP = /…|(?<= )one's(?= )/;
 // Only scripts with letter case mark each word's edge. Hebrew writes “to the house” as one word.
 const INSIDE_WORD = /^[\p{Ll}\p{N}]{2}$/u;
 const spellings = [];
@@ -21,15 +20,23 @@ function formOfExample([, , ...texts]) {
   return texts.flatMap((_, at) => (at % 2 ? [word(at)] : [])).join("…");
 }
 
+// “shook … head” for “shook her head”, if the pattern is “shake one's head”.
+function withoutPossessive(form, pattern) {
+  const lemmas = pattern.split(" ");
+  return form.split(" ").map((word, at) => (lemmas[at] === "one's" ? "…" : word)).join(" ");
+}
+
 // Each way to write a row: as the runs of words between its gaps, and all of them as one text.
 // They are folded on first use, so that the page opens sooner.
 function spellingsOf(row) {
   if (!spellings[row]) {
     const { forms, examples } = detailsOf(row), variants = columns.variants?.[row]?.split("; ") ?? [];
     const listed = [columns.expression[row], columns.pattern[row], ...variants];
-    const texts = [...new Set([...listed, ...forms.map(([form]) => form), ...examples.map(formOfExample)])];
-    const runs = texts.map((text) => text.split(GAP).map(folded).filter(Boolean)).filter((own) => own.length);
-    const whole = [...runs.map((own) => own.join(" ")), folded(columns.expression[row])].join(" | ");
+    const written = [...listed, ...forms.map(([form]) => form)];
+    const withAnyOwner = written.map((text) => withoutPossessive(text, columns.pattern[row]));
+    const texts = [...new Set([...written, ...withAnyOwner, ...examples.map(formOfExample)])];
+    const runs = texts.map((text) => text.split("…").map(folded).filter(Boolean)).filter((own) => own.length);
+    const whole = runs.map((own) => own.join(" ")).join(" | ");
     spellings[row] = { runs, text: ` ${whole.replace(SPACE_IN_UNSPACED, "")} ` };
   }
   return spellings[row];
