@@ -10,7 +10,7 @@ The public API is what `__init__.pyi` lists, `mwe_align.hf.__all__` and
 
 import lazy_loader
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is loaded on first use, so that `mwe --help` does not wait for NumPy and Numba.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
