@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from mwe_align import __version__
@@ -139,9 +139,9 @@ def _check_workers(client: "Client", address: str) -> None:
         notices.warning(f"waiting for a worker; start one with: dask worker {address}")
         client.wait_for_workers(1)
     # Tasks name this package's functions, and the scheduler unpacks them too.
-    versions = client.run(metadata.version, "mwe-align", on_error="return")
+    versions = client.run(resolve_name, "mwe_align:__version__", on_error="return")
     try:
-        versions[address] = client.run_on_scheduler(metadata.version, "mwe-align")
+        versions[address] = client.run_on_scheduler(resolve_name, "mwe_align:__version__")
     except ImportError as error:
         versions[address] = error
     for place, version in versions.items():
