@@ -16,7 +16,7 @@ PEERS ?= $(foreach script,$(wildcard $(MWE_SHARED)/yardstick/peers.py),--peer "$
 FIT := $(BIN)/python bin/fit_ranking.py $(CORPUS) $(GOLD) --phrases $(PHRASES) $(ALSO)
 MODELS := mwe_align/extraction/ranking/models
 
-.PHONY: setup demo test lint bench experiments models judge
+.PHONY: setup demo test lint reference bench experiments models judge
 
 setup: $(VENV)/.base
 
@@ -34,7 +34,7 @@ $(VENV)/.%: pyproject.toml | $(BIN)/python
 	touch $@
 
 demo: $(VENV)/.base
-	bin/mwe extract data/sample.txt --top 25
+	bin/mwe extract data/sample.txt
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
@@ -43,6 +43,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+reference: $(VENV)/.base
+	$(BIN)/python bin/write_reference.py > docs/reference/commands.md
 
 bench: $(VENV)/.dev $(VENV)/.cluster
 	$(BIN)/python bin/bench/extract.py $(CORPUS) $(PEERS) --more-text $(MORE_TEXT)
@@ -55,7 +58,7 @@ bench: $(VENV)/.dev $(VENV)/.cluster
 	$(if $(wildcard $(PAIRS)),$(BIN)/python bin/bench/bio_tag.py $(PAIRS),@echo "bio-tag is left out; set PAIRS")
 
 experiments: $(VENV)/.dev
-	$(BIN)/python bin/experiments/extraction.py $(CORPUS) $(GOLD) $(PHRASES) $(ALSO) --plot docs/growth.png
+	$(BIN)/python bin/experiments/extraction.py $(CORPUS) $(GOLD) $(PHRASES) $(ALSO) --plot docs/explanation/growth.png
 
 # Refits all that ships, but for the English tagger and the judge.
 models: $(VENV)/.dev

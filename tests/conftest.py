@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -83,3 +84,10 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """Works in a folder that has the samples where a checkout has them."""
+    shutil.copytree(Path(__file__).parent.parent / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)

@@ -1,11 +1,8 @@
-"""The package's layers, its docs and its installation."""
+"""The package's layers and its installation."""
 
 import ast
-import doctest
 import os
 import re
-import shlex
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -17,7 +14,6 @@ import mwe_align
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "mwe_align"
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def imports_of(path):
@@ -68,13 +64,15 @@ def test_only_entry_points_lie_at_the_top():
 
 
 def test_the_architecture_page_describes_every_folder():
-    described = re.findall(r"^\*\*`(\w+)/`", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+    described = re.findall(
+        r"^\*\*`(\w+)/`", (ROOT / "docs/explanation/architecture.md").read_text("utf-8"), re.M
+    )
     assert described == [part for part in LAYERS[""].split() if (PACKAGE / part).is_dir()]
     assert set(described) == {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 
 
 def test_every_public_name_loads_and_is_documented():
-    page = (ROOT / "docs/python.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/python.md").read_text("utf-8")
     for name in mwe_align.__all__:
         assert getattr(mwe_align, name).__doc__ and f"`{name}`" in page, name
 
@@ -109,63 +107,6 @@ def test_help_loads_nothing_heavy():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in loaded and not loaded & {"numba", "numpy", "spacy", "nltk", "torch"}
-
-
-@pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "data", tmp_path / "data")
-    monkeypatch.chdir(tmp_path)
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
-
-
-def shell(script):
-    prelude = f'mwe() {{ {shlex.quote(sys.executable)} -m mwe_align "$@"; }}\n'
-    run = subprocess.run(["bash", "-eo", "pipefail", "-c", prelude + script], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    return run.stdout
-
-
-def test_the_tutorial(checkout):
-    printed = shell("".join(blocks("docs/tutorial.md", "sh")))
-    assert blocks("docs/tutorial.md", "text")[0] in printed
-    assert "1:verb-preposition" in Path("marked.cupt").read_text("utf-8")
-
-
-def test_the_readme(checkout):
-    commands = [line for line in "".join(blocks("README.md", "sh")).splitlines() if line.startswith("mwe ")]
-    assert len(commands) >= 3 and "take … into account" in shell("\n".join(commands))
-
-
-@pytest.mark.parametrize("page", ["docs/method.md", "docs/explore.md", "docs/reuse.md"])
-def test_commands_print_what_the_docs_show(checkout, page):
-    (block,) = blocks(page, "console")
-    command, _, shown = block.removeprefix("$ ").partition("\n")
-    assert shell(command).startswith(shown.removesuffix("...\n"))
-
-
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        *(f"docs/{name}.md" for name in "python find annotate architecture bio-tag sources reuse".split()),
-    ],
-)
-def test_python_examples(checkout, page):
-    failed, attempted = doctest.testfile(str(ROOT / page), False, encoding="utf-8")
-    assert attempted and not failed
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for target, _, anchor in re.findall(r"\]\(([\w./-]*)(#([\w-]+))?\)", page.read_text("utf-8")):
-        path = page.parent / target if target else page
-        assert path.exists()
-        if anchor:
-            titles = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.M)
-            assert anchor in {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}
 
 
 def test_a_wheel_holds_all_that_extract_and_find_need(checkout, tmp_path):

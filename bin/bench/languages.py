@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The tables of docs/languages.md.
+"""The tables for each language in docs/explanation/quality.md.
 
     bin/bench/languages.py SHARED taggers [--model LANG PIPELINE ...]
     bin/bench/languages.py SHARED ranking

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""How much a review teaches the ranking: the table in docs/ranking.md.
+"""How much a review teaches the ranking: the table in docs/explanation/quality.md.
 
     bin/bench/review.py SHARED
 

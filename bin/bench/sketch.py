@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The relations of `mwe sketch` against the trees of treebanks: the table in docs/sketch.md.
+"""The relations of `mwe sketch` against the trees of treebanks: a table of the docs.
 
     bin/bench/sketch.py SHARED LANG ... [--tuning] [--errors ROLE]
 

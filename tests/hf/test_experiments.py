@@ -1,4 +1,4 @@
-"""The measures and the runner behind the figures in docs/biocopy.md."""
+"""The measures and the runner behind the figures in docs/explanation/biocopy-experiments.md."""
 
 import importlib
 from dataclasses import replace
