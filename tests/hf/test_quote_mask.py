@@ -166,7 +166,7 @@ def test_the_command_with_a_model_from_the_hub(mwe, name):
 
 
 def test_the_lines_in_the_docs(tiny_decoder):
-    page = (Path(__file__).parents[2] / "docs" / "quotes.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/guides/quotes.md").read_text("utf-8")
     script = {"model": tiny_decoder(tokenizer=load(GPT2)), "tokenizer": load(GPT2)}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], script)
     quote = load(GPT2).decode(script["output"][0]).split('"')[1].strip()

@@ -82,7 +82,7 @@ def test_a_trainer_needs_the_head_and_the_collator(tiny, arguments):
 
 
 def test_the_lines_in_the_docs(tiny, tokenizer, rows, arguments, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "biocopy.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/guides/biocopy.md").read_text("utf-8")
     code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     monkeypatch.chdir(tmp_path)
     script = {"model": tiny(), "tokenizer": tokenizer, "train_dataset": rows, "args": arguments(max_steps=2)}

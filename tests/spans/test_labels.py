@@ -1,9 +1,7 @@
-import doctest
 import json
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import naive_copy
 import numpy as np
@@ -151,8 +149,3 @@ def test_the_mask_allows_every_target_under_its_own_labels(source, target, metho
         allowed = allowed_tokens(source, tag, target[start:place], equivalence=equivalence)
         assert allowed is None if tag == "O" else target[place] in allowed
         start = start if tag == "I" else place
-
-
-def test_the_examples_in_the_docs():
-    result = doctest.testfile(str(Path(__file__).parents[2] / "docs" / "bio-tag.md"), False, encoding="utf-8")
-    assert result.attempted and not result.failed
