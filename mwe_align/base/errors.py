@@ -49,4 +49,4 @@ def check_memory(error: BaseException) -> None:
 
 def install_command(extra: str) -> str:
     """The remedy for a missing extra."""
-    return f'run pip install ".[{extra}]" in mwe-align\'s folder'
+    return f'run pip install ".[{extra}]" in mwe-align\'s folder, or else pip install "mwe-align[{extra}]"'
