@@ -95,7 +95,7 @@ def test_the_page(mwe, browser, tmp_path, width):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: faults.append(message.text))
     page.goto(path.as_uri())
-    assert page.title().startswith("Copied spans: ") and not page.locator("img").count()
+    assert page.title() == "Copied spans" and not page.locator("img").count()
     assert page.locator("section p").all_text_contents()[:4] == [
         *pairs[0]["source"],
         pairs[0]["target"],
