@@ -1,6 +1,5 @@
 """`explain` and `concordance`: a closer look at one expression."""
 
-import shutil
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple, Unpack
@@ -25,6 +24,7 @@ from mwe_align.extraction.driver.ranking import rank
 from mwe_align.extraction.words import as_mined, gaps_of
 from mwe_align.formats.lists.cql import has_tokens, parse_cql
 from mwe_align.formats.results.concordances import ConcordanceLine
+from mwe_align.formats.writing import screen_width
 from mwe_align.patterns.query import open_query
 from mwe_align.text.corpus import Corpus, in_name_order
 from mwe_align.text.fields import values_of
@@ -65,7 +65,7 @@ def explain(
 def explain_in(extraction: Extraction, expression: str) -> Explanation:
     """`explain`, for a run that has been checked."""
     _check_cql(expression)
-    corpus, by, width = extraction.corpus, extraction.by, shutil.get_terminal_size((120, 24)).columns
+    corpus, by, width = extraction.corpus, extraction.by, screen_width()
     if pattern := open_query(expression, corpus, extraction.mining):
         found = match_open(corpus, pattern, extraction.mining.gaps)
         give_hints(expression, len(found))

@@ -75,7 +75,7 @@ def reuse(
     loader = Loader.of(keywords, corpus if isinstance(corpus, AnalysedCorpus) else against)
     findings = find_reuse(loader, corpus, against, plain(min_words))
     words, all_words, *_ = findings.reused
-    inputs, paths = ([*of(corpus), *of(against)] for of in (inputs_of, paths_of))
+    inputs, paths = [*inputs_of(corpus), *inputs_of(against)], [*paths_of(corpus), *paths_of(against)]
     return SharedPassages(findings.passages(), words / max(all_words, 1), findings.summary(), inputs, paths)
 
 

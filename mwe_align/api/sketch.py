@@ -1,6 +1,5 @@
 """`sketch`: what goes with a word."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from itertools import chain
@@ -26,7 +25,7 @@ from mwe_align.base.settings import (
     check_range,
 )
 from mwe_align.formats.results.writers import result_format
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import open_output, screen_width
 from mwe_align.patterns.words import has_tags
 from mwe_align.workbench.sketch.collocates import NearWords, RelatedWords
 from mwe_align.workbench.sketch.headwords import lemmas_behind, with_compounds, with_plain_degrees
@@ -49,9 +48,7 @@ class Sketch(list[Collocate]):
         self._times = _FOR_WINDOW if sketched.window else 1
 
     def __str__(self) -> str:
-        return self._sketched.as_text(
-            self._top or SCREEN_ROWS * self._times, shutil.get_terminal_size((120, 24)).columns
-        )
+        return self._sketched.as_text(self._top or SCREEN_ROWS * self._times, screen_width())
 
     def save(self, path: FilePath, *, format: str | None = None) -> None:
         """Write it as "tsv", "csv", "jsonl" or "html", by default in the format that the suffix names."""

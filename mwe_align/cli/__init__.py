@@ -26,7 +26,7 @@ from mwe_align.base.errors import InputError, UsageError, is_out_of_memory
 from mwe_align.base.garbage import hoard_less_memory
 from mwe_align.formats.escaping import printable
 
-# Each is the function `command` in the module of the same name.
+# Each command is the function `command` in the module of the same name.
 JOBS = {
     "List a corpus's expressions": ("extract", "equivalents", "evaluate"),
     "Mark them in a text": ("find", "annotate"),

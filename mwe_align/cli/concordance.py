@@ -9,7 +9,7 @@ from mwe_align.base.errors import notices
 from mwe_align.base.settings import CONCORDANCE_CONTEXT, CONCORDANCE_SORTS, MAX_CONTEXT
 from mwe_align.cli import console, mining_options, options
 from mwe_align.cli.help import Command
-from mwe_align.formats.writing import check_output, format_by_suffix, open_output
+from mwe_align.formats.writing import check_output, format_by_suffix, open_output, screen_width
 
 
 @click.command(
@@ -62,7 +62,7 @@ def command(
     lines, matches, titles = concordance_in(loader, CorpusFiles(corpus), expression, mining, *choices)
     if output_format == "table":
         highlight = console.highlight if on_screen else str
-        console.write_lines(concordance_table(lines, console.screen_width(), highlight), output)
+        console.write_lines(concordance_table(lines, screen_width(), highlight), output)
     else:
         header = Entries({**Entries.of([], ConcordanceLine).columns, **{title: [] for title in titles}})
         rows = Entries.of(lines, DescribedLine if titles else ConcordanceLine)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -15,6 +14,7 @@ from click.core import ParameterSource
 
 from mwe_align.base.errors import Signature, notices
 from mwe_align.base.parallel import Workers, progress_bar
+from mwe_align.cli.help import flag_name
 from mwe_align.formats.escaping import printable
 from mwe_align.formats.writing import STDOUT, open_output
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from mwe_align.api.corpus import Loader
 
 
-_NO_SETTINGS = ("output", "output_format", "jobs", "scheduler", "quiet", "show", "lang")  # `lang` is stated
+_NO_SETTINGS = ("output", "output_format", "jobs", "scheduler", "show", "lang")  # `lang` is stated
 
 
 class _StderrHandler(logging.Handler):
@@ -44,7 +44,7 @@ def _changed_settings(ctx: click.Context) -> Iterator[str]:
     for option in ctx.command.params:
         if not isinstance(option, click.Option) or option.name in _NO_SETTINGS:
             continue
-        name, value = max(option.opts, key=len).lstrip("-"), ctx.params.get(option.name or "")
+        name, value = flag_name(option), ctx.params.get(option.name or "")
         is_typed = ctx.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
         if is_typed and value != option.default:
             shown = ",".join(value) if isinstance(value, tuple) else value
@@ -77,11 +77,6 @@ def has_colours(is_terminal: bool) -> bool:
 def highlight(text: str) -> str:
     """A match as a terminal shows it."""
     return click.style(text, bold=True, fg="green" if has_colours(True) else None)
-
-
-def screen_width() -> int:
-    """The terminal's width in cells."""
-    return shutil.get_terminal_size((120, 24)).columns
 
 
 def write_lines(lines: Iterable[str], output: str) -> None:

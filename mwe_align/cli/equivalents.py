@@ -8,7 +8,7 @@ from mwe_align.base.entry import Entries, Equivalent
 from mwe_align.base.settings import MEMORY_FORMATS, RESULT_FORMATS, TABLE_FORMATS, Analysis
 from mwe_align.cli import console, mining_options, options
 from mwe_align.cli.help import Command
-from mwe_align.formats.writing import check_output
+from mwe_align.formats.writing import check_output, screen_width
 
 
 @click.command(
@@ -66,6 +66,6 @@ def command(
     rows = equivalents_in(read_lexicon(lexicon, loader.reading), memory, loader, gaps_of(flags))
     entries = Entries.of(rows, Equivalent)
     if on_screen:
-        console.write_lines(equivalents_table(entries, console.screen_width()), output)
+        console.write_lines(equivalents_table(entries, screen_width()), output)
     else:
         save_result([entries], output, output_format, loader.reading.lang, memory.target_lang or "")

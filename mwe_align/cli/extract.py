@@ -8,7 +8,7 @@ from mwe_align.base.errors import notices
 from mwe_align.base.settings import ENTRY_FORMATS, REPORT_ROWS, RESULT_FORMATS
 from mwe_align.cli import console, mining_options, options
 from mwe_align.cli.help import Command
-from mwe_align.formats.writing import open_output
+from mwe_align.formats.writing import open_output, screen_width
 
 _DEFAULT_ROWS = {"table": 40, "html": REPORT_ROWS}
 
@@ -60,7 +60,7 @@ def command(corpus: tuple[str, ...], output: str, output_format: str | None, **f
                 extraction.write_report(listing, file)
         elif len(listing):
             rows = listing.entries(), listing.split_examples(), ranking.rank_by
-            console.write_lines(expression_table(*rows, console.screen_width(), console.highlight), output)
+            console.write_lines(expression_table(*rows, screen_width(), console.highlight), output)
     if len(listing):
         is_cut = len(listing) == default_top and not ranking.top
         is_ended = ranking.ends_at_cut and len(listing.below_cut) > 0

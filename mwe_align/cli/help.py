@@ -25,6 +25,17 @@ _TEXT_ARGUMENTS = ("word", "expression", "sentences")
 _TERM_WIDTH = 24
 
 
+def flag_name(option: click.Option) -> str:
+    """`output` for `-o, --output`."""
+    return max(option.opts, key=len).lstrip("-")
+
+
+def _names_a_file(parameter: click.Parameter) -> bool:
+    if isinstance(parameter, click.Argument):
+        return parameter.name not in _TEXT_ARGUMENTS
+    return parameter.metavar in _PATH_METAVARS
+
+
 class Number(click.Option):
     """An option whose help leaves out a range with no upper end, such as `x>=1`."""
 
@@ -55,10 +66,8 @@ class Command(click.Command):
     ) -> None:
         super().__init__(**settings, context_settings={"help_option_names": ["--help"]})
         self.examples, self.notes, self._common = examples, notes, common
-        for each in self.params:
-            is_argument = isinstance(each, click.Argument)
-            if each.name not in _TEXT_ARGUMENTS if is_argument else each.metavar in _PATH_METAVARS:
-                each.type = _Path()
+        for each in filter(_names_a_file, self.params):
+            each.type = _Path()
         click.option(
             "-h", is_flag=True, is_eager=True, expose_value=False, hidden=True, callback=self._show_short_help
         )(self)
@@ -66,7 +75,7 @@ class Command(click.Command):
     def option_sections(self, ctx: click.Context) -> Iterator[Section]:
         """The common options, then the command's other own ones, then those of each topic."""
         records = {
-            max(each.opts, key=len).lstrip("-"): record
+            flag_name(each): record
             for each in self.params
             if isinstance(each, click.Option) and (record := each.get_help_record(ctx))
         }

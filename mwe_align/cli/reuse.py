@@ -8,7 +8,7 @@ from mwe_align.base.errors import notices
 from mwe_align.base.settings import FEWEST_WORDS, MIN_WORDS, REUSE_FORMATS
 from mwe_align.cli import console, options
 from mwe_align.cli.help import Command
-from mwe_align.formats.writing import check_output
+from mwe_align.formats.writing import check_output, screen_width
 
 
 @click.command(
@@ -51,5 +51,5 @@ def command(
     if not on_screen:
         save_passages(findings.passages(), output, output_format, corpus + against, findings.summary())
     elif findings:
-        console.write_lines(passage_table(findings.passages(), console.screen_width()), output)
+        console.write_lines(passage_table(findings.passages(), screen_width()), output)
     notices.info(findings.summary())

@@ -135,3 +135,8 @@ def _descriptor(path: Path) -> int | None:
 
 def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file()
+
+
+def screen_width() -> int:
+    """The terminal's width in cells, or 120 if there is none."""
+    return shutil.get_terminal_size((120, 24)).columns

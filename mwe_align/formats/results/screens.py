@@ -39,13 +39,13 @@ def expression_table(
             del cells[name]
     sides = "".join("<" if name in _TEXT_COLUMNS else ">" for name in cells)
     header, *lines = aligned(list(zip(*cells.values(), strict=True)), sides)
-    used = width - room
+    used, is_beside = width - room, room >= _LEAST_TEXT
     room = min(
         room, max(2 * max(map(wcswidth, (left, right))) + wcswidth(own) for left, own, right in examples)
     )
-    yield ljust(header, used) + "example".center(room).rstrip() if width - used >= _LEAST_TEXT else header
+    yield ljust(header, used) + "example".center(room).rstrip() if is_beside else header
     for line, example in zip(lines, examples, strict=True):
-        if width - used >= _LEAST_TEXT and wcswidth(example[1]) <= room:
+        if is_beside and wcswidth(example[1]) <= room:
             yield ljust(line, used) + _centred(example, room, highlight)
         else:
             yield line
@@ -71,8 +71,8 @@ def _centred(example: Quotation, width: int, highlight: Highlight) -> str:
 
 def concordance_table(lines: Sequence[ConcordanceLine], width: int, highlight: Highlight) -> Iterator[str]:
     """Keyword-in-context lines: the place, any fields, and the matches one above the other."""
-    files = _short_names(line.file for line in lines)
-    places = [f"{files[line.file]}:{line.line}".lstrip(":") for line in lines]
+    place_of = _short_places(line.file for line in lines)
+    places = [place_of(line.file, line.line) for line in lines]
     shown = [printable(line.match) for line in lines]
     place_width = min(max(map(wcswidth, places), default=0), width // 7)
     match_width = min(max(map(wcswidth, shown), default=0), width // 3)
@@ -105,12 +105,12 @@ def passage_table(passages: Iterable[SharedPassage], width: int) -> Iterator[str
     passages = [
         replace(each, text=" ".join(each.text[: 2 * width].split()), other_text="") for each in passages
     ]
-    files = _short_names(file for each in passages for file in (each.file, each.other_file))
+    place_of = _short_places(file for each in passages for file in (each.file, each.other_file))
     rows = [
         (
             each.cluster,
-            f"{files[each.file]}:{each.line}".lstrip(":"),
-            f"{files[each.other_file]}:{each.other_line}".lstrip(":"),
+            place_of(each.file, each.line),
+            place_of(each.other_file, each.other_line),
             each.words,
             f"{each.identity:.2f}",
         )
@@ -123,13 +123,14 @@ def passage_table(passages: Iterable[SharedPassage], width: int) -> Iterator[str
         yield ljust(line, used) + start_of(printable(text), width - used) if is_shown else line
 
 
-def _short_names(files: Iterable[str]) -> dict[str, str]:
-    """Each file without the folders and the suffix that all share: `news/a.txt`, `news/b.txt` give `a`, `b`.
+def _short_places(files: Iterable[str]) -> Callable[[str, int], str]:
+    """What names a file's line, without the folders and the suffix that all these files share.
 
-    A lone file needs no name.
+    Among `news/a.txt` and `news/b.txt`, that is `a:3`. A lone file needs no name, so there it is `3`.
     """
     parts = {file: file.split("/") for file in files}
     shared = len(commonprefix(list(parts.values())))  # noqa: RUF071 (of lists)
     names = {file: splitext("/".join(own[shared:])) for file, own in parts.items()}  # noqa: PTH122
     keeps_suffix = len({suffix for _, suffix in names.values()}) > 1
-    return {file: printable(stem + suffix * keeps_suffix) for file, (stem, suffix) in names.items()}
+    short = {file: printable(stem + suffix * keeps_suffix) for file, (stem, suffix) in names.items()}
+    return lambda file, line: f"{short[file]}:{line}".lstrip(":")
